@@ -1,0 +1,145 @@
+//! A fault as data: the page and any other front end render the same thing.
+
+use serde::{Serialize, Serializer};
+use tsify::Tsify;
+
+use crate::source::{Location, Span};
+use crate::workspace::Options;
+
+/// A stable, kebab-case name for a kind of fault. Each area lists its own in a `codes` module.
+pub type Code = &'static str;
+
+/// `error`: this will fail. `warning`: a hazard, or a failure that hangs on an unknown. `note`: good to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// A fault, its causes and its fixes. In every text, `backticks` mark names and code.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Diagnostic {
+    /// Stable and kebab-case.
+    #[tsify(type = "string")]
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    /// The first is the primary place.
+    pub labels: Vec<Label>,
+    /// The rule behind the fault, and what is in doubt.
+    pub notes: Vec<String>,
+    /// The code that Azure or Service Fabric would give.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub azure_code: Option<&'static str>,
+    /// The id of the resource concerned; for a cycle, the one that Azure names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<String>,
+    /// Best first.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Label {
+    pub span: Span,
+    pub message: String,
+}
+
+/// All edits refer to the unedited text and start at different offsets.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Fix {
+    pub title: String,
+    #[tsify(type = "(Span & { text: string })[]")]
+    pub edits: Vec<Edit>,
+    /// These replace the workspace's options, key by key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Options>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+        Diagnostic {
+            code,
+            severity,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            azure_code: None,
+            resource: None,
+            fixes: Vec::new(),
+        }
+    }
+
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn note(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message)
+    }
+
+    pub fn with_label(mut self, span: &Span, message: impl Into<String>) -> Self {
+        self.labels.push(Label { span: span.clone(), message: message.into() });
+        self
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn with_azure_code(mut self, code: &'static str) -> Self {
+        self.azure_code = Some(code);
+        self
+    }
+
+    pub fn with_resource(mut self, id: impl ToString) -> Self {
+        self.resource = Some(id.to_string());
+        self
+    }
+
+    pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl Fix {
+    pub fn replace(title: impl Into<String>, span: &Span, text: impl Into<String>) -> Self {
+        Fix { title: title.into(), edits: vec![Edit { span: span.clone(), text: text.into() }], options: None }
+    }
+
+    pub fn set_options(title: impl Into<String>, options: Options) -> Self {
+        Fix { title: title.into(), edits: Vec::new(), options: Some(options) }
+    }
+}
+
+impl Serialize for Edit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Flat<'a> {
+            file: String,
+            start: u32,
+            end: u32,
+            text: &'a str,
+        }
+        let Location { file, start, end } = self.span.location();
+        Flat { file, start, end, text: &self.text }.serialize(serializer)
+    }
+}

@@ -1,0 +1,20 @@
+//! Rehearse's own bounds, which keep any input from hanging or exhausting the core. `docs/limits.md` lists them.
+
+/// Bytes in one file. Azure takes templates of up to 4 MB.
+pub const FILE_BYTES: usize = 16 << 20;
+/// Bytes in all files together.
+pub const WORKSPACE_BYTES: usize = 64 << 20;
+/// Levels of arrays and objects in a file or a value. Azure's reader stops here too.
+pub const NESTING: usize = 512;
+/// Levels of calls within one expression.
+pub const EXPRESSION_NESTING: usize = 512;
+/// Levels of evaluation, through variables, parameters and user functions.
+pub const EVALUATION_DEPTH: usize = 1200;
+/// The rough size in bytes of one value.
+pub const VALUE_WEIGHT: usize = 16 << 20;
+/// The work of one analysis, in units of about one byte read or written.
+pub const WORK: usize = 256 << 20;
+/// Levels of nested deployments.
+pub const DEPLOYMENT_DEPTH: usize = 32;
+/// Diagnostics in one report.
+pub const DIAGNOSTICS: usize = 500;

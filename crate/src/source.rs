@@ -1,0 +1,161 @@
+//! Files and places in them.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Serialize, Serializer};
+use tsify::Tsify;
+
+/// One file's text. The indexes are built on first use, so a file that nothing points into costs nothing.
+pub struct Source {
+    name: String,
+    text: String,
+    /// For each non-ASCII character: the offset after it, and the bytes so far beyond one per UTF-16 unit.
+    wide_characters: OnceCell<Vec<(u32, u32)>>,
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+impl Source {
+    /// The span of a whole new file.
+    pub fn open(name: impl Into<String>, text: impl Into<String>) -> Span {
+        let source = Source {
+            name: name.into(),
+            text: text.into(),
+            wide_characters: OnceCell::new(),
+            line_starts: OnceCell::new(),
+        };
+        Span { start: 0, end: source.text.len() as u32, source: Rc::new(source) }
+    }
+
+    fn utf16_offset(&self, offset: u32) -> u32 {
+        let wide = self.wide_characters.get_or_init(|| {
+            let mut surplus = 0;
+            let wide = self.text.char_indices().filter(|(_, character)| !character.is_ascii());
+            wide.map(|(at, character)| {
+                surplus += (character.len_utf8() - character.len_utf16()) as u32;
+                ((at + character.len_utf8()) as u32, surplus)
+            })
+            .collect()
+        });
+        let passed = wide.partition_point(|&(end, _)| end <= offset);
+        offset - wide[..passed].last().map_or(0, |&(_, surplus)| surplus)
+    }
+}
+
+/// A stretch of a file. It counts bytes inside the core, and UTF-16 units once serialised.
+#[derive(Clone)]
+pub struct Span {
+    source: Rc<Source>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn file_name(&self) -> &str {
+        &self.source.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range()]
+    }
+
+    /// Byte offsets into the file.
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// A part of this span, by byte offsets into [`Span::text`]. It is clamped to the span and to whole characters.
+    pub fn slice(&self, part: Range<usize>) -> Span {
+        let text = self.text();
+        let boundary = |offset: usize| (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let end = boundary(part.end);
+        let start = boundary(part.start).min(end);
+        Span { source: self.source.clone(), start: self.start + start as u32, end: self.start + end as u32 }
+    }
+
+    pub fn whole_file(&self) -> Span {
+        Span { source: self.source.clone(), start: 0, end: self.source.text.len() as u32 }
+    }
+
+    /// Without white space and byte order marks at either end.
+    pub fn trimmed(&self) -> Span {
+        let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
+        let text = self.text();
+        self.slice(text.len() - text.trim_start_matches(is_blank).len()..text.trim_end_matches(is_blank).len())
+    }
+
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        let line_starts = || self.source.text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
+        1 + self.source.line_starts.get_or_init(line_starts).partition_point(|&start| start <= self.start)
+    }
+
+    pub fn contains(&self, other: &Span) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn location(&self) -> Location {
+        Location {
+            file: self.source.name.clone(),
+            start: self.source.utf16_offset(self.start),
+            end: self.source.utf16_offset(self.end),
+        }
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Span) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) && self.range() == other.range()
+    }
+}
+
+impl Eq for Span {}
+
+impl std::hash::Hash for Span {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (Rc::as_ptr(&self.source), self.start, self.end).hash(state);
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}:{:?}", self.file_name(), self.range())
+    }
+}
+
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.location().serialize(serializer)
+    }
+}
+
+/// A place in a file. Offsets are UTF-16 units into its text, as JavaScript counts.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename = "Span")]
+pub struct Location {
+    pub file: String,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_leave_as_utf16_units() {
+        let file = Source::open("a", "\u{feff}é😀x\r\ny");
+        let at = file.text().find('x').unwrap();
+        assert_eq!(file.slice(at..at + 1).location(), Location { file: "a".into(), start: 4, end: 5 });
+        assert_eq!(file.slice(at + 3..at + 4).line(), 2);
+    }
+
+    #[test]
+    fn a_slice_stays_on_whole_characters_inside_its_span() {
+        let file = Source::open("a", "a😀b");
+        assert_eq!(file.slice(2..99).text(), "😀b");
+        assert_eq!(Source::open("a", " \n ").trimmed().text(), "");
+    }
+}

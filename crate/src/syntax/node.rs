@@ -1,0 +1,119 @@
+//! A JSON tree with a span on every node.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::json;
+use crate::source::Span;
+use crate::value::{Object, Value, fold_case, same_ignoring_case};
+
+/// Cloning is cheap: subtrees are shared.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// Never a known array or object. It is unknown or failed only in a tree made by [`Node::of_value`].
+    Leaf(Value),
+    Array(Rc<[Node]>),
+    Object(Rc<[Member]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub key: Rc<str>,
+    pub key_span: Span,
+    pub value: Node,
+}
+
+impl Node {
+    /// An evaluated `value` as a tree, each part placed at the part of `origin` that gave it.
+    pub fn of_value(value: &Value, origin: &Node) -> Node {
+        let content = match value {
+            Value::Array(items) => {
+                let written = origin.items();
+                let origin_of = |index: usize| if written.len() == items.len() { &written[index] } else { origin };
+                Content::Array(
+                    items.iter().enumerate().map(|(index, item)| Node::of_value(item, origin_of(index))).collect(),
+                )
+            }
+            Value::Object(object) => {
+                let written: FxHashMap<_, _> =
+                    origin.members().iter().map(|member| (fold_case(&member.key), member)).collect();
+                let elsewhere = Node { span: origin.span.clone(), content: Content::Leaf(Value::Null) };
+                let member = |(key, value): (&Rc<str>, &Value)| {
+                    let (key_span, origin) = match written.get(&fold_case(key)) {
+                        Some(member) => (&member.key_span, &member.value),
+                        None => (&elsewhere.span, &elsewhere),
+                    };
+                    Member { key: key.clone(), key_span: key_span.clone(), value: Node::of_value(value, origin) }
+                };
+                Content::Object(object.iter().map(member).collect())
+            }
+            leaf => Content::Leaf(leaf.clone()),
+        };
+        Node { span: origin.span.clone(), content }
+    }
+
+    /// The tree as written, with nothing evaluated.
+    pub fn to_value(&self) -> Value {
+        match &self.content {
+            Content::Leaf(value) => value.clone(),
+            Content::Array(items) => items.iter().map(Node::to_value).collect(),
+            Content::Object(members) => {
+                Object::new(members.iter().map(|member| (member.key.clone(), member.value.to_value())).collect()).into()
+            }
+        }
+    }
+
+    pub fn leaf(&self) -> Option<&Value> {
+        if let Content::Leaf(value) = &self.content { Some(value) } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        self.leaf()?.as_str()
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.content, Content::Array(_))
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.content, Content::Object(_))
+    }
+
+    /// Empty unless this is an array.
+    pub fn items(&self) -> &[Node] {
+        if let Content::Array(items) = &self.content { items } else { &[] }
+    }
+
+    /// Empty unless this is an object.
+    pub fn members(&self) -> &[Member] {
+        if let Content::Object(members) = &self.content { members } else { &[] }
+    }
+
+    /// The last member of that name, in any letter case.
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        self.members().iter().rfind(|member| same_ignoring_case(&member.key, key))
+    }
+
+    /// The value of [`Node::member`]. A null counts as absent, as it does for Azure's readers.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.member(key).map(|member| &member.value).filter(|node| !matches!(node.leaf(), Some(Value::Null)))
+    }
+
+    /// The place of a part of this string, through its escapes. It is the whole node if the string was computed.
+    pub fn span_within(&self, part: Range<usize>) -> Span {
+        self.as_str().and_then(|text| json::span_within(&self.span, text, part)).unwrap_or_else(|| self.span.clone())
+    }
+
+    /// Whether this string stands in the file as it is, so that an edit to its span changes just it.
+    pub fn is_written_string(&self) -> bool {
+        self.as_str().is_some_and(|text| json::string_at(&self.span).is_some_and(|written| written == text))
+    }
+}

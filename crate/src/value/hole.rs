@@ -1,0 +1,103 @@
+//! A value that is not known here.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use super::{Kind, Piece, Value};
+
+/// Two holes are equal when they are made in the same way from the same things, so they will hold the same value.
+#[derive(Clone, Debug)]
+pub struct Hole {
+    /// How it reads: `appName`, `toLower(appName)`, `reference(store).host`.
+    pub text: Rc<str>,
+    pub kind: Option<Kind>,
+    fingerprint: u64,
+    /// Shared by holes that differ only in letter case, which is how Azure compares names.
+    caseless_fingerprint: u64,
+}
+
+impl Hole {
+    /// Holes made from holes would otherwise double in length at each step.
+    const LONGEST_TEXT: usize = 96;
+
+    /// `identity` tells this hole from others that read the same.
+    pub fn new(text: &str, kind: Option<Kind>, identity: impl Hash) -> Hole {
+        let mut hasher = DefaultHasher::new();
+        (text, identity).hash(&mut hasher);
+        let fingerprint = hasher.finish();
+        let text = match text.char_indices().nth(Self::LONGEST_TEXT) {
+            Some((cut, _)) => format!("{}…{:04x}", &text[..cut], fingerprint as u16).into(),
+            None => text.into(),
+        };
+        Hole { text, kind, fingerprint, caseless_fingerprint: fingerprint }
+    }
+
+    /// The result of calling `function` with arguments of which some are unknown.
+    pub fn call(function: &str, arguments: &[Value], kind: Option<Kind>) -> Hole {
+        // Ids make long arguments, and their last segment is what a reader knows them by.
+        let brief = |argument: &Value| match argument.as_text().map(|text| text.segments()) {
+            Some(segments) if segments.len() > 2 => format!("'…/{}'", segments[segments.len() - 1]),
+            _ => argument.to_string(),
+        };
+        let shown: Vec<String> = arguments.iter().take(8).map(brief).collect();
+        Hole::new(&format!("{function}({})", shown.join(", ")), kind, Identity(arguments))
+    }
+
+    /// A member or an item of `container`.
+    pub fn member(container: &Value, key: &Value) -> Hole {
+        let text = match key.as_str() {
+            Some(name) if name.chars().all(char::is_alphanumeric) => format!("{container}.{name}"),
+            _ => format!("{container}[{key}]"),
+        };
+        Hole::new(&text, None, Identity(&[container.clone(), key.clone()]))
+    }
+
+    /// This hole after `function` has changed its letter case.
+    pub fn recased(self: &Rc<Self>, function: &str) -> Hole {
+        let changed = Hole::call(function, &[Value::Unknown(self.clone())], Some(Kind::String));
+        Hole { caseless_fingerprint: self.caseless_fingerprint, ..changed }
+    }
+
+    /// The same unknown, now that its type is known.
+    pub fn of_kind(&self, kind: Kind) -> Hole {
+        Hole { kind: Some(kind), ..self.clone() }
+    }
+
+    pub(super) fn caseless_fingerprint(&self) -> u64 {
+        self.caseless_fingerprint
+    }
+}
+
+impl PartialEq for Hole {
+    fn eq(&self, other: &Hole) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+struct Identity<'a>(&'a [Value]);
+
+impl Hash for Identity<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.len().hash(state);
+        for value in self.0 {
+            std::mem::discriminant(value).hash(state);
+            match value {
+                Value::Null => {}
+                Value::Bool(truth) => truth.hash(state),
+                Value::Int(number) => number.hash(state),
+                Value::Float(number) => number.to_bits().hash(state),
+                Value::String(text) | Value::Failed(text) => text.hash(state),
+                Value::Unknown(hole) => hole.fingerprint.hash(state),
+                Value::Array(items) => Identity(items).hash(state),
+                Value::Object(object) => {
+                    object.rest().map(|rest| rest.fingerprint).hash(state);
+                    object.iter().for_each(|(key, value)| (key, Identity(std::slice::from_ref(value))).hash(state));
+                }
+                Value::Partial(text) => text.pieces().iter().for_each(|piece| match piece {
+                    Piece::Known(known) => known.hash(state),
+                    Piece::Hole(hole) => hole.fingerprint.hash(state),
+                }),
+            }
+        }
+    }
+}

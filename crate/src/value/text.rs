@@ -1,0 +1,251 @@
+//! Strings with holes.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+use super::Hole;
+
+/// Known pieces are never empty and never adjacent, so equal texts have equal pieces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Text(Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    Known(String),
+    Hole(Rc<Hole>),
+}
+
+/// A key under which texts that differ only in letter case meet.
+pub fn fold_case(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_uppercase() } else { text.chars().map(fold_character).collect() }
+}
+
+pub fn same_ignoring_case(left: &str, right: &str) -> bool {
+    left.eq_ignore_ascii_case(right)
+        || (!left.is_ascii() && left.chars().map(fold_character).eq(right.chars().map(fold_character)))
+}
+
+/// .NET maps one character to one character, and never from outside ASCII into it: `ß` and `ı` stay.
+pub fn fold_character(character: char) -> char {
+    let mut upper = character.to_uppercase();
+    match (upper.next(), upper.next()) {
+        (Some(single), None) if single.is_ascii() == character.is_ascii() => single,
+        _ => character,
+    }
+}
+
+impl Text {
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    /// The text, if it has no holes.
+    pub fn as_str(&self) -> Option<&str> {
+        match self.pieces() {
+            [] => Some(""),
+            [Piece::Known(known)] => Some(known),
+            _ => None,
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.as_str().is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it is non-empty whatever its holes hold.
+    pub fn has_known_part(&self) -> bool {
+        self.known_parts().next().is_some()
+    }
+
+    pub fn known_parts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|piece| if let Piece::Known(known) = piece { Some(known.as_str()) } else { None })
+    }
+
+    /// What stands before the first hole.
+    pub fn known_start(&self) -> &str {
+        if let Some(Piece::Known(known)) = self.0.first() { known } else { "" }
+    }
+
+    /// What stands after the last hole.
+    pub fn known_end(&self) -> &str {
+        if let Some(Piece::Known(known)) = self.0.last() { known } else { "" }
+    }
+
+    pub fn weight(&self) -> usize {
+        let weight = |piece: &Piece| match piece {
+            Piece::Known(known) => known.len(),
+            Piece::Hole(hole) => 16 + hole.text.len(),
+        };
+        self.0.iter().map(weight).sum()
+    }
+
+    pub fn push_str(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Known(last)) => last.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.0.push(Piece::Known(text.to_owned())),
+        }
+    }
+
+    pub fn push_hole(&mut self, hole: Rc<Hole>) {
+        self.0.push(Piece::Hole(hole));
+    }
+
+    pub fn push(&mut self, other: &Text) {
+        for piece in &other.0 {
+            match piece {
+                Piece::Known(known) => self.push_str(known),
+                Piece::Hole(hole) => self.push_hole(hole.clone()),
+            }
+        }
+    }
+
+    pub fn join<'a>(parts: impl IntoIterator<Item = &'a Text>, separator: &str) -> Text {
+        let mut joined = Text::default();
+        for (index, part) in parts.into_iter().enumerate() {
+            joined.push_str(if index > 0 { separator } else { "" });
+            joined.push(part);
+        }
+        joined
+    }
+
+    /// The non-empty parts between slashes, taking no hole to hold one.
+    pub fn segments(&self) -> Vec<Text> {
+        let mut segments = Vec::new();
+        let mut current = Text::default();
+        for piece in &self.0 {
+            match piece {
+                Piece::Hole(hole) => current.push_hole(hole.clone()),
+                Piece::Known(known) => {
+                    for (index, part) in known.split('/').enumerate() {
+                        if index > 0 && !current.is_empty() {
+                            segments.push(std::mem::take(&mut current));
+                        }
+                        current.push_str(part);
+                    }
+                }
+            }
+        }
+        segments.extend((!current.is_empty()).then_some(current));
+        segments
+    }
+
+    /// Whether it is exactly this word, in any letter case.
+    pub fn is(&self, word: &str) -> bool {
+        self.as_str().is_some_and(|own| same_ignoring_case(own, word))
+    }
+
+    /// Equal for two texts exactly when they are sure to be the same name.
+    pub fn key(&self) -> String {
+        let mut key = String::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Known(known) => key.push_str(&fold_case(known)),
+                // Folded text has no lower-case letter, so this cannot be mistaken for any.
+                Piece::Hole(hole) => drop(write!(key, "h{:016x}", hole.caseless_fingerprint())),
+            }
+        }
+        key
+    }
+
+    /// None if it depends on what the holes hold.
+    pub fn equals(&self, other: &Text) -> Option<bool> {
+        if self == other { Some(true) } else { (!self.may_equal(other, str::to_owned)).then_some(false) }
+    }
+
+    /// Whether some values of the holes make the two the same name.
+    pub fn may_be_same_name(&self, other: &Text) -> bool {
+        self.may_equal(other, fold_case)
+    }
+
+    fn may_equal(&self, other: &Text, normalise: fn(&str) -> String) -> bool {
+        let (pattern, known) = match (self.as_str(), other.as_str()) {
+            (Some(left), Some(right)) => return normalise(left) == normalise(right),
+            (None, Some(known)) => (self, known),
+            (Some(known), None) => (other, known),
+            (None, None) => {
+                let [start, other_start, end, other_end] =
+                    [self.known_start(), other.known_start(), self.known_end(), other.known_end()].map(normalise);
+                return (start.starts_with(&other_start) || other_start.starts_with(&start))
+                    && (end.ends_with(&other_end) || other_end.ends_with(&end));
+            }
+        };
+        let known = normalise(known);
+        let fits_in_order = pattern
+            .known_parts()
+            .map(normalise)
+            .try_fold(known.as_str(), |rest, part| rest.split_once(&part).map(|(_, after)| after));
+        fits_in_order.is_some()
+            && known.starts_with(&normalise(pattern.known_start()))
+            && known.ends_with(&normalise(pattern.known_end()))
+    }
+}
+
+impl From<&str> for Text {
+    fn from(known: &str) -> Self {
+        let mut text = Text::default();
+        text.push_str(known);
+        text
+    }
+}
+
+impl From<Rc<Hole>> for Text {
+    fn from(hole: Rc<Hole>) -> Self {
+        Text(vec![Piece::Hole(hole)])
+    }
+}
+
+impl From<Hole> for Text {
+    fn from(hole: Hole) -> Self {
+        Rc::new(hole).into()
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Known(known) => formatter.write_str(known),
+            Piece::Hole(hole) => write!(formatter, "{{{}}}", hole.text),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `a{x}b` has the hole `x`.
+    fn text(spelled: &str) -> Text {
+        let mut text = Text::default();
+        for (index, part) in spelled.split(['{', '}']).enumerate() {
+            if index % 2 == 0 { text.push_str(part) } else { text.push_hole(Rc::new(Hole::new(part, None, ()))) }
+        }
+        text
+    }
+
+    #[test]
+    fn equality_is_decided_only_where_the_holes_cannot_change_it() {
+        assert_eq!(text("a-{x}").equals(&text("a-{x}")), Some(true));
+        assert_eq!(text("a-{x}").equals(&text("a-{y}")), None);
+        assert_eq!(text("a-{x}-z").equals(&text("a-b-z")), None);
+        assert_eq!(text("a-{x}").equals(&text("b-{x}")), Some(false));
+        assert_eq!(text("{x}-nic").equals(&text("")), Some(false));
+        assert_eq!(text("ab{x}ba").equals(&text("aba")), Some(false));
+    }
+
+    #[test]
+    fn empty_segments_are_dropped() {
+        assert_eq!(text("/a{x}//{y}/").segments(), [text("a{x}"), text("{y}")]);
+    }
+
+    #[test]
+    fn a_name_keeps_its_key_when_its_letter_case_changes() {
+        let hole = Rc::new(Hole::new("x", None, ()));
+        assert_eq!(Text::from(hole.recased("toLower")).key(), Text::from(hole).key());
+        assert_eq!(text("École").key(), text("éCOLE").key());
+    }
+}
