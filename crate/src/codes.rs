@@ -12,3 +12,5 @@ pub const FILE_PASSED_OVER: Code = "file-passed-over";
 pub const INPUT_LIMIT: Code = "input-limit";
 /// An option has a value that cannot be used.
 pub const INVALID_OPTION: Code = "invalid-option";
+/// A file is not well-formed XML.
+pub const XML_SYNTAX: Code = "xml-syntax";

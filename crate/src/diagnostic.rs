@@ -121,8 +121,12 @@ impl Diagnostic {
 }
 
 impl Fix {
+    pub fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Fix { title: title.into(), edits, options: None }
+    }
+
     pub fn replace(title: impl Into<String>, span: &Span, text: impl Into<String>) -> Self {
-        Fix { title: title.into(), edits: vec![Edit { span: span.clone(), text: text.into() }], options: None }
+        Fix::new(title, vec![Edit { span: span.clone(), text: text.into() }])
     }
 
     pub fn set_options(title: impl Into<String>, options: Options) -> Self {

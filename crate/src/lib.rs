@@ -1,11 +1,22 @@
 //! The core of Rehearse: what Azure will do with a set of files, why, and the fix.
 //! It is pure and bounded; `docs/architecture.md` has the map.
 
-pub mod codes;
+mod analysis;
+mod arm;
+mod budget;
+mod codes;
 pub mod diagnostic;
-pub mod limits;
-pub mod source;
-pub mod syntax;
+mod fabric;
+mod graph;
+mod limits;
+mod recognise;
+pub mod report;
+mod source;
+mod syntax;
 pub mod value;
-pub mod wording;
+pub mod wasm;
+mod wording;
 pub mod workspace;
+
+pub use analysis::{analyze, evaluate};
+pub use fabric::{MatchResult, match_constraint};

@@ -18,3 +18,11 @@ pub const WORK: usize = 256 << 20;
 pub const DEPLOYMENT_DEPTH: usize = 32;
 /// Diagnostics in one report.
 pub const DIAGNOSTICS: usize = 500;
+/// Attributes on one XML element.
+pub const XML_ATTRIBUTES: usize = 1000;
+/// Nodes in a cluster.
+pub const NODES: usize = 10_000;
+/// Partitions of one service.
+pub const PARTITIONS: usize = 100_000;
+/// Files in a workspace.
+pub const FILES: usize = 1000;

@@ -107,6 +107,11 @@ impl Node {
         self.member(key).map(|member| &member.value).filter(|node| !matches!(node.leaf(), Some(Value::Null)))
     }
 
+    /// A place for a label: a leaf whole, but of an array or an object only the opening bracket.
+    pub fn opening(&self) -> Span {
+        if self.span.text().starts_with(['{', '[']) { self.span.slice(0..1) } else { self.span.clone() }
+    }
+
     /// The place of a part of this string, through its escapes. It is the whole node if the string was computed.
     pub fn span_within(&self, part: Range<usize>) -> Span {
         self.as_str().and_then(|text| json::span_within(&self.span, text, part)).unwrap_or_else(|| self.span.clone())

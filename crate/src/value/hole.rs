@@ -32,6 +32,11 @@ impl Hole {
         Hole { text, kind, fingerprint, caseless_fingerprint: fingerprint }
     }
 
+    /// A hole whose value is fixed by these `sources` and by what `text` says is done with them.
+    pub fn derived(text: &str, sources: &[Value], kind: Option<Kind>) -> Hole {
+        Hole::new(text, kind, Identity(sources))
+    }
+
     /// The result of calling `function` with arguments of which some are unknown.
     pub fn call(function: &str, arguments: &[Value], kind: Option<Kind>) -> Hole {
         // Ids make long arguments, and their last segment is what a reader knows them by.
@@ -40,7 +45,7 @@ impl Hole {
             _ => argument.to_string(),
         };
         let shown: Vec<String> = arguments.iter().take(8).map(brief).collect();
-        Hole::new(&format!("{function}({})", shown.join(", ")), kind, Identity(arguments))
+        Hole::derived(&format!("{function}({})", shown.join(", ")), arguments, kind)
     }
 
     /// A member or an item of `container`.
@@ -49,7 +54,7 @@ impl Hole {
             Some(name) if name.chars().all(char::is_alphanumeric) => format!("{container}.{name}"),
             _ => format!("{container}[{key}]"),
         };
-        Hole::new(&text, None, Identity(&[container.clone(), key.clone()]))
+        Hole::derived(&text, &[container.clone(), key.clone()], None)
     }
 
     /// This hole after `function` has changed its letter case.

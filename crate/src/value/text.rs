@@ -142,6 +142,11 @@ impl Text {
     /// Equal for two texts exactly when they are sure to be the same name.
     pub fn key(&self) -> String {
         let mut key = String::new();
+        self.write_key(&mut key);
+        key
+    }
+
+    pub fn write_key(&self, key: &mut String) {
         for piece in &self.0 {
             match piece {
                 Piece::Known(known) => key.push_str(&fold_case(known)),
@@ -149,7 +154,6 @@ impl Text {
                 Piece::Hole(hole) => drop(write!(key, "h{:016x}", hole.caseless_fingerprint())),
             }
         }
-        key
     }
 
     /// None if it depends on what the holes hold.

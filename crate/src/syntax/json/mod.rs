@@ -72,6 +72,12 @@ pub fn span_within(span: &Span, text: &str, part: Range<usize>) -> Option<Span> 
     Some(span.slice(offset_of(part.start)?..offset_of(part.end)?))
 }
 
+/// The offset of the first character in `span` that is neither white space nor in a comment.
+pub fn first_token(span: &Span) -> Option<usize> {
+    let mut parser = Parser::new(span);
+    parser.peek().map(|_| parser.at)
+}
+
 /// `text` as a JSON string, quotes included.
 pub fn spell(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()

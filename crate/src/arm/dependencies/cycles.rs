@@ -1,0 +1,147 @@
+//! Explains each cycle edge by edge, and finds the resource that Azure's error would name.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::{fixes, graph_of};
+use crate::arm::codes;
+use crate::arm::evaluate::Evaluator;
+use crate::arm::faults::Stage;
+use crate::arm::hazards::{BARE_NAME_RULE, is_ambiguous};
+use crate::arm::model::{Edge, Resource};
+use crate::arm::naming::{explain_edge, titled};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::graph::Graph;
+use crate::wording::{listed, quoted};
+
+pub const HANGS_ON_UNKNOWN: &str = "Whether this happens hangs on a value that is not known here.";
+const MOST_LABELS: usize = 100;
+const MOST_REMOVALS: usize = 4;
+const LONGEST_SHOWN_LOOP: usize = 12;
+
+pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize>]) {
+    if cycles.is_empty() {
+        return;
+    }
+    let is_sure = |source: &Resource, edge: &Edge| {
+        edge.is_sure && source.doubt.is_sure() && resources[edge.target].doubt.is_sure()
+    };
+    let sure_members: FxHashSet<usize> = graph_of(resources, is_sure).cycles().into_iter().flatten().collect();
+    let graph = graph_of(resources, |_, _| true);
+    let named = named_by_azure(resources, is_sure);
+    let mut cycles: Vec<&Vec<usize>> = cycles.iter().collect();
+    cycles.sort_by_key(|members| !named.as_ref().is_some_and(|(near, _)| members.contains(near)));
+    for members in cycles {
+        let named = named.as_ref().filter(|(near, _)| members.contains(near));
+        let id = named.map_or_else(|| resources[members[0]].id.text().to_string(), |(_, id)| id.clone());
+        let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, evaluator, resources)
+            .with_resource(id);
+        if !members.iter().any(|member| sure_members.contains(member)) {
+            fault = Diagnostic { severity: Severity::Warning, ..fault }.with_note(HANGS_ON_UNKNOWN);
+        }
+        evaluator.faults.add(Stage::Cycles, fault);
+    }
+}
+
+fn explain(
+    members: &[usize],
+    start: usize,
+    graph: &Graph,
+    evaluator: &Evaluator,
+    resources: &[Resource],
+) -> Diagnostic {
+    let is_member = |resource: usize| members.binary_search(&resource).is_ok();
+    let edges_of = |&source: &usize| resources[source].edges.iter().map(move |edge| (source, edge));
+    let mut seen = FxHashSet::default();
+    let mut edges: Vec<(usize, &Edge)> = members
+        .iter()
+        .flat_map(edges_of)
+        .filter(|(_, edge)| is_member(edge.target) && seen.insert(&edge.cause.span))
+        .collect();
+    // A name that matched more than its author meant is the likeliest culprit.
+    edges.sort_by_key(|(_, edge)| !is_ambiguous(&edge.cause, resources));
+    edges.truncate(MOST_LABELS);
+
+    let who = listed(members.iter().map(|&member| titled(&resources[member])));
+    let mut fault = Diagnostic::error(
+        codes::DEPENDENCY_CYCLE,
+        format!("{who} {}", if members.len() == 1 { "waits for itself" } else { "wait for each other" }),
+    );
+    for (_, edge) in &edges {
+        fault = fault.with_label(&edge.cause.span, explain_edge(edge, resources));
+    }
+    for through in edges.iter().filter_map(|(_, edge)| edge.through.as_ref()) {
+        fault = fault.with_label(&through.span, "this is a wait that is taken over");
+    }
+    let walk = graph.shortest_loop(start);
+    let steps = walk.iter().take(LONGEST_SHOWN_LOOP).map(|&step| quoted(resources[step].short_name()));
+    let steps: Vec<String> = steps.chain((walk.len() > LONGEST_SHOWN_LOOP).then(|| "…".to_owned())).collect();
+    fault = fault.with_note(format!(
+        "Each waits for the next: {} → {}.",
+        steps.join(" → "),
+        quoted(resources[start].short_name())
+    ));
+
+    let (ambiguous, plain): (Vec<_>, Vec<_>) =
+        edges.into_iter().partition(|(_, edge)| is_ambiguous(&edge.cause, resources));
+    if let Some((source, edge)) = ambiguous.first() {
+        return fault.with_note(BARE_NAME_RULE).with_fixes(fixes::narrow(
+            *source,
+            &edge.cause,
+            |target| !is_member(target),
+            evaluator,
+            resources,
+        ));
+    }
+    fault.with_fixes(
+        plain
+            .iter()
+            .filter_map(|(source, edge)| fixes::remove_entry(*source, &edge.cause, resources))
+            .take(MOST_REMOVALS),
+    )
+}
+
+/// Azure takes the edges in order, and searches depth-first along "is needed by" from each target in order of first
+/// mention. It names the first node that it meets again. Gives a resource in that cycle, and the id named.
+fn named_by_azure(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> bool) -> Option<(usize, String)> {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    enum Node {
+        Resource(usize),
+        Job { id: String, target: usize },
+    }
+    let mut needed_by: IndexMap<Node, Vec<Node>> = IndexMap::new();
+    let mut jobs = Vec::new();
+    for (source, resource) in resources.iter().enumerate() {
+        for edge in resource.edges.iter().filter(|edge| counts(resource, edge)) {
+            let job = edge.through.as_ref().unwrap_or(&edge.cause).job.as_ref();
+            let job = job.map(|id| Node::Job { id: id.to_string(), target: edge.target });
+            jobs.extend(job.clone().map(|job| (edge.target, job)));
+            needed_by.entry(job.unwrap_or(Node::Resource(edge.target))).or_default().push(Node::Resource(source));
+        }
+    }
+    for (target, job) in jobs {
+        needed_by.entry(Node::Resource(target)).or_default().push(job);
+    }
+
+    let (mut is_on_path, mut next) = (vec![false; needed_by.len()], vec![0; needed_by.len()]);
+    for start in 0..needed_by.len() {
+        let mut path = vec![start];
+        while let Some(&node) = path.last() {
+            let dependent = needed_by[node].get(next[node]);
+            is_on_path[node] = dependent.is_some();
+            next[node] += 1;
+            match dependent.map(|dependent| needed_by.get_full(dependent)) {
+                None => drop(path.pop()),
+                Some(None) => {}
+                Some(Some((again, Node::Resource(resource), _))) if is_on_path[again] => {
+                    return Some((*resource, resources[*resource].id.text().to_string()));
+                }
+                Some(Some((again, Node::Job { id, target }, _))) if is_on_path[again] => {
+                    return Some((*target, id.clone()));
+                }
+                Some(Some((deeper, ..))) => path.push(deeper),
+            }
+        }
+    }
+    None
+}

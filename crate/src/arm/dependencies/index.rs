@@ -1,0 +1,102 @@
+//! Looks resources up by every spelling that Azure accepts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::arm::model::{Resource, Rule};
+use crate::arm::resource_id::{ResourceId, Target, path_key};
+use crate::value::Text;
+
+type Table = FxHashMap<String, Vec<usize>>;
+
+#[derive(Default)]
+pub struct Index {
+    is_symbolic: bool,
+    /// For each resource, the key of its id.
+    keys: Vec<String>,
+    by_id: Table,
+    by_path: Table,
+    by_name: Table,
+    by_loop: Table,
+    /// The only spelling in which letter case counts.
+    by_symbol: Table,
+}
+
+impl Index {
+    /// Resources from `listed` on stand for empty loops, and go by their loop's name alone.
+    pub fn new(resources: &[Resource], listed: usize, is_symbolic: bool) -> Index {
+        let mut index = Index { is_symbolic, ..Index::default() };
+        for (position, resource) in resources.iter().enumerate() {
+            let add = |table: &mut Table, key: String| table.entry(key).or_default().push(position);
+            if let Some(member) = &resource.member {
+                add(&mut index.by_loop, member.of.name.key());
+                member.of.symbol.iter().for_each(|symbol| add(&mut index.by_symbol, symbol.to_string()));
+            }
+            index.keys.push(if position < listed { resource.id.key() } else { position.to_string() });
+            add(&mut index.by_id, index.keys[position].clone());
+            if position < listed {
+                resource.symbol.iter().for_each(|symbol| add(&mut index.by_symbol, symbol.to_string()));
+                add(&mut index.by_name, resource.short_name().key());
+                add(&mut index.by_path, path_key(resource.id.own_path()));
+                if resource.id.own_path().len() < resource.id.path.len() {
+                    add(&mut index.by_path, path_key(&resource.id.path));
+                }
+            }
+        }
+        index
+    }
+
+    /// All resources with this one's id, itself included.
+    pub fn twins(&self, position: usize) -> &[usize] {
+        &self.by_id[&self.keys[position]]
+    }
+
+    pub fn with_id(&self, id: &ResourceId) -> &[usize] {
+        self.by_id.get(&id.key()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn count_ids(&self, positions: &[usize]) -> usize {
+        positions.iter().map(|&position| &self.keys[position]).collect::<FxHashSet<_>>().len()
+    }
+
+    /// What `target` is sure to match, and by which rule. Only `dependsOn` can name a loop.
+    pub fn find(&self, target: &Target, with_loops: bool, resources: &[Resource]) -> Option<(Rule, Vec<usize>)> {
+        let (rule, found) = match target {
+            Target::Malformed => return None,
+            Target::Full(id) => (Rule::Id, self.with_id(id).to_vec()),
+            Target::Short(id) => (Rule::Id, self.by_path.get(&path_key(&id.path))?.clone()),
+            Target::Bare(name) => self.find_bare(name, with_loops, resources),
+        };
+        // Of resources with one id, a skipped one counts only if all are.
+        let mut seen = FxHashSet::default();
+        let expand = |&position: &usize| {
+            let twins = if seen.insert(&self.keys[position]) { self.twins(position) } else { &[] };
+            let has_deployed = twins.iter().any(|&twin| !resources[twin].is_skipped());
+            twins.iter().copied().filter(move |&twin| !has_deployed || !resources[twin].is_skipped())
+        };
+        let found: Vec<usize> = found.iter().flat_map(expand).collect();
+        (!found.is_empty()).then_some((rule, found))
+    }
+
+    fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (Rule, Vec<usize>) {
+        let key = name.key();
+        let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], Vec::as_slice);
+        if self.is_symbolic {
+            return self
+                .by_symbol
+                .get(&name.to_string())
+                .map_or((Rule::Loop, members.to_vec()), |found| (Rule::Symbol, found.clone()));
+        }
+        let named = self.by_name.get(&key).map_or(&[][..], Vec::as_slice);
+        // Resources that differ only in scope count as one, and the first of them gets the edge.
+        let mut seen = FxHashSet::default();
+        let is_first = |&position: &usize| {
+            named.len() + members.len() == 1
+                || resources[position].id.own_path().is_empty()
+                || seen.insert(path_key(resources[position].id.own_path()))
+        };
+        (
+            if named.is_empty() { Rule::Loop } else { Rule::Name },
+            named.iter().chain(members).copied().filter(is_first).collect(),
+        )
+    }
+}

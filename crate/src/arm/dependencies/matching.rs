@@ -1,0 +1,415 @@
+//! From the texts in `dependsOn` and `reference()` to the resources that they mean.
+
+use std::rc::Rc;
+
+use super::{EDGE_COST, Index, fixes};
+use crate::arm::codes;
+use crate::arm::evaluate::{Evaluator, Frame, Read};
+use crate::arm::expand::{self, Mentions};
+use crate::arm::faults::{Doubt, Stage};
+use crate::arm::model::{Cause, Edge, Resource, Rule};
+use crate::arm::naming::{all_titled, titled};
+use crate::arm::resource_id::{ResourceId, Target};
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
+use crate::syntax::{Node, json};
+use crate::value::{Text, Value};
+use crate::wording::{closest, quoted};
+
+/// The budget's charge for comparing a partly unknown text with one resource.
+const COMPARISON_COST: usize = 256;
+
+/// What one resource names directly.
+pub struct Links {
+    pub edges: Vec<Edge>,
+    /// Ids that are not in the template. Azure minds only if the resource, or one that waits for it, is deployed.
+    pub missing: Vec<Diagnostic>,
+    /// False if some text could not be matched.
+    pub is_complete: bool,
+    is_pending: bool,
+}
+
+pub struct Matcher<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    pub index: &'a Index,
+    pub resources: &'a [Resource],
+    pub listed: usize,
+}
+
+/// One text that names a resource.
+struct Mention<'a> {
+    /// None in an output.
+    source: Option<usize>,
+    span: &'a Span,
+    text: &'a Text,
+    target: Target,
+    read: Option<&'a Read>,
+}
+
+impl Links {
+    fn new() -> Links {
+        Links { edges: Vec::new(), missing: Vec::new(), is_complete: true, is_pending: false }
+    }
+}
+
+impl Matcher<'_> {
+    pub fn link_all(&self, mentions: &[Mentions]) -> Vec<Links> {
+        let link = |(source, mentions): (usize, &Mentions)| {
+            let mut links = Links { is_pending: source >= self.listed, ..Links::new() };
+            let written = self.resources[source].node.get("dependsOn");
+            links.is_complete = source >= self.listed
+                || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
+            self.link_entries(source, &mentions.depends_on, &mut links);
+            self.link_previous_batch(source, &mut links);
+            mentions.reads.iter().for_each(|read| self.link_read(Some(source), read, &mut links));
+            links
+        };
+        mentions.iter().enumerate().map(link).collect()
+    }
+
+    pub fn link_outputs(&self, reads: &[Read]) -> Links {
+        let mut links = Links::new();
+        reads.iter().for_each(|read| self.link_read(None, read, &mut links));
+        links
+    }
+
+    /// Azure looks at an empty loop's `dependsOn` only once something waits for the loop, and then not at entries with an index.
+    pub fn link_empty_loop(&self, source: usize, links: &mut Links) {
+        if std::mem::take(&mut links.is_pending) {
+            let node = &self.resources[source].node;
+            let entries = node.get("dependsOn").map_or(&[][..], Node::items).iter();
+            let entries = entries
+                .filter(|entry| !entry.as_str().is_some_and(|text| text.to_ascii_lowercase().contains("copyindex")));
+            self.link_entries(
+                source,
+                &expand::depends_on(entries, self.evaluator, Frame::new(node, Stage::Resources)),
+                links,
+            );
+        }
+    }
+
+    fn link_entries(&self, source: usize, entries: &[(Span, Text)], links: &mut Links) {
+        for (span, text) in entries {
+            let mention = Mention { source: Some(source), span, text, target: Target::parse(text), read: None };
+            match self.index.find(&mention.target, true, self.resources) {
+                Some((rule, found)) => self.add(&mention, rule, found, links),
+                None => self.link_unmatched(&mention, links),
+            }
+        }
+    }
+
+    fn link_previous_batch(&self, source: usize, links: &mut Links) {
+        let resource = &self.resources[source];
+        let Some(member) = resource.member.as_ref().filter(|_| resource.written_in.is_none()) else { return };
+        let Some((size, index)) = member.of.batch_size.zip(member.index.as_int()) else { return };
+        let batch = |other: &Resource| {
+            other
+                .member
+                .as_ref()
+                .filter(|other| Rc::ptr_eq(&other.of, &member.of))?
+                .index
+                .as_int()
+                .map(|index| index / size as i64)
+        };
+        let wanted = index / size as i64 - 1;
+        let nearby =
+            (0..source).rev().take_while(|&other| batch(&self.resources[other]).is_some_and(|batch| batch >= wanted));
+        let mut previous: Vec<usize> = nearby
+            .filter(|&other| {
+                batch(&self.resources[other]) == Some(wanted) && self.resources[other].written_in.is_none()
+            })
+            .collect();
+        previous.reverse();
+        for other in previous {
+            // Azure writes these as ids without a scope, so they match namesakes in other scopes too.
+            let other = &self.resources[other];
+            let text = other.symbol.clone().unwrap_or_else(|| Text::join(other.id.own_path(), "/"));
+            let mention = Mention {
+                source: Some(source),
+                span: &member.of.span,
+                text: &text,
+                target: Target::parse(&text),
+                read: None,
+            };
+            if let Some((_, found)) = self.index.find(&mention.target, false, self.resources) {
+                self.add(&mention, Rule::SerialBatch, found, links);
+            }
+        }
+    }
+
+    fn link_read(&self, source: Option<usize>, read: &Read, links: &mut Links) {
+        let mention = Mention {
+            source,
+            span: &read.span,
+            text: &read.target,
+            target: Target::parse(&read.target),
+            read: Some(read),
+        };
+        let found = self.index.find(&mention.target, false, self.resources);
+        let is_loop = |found: &[usize]| {
+            self.resources[found[0]]
+                .member
+                .as_ref()
+                .is_some_and(|member| member.of.symbol.as_deref() == read.target.as_str())
+        };
+        match (found, &mention.target) {
+            (Some((_, found)), _) if read.is_collection && is_loop(&found) => {
+                self.add(&mention, Rule::Loop, found, links)
+            }
+            _ if read.is_collection && read.target.is_known() && !self.evaluator.template.is_fragment => {
+                let message = format!(
+                    "`references` needs the symbolic name of a looped resource, and {} is none",
+                    quoted(&read.target)
+                );
+                self.report(
+                    &mention,
+                    Stage::References,
+                    Diagnostic::error(codes::INVALID_ARGUMENT, message).with_label(&read.span, "it is read here"),
+                );
+            }
+            (Some((_, found)), _) if self.index.count_ids(&found) > 1 => {
+                let message = format!("{} could mean {}", quoted(&read.target), all_titled(&found, self.resources));
+                let fault = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
+                    .with_label(&read.span, "name one of them by its `resourceId()`");
+                self.report(&mention, Stage::References, fault);
+            }
+            (Some((rule, found)), _) if !self.resources[found[0]].is_skipped() => {
+                self.add(&mention, rule, found, links)
+            }
+            (Some((_, found)), _) if read.has_api_version => {
+                self.link_ancestor(&mention, &self.resources[found[0]].id, true, links)
+            }
+            (Some((_, found)), _) => {
+                self.report_no_version(&mention, &format!("{} is skipped", titled(&self.resources[found[0]])))
+            }
+            (None, Target::Full(id)) if read.has_api_version => self.link_ancestor(&mention, id, true, links),
+            (None, Target::Short(id)) if read.has_api_version => self.link_ancestor(&mention, id, false, links),
+            (None, _) if read.has_api_version && !read.target.is_known() => {}
+            (None, _) => self.link_unmatched(&mention, links),
+        }
+    }
+
+    /// Reading a child that is not deployed here waits for its nearest ancestor that is.
+    fn link_ancestor(&self, mention: &Mention, id: &ResourceId, is_full: bool, links: &mut Links) {
+        let find = |ancestor| {
+            self.index.find(
+                &if is_full { Target::Full(ancestor) } else { Target::Short(ancestor) },
+                false,
+                self.resources,
+            )
+        };
+        let is_deployed = |(_, found): &(Rule, Vec<usize>)| {
+            !self.resources[found[0]].is_skipped() && !self.resources[found[0]].is_existing
+        };
+        if let Some((_, found)) = id.ancestors(false).filter_map(find).find(is_deployed) {
+            self.add(mention, Rule::Ancestor, found, links);
+        }
+    }
+
+    /// The text matches nothing for sure. It is a fault only if no values of the unknowns would make it match.
+    fn link_unmatched(&self, mention: &Mention, links: &mut Links) {
+        let is_affordable = self.evaluator.session.budget.spend(COMPARISON_COST * self.listed, mention.span).is_ok();
+        if self.evaluator.template.is_fragment || !is_affordable {
+            links.is_complete = false;
+            return;
+        }
+        let likely: Vec<usize> = (0..self.listed)
+            .filter(|&other| Some(other) != mention.source && self.is_likely(mention, &self.resources[other]))
+            .collect();
+        let is_one_declaration = |first: &usize| {
+            likely.iter().all(|&other| self.resources[other].node.span == self.resources[*first].node.span)
+        };
+        // A wholly unknown id may well be that of a resource elsewhere.
+        let is_own = mention.read.is_none() || mention.text.has_known_part();
+        if likely.first().is_some_and(is_one_declaration) && is_own {
+            return self.add(mention, Rule::OnlyCandidate, likely, links);
+        }
+        if likely.is_empty() && !self.resources.iter().any(|resource| self.is_possible(mention, resource)) {
+            return self.report_unmatched(mention, links);
+        }
+        links.is_complete = false;
+        if let Some(source) =
+            mention.source.filter(|&source| mention.read.is_none() && !self.resources[source].is_skipped())
+        {
+            let note = Diagnostic::note(
+                codes::DEPENDENCY_UNKNOWN,
+                format!("what {} waits for hangs on an unknown value", titled(&self.resources[source])),
+            );
+            self.evaluator.faults.advise(
+                note.with_label(mention.span, format!("this is {}, so no edge is drawn for it", quoted(mention.text))),
+            );
+        }
+    }
+
+    /// Whether they can be the same with no slash in any unknown.
+    fn is_likely(&self, mention: &Mention, resource: &Resource) -> bool {
+        let fit = |left: &[Text], right: &[Text]| {
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left.may_be_same_name(right))
+        };
+        match &mention.target {
+            Target::Bare(name) if self.evaluator.template.is_symbolic => {
+                resource.symbol.as_ref().is_some_and(|symbol| symbol.may_be_same_name(name))
+            }
+            Target::Bare(name) => resource.short_name().may_be_same_name(name),
+            Target::Short(id) => fit(&id.path, resource.id.own_path()) || fit(&id.path, &resource.id.path),
+            Target::Full(id) => {
+                fit(&id.path, &resource.id.path) && id.container().may_be_same_name(resource.id.container())
+            }
+            Target::Malformed => false,
+        }
+    }
+
+    /// Whether they can be the same at all.
+    fn is_possible(&self, mention: &Mention, resource: &Resource) -> bool {
+        if mention.text.is_known() && resource.id.path.iter().all(Text::is_known) {
+            return false;
+        }
+        let whole = match &mention.target {
+            Target::Short(id) | Target::Full(id) => Text::join(&id.path, "/"),
+            _ => mention.text.clone(),
+        };
+        let by_path = [resource.id.text(), Text::join(resource.id.own_path(), "/"), Text::join(&resource.id.path, "/")];
+        let is_bare = matches!(mention.target, Target::Bare(_));
+        let by_loop = resource.member.iter().map(|member| &member.of.name).filter(|_| is_bare);
+        self.is_likely(mention, resource)
+            || by_path.iter().chain(by_loop).any(|spelling| spelling.may_be_same_name(&whole))
+    }
+
+    fn report_unmatched(&self, mention: &Mention, links: &mut Links) {
+        let (text, span) = (mention.text, mention.span);
+        let namesake = (0..self.listed)
+            .find(|&other| self.resources[other].name.key() == text.key() && Some(other) != mention.source);
+        let by_id = |other: usize| {
+            fixes::replace_entry(
+                mention.source.filter(|_| mention.read.is_none())?,
+                span,
+                other,
+                self.evaluator,
+                self.resources,
+            )
+        };
+        let (stage, fault) = match &mention.target {
+            Target::Malformed => {
+                let label = match namesake {
+                    Some(other) => format!("this is the full name of {}, not its id", titled(&self.resources[other])),
+                    None => "an id goes `Namespace/type/name`, with a type before each name".to_owned(),
+                };
+                let fault = Diagnostic::error(
+                    codes::MALFORMED_RESOURCE_ID,
+                    format!("{} has a slash, so Azure reads it as a resource id, and it is none", quoted(text)),
+                );
+                (
+                    if mention.read.is_some() { Stage::References } else { Stage::Resources },
+                    fault.with_label(span, label).with_fixes(namesake.and_then(by_id)),
+                )
+            }
+            Target::Bare(name) => (Stage::References, self.name_not_found(mention, name)),
+            _ if mention.read.is_some() && mention.source.is_some() => {
+                return self.report_no_version(mention, "this resource is not in the template");
+            }
+            Target::Short(id) | Target::Full(id) => {
+                let last = id.path.last().map(Text::key);
+                let namesake = namesake.or_else(|| {
+                    (0..self.listed).find(|&other| {
+                        Some(self.resources[other].short_name().key()) == last && Some(other) != mention.source
+                    })
+                });
+                let label = match namesake {
+                    Some(other) => format!(
+                        "{} has another id: {}",
+                        titled(&self.resources[other]),
+                        quoted(self.resources[other].id.text())
+                    ),
+                    None if mention.read.is_some() => {
+                        "to read a resource from elsewhere, give its api-version too".to_owned()
+                    }
+                    None => "`dependsOn` names only resources of this template; one that exists already needs no entry"
+                        .to_owned(),
+                };
+                let fault = Diagnostic::error(
+                    codes::DEPENDENCY_NOT_FOUND,
+                    format!("{} is not in the template", quoted(Text::join(&id.path, "/"))),
+                );
+                let fault = fault.with_label(span, label).with_fixes(namesake.and_then(by_id));
+                if mention.read.is_none() {
+                    return links.missing.push(fault);
+                }
+                (Stage::Edges, fault)
+            }
+        };
+        links.is_complete = false;
+        self.report(mention, stage, fault);
+    }
+
+    fn name_not_found(&self, mention: &Mention, name: &Text) -> Diagnostic {
+        let is_symbolic = self.evaluator.template.is_symbolic;
+        let others =
+            || (0..self.listed).filter(|&other| Some(other) != mention.source).map(|other| &self.resources[other]);
+        let names = others()
+            .filter_map(|other| if is_symbolic { other.symbol.as_ref() } else { Some(other.short_name()) }?.as_str());
+        let by_name =
+            others().find(|other| other.name.key() == name.key()).and_then(|other| other.symbol.as_ref()?.as_str());
+        let meant = by_name.or_else(|| closest(name.as_str()?, names));
+        let is_literal = json::string_at(mention.span).is_some_and(|written| Some(written.as_str()) == name.as_str());
+        let fix = meant
+            .filter(|_| is_literal)
+            .map(|meant| Fix::replace(format!("Change it to {}", quoted(meant)), mention.span, json::spell(meant)));
+        let label = meant.map_or("only resources of this same template can be named".to_owned(), |meant| {
+            format!("did you mean {}?", quoted(meant))
+        });
+        let message = format!(
+            "no resource in the template has the {} {}",
+            if is_symbolic { "symbolic name" } else { "name" },
+            quoted(name)
+        );
+        Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message).with_label(mention.span, label).with_fixes(fix)
+    }
+
+    fn report_no_version(&self, mention: &Mention, reason: &str) {
+        let fault = Diagnostic::error(
+            codes::REFERENCE_NEEDS_API_VERSION,
+            format!("`reference` needs an api-version here, because {reason}"),
+        );
+        self.report(
+            mention,
+            Stage::Edges,
+            fault.with_label(
+                mention.span,
+                "add it as the second argument, or read this only under the same condition with `if()`",
+            ),
+        );
+    }
+
+    /// What a branch that may not be taken would do is not reported.
+    fn report(&self, mention: &Mention, stage: Stage, mut fault: Diagnostic) {
+        let source = mention.source.map(|source| &self.resources[source]);
+        let count = source
+            .and_then(|source| source.member.as_ref())
+            .map(|member| &member.of.count)
+            .filter(|count| !matches!(count, Value::Int(_)));
+        fault.resource = source.map(|source| source.id.text().to_string());
+        if mention.read.is_none_or(|read| read.is_sure) {
+            self.evaluator.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
+        }
+    }
+
+    fn add(&self, mention: &Mention, rule: Rule, matches: Vec<usize>, links: &mut Links) {
+        if self.evaluator.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
+            return;
+        }
+        let job = mention.read.filter(|read| read.has_api_version).map(|_| match &mention.target {
+            Target::Full(id) if rule == Rule::Ancestor => id.text(),
+            _ => self.resources[matches[0]].id.text(),
+        });
+        let function = mention.read.map(|read| read.function.clone());
+        let cause =
+            Rc::new(Cause { span: mention.span.clone(), text: mention.text.clone(), rule, matches, function, job });
+        let is_sure = rule != Rule::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
+        links.edges.extend(cause.matches.iter().map(|&target| Edge {
+            target,
+            cause: cause.clone(),
+            through: None,
+            is_sure,
+        }));
+    }
+}

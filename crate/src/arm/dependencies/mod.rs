@@ -1,0 +1,193 @@
+//! The dependency graph, by Azure's own matching rules, and the order that follows from it.
+
+mod cycles;
+pub mod fixes;
+mod index;
+mod matching;
+
+pub use index::Index;
+
+use self::matching::{Links, Matcher};
+use super::evaluate::{Evaluator, Frame, Read};
+use super::expand::Expansion;
+use super::faults::Stage;
+use super::model::{Edge, Resource, Rule};
+use super::naming::{explain_edge, titled};
+use super::{api_version, codes};
+use crate::diagnostic::Diagnostic;
+use crate::graph::Graph;
+
+/// The budget's charge for one edge.
+const EDGE_COST: usize = 64;
+
+pub struct Order {
+    pub index: Index,
+    pub waves: Vec<Vec<usize>>,
+    pub cycles: Vec<Vec<usize>>,
+    /// For each resource: whether it may wait for more than its edges show.
+    pub has_hidden_edges: Vec<bool>,
+}
+
+impl Order {
+    /// Every resource that is deployed: wave by wave, and then those that a cycle holds up.
+    pub fn sequence(&self, resources: &[Resource]) -> Vec<usize> {
+        let mut sequence = self.waves.concat();
+        let mut is_left: Vec<bool> = resources.iter().map(|resource| !resource.is_skipped()).collect();
+        sequence.iter().for_each(|&index| is_left[index] = false);
+        sequence.extend((0..resources.len()).filter(|&index| is_left[index]));
+        sequence
+    }
+}
+
+/// Fills in each resource's edges.
+pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
+    let index = Index::new(&expansion.resources, expansion.listed, evaluator.template.is_symbolic);
+    let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
+    let mut links = matcher.link_all(&expansion.mentions);
+    let read_by_outputs = matcher.link_outputs(output_reads);
+    check_duplicates(evaluator, &index, &expansion.resources);
+    check_inline_children(evaluator, &expansion.resources, &links);
+    skip_unread_existing(&mut expansion.resources, links.iter().chain([&read_by_outputs]));
+
+    let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
+    let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &mut links)).collect();
+    let resources = &mut expansion.resources;
+    let mut has_hidden_edges = Vec::new();
+    for (resource, (edges, is_complete)) in resources.iter_mut().zip(edges) {
+        resource.edges = edges;
+        has_hidden_edges.push(!is_complete);
+    }
+
+    let graph = graph_of(resources, |_, _| true);
+    let waves = graph.waves(|node| !resources[node].is_skipped());
+    let cycles = graph.cycles();
+    cycles::report(evaluator, resources, &cycles);
+    Order { index, waves, cycles, has_hidden_edges }
+}
+
+pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> bool) -> Graph {
+    let edges = resources
+        .iter()
+        .enumerate()
+        .flat_map(|(source, resource)| resource.edges.iter().map(move |edge| (source, resource, edge)));
+    Graph::new(
+        resources.len(),
+        edges.filter(|(_, resource, edge)| counts(resource, edge)).map(|(source, _, edge)| (source, edge.target)),
+    )
+}
+
+fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]) {
+    let counts_skipped = evaluator.request.is_older_than(api_version::SKIPPED_DUPLICATES);
+    for (position, resource) in resources.iter().enumerate() {
+        let twins = index.twins(position);
+        let mut counted =
+            twins.iter().map(|&twin| &resources[twin]).filter(|twin| counts_skipped || twin.condition == Some(true));
+        let Some((first, second)) = counted.next().zip(counted.next()).filter(|_| twins[0] == position) else {
+            continue;
+        };
+        let fault = Diagnostic::error(codes::DUPLICATE_RESOURCE, format!("{} is declared twice", titled(resource)))
+            .with_resource(first.id.text());
+        let fault = match first.node.span == second.node.span && first.member.is_some() {
+            true => fault
+                .with_label(first.name_span(), "members of the loop get the same name; build it with `copyIndex()`"),
+            false => fault
+                .with_label(second.name_span(), "this has the same type and name, in any letter case")
+                .with_label(first.name_span(), "as this"),
+        };
+        evaluator.faults.add(Stage::Duplicates, first.doubt.or(&second.doubt).soften(fault));
+    }
+}
+
+fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &[Links]) {
+    for (child, links) in resources.iter().zip(links).filter(|(_, links)| links.is_complete && links.missing.is_empty())
+    {
+        let Some(parent) = child.written_in.map(|parent| &resources[parent]) else { continue };
+        if links.edges.iter().all(|edge| resources[edge.target].id.key() != parent.id.key()) {
+            let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
+            let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
+                .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
+                .with_resource(child.id.text())
+                .with_fixes(fixes::add_dependency(child, parent, evaluator, resources));
+            evaluator.faults.add(Stage::Edges, fault);
+        }
+    }
+}
+
+/// Azure fetches an `existing` resource only if something names it.
+fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator<Item = &'a Links>) {
+    let mut is_read = vec![false; resources.len()];
+    links
+        .flat_map(|links| &links.edges)
+        .filter(|edge| edge.cause.rule != Rule::Ancestor)
+        .for_each(|edge| is_read[edge.target] = true);
+    for (resource, _) in
+        resources.iter_mut().zip(is_read).filter(|(resource, is_read)| resource.is_existing && !is_read)
+    {
+        resource.condition = Some(false);
+    }
+}
+
+/// The edges of `source`, with each skipped target replaced by what that waits for, and whether they are all there are.
+fn step_over_skipped(source: usize, matcher: &Matcher, links: &mut [Links]) -> (Vec<Edge>, bool) {
+    let (resources, evaluator) = (matcher.resources, matcher.evaluator);
+    let resource = &resources[source];
+    let (mut edges, mut is_complete) = (Vec::new(), true);
+    if resource.is_skipped() {
+        return (edges, is_complete);
+    }
+    let frame =
+        Frame { doubt: &resource.doubt, resource: Some(&resource.id), ..Frame::new(&resource.node, Stage::Edges) };
+    let mut is_visited = vec![false; resources.len()];
+    // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
+    let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
+    let mut waiting: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
+    while let Some((node, reached_by)) = waiting.pop() {
+        if let Some(edge) = reached_by.as_ref().filter(|_| !resources[node].is_skipped()) {
+            if node == source && edge.cause.job.is_none() {
+                report_self_dependency(source, edge, matcher, frame);
+            } else {
+                edges.push(edge.clone());
+            }
+            continue;
+        }
+        if std::mem::replace(&mut is_visited[node], true) {
+            continue;
+        }
+        matcher.link_empty_loop(node, &mut links[node]);
+        is_complete &= links[node].is_complete && links[node].missing.is_empty();
+        links[node].missing.iter().for_each(|fault| evaluator.report(fault.clone(), frame));
+        if evaluator.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
+            break;
+        }
+        waiting.extend(links[node].edges.iter().rev().map(|next| {
+            let edge = match &reached_by {
+                None => next.clone(),
+                Some(first) => Edge {
+                    target: next.target,
+                    cause: first.cause.clone(),
+                    through: Some(next.cause.clone()),
+                    is_sure: first.is_sure && next.is_sure,
+                },
+            };
+            (next.target, Some(edge))
+        }));
+    }
+    (edges, is_complete)
+}
+
+fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: Frame) {
+    let resources = matcher.resources;
+    let mut fault =
+        Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
+            .with_label(&edge.cause.span, explain_edge(edge, resources))
+            .with_fixes(fixes::narrow(source, &edge.cause, |target| target != source, matcher.evaluator, resources))
+            .with_fixes(fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
+    if let Some(through) = &edge.through {
+        fault = fault.with_label(&through.span, "this is the wait that is taken over");
+    }
+    if !edge.is_sure {
+        fault =
+            Diagnostic { severity: crate::diagnostic::Severity::Warning, ..fault }.with_note(cycles::HANGS_ON_UNKNOWN);
+    }
+    matcher.evaluator.report(fault, frame);
+}

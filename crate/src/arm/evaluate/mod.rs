@@ -1,0 +1,318 @@
+//! Evaluates the expressions of one template.
+
+mod frame;
+mod reads;
+mod site;
+mod symbols;
+mod tree;
+mod user_functions;
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use frame::{Binding, Frame, Place, Runtime};
+pub use reads::Read;
+pub use site::Site;
+pub use symbols::Section;
+pub use tree::{Loops, unknown_index};
+
+use super::codes;
+use super::expression::{self, Call, Expr, Form, Reading, SyntaxError, SyntaxErrorKind};
+use super::faults::{Faults, Stage};
+use super::functions::{self, Fault};
+use super::request::Request;
+use super::session::Session;
+use super::template::Template;
+use crate::budget::Exhausted;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::limits;
+use crate::syntax::{Node, json};
+use crate::value::{Hole, Kind, Value};
+use crate::wording::{closest, quoted};
+
+/// The cost of one step, in the budget's units.
+const STEP: usize = 32;
+
+pub struct Evaluator<'a> {
+    pub session: &'a Session,
+    pub template: &'a Template,
+    pub request: &'a Request,
+    pub faults: &'a Faults,
+    symbols: symbols::Symbols,
+    user_functions: user_functions::UserFunctions,
+    depth: Cell<usize>,
+    /// How many branches that may not be taken lie around the current step.
+    tentative_depth: Cell<usize>,
+    /// Rises whenever a value is read that rests on the assumed resource group or subscription.
+    assumptions_read: Cell<usize>,
+}
+
+pub enum Failure {
+    Fault(Box<Diagnostic>),
+    /// It read something that has failed, and that is reported already.
+    Spoiled(Rc<str>),
+}
+
+pub type Evaluated = Result<Value, Failure>;
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Failure {
+        Failure::Fault(Box::new(diagnostic))
+    }
+}
+
+impl From<Exhausted> for Failure {
+    fn from(_: Exhausted) -> Failure {
+        Failure::Spoiled("Rehearse stopped at one of its limits".into())
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(session: &'a Session, template: &'a Template, request: &'a Request, faults: &'a Faults) -> Self {
+        Evaluator {
+            session,
+            template,
+            request,
+            faults,
+            symbols: symbols::Symbols::declare(template, request, faults),
+            user_functions: user_functions::UserFunctions::declare(template, session, faults),
+            depth: Cell::new(0),
+            tentative_depth: Cell::new(0),
+            assumptions_read: Cell::new(0),
+        }
+    }
+
+    /// A string or another leaf, as it stands in the template.
+    pub fn leaf(&self, node: &Node, frame: Frame) -> Evaluated {
+        let value = node.to_value();
+        let Value::String(text) = &value else { return unspoiled(value) };
+        match expression::reading(text) {
+            Reading::Plain => Ok(value),
+            Reading::Escaped(literal) => Ok(literal.into()),
+            Reading::Expression => {
+                self.session.budget.spend(text.len(), &node.span)?;
+                match &*self.session.parse(text) {
+                    Ok(expr) => self.expr(expr, Frame { node, ..frame }),
+                    Err(error) => Err(self.syntax_failure(node, error)),
+                }
+            }
+        }
+    }
+
+    /// A leaf that must be of this kind. A fault is reported, and gives None.
+    pub fn typed(&self, node: &Node, kind: Kind, what: &str, frame: Frame) -> Option<Value> {
+        let value = self.settle(self.leaf(node, frame), frame);
+        match value.kind() {
+            _ if matches!(value, Value::Failed(_)) => None,
+            // Azure's reader turns a bare number or boolean into text.
+            Some(Kind::Int | Kind::Float) if kind == Kind::String && node.as_str().is_none() => {
+                Some(value.to_string().into())
+            }
+            Some(Kind::Bool) if kind == Kind::String && node.as_str().is_none() => {
+                Some(if value.as_bool()? { "True" } else { "False" }.into())
+            }
+            Some(actual) if actual != kind => {
+                let fault = Diagnostic::error(codes::TYPE_MISMATCH, format!("{what} must be {kind}, but is {actual}"));
+                let literal = value.as_str().filter(|_| node.is_written_string() && node.as_str() == value.as_str());
+                let bare = literal.filter(|text| {
+                    if kind == Kind::Int { text.parse::<u16>().is_ok() } else { text.parse::<bool>().is_ok() }
+                });
+                let fix = bare.map(|text| Fix::replace("Remove the quotes", &node.span, text));
+                self.report(
+                    fault.with_label(&node.opening(), format!("this is {}", quoted(&value))).with_fixes(fix),
+                    frame,
+                );
+                None
+            }
+            _ => Some(value),
+        }
+    }
+
+    pub fn expr(&self, expr: &Expr, frame: Frame) -> Evaluated {
+        self.deeper(frame.node, || match &expr.form {
+            Form::Literal(value) => Ok(value.clone()),
+            Form::Call(call) => self.call(call, &expr.place, frame),
+            Form::Access { base, keys } => self.access(base, keys, frame),
+        })
+    }
+
+    /// Runs one level of evaluation within the limits on work, depth and size.
+    fn deeper(&self, node: &Node, work: impl FnOnce() -> Evaluated) -> Evaluated {
+        let budget = &self.session.budget;
+        budget.spend(STEP, &node.span)?;
+        if self.depth.get() >= limits::EVALUATION_DEPTH {
+            return Err(self.too_deep(node));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let result = work();
+        self.depth.set(self.depth.get() - 1);
+        let value = result?;
+        budget.admit(&value, &node.span)?;
+        unspoiled(value)
+    }
+
+    #[cold]
+    fn too_deep(&self, node: &Node) -> Failure {
+        let message =
+            format!("expressions and the variables that they read go more than {} deep", limits::EVALUATION_DEPTH);
+        self.session.budget.refuse(message, &node.span).into()
+    }
+
+    fn call(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Evaluated {
+        match call.function {
+            Some(function) => Site { evaluator: self, frame, call, function, place }.run(),
+            None => self
+                .call_user_function(call, place, frame)
+                .unwrap_or_else(|| Err(self.unknown_function(call, place, frame))),
+        }
+    }
+
+    #[cold]
+    fn unknown_function(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Failure {
+        let name = frame.node.span_within(place.start..place.start + call.name.len());
+        let meant =
+            closest(&call.name, functions::all().map(|function| function.name).chain(self.user_functions.names()));
+        let fix = meant
+            .filter(|_| name.text() == &*call.name)
+            .map(|meant| Fix::replace(format!("Change it to {}", quoted(meant)), &name, meant));
+        let label = meant.map_or("this is neither built in nor declared".to_owned(), |meant| {
+            format!("did you mean {}?", quoted(meant))
+        });
+        Diagnostic::error(codes::UNKNOWN_FUNCTION, format!("there is no function {}", quoted(&call.name)))
+            .with_label(&name, label)
+            .with_fixes(fix)
+            .into()
+    }
+
+    fn access(&self, base: &Expr, keys: &[Expr], frame: Frame) -> Evaluated {
+        let before_base = self.assumptions_read();
+        let mut value = self.expr(base, frame)?;
+        for key_expr in keys {
+            let before_key = self.assumptions_read();
+            let key = self.expr(key_expr, frame)?;
+            if !key.is_known() {
+                self.session.budget.spend(value.measure().weight, &frame.node.span)?;
+            }
+            value = match functions::member(&value, &key) {
+                Ok(member) => unspoiled(member)?,
+                Err(fault) => {
+                    let since = if fault.hangs_on_value { before_base } else { before_key };
+                    let diagnostic = describe(fault, key_expr, Some(&key), frame);
+                    return if self.assumptions_read() > since {
+                        Ok(self.excuse(diagnostic))
+                    } else {
+                        Err(diagnostic.into())
+                    };
+                }
+            };
+        }
+        let is_of_target = |call: &Call| {
+            ["resourceGroup", "subscription", "deployment", "tenant", "managementGroup"]
+                .iter()
+                .any(|name| call.is(name))
+        };
+        if base.as_call().is_some_and(is_of_target) && self.session.context.assumes(&value) {
+            self.read_assumption();
+        }
+        Ok(value)
+    }
+
+    #[cold]
+    fn syntax_failure(&self, node: &Node, error: &SyntaxError) -> Failure {
+        let place = node.span_within(error.place.clone());
+        if error.kind == SyntaxErrorKind::TooDeep {
+            return self.session.budget.refuse(error.message.clone(), &place).into();
+        }
+        if error.kind == SyntaxErrorKind::TooLong {
+            return Diagnostic::error(codes::TEMPLATE_LIMIT, &error.message)
+                .with_label(&place, "split this across variables")
+                .into();
+        }
+        let fault = match node.is_written_string() {
+            true => Diagnostic::error(codes::EXPRESSION_SYNTAX, format!("this expression cannot be read: {}", error.message)),
+            false => Diagnostic::error(codes::EXPRESSION_SYNTAX, format!("{} is read as an expression once more, and is none", quoted(node.to_value())))
+                .with_note("Azure evaluates the input of a `copy` loop twice, and so an outer-scope nested template. A literal `[` needs one more `[` for each pass."),
+        };
+        fault.with_label(&place, "reading stops here").into()
+    }
+
+    /// Runs `work` as a branch that may not be taken.
+    pub fn tentatively<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.tentative_depth.set(self.tentative_depth.get() + 1);
+        let result = work();
+        self.tentative_depth.set(self.tentative_depth.get() - 1);
+        result
+    }
+
+    pub fn assumptions_read(&self) -> usize {
+        self.assumptions_read.get()
+    }
+
+    fn read_assumption(&self) {
+        self.assumptions_read.set(self.assumptions_read.get() + 1);
+    }
+
+    /// Turns a fault that may be due to our own defaults into a note, and its value into an unknown.
+    #[cold]
+    pub fn excuse(&self, fault: Diagnostic) -> Value {
+        let text = fault.labels.first().map_or("", |label| label.span.text());
+        let value = Hole::new(text, None, &fault.message).into();
+        let note = Diagnostic::note(
+            codes::FAILS_WITH_ASSUMED_CONTEXT,
+            format!("with the assumed resource group and subscription, {}", fault.message),
+        );
+        self.faults.advise(Diagnostic { labels: fault.labels, ..note }.with_note(
+            "The real ones may differ, so this is not counted as a fault. Give them in the settings to be sure.",
+        ));
+        value
+    }
+
+    /// The value, or after reporting the failure, a value that stands for it.
+    pub fn settle(&self, evaluated: Evaluated, frame: Frame) -> Value {
+        match evaluated {
+            Ok(value) => value,
+            Err(Failure::Spoiled(reason)) => Value::Failed(reason),
+            Err(Failure::Fault(fault)) => {
+                let reason = fault.message.as_str().into();
+                self.report(*fault, frame);
+                Value::Failed(reason)
+            }
+        }
+    }
+
+    pub fn report(&self, mut fault: Diagnostic, frame: Frame) {
+        // Validation parses every expression, even those that it leaves for later.
+        let is_syntax = matches!(fault.code, codes::EXPRESSION_SYNTAX | codes::TEMPLATE_LIMIT);
+        let stage = if is_syntax { frame.stage.min(Stage::References) } else { frame.stage };
+        if stage == Stage::Deploying && fault.is_error() {
+            fault.code = codes::LATE_EXPRESSION_ERROR;
+            fault = fault
+                .with_azure_code("InvalidTemplate")
+                .with_note("Validation does not evaluate `properties` and outputs. This fails during the deployment, after the earlier waves exist.");
+        }
+        fault.resource = fault.resource.or_else(|| frame.resource.map(|id| id.text().to_string()));
+        self.faults.add(stage, frame.doubt.soften(fault));
+    }
+}
+
+fn unspoiled(value: Value) -> Evaluated {
+    if let Value::Failed(reason) = value { Err(Failure::Spoiled(reason)) } else { Ok(value) }
+}
+
+/// Gives a fault its place: `culprit`, whose value is `value`.
+#[cold]
+fn describe(fault: Fault, culprit: &Expr, value: Option<&Value>, frame: Frame) -> Diagnostic {
+    let span = frame.node.span_within(culprit.place.clone());
+    let written = culprit.as_literal_str().filter(|_| span != frame.node.span);
+    let fix = fault.suggestion.as_ref().zip(written).map(|(meant, _)| {
+        let text = json::spell(&if span.text().ends_with('\'') { expression::literal(meant) } else { meant.clone() });
+        Fix::replace(format!("Change it to {}", quoted(meant)), &span, &text[1..text.len() - 1])
+    });
+    let label = match (&fault.suggestion, value) {
+        (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
+        (None, Some(value)) if !matches!(culprit.form, Form::Literal(_)) => format!("this is {}", quoted(value)),
+        _ => "it fails here".to_owned(),
+    };
+    Diagnostic::error(fault.code, fault.message).with_label(&span, label).with_fixes(fix)
+}

@@ -1,0 +1,141 @@
+//! One call of a built-in function: evaluates its arguments, and gives its faults a place.
+
+use std::ops::Range;
+
+use super::{Evaluated, Evaluator, Failure, Frame, Place, describe};
+use crate::arm::codes;
+use crate::arm::context::Context;
+use crate::arm::expression::{Call, Expr, Form};
+use crate::arm::functions::{Arguments, Body, Fault, Function, Outcome, Refusal};
+use crate::arm::scope::Scope;
+use crate::diagnostic::Diagnostic;
+use crate::value::{Hole, Value};
+use crate::wording::{counted, quoted};
+
+pub struct Site<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    pub frame: Frame<'a>,
+    pub call: &'a Call,
+    pub function: &'static Function,
+    pub place: &'a Range<usize>,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn run(&self) -> Evaluated {
+        self.check_arity()?;
+        let (body, is_deep) = match self.function.body {
+            Body::Lazy(body) => return body(self),
+            Body::Deep(body) => (body, true),
+            Body::Shallow(body) => (body, false),
+        };
+        let assumptions = self.evaluator.assumptions_read();
+        let values = self.arguments()?;
+        let outcome = match values.iter().find(|value| is_deep && value.measure().has_failure) {
+            Some(_) => return Err(Failure::Spoiled("it reads a value that has failed".into())),
+            None => body(&Arguments { site: self, values: &values }),
+        };
+        self.conclude(outcome, &values, is_deep, assumptions)
+    }
+
+    /// Apart from `run`, so that its locals are not on the stack while arguments are evaluated.
+    #[inline(never)]
+    fn conclude(&self, outcome: Outcome, values: &[Value], is_deep: bool, assumptions: usize) -> Evaluated {
+        let is_hole = matches!(outcome, Err(Refusal::Unknown));
+        let read = values.iter().filter(|value| is_deep || is_hole || value.as_str().is_some());
+        self.spend(read.map(|value| value.measure().weight).fold(0, usize::saturating_add))?;
+        match outcome {
+            Ok(value) if is_deep => self.spend(value.measure().weight).map(|()| value),
+            Ok(value) => Ok(value),
+            Err(Refusal::Unknown) => Ok(Hole::call(self.function.name, values, self.function.returns).into()),
+            Err(Refusal::TooLarge) => {
+                Err(self.evaluator.session.budget.refuse_large_value(&self.frame.node.span).into())
+            }
+            Err(Refusal::Fault(fault)) => {
+                let is_excused = fault.hangs_on_value && self.evaluator.assumptions_read() > assumptions;
+                let value = fault.argument.and_then(|index| values.get(index));
+                match self.fail(*fault, value) {
+                    Failure::Fault(fault) if is_excused => Ok(self.excuse(*fault)),
+                    failure => Err(failure),
+                }
+            }
+        }
+    }
+
+    pub(super) fn check_arity(&self) -> Result<(), Failure> {
+        let (least, most, given) =
+            (self.function.least_arguments, self.function.most_arguments, self.call.arguments.len());
+        let wanted = match most {
+            _ if (least..=most).contains(&given) => return Ok(()),
+            usize::MAX => format!("at least {}", counted(least, "argument")),
+            _ if least == most => counted(least, "argument"),
+            _ => format!("{least} to {most} arguments"),
+        };
+        Err(self.fail(self.complaint(&format!("takes {wanted}, but gets {given}")), None))
+    }
+
+    pub(super) fn arguments(&self) -> Result<Vec<Value>, Failure> {
+        // Azure must know what is read before anything is deployed.
+        let frame = match self.function.reads_resource() {
+            true => Frame { place: Place::Validating, lambda_variables: None, ..self.frame },
+            false => self.frame,
+        };
+        let mut values = Vec::with_capacity(self.call.arguments.len());
+        for argument in &self.call.arguments {
+            values.push(self.evaluator.expr(argument, frame)?);
+        }
+        Ok(values)
+    }
+
+    pub fn argument(&self, index: usize) -> Evaluated {
+        self.evaluator.expr(&self.call.arguments[index], self.frame)
+    }
+
+    pub fn context(&self) -> &'a Context {
+        &self.evaluator.session.context
+    }
+
+    pub fn scope(&self) -> &'a Scope {
+        &self.evaluator.request.scope
+    }
+
+    /// The call's own text.
+    pub fn written(&self) -> &'a str {
+        self.frame.node.as_str().and_then(|text| text.get(self.place.clone())).unwrap_or_default()
+    }
+
+    pub fn spend(&self, work: usize) -> Result<(), Failure> {
+        Ok(self.evaluator.session.budget.spend(work, &self.frame.node.span)?)
+    }
+
+    /// `complaint` follows the function's name.
+    pub fn complaint(&self, complaint: &str) -> Fault {
+        Fault::new(codes::INVALID_ARGUMENT, format!("{} {complaint}", quoted(&self.call.name)))
+    }
+
+    pub fn not_allowed(&self, complaint: &str) -> Refusal {
+        Fault { code: codes::FUNCTION_NOT_ALLOWED_HERE, ..self.complaint(complaint) }.into()
+    }
+
+    pub fn only_in_default(&self) -> Outcome<()> {
+        match self.frame.place {
+            Place::ParameterDefault => Ok(()),
+            _ => Err(self.not_allowed("only works in a parameter's `defaultValue`")),
+        }
+    }
+
+    /// `value` is that of the argument at fault.
+    #[cold]
+    pub fn fail(&self, fault: Fault, value: Option<&Value>) -> Failure {
+        // Finding the place reads the whole string.
+        if let Err(exhausted) = self.spend(self.frame.node.span.text().len()) {
+            return exhausted;
+        }
+        let whole = Expr { place: self.place.clone(), form: Form::Literal(Value::Null) };
+        let culprit = fault.argument.and_then(|index| self.call.arguments.get(index)).unwrap_or(&whole);
+        describe(fault, culprit, value, self.frame).into()
+    }
+
+    pub fn excuse(&self, fault: Diagnostic) -> Value {
+        self.evaluator.excuse(fault)
+    }
+}

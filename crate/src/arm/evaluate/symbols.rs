@@ -1,0 +1,287 @@
+//! Parameters and variables. Each is evaluated once, when first read; meeting one that is being evaluated is a cycle.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::tree::{Loops, PropertyLoop};
+use super::{Evaluator, Frame, Place};
+use crate::arm::codes;
+use crate::arm::faults::{Faults, Stage};
+use crate::arm::functions::{Fault, Outcome};
+use crate::arm::request::{Request, Supplied};
+use crate::arm::template::{Template, structure};
+use crate::arm::types::Type;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
+use crate::syntax::{Node, json};
+use crate::value::{Hole, Object, Value, fold_case};
+use crate::wording::{closest, counted, listed, quoted};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Parameters,
+    Variables,
+}
+
+/// By their names in any letter case.
+type Table = IndexMap<String, Symbol, FxBuildHasher>;
+
+pub struct Symbols {
+    parameters: Table,
+    variables: Table,
+    /// The names being evaluated, outermost first.
+    open: RefCell<Vec<Rc<str>>>,
+}
+
+struct Symbol {
+    name: Rc<str>,
+    name_span: Span,
+    definition: Definition,
+    state: RefCell<State>,
+}
+
+enum Definition {
+    Parameter { declaration: Node, supplied: Option<Supplied> },
+    Variable(Node),
+    Loop(PropertyLoop),
+}
+
+#[derive(Clone)]
+enum State {
+    Waiting,
+    Evaluating { position: usize, tentative_depth: usize },
+    Done { value: Value, rests_on_assumption: bool },
+}
+
+impl Symbol {
+    fn entry(name: Rc<str>, name_span: &Span, definition: Definition) -> (String, Symbol) {
+        (
+            fold_case(&name),
+            Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Waiting) },
+        )
+    }
+
+    /// A parameter with no value from anywhere.
+    fn is_unset(&self, template: &Template) -> bool {
+        matches!(&self.definition, Definition::Parameter { declaration, supplied: None }
+            if declaration.get("defaultValue").is_none() && !Type::of(declaration, template).is_nullable())
+    }
+}
+
+impl Symbols {
+    pub fn declare(template: &Template, request: &Request, faults: &Faults) -> Symbols {
+        let parameter = |member: &crate::syntax::Member| {
+            Symbol::entry(
+                member.key.clone(),
+                &member.key_span,
+                Definition::Parameter { declaration: member.value.clone(), supplied: None },
+            )
+        };
+        let mut parameters: Table = template.section("parameters").iter().map(parameter).collect();
+        for given in &request.parameters {
+            match parameters.get_mut(&fold_case(&given.name)).map(|symbol| &mut symbol.definition) {
+                Some(Definition::Parameter { supplied, .. }) => {
+                    *supplied = Some(given.clone()).filter(|given| !matches!(given.value, Value::Null))
+                }
+                _ if template.is_fragment => {}
+                _ => faults.add(Stage::Structure, undeclared(given, &parameters, template)),
+            }
+        }
+        let mut variables = Table::default();
+        for member in template.section("variables") {
+            let Some(loops) = PropertyLoop::all_in(member) else {
+                variables.extend([Symbol::entry(
+                    member.key.clone(),
+                    &member.key_span,
+                    Definition::Variable(member.value.clone()),
+                )]);
+                continue;
+            };
+            for each in loops {
+                let (name, span) = (each.name.as_str().unwrap_or_default(), each.name.span.clone());
+                if template.root.get("variables").is_some_and(|all| all.member(name).is_some())
+                    || variables.contains_key(&fold_case(name))
+                {
+                    faults.add(
+                        Stage::Structure,
+                        structure(
+                            format!("there are two variables {}", quoted(name)),
+                            &span,
+                            "this loop makes the second",
+                        ),
+                    );
+                }
+                variables.extend([Symbol::entry(name.into(), &span, Definition::Loop(each.clone()))]);
+            }
+        }
+        Symbols { parameters, variables, open: RefCell::default() }
+    }
+
+    fn table(&self, section: Section) -> &Table {
+        if section == Section::Parameters { &self.parameters } else { &self.variables }
+    }
+}
+
+fn undeclared(given: &Supplied, declared: &Table, template: &Template) -> Diagnostic {
+    let meant = closest(&given.name, declared.values().map(|symbol| &*symbol.name));
+    let written = given.name_span.as_ref().filter(|span| json::string_at(span).as_deref() == Some(&given.name));
+    let fix = meant
+        .zip(written)
+        .map(|(meant, span)| Fix::replace(format!("Change it to {}", quoted(meant)), span, json::spell(meant)));
+    let message = format!("a value is given for {}, but the template has no such parameter", quoted(&given.name));
+    let label = meant.map_or("Azure refuses values that no parameter takes".to_owned(), |meant| {
+        format!("did you mean {}?", quoted(meant))
+    });
+    Diagnostic::error(codes::UNDECLARED_PARAMETER, message)
+        .with_label(given.name_span.as_ref().unwrap_or(&template.root.opening()), label)
+        .with_fixes(fix)
+}
+
+impl Evaluator<'_> {
+    /// None if there is no such symbol.
+    pub fn symbol(&self, section: Section, name: &str) -> Option<Outcome> {
+        match self.symbols.table(section).get(&fold_case(name)) {
+            Some(symbol) => Some(self.read(symbol)),
+            None => self.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into())),
+        }
+    }
+
+    pub fn symbol_names(&self, section: Section) -> impl Iterator<Item = &str> {
+        self.symbols.table(section).values().map(|symbol| &*symbol.name)
+    }
+
+    /// Azure evaluates every symbol, used or not.
+    pub fn section(&self, section: Section) -> Value {
+        if section == Section::Parameters {
+            self.report_unset_parameters();
+        }
+        let value = |symbol: &Symbol| {
+            let value = self.read(symbol).unwrap_or(Value::Null);
+            let is_affordable = self.session.budget.spend(value.measure().weight, &symbol.name_span).is_ok();
+            (symbol.name.clone(), if is_affordable { value } else { Value::Null })
+        };
+        Object::new(self.symbols.table(section).values().map(value).collect()).into()
+    }
+
+    fn report_unset_parameters(&self) {
+        let unset: Vec<&Symbol> =
+            self.symbols.parameters.values().filter(|symbol| symbol.is_unset(self.template)).collect();
+        if self.request.has_all_parameters {
+            for symbol in unset {
+                let fault = Diagnostic::error(
+                    codes::MISSING_PARAMETER,
+                    format!("the parameter {} has no value", quoted(&symbol.name)),
+                );
+                self.faults.add(
+                    Stage::Parameters,
+                    fault.with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied"),
+                );
+            }
+        } else if let Some(first) = unset.first().filter(|_| self.request.callers.is_empty()) {
+            let message = format!(
+                "no value for {}: {}",
+                counted(unset.len(), "parameter"),
+                listed(unset.iter().map(|symbol| quoted(&symbol.name)))
+            );
+            let note = Diagnostic::note(codes::MISSING_PARAMETER, message)
+                .with_label(&first.name_span, "this has no `defaultValue`");
+            self.faults.advise(
+                note.with_note("Unknown parts of a name show in braces. Add a parameter file to fill them in."),
+            );
+        }
+    }
+
+    fn read(&self, symbol: &Symbol) -> Outcome {
+        let state = symbol.state.borrow().clone();
+        match state {
+            State::Done { value, rests_on_assumption } => {
+                if rests_on_assumption {
+                    self.read_assumption();
+                }
+                Ok(value)
+            }
+            // The way back passes a branch that may not be taken.
+            State::Evaluating { tentative_depth, .. } if tentative_depth < self.tentative_depth.get() => {
+                Ok(Hole::new(&symbol.name, None, "again").into())
+            }
+            State::Evaluating { position, .. } => Err(self.cycle(position).into()),
+            State::Waiting => {
+                let position = self.symbols.open.borrow().len();
+                symbol.state.replace(State::Evaluating { position, tentative_depth: self.tentative_depth.get() });
+                self.symbols.open.borrow_mut().push(symbol.name.clone());
+                let assumptions = self.assumptions_read();
+                let value = match &symbol.definition {
+                    Definition::Variable(node) => self.tree(node, Loops::Expand, Frame::new(node, Stage::Variables)),
+                    Definition::Loop(each) => self.repeat_input(each, Frame::new(&each.input, Stage::Variables)),
+                    Definition::Parameter { declaration, supplied } => {
+                        self.parameter(symbol, declaration, supplied.as_ref())
+                    }
+                };
+                self.symbols.open.borrow_mut().pop();
+                symbol.state.replace(State::Done {
+                    value: value.clone(),
+                    rests_on_assumption: self.assumptions_read() > assumptions,
+                });
+                Ok(value)
+            }
+        }
+    }
+
+    #[cold]
+    fn cycle(&self, position: usize) -> Fault {
+        let open = self.symbols.open.borrow();
+        let message = match &open[position..] {
+            [only] => format!("{} reads itself, and so does a member that reads another of its own", quoted(only)),
+            names => format!("{} need each other's values", listed(names.iter().map(quoted))),
+        };
+        Fault::new(codes::VARIABLE_CYCLE, message)
+    }
+
+    #[inline(never)]
+    fn parameter(&self, symbol: &Symbol, declaration: &Node, supplied: Option<&Supplied>) -> Value {
+        let declared = Type::of(declaration, self.template);
+        let assumptions = self.assumptions_read();
+        let (value, span) = match (supplied, declaration.get("defaultValue")) {
+            (Some(given), _) => {
+                if self.request.rests_on_assumption {
+                    self.read_assumption();
+                }
+                (given.value.clone(), given.value_span.as_ref().unwrap_or(&symbol.name_span))
+            }
+            (None, Some(default)) if !self.request.has_hidden_parameters => {
+                let frame = Frame { place: Place::ParameterDefault, ..Frame::new(default, Stage::Parameters) };
+                (self.tree(default, Loops::AreData, frame), &default.span)
+            }
+            (None, None) if declared.is_nullable() && !self.request.has_hidden_parameters => return Value::Null,
+            _ => return declared.narrow(Hole::new(&symbol.name, None, self.request.name.key()).into()),
+        };
+        let Err(mismatch) = declared.check(&value, &self.session.budget) else { return declared.narrow(value) };
+        let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
+        let fault = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
+            .with_label(span, if supplied.is_some() { "this is the value given" } else { "this is its default" })
+            .with_label(&mismatch.rule, "this is the rule");
+        if mismatch.hangs_on_value && self.assumptions_read() > assumptions {
+            self.excuse(fault);
+        } else {
+            self.faults.add(Stage::Parameters, fault);
+        }
+        // A value of the wrong type would only make more faults wherever it is read.
+        if mismatch.hangs_on_value { value } else { Value::Failed(message.into()) }
+    }
+}
+
+impl Section {
+    pub fn other(self) -> Section {
+        if self == Section::Parameters { Section::Variables } else { Section::Parameters }
+    }
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(if *self == Section::Parameters { "parameter" } else { "variable" })
+    }
+}

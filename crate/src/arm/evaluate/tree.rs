@@ -1,0 +1,184 @@
+//! Evaluates whole JSON trees, with their `copy` loops. A part that fails spoils only itself.
+
+use std::rc::Rc;
+
+use super::{Binding, Evaluator, Frame};
+use crate::arm::api_version;
+use crate::arm::codes;
+use crate::arm::expression::{Reading, reading};
+use crate::arm::faults::{Doubt, Stage};
+use crate::arm::template::{MOST_RESOURCES, structure};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{Content, Member, Node};
+use crate::value::{Hole, Kind, Members, Object, Value};
+use crate::wording::quoted;
+
+/// What a member named `copy` means in a tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loops {
+    AreData,
+    Expand,
+    /// This is a loop's input. It may hold no loop, and Azure evaluates it twice.
+    Inside,
+}
+
+/// One entry of `"copy": [{ "name", "count", "input" }]`.
+#[derive(Clone)]
+pub struct PropertyLoop {
+    pub name: Node,
+    pub count: Node,
+    pub input: Node,
+}
+
+impl PropertyLoop {
+    /// None unless the member is a list of loops; any other `copy` is plain data.
+    pub fn all_in(member: &Member) -> Option<Vec<PropertyLoop>> {
+        let read = |entry: &Node| {
+            Some(PropertyLoop {
+                name: entry.get("name")?.clone(),
+                count: entry.get("count")?.clone(),
+                input: entry.get("input")?.clone(),
+            })
+        };
+        (member.key.eq_ignore_ascii_case("copy") && member.value.is_array())
+            .then(|| member.value.items().iter().map(read).collect())?
+    }
+}
+
+impl Member {
+    pub(super) fn key_node(&self) -> Node {
+        Node { span: self.key_span.clone(), content: Content::Leaf(Value::String(self.key.clone())) }
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn tree(&self, node: &Node, loops: Loops, frame: Frame) -> Value {
+        let value = self.deeper(node, || {
+            Ok(match &node.content {
+                Content::Leaf(_) if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
+                Content::Leaf(_) => self.leaf(node, frame)?,
+                Content::Array(items) => items.iter().map(|item| self.tree(item, loops, frame)).collect(),
+                Content::Object(members) => self.object(members.iter(), loops, frame),
+            })
+        });
+        self.settle(value, frame)
+    }
+
+    fn again(&self, value: Value, node: &Node, frame: Frame) -> Value {
+        fn has_brackets(value: &Value) -> bool {
+            match value {
+                Value::String(text) => !matches!(reading(text), Reading::Plain),
+                Value::Array(items) => items.iter().any(has_brackets),
+                Value::Object(object) => object.iter().any(|(_, member)| has_brackets(member)),
+                _ => false,
+            }
+        }
+        let is_affordable = self.session.budget.spend(value.measure().weight, &node.span).is_ok();
+        if is_affordable && has_brackets(&value) {
+            self.tree(&Node::of_value(&value, node), Loops::AreData, frame)
+        } else {
+            value
+        }
+    }
+
+    pub fn object<'m>(&self, written: impl IntoIterator<Item = &'m Member>, loops: Loops, frame: Frame) -> Value {
+        let mut members = Members::default();
+        let mut rest = None;
+        let mut insert = |key: Option<Value>, written: &Node, value: Value, stage: Stage| {
+            let key: Rc<str> = match key {
+                Some(Value::String(known)) => known,
+                Some(unknown) => {
+                    rest = Some(Rc::new(Hole::derived("{…}", &[unknown.clone(), value.clone()], Some(Kind::Object))));
+                    unknown.as_text().unwrap_or_default().to_string().into()
+                }
+                None => written.as_str().unwrap_or_default().into(),
+            };
+            // Among a resource's properties the later one silently wins.
+            if members.insert(key.clone(), value).is_some() && stage != Stage::Deploying {
+                let fault = structure(
+                    format!("an object gets two members {}", quoted(key)),
+                    &written.span,
+                    "this is the second",
+                );
+                self.report(fault, Frame { stage, ..frame });
+            }
+        };
+        for member in written {
+            match PropertyLoop::all_in(member).filter(|_| loops != Loops::AreData) {
+                Some(_) if loops == Loops::Inside => self.report_nested_loop(member, frame),
+                Some(all) => all.iter().for_each(|each| {
+                    let frame_for_name = frame.at_validation(Stage::Resources);
+                    let name = self.typed(&each.name, Kind::String, "a loop's name", frame_for_name);
+                    insert(name, &each.name, self.repeat_input(each, frame), frame_for_name.stage);
+                }),
+                None => {
+                    let key_node = member.key_node();
+                    let key = self.typed(&key_node, Kind::String, "a member's name", frame);
+                    insert(key, &key_node, self.tree(&member.value, loops, frame), frame.stage);
+                }
+            }
+        }
+        Object::new(members).with_rest(rest).into()
+    }
+
+    pub(super) fn report_nested_loop(&self, member: &Member, frame: Frame) {
+        let fault = structure(
+            "a `copy` loop cannot stand in the input of another",
+            &member.key_span,
+            "build this inner list in a variable, or with `map`",
+        );
+        self.report(fault, frame.at_validation(Stage::Loops));
+    }
+
+    pub(super) fn repeat_input(&self, each: &PropertyLoop, frame: Frame) -> Value {
+        self.repeat(&self.loop_name(each, frame), &each.count, frame, |frame| {
+            self.tree(&each.input, Loops::Inside, frame)
+        })
+    }
+
+    pub(super) fn loop_name(&self, each: &PropertyLoop, frame: Frame) -> String {
+        let name = self.leaf(&each.name, frame.at_validation(Stage::Resources)).ok();
+        name.and_then(|name| name.as_text()).unwrap_or_default().to_string()
+    }
+
+    /// The array of what `input` gives for each index. With an unknown count it is tried once, and the array is unknown.
+    pub fn repeat(&self, name: &str, count: &Node, frame: Frame, mut input: impl FnMut(Frame) -> Value) -> Value {
+        let mut at = |index: &Value, doubt: &Doubt| {
+            let binding = Binding { name, value: index, outer: frame.loops };
+            input(Frame { loops: Some(&binding), doubt, ..frame })
+        };
+        match self.count(count, frame.at_validation(Stage::Resources)) {
+            None => Value::Failed("the loop's count has failed".into()),
+            Some(Value::Int(count)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
+            Some(unknown) => {
+                let item = self.tentatively(|| at(&unknown_index(&unknown), &frame.doubt.or(&Doubt::count(&unknown))));
+                let is_affordable = self.session.budget.spend(item.measure().weight, &count.span).is_ok();
+                Hole::call("copy", &[unknown, if is_affordable { item } else { Value::Null }], Some(Kind::Array)).into()
+            }
+        }
+    }
+
+    /// A loop's count: an integer within Azure's limits, or an unknown. A fault is reported, and gives None.
+    pub fn count(&self, node: &Node, frame: Frame) -> Option<Value> {
+        let count = self.typed(node, Kind::Int, "a loop's `count`", frame)?;
+        let fault = match count.as_int() {
+            Some(0) => self.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
+            Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
+                let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
+                Some(
+                    Diagnostic::error(codes::INVALID_COPY_COUNT, message)
+                        .with_label(&node.span, format!("this is {number}")),
+                )
+            }
+            _ => None,
+        };
+        let Some(fault) = fault else { return Some(count) };
+        self.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..fault }, frame);
+        None
+    }
+}
+
+/// The index of any one member. Loops over the same unknown count share it, so their members pair up.
+pub fn unknown_index(count: &Value) -> Value {
+    Hole::derived("i", std::slice::from_ref(count), Some(Kind::Int)).into()
+}

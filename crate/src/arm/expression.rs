@@ -1,0 +1,283 @@
+//! The syntax of template expressions.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::functions::{self, Function};
+use crate::limits;
+use crate::value::Value;
+
+/// Places are byte ranges in the string that holds the expression, brackets included.
+pub struct Expr {
+    pub place: Range<usize>,
+    pub form: Form,
+}
+
+pub enum Form {
+    Literal(Value),
+    Call(Call),
+    /// `base.key` and `base[key]`. The keys are a list so that a long chain is not a deep tree.
+    Access {
+        base: Box<Expr>,
+        keys: Vec<Expr>,
+    },
+}
+
+pub struct Call {
+    /// As written; a user function's has a dot.
+    pub name: Rc<str>,
+    pub function: Option<&'static Function>,
+    pub arguments: Vec<Expr>,
+    /// Whether this call or one inside it reads a resource's state.
+    pub reads_resource: bool,
+}
+
+pub struct SyntaxError {
+    pub place: Range<usize>,
+    pub message: String,
+    pub kind: SyntaxErrorKind,
+}
+
+#[derive(PartialEq)]
+pub enum SyntaxErrorKind {
+    Malformed,
+    /// Past Azure's limit.
+    TooLong,
+    /// Past our own.
+    TooDeep,
+}
+
+const LONGEST: usize = 81_920;
+
+/// What a string in a template stands for.
+pub enum Reading<'a> {
+    Plain,
+    /// `[[x]` is the text `[x]`.
+    Escaped(&'a str),
+    Expression,
+}
+
+pub fn reading(text: &str) -> Reading<'_> {
+    match text.strip_prefix('[').filter(|rest| rest.ends_with(']')) {
+        None => Reading::Plain,
+        Some(rest) if rest.starts_with('[') => Reading::Escaped(rest),
+        Some(_) => Reading::Expression,
+    }
+}
+
+pub fn is_expression(text: &str) -> bool {
+    matches!(reading(text), Reading::Expression)
+}
+
+/// Parses a string for which [`is_expression`] holds.
+pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
+    let length = super::dotnet::strings::length(text) - 2;
+    if length > LONGEST {
+        let message = format!("an expression has {length} characters, and Azure allows {LONGEST}");
+        return Err(SyntaxError { kind: SyntaxErrorKind::TooLong, ..error(0..1, &message) });
+    }
+    let mut parser = Parser { text: &text[..text.len() - 1], at: 1, depth: 0 };
+    let expr = parser.expr()?;
+    match parser.peek() {
+        None => Ok(expr),
+        Some(')') => Err(parser.unexpected("this `)` closes nothing")),
+        Some('+' | '-' | '*' | '/' | '=' | '<' | '>' | '&' | '|' | '?') => {
+            Err(parser.unexpected("expressions have no operators; use functions such as `concat`, `add` and `equals`"))
+        }
+        Some(_) => Err(parser.unexpected("the expression has ended, but more text follows")),
+    }
+}
+
+/// `text` as a string literal of the expression language.
+pub fn literal(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+impl Expr {
+    pub fn reads_resource(&self) -> bool {
+        match &self.form {
+            Form::Literal(_) => false,
+            Form::Call(call) => call.reads_resource,
+            Form::Access { base, keys } => base.reads_resource() || keys.iter().any(Expr::reads_resource),
+        }
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Expr> {
+        let (first, rest): (Option<&Expr>, &[Expr]) = match &self.form {
+            Form::Literal(_) => (None, &[]),
+            Form::Call(call) => (None, &call.arguments),
+            Form::Access { base, keys } => (Some(base), keys),
+        };
+        first.into_iter().chain(rest)
+    }
+
+    /// Every call in this expression, outermost first.
+    pub fn calls(&self) -> impl Iterator<Item = (&Expr, &Call)> {
+        let mut waiting = vec![self];
+        let all = std::iter::from_fn(move || waiting.pop().inspect(|expr| waiting.extend(expr.children())));
+        all.filter_map(|expr| Some((expr, expr.as_call()?)))
+    }
+
+    pub fn as_call(&self) -> Option<&Call> {
+        if let Form::Call(call) = &self.form { Some(call) } else { None }
+    }
+
+    pub fn as_literal_str(&self) -> Option<&str> {
+        if let Form::Literal(value) = &self.form { value.as_str() } else { None }
+    }
+}
+
+impl Call {
+    /// Whether this calls the built-in function of that name.
+    pub fn is(&self, name: &str) -> bool {
+        self.function.is_some_and(|function| function.name == name)
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&mut self) -> Option<char> {
+        self.take_while(char::is_whitespace);
+        self.text[self.at..].chars().next()
+    }
+
+    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        let rest = &self.text[self.at..];
+        let taken = &rest[..rest.find(|character| !belongs(character)).unwrap_or(rest.len())];
+        self.at += taken.len();
+        taken
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn expr(&mut self) -> Result<Expr, SyntaxError> {
+        if self.depth == limits::EXPRESSION_NESTING {
+            let message = format!("an expression is nested more than {} deep", limits::EXPRESSION_NESTING);
+            return Err(SyntaxError { kind: SyntaxErrorKind::TooDeep, ..self.unexpected(&message) });
+        }
+        let first = self.peek();
+        let start = self.at;
+        let value = match first {
+            Some('\'') => self.string()?,
+            Some('0'..='9' | '-' | '+') => self.integer()?,
+            Some('"') => return Err(self.unexpected("text in an expression takes single quotes")),
+            Some('‘' | '’' | '“' | '”') => {
+                return Err(self.unexpected("this is a curly quote; write a straight `'`"));
+            }
+            _ => {
+                self.depth += 1;
+                let expr = self.call().and_then(|call| self.accesses(call));
+                self.depth -= 1;
+                return expr;
+            }
+        };
+        Ok(Expr { place: start..self.at, form: Form::Literal(value) })
+    }
+
+    fn string(&mut self) -> Result<Value, SyntaxError> {
+        let start = self.at;
+        while self.text[self.at..].starts_with('\'') {
+            let Some(length) = self.text[self.at + 1..].find('\'') else {
+                return Err(error(start..self.text.len(), "this text lacks its closing `'`"));
+            };
+            self.at += length + 2;
+        }
+        let inner = &self.text[start + 1..self.at - 1];
+        Ok(if inner.contains('\'') { inner.replace("''", "'").into() } else { inner.into() })
+    }
+
+    fn integer(&mut self) -> Result<Value, SyntaxError> {
+        let start = self.at;
+        self.at += 1;
+        self.take_while(|character| character.is_ascii_digit() || character == '.');
+        let written = &self.text[start..self.at];
+        written.parse().map(Value::Int).map_err(|_| match written.contains('.') {
+            true => {
+                error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`"))
+            }
+            false => error(start..self.at, "this is not an integer of at most 64 bits"),
+        })
+    }
+
+    fn name(&mut self, what: &str) -> Result<(&'a str, Range<usize>), SyntaxError> {
+        let is_name_character = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '@');
+        if !self.peek().is_some_and(|first| is_name_character(first) && !first.is_ascii_digit()) {
+            return Err(self.unexpected(&format!("{what} is missing here")));
+        }
+        let start = self.at;
+        Ok((self.take_while(is_name_character), start..self.at))
+    }
+
+    fn call(&mut self) -> Result<Expr, SyntaxError> {
+        let (first, mut place) = self.name("a value or a function")?;
+        let mut name: Rc<str> = first.into();
+        if self.eat('.') {
+            let (member, member_place) = self.name("a function's name")?;
+            name = format!("{first}.{member}").into();
+            place.end = member_place.end;
+        }
+        if !self.eat('(') {
+            let hint = match functions::find(&name) {
+                Some(_) => format!("a function needs brackets: `{name}()`"),
+                None => {
+                    "a name must be followed by `(`; text takes single quotes, and a literal `[` is written `[[`".into()
+                }
+            };
+            return Err(error(place, &hint));
+        }
+        let opened = place.start..self.at;
+        let mut arguments = Vec::new();
+        while !self.eat(')') {
+            if self.peek().is_none() {
+                return Err(error(opened, "this `(` is never closed"));
+            }
+            if !arguments.is_empty() && !self.eat(',') {
+                return Err(self.unexpected("expected `,` or `)`"));
+            }
+            arguments.push(self.expr()?);
+        }
+        let function = functions::find(&name);
+        let reads_resource =
+            function.is_some_and(Function::reads_resource) || arguments.iter().any(Expr::reads_resource);
+        Ok(Expr { place: place.start..self.at, form: Form::Call(Call { name, function, arguments, reads_resource }) })
+    }
+
+    fn accesses(&mut self, base: Expr) -> Result<Expr, SyntaxError> {
+        let mut place = base.place.clone();
+        let mut keys = Vec::new();
+        loop {
+            if self.eat('.') {
+                let (name, place) = self.name("a member's name")?;
+                keys.push(Expr { place, form: Form::Literal(name.into()) });
+            } else if self.eat('[') {
+                keys.push(self.expr()?);
+                if !self.eat(']') {
+                    return Err(self.unexpected("expected `]`"));
+                }
+            } else if keys.is_empty() {
+                return Ok(base);
+            } else {
+                return Ok(Expr { place, form: Form::Access { base: Box::new(base), keys } });
+            }
+            place.end = self.at;
+        }
+    }
+
+    /// At the next character, or at the closing `]` if there is none.
+    fn unexpected(&self, message: &str) -> SyntaxError {
+        error(self.at..self.at + self.text[self.at..].chars().next().map_or(1, char::len_utf8), message)
+    }
+}
+
+fn error(place: Range<usize>, message: &str) -> SyntaxError {
+    SyntaxError { place, message: message.to_owned(), kind: SyntaxErrorKind::Malformed }
+}

@@ -1,0 +1,120 @@
+//! Collects every fault of one deployment, and knows which of them Azure would report.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use super::codes;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::source::Span;
+use crate::value::Value;
+use crate::wording::quoted;
+
+/// The steps of Azure's validation, in its order. It stops at the first fault of the first step that has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// Reading the JSON into a template.
+    Reading,
+    /// Checks on the deployment request as a whole.
+    Request,
+    Structure,
+    Parameters,
+    Variables,
+    Loops,
+    Resources,
+    Outputs,
+    Names,
+    /// Finding what each `dependsOn` name and each `reference()` means.
+    References,
+    Duplicates,
+    Edges,
+    Cycles,
+    /// Validation has passed; this shows only while deploying.
+    Deploying,
+}
+
+#[derive(Default)]
+pub struct Faults {
+    found: RefCell<Vec<(Stage, Diagnostic)>>,
+    /// A fault in a loop is told once, not once for each member.
+    seen: RefCell<FxHashSet<(Span, Code)>>,
+    spans_with_error: RefCell<FxHashSet<Span>>,
+}
+
+/// The unknown, if any, that decides whether a part of the template is deployed at all.
+#[derive(Clone, Debug, Default)]
+pub struct Doubt(Option<String>);
+
+impl Doubt {
+    pub const NONE: Doubt = Doubt(None);
+
+    pub fn condition(condition: &Value) -> Doubt {
+        Doubt(Some(format!("{} is true", quoted(condition))))
+    }
+
+    pub fn count(count: &Value) -> Doubt {
+        Doubt(Some(format!("{} is above 0", quoted(count))))
+    }
+
+    pub fn or(&self, other: &Doubt) -> Doubt {
+        Doubt(self.0.clone().or_else(|| other.0.clone()))
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// An error must hold whatever the unknowns turn out to be, so in doubt it is a warning.
+    pub fn soften(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        match &self.0 {
+            Some(doubt) if diagnostic.is_error() => {
+                diagnostic.severity = Severity::Warning;
+                diagnostic.with_note(format!("This fails only if {doubt}, which is not known here."))
+            }
+            _ => diagnostic,
+        }
+    }
+}
+
+impl Faults {
+    pub fn add(&self, stage: Stage, mut diagnostic: Diagnostic) {
+        if let Some(label) = diagnostic.labels.first() {
+            let was_failing = diagnostic.is_error() && !self.spans_with_error.borrow_mut().insert(label.span.clone());
+            let is_echo = was_failing && diagnostic.code == codes::LATE_EXPRESSION_ERROR;
+            let is_new = self.seen.borrow_mut().insert((label.span.clone(), diagnostic.code));
+            // A first error is kept even where a warning of the same kind stood.
+            if is_echo || (!is_new && (was_failing || !diagnostic.is_error())) {
+                return;
+            }
+        }
+        if diagnostic.is_error() && stage != Stage::Deploying {
+            diagnostic.azure_code.get_or_insert(match stage {
+                Stage::Reading => "InvalidRequestContent",
+                Stage::Request => "InvalidDeployment",
+                _ => "InvalidTemplate",
+            });
+        }
+        self.found.borrow_mut().push((stage, diagnostic));
+    }
+
+    pub fn has(&self, span: &Span, code: Code) -> bool {
+        self.seen.borrow().contains(&(span.clone(), code))
+    }
+
+    pub fn has_error_at(&self, span: &Span) -> bool {
+        self.spans_with_error.borrow().contains(span)
+    }
+
+    /// Warnings and notes, which no step of Azure's reports.
+    pub fn advise(&self, diagnostic: Diagnostic) {
+        self.add(Stage::Deploying, diagnostic);
+    }
+
+    /// All faults in Azure's order, and whether the first of them makes validation fail.
+    pub fn finish(self) -> (Vec<Diagnostic>, bool) {
+        let mut found = self.found.into_inner();
+        found.sort_by_key(|(stage, diagnostic)| (diagnostic.severity, *stage));
+        let is_rejected = found.first().is_some_and(|(stage, first)| first.is_error() && *stage != Stage::Deploying);
+        (found.into_iter().map(|(_, diagnostic)| diagnostic).collect(), is_rejected)
+    }
+}

@@ -1,0 +1,75 @@
+//! Functions that look a name up.
+
+use super::Body::Shallow;
+use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function};
+use crate::arm::codes;
+use crate::arm::evaluate::Section;
+use crate::value::{Kind, Value};
+use crate::wording::{closest, quoted};
+
+pub const FUNCTIONS: &[Function] = &[
+    function("parameters", (1, 1), ANY, Shallow(parameters)),
+    function("variables", (1, 1), ANY, Shallow(|arguments| symbol(arguments, Section::Variables))),
+    function("copyIndex", (0, 2), INT, Shallow(copy_index)),
+    function("lambdaVariables", (1, 1), ANY, Shallow(lambda_variables)),
+];
+
+fn parameters(arguments: &Arguments) -> Outcome {
+    let Some(own) = arguments.site.frame.function_arguments else {
+        return symbol(arguments, Section::Parameters);
+    };
+    let name = arguments.str(0)?;
+    let message = || format!("this function has no parameter {}, and cannot read those of the template", quoted(name));
+    own.get(name).cloned().ok_or_else(|| not_found(message(), name, own.iter().map(|(key, _)| &**key)))
+}
+
+fn symbol(arguments: &Arguments, section: Section) -> Outcome {
+    let (evaluator, name) = (arguments.site.evaluator, arguments.str(0)?);
+    evaluator.symbol(section, name).unwrap_or_else(|| {
+        let other = section.other();
+        let hint = match evaluator.symbol_names(other).any(|known| known.eq_ignore_ascii_case(name)) {
+            true => format!("; it is a {other}"),
+            false => String::new(),
+        };
+        Err(not_found(format!("there is no {section} {}{hint}", quoted(name)), name, evaluator.symbol_names(section)))
+    })
+}
+
+fn not_found<'a>(message: String, name: &str, names: impl Iterator<Item = &'a str>) -> Refusal {
+    Fault::new(codes::UNKNOWN_NAME, message).at(0).for_this_value().suggesting(closest(name, names)).into()
+}
+
+fn copy_index(arguments: &Arguments) -> Outcome {
+    let Some(loops) = arguments.site.frame.loops else {
+        return Err(arguments.site.not_allowed("only works inside a `copy` loop"));
+    };
+    let is_named = arguments.len() == 2 || (arguments.len() == 1 && !arguments[0].may_be(Kind::Int));
+    let name = if is_named { arguments.str(0)? } else { "" };
+    let index = loops.find(name).ok_or_else(|| match name {
+        "" => {
+            let message = format!(
+                "in this loop `copyIndex` needs the loop's name: {}",
+                quoted(format!("copyIndex('{}')", loops.name))
+            );
+            Fault::new(codes::UNKNOWN_NAME, message).into()
+        }
+        _ => not_found(format!("there is no loop {} around this", quoted(name)), name, loops.names()),
+    })?;
+    match (index, arguments.optional(usize::from(is_named), Arguments::int)?.unwrap_or(0)) {
+        (Value::Int(index), offset) => Ok(index.wrapping_add(offset).into()),
+        (unknown, 0) => Ok(unknown.clone()),
+        (unknown, offset) => Ok(super::numbers::unknown_sum(unknown, offset)),
+    }
+}
+
+fn lambda_variables(arguments: &Arguments) -> Outcome {
+    let Some(variables) = arguments.site.frame.lambda_variables else {
+        return Err(arguments
+            .site
+            .not_allowed("only works inside a `lambda`, and never in what `reference` or `list*` is given"));
+    };
+    let name = arguments.str(0)?;
+    let missing =
+        || not_found(format!("no lambda around this has a variable {}", quoted(name)), name, variables.names());
+    variables.find(name).cloned().ok_or_else(missing)
+}

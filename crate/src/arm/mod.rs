@@ -1,0 +1,137 @@
+//! ARM templates: evaluate, expand, resolve edges, order, check.
+
+mod api_version;
+mod codes;
+mod context;
+mod dependencies;
+mod deploy;
+mod dotnet;
+mod evaluate;
+mod expand;
+mod expression;
+mod faults;
+mod functions;
+mod hazards;
+mod links;
+pub mod model;
+mod naming;
+mod nested;
+mod outputs;
+mod pairing;
+mod request;
+mod resource_id;
+mod scope;
+mod session;
+mod shape;
+mod template;
+mod types;
+
+use std::rc::Rc;
+
+pub use context::DEFAULT_API_VERSION;
+pub use naming::{explain_edge, noun};
+pub use template::TemplateFile;
+
+use self::context::Context;
+use self::deploy::Rehearsal;
+use self::links::Links;
+use self::model::Deployment;
+use self::request::{Request, Supplied};
+use self::scope::Level;
+use self::session::Session;
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+use crate::syntax::{Content, Node, json};
+use crate::value::Value;
+use crate::workspace::Options;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub templates: Vec<TemplateFile>,
+    /// Each file's `parameters` object.
+    pub parameter_files: Vec<Node>,
+}
+
+/// One deployment for each template that no other links.
+pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Vec<Deployment> {
+    let session = Session::new(Context::new(options, diagnostics), Links::new(&inputs.templates));
+    // Templates that link go first, so that those which they link need no rehearsal of their own.
+    let mut order: Vec<_> = inputs.templates.iter().enumerate().collect();
+    if order.len() > 1 {
+        order.sort_by_cached_key(|(_, file)| !file.root.span.text().to_ascii_lowercase().contains("\"templatelink\""));
+    }
+    let pairing = pairing::Pairing::new(inputs, options, diagnostics);
+    let mut rehearsals = Vec::new();
+    for (index, file) in order {
+        if !session.links.is_followed(file) {
+            let mut found = Vec::new();
+            let request = top_request(file, pairing.parameters_for(file), options, &session, &mut found);
+            session.links.enter_from(file);
+            let rehearsal = deploy::rehearse(&session, file, &request, found, None);
+            rehearsals.push((index, file, rehearsal));
+        }
+    }
+    rehearsals.retain(|(_, file, _)| !session.links.is_followed(file));
+    rehearsals.sort_by_key(|(index, ..)| *index);
+    pairing.note_unused(rehearsals.iter().map(|(_, file, _)| *file), diagnostics);
+    diagnostics.extend(session.budget.refusal().cloned());
+    let keep = |(_, _, rehearsal): (_, _, Rehearsal)| {
+        diagnostics.extend(rehearsal.diagnostics);
+        rehearsal.deployment
+    };
+    rehearsals.into_iter().map(keep).collect()
+}
+
+/// `text` as if it were an output of the first template.
+pub fn evaluate(text: &str, inputs: &Inputs, options: &Options) -> Result<Value, Box<Diagnostic>> {
+    const EMPTY: &str = r#"{ "$schema": "2019-04-01", "contentVersion": "1.0.0.0", "resources": [] }"#;
+    let empty = TemplateFile { root: json::parse(&Source::open("", EMPTY)).root, is_fragment: false, error: None };
+    let file = inputs.templates.first().unwrap_or(&empty);
+    let mut found = Vec::new();
+    let session = Session::new(Context::new(options, &mut found), Links::new(&inputs.templates));
+    let parameters = pairing::Pairing::new(inputs, options, &mut found).parameters_for(file);
+    if let Some(error) = found.into_iter().chain(file.error.clone()).find(Diagnostic::is_error) {
+        return Err(Box::new(error));
+    }
+    let request = top_request(file, parameters, options, &session, &mut Vec::new());
+    let probe = Node { span: Source::open("expression", text), content: Content::Leaf(text.into()) };
+    let rehearsal = deploy::rehearse(&session, file, &request, Vec::new(), Some(&probe));
+    match (session.budget.refusal(), rehearsal.probed) {
+        (Some(refusal), _) => Err(Box::new(refusal.clone())),
+        (None, probed) => probed.unwrap_or(Ok(Value::Null)),
+    }
+}
+
+fn top_request(
+    file: &TemplateFile,
+    parameter_file: Option<&Node>,
+    options: &Options,
+    session: &Session,
+    faults: &mut Vec<Diagnostic>,
+) -> Request {
+    let context = &session.context;
+    let mut parameters = parameter_file
+        .map_or(Vec::new(), |node| request::read_parameters(&node.to_value(), node, |fault| faults.push(fault)));
+    let typed = options.parameters.iter().flatten();
+    parameters.extend(typed.map(|(name, value)| Supplied {
+        name: Rc::from(name.as_str()),
+        value: value.clone(),
+        name_span: None,
+        value_span: None,
+    }));
+    let level = template::level(&file.root);
+    Request {
+        name: context.deployment_name.as_str().into(),
+        scope: context.scope(level),
+        location: (level != Level::Group).then(|| context.location.as_str().into()),
+        api_version: Some(context.api_version.clone()),
+        api_version_node: None,
+        parameters,
+        has_all_parameters: context.is_strict,
+        has_hidden_parameters: false,
+        template_link: None,
+        callers: Vec::new(),
+        is_pre_evaluated: false,
+        rests_on_assumption: false,
+    }
+}

@@ -1,0 +1,375 @@
+//! Nested deployments: what their parent checks, and how each becomes a request of its own.
+
+use super::evaluate::{Evaluator, Frame, Loops, Read};
+use super::faults::Stage;
+use super::links::Link;
+use super::model::{Deployment, Resource};
+use super::request::{self, Caller, Request};
+use super::scope::{Level, Scope};
+use super::template::{TemplateFile, structure};
+use super::{api_version, codes};
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::limits;
+use crate::syntax::{Node, json};
+use crate::value::{Hole, Kind, Object, Text, Value};
+use crate::wording::quoted;
+
+const LONGEST_NAME: usize = 64;
+
+/// The scope that a resource's `scope`, `resourceGroup` and `subscriptionId` send it to, if they name one.
+pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscription: Option<Text>) -> Option<Scope> {
+    match (scope.map(Text::segments).as_deref(), group, subscription) {
+        (Some([]), ..) => Some(Scope::Tenant),
+        (Some([.., namespace, kind, name]), ..)
+            if namespace.is("Microsoft.Management") && kind.is("managementGroups") =>
+        {
+            Some(Scope::ManagementGroup(name.clone()))
+        }
+        (_, Some(name), subscription) => {
+            let unknown = || Hole::new("subscriptionId", Some(Kind::String), ()).into();
+            Some(Scope::Group {
+                subscription: subscription.or(own.subscription().cloned()).unwrap_or_else(unknown),
+                name,
+            })
+        }
+        (.., subscription) => subscription.map(Scope::Subscription),
+    }
+}
+
+fn evaluation_scope(resource: &Resource) -> Option<&Node> {
+    resource.node.get("properties")?.get("expressionEvaluationOptions")?.get("scope")
+}
+
+fn has_scope(resource: &Resource, word: &str) -> bool {
+    evaluation_scope(resource).and_then(Node::as_str).is_some_and(|scope| scope.eq_ignore_ascii_case(word))
+}
+
+/// Whether the template's expressions are its own. Otherwise the parent evaluates them first.
+fn is_inner(resource: &Resource, evaluator: &Evaluator) -> bool {
+    has_scope(resource, "inner") || evaluator.template.is_symbolic
+}
+
+/// The checks that the parent's validation makes. `version` is the nested deployment's api-version.
+pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluator, frame: Frame) {
+    let (node, request) = (&resource.node, evaluator.request);
+    let report = |fault: Diagnostic| evaluator.report(fault, frame);
+    if let Some(scope) = evaluation_scope(resource).filter(|scope| scope.as_str().is_some()) {
+        let inner = || [Fix::replace("Change it to `inner`", &scope.span, "\"inner\"")];
+        if has_scope(resource, "outer") && evaluator.template.is_symbolic {
+            report(structure(
+                "under languageVersion 2.0 a nested template cannot have outer scope",
+                &scope.span,
+                "pass what it needs as parameters",
+            ));
+        } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(resource, word)) {
+            report(
+                structure(
+                    "the evaluation scope is `inner` or `outer`",
+                    &scope.span,
+                    "this is neither, and cannot be an expression",
+                )
+                .with_fixes(inner()),
+            );
+        }
+    }
+    let crossing = ["resourceGroup", "subscriptionId"].into_iter().find_map(|key| Some((key, node.get(key)?)));
+    if let Some(((key, _), scope)) = crossing.zip(node.get("scope")) {
+        report(structure(
+            format!("a nested deployment cannot have both `scope` and `{key}`"),
+            &scope.span,
+            "remove one of them",
+        ));
+    }
+    if let Some(fault) = crossing.and_then(|(key, member)| {
+        request.require(api_version::CROSS_GROUP, &format!("`{key}` on a nested deployment"), &member.span)
+    }) {
+        report(fault);
+    }
+    let Some((version, written)) = version.zip(node.get("apiVersion")) else { return };
+    let change = |to: &str| {
+        written
+            .is_written_string()
+            .then(|| Fix::replace(format!("Change the nested api-version to `{to}`"), &written.span, json::spell(to)))
+    };
+    let needed = match (crossing, &resource.target) {
+        (Some(_), Some(Scope::Subscription(_))) => api_version::SUBSCRIPTION_SCOPE,
+        (Some(_), _) => api_version::CROSS_GROUP,
+        (None, _) => "",
+    };
+    // A version newer than the list may have come since.
+    let newer = api_version::OF_DEPLOYMENTS.iter().find(|&&known| known >= version);
+    if let Some(newer) = newer.filter(|&&newer| newer != version) {
+        let fault = Diagnostic::error(
+            codes::INVALID_NESTED_DEPLOYMENT,
+            format!("deployments have no api-version {}", quoted(version)),
+        );
+        report(fault.with_label(&written.span, format!("the next one is `{newer}`")).with_fixes(change(newer)));
+    } else if version < needed {
+        let fault = Diagnostic::error(
+            codes::API_VERSION_TOO_OLD,
+            format!("the api-version of {} is too old for it to deploy elsewhere", quoted(&resource.name)),
+        );
+        report(fault.with_label(&written.span, format!("this must be at least `{needed}`")).with_fixes(change(needed)));
+    } else if version >= api_version::CROSS_GROUP
+        && let Some(mut fault) = request.require(
+            api_version::CROSS_GROUP,
+            &format!("the nested deployment {}", quoted(&resource.name)),
+            &written.span,
+        )
+    {
+        fault.code = codes::NESTED_API_VERSION_TOO_NEW;
+        let rule = "It is one threshold: a nested deployment of 2017-05-10 or newer needs a deploy api-version of 2017-05-10 or newer. The two need not match.";
+        let holds_deployment =
+            node.span.text().to_ascii_lowercase().matches("microsoft.resources/deployments").count() > 1;
+        let can_be_old = crossing.is_none() && !holds_deployment;
+        report(fault.with_note(rule).with_fixes(change("2016-09-01").filter(|_| can_be_old)));
+    }
+}
+
+pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator, frame: Frame, reads: &mut Vec<Read>) {
+    if !is_inner(resource, evaluator) || !properties.is_object() {
+        return evaluator.find_reads(properties, Loops::Expand, frame, reads);
+    }
+    for member in properties.members() {
+        if !member.key.eq_ignore_ascii_case("template") {
+            evaluator.find_reads_in_member(member, Loops::Expand, frame, reads);
+        } else if resource.member.as_ref().is_none_or(|member| member.index.as_int().unwrap_or(0) == 0) {
+            evaluator.check_syntax(&member.value, frame);
+        }
+    }
+}
+
+/// The evaluated `properties` without the template, and the nested deployment's own rehearsal if it can be followed.
+pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Option<Value>, Option<Deployment>) {
+    let Some(written) = resource.node.get("properties") else { return (None, None) };
+    let is_template = |key: &str| key.eq_ignore_ascii_case("template");
+    let is_inner = is_inner(resource, evaluator) && written.is_object();
+    let assumptions = evaluator.assumptions_read();
+    let evaluated = match is_inner {
+        true => {
+            evaluator.object(written.members().iter().filter(|member| !is_template(&member.key)), Loops::Expand, frame)
+        }
+        false => evaluator.tree(written, Loops::Expand, frame),
+    };
+    let Value::Object(all) = &evaluated else { return (Some(evaluated), None) };
+    if evaluator.session.budget.spend(evaluated.measure().weight, &written.span).is_err() {
+        return (None, None);
+    }
+    let inline = match is_inner {
+        true => written.get("template").cloned(),
+        false => all
+            .get("template")
+            .filter(|template| !matches!(template, Value::Null))
+            .map(|template| Node::of_value(template, written.get("template").unwrap_or(written))),
+    };
+    let properties = Value::from(Object::new(
+        all.iter().filter(|(key, _)| !is_template(key)).map(|(key, value)| (key.clone(), value.clone())).collect(),
+    ));
+    let nested = Nested { resource, written, properties: &properties, evaluator, frame };
+    let rehearsed = nested.rehearse(inline, !is_inner, evaluator.assumptions_read() > assumptions);
+    (Some(properties), rehearsed)
+}
+
+struct Nested<'a> {
+    resource: &'a Resource,
+    written: &'a Node,
+    properties: &'a Value,
+    evaluator: &'a Evaluator<'a>,
+    frame: Frame<'a>,
+}
+
+impl Nested<'_> {
+    fn member(&self, key: &str) -> Option<&Value> {
+        self.properties.get(key).filter(|value| !matches!(value, Value::Null))
+    }
+
+    fn written(&self, key: &str) -> &Node {
+        self.written.get(key).unwrap_or(self.written)
+    }
+
+    fn rehearse(&self, inline: Option<Node>, is_outer: bool, rests_on_assumption: bool) -> Option<Deployment> {
+        let (resource, parent) = (self.resource, self.evaluator.request);
+        let mut faults = self.request_faults(inline.is_some());
+        let is_inline = inline.is_some();
+        let file = match inline {
+            Some(root) if root.is_object() => TemplateFile { root, is_fragment: false, error: None },
+            Some(unknown) => return Some(Deployment::unread(&unknown.span, None, None)),
+            None => {
+                let file = self.linked();
+                if file.is_none() {
+                    faults.drain(..).for_each(|fault| self.pass_up(fault));
+                }
+                file?
+            }
+        };
+        let entries = self.member("parameters").unwrap_or(&Value::Null);
+        let parameters = request::read_parameters(entries, self.written("parameters"), |fault| faults.push(fault));
+        let are_entries_known = match entries {
+            Value::Object(entries) => entries.rest().is_none(),
+            other => other.is_known(),
+        };
+        let has_hidden_parameters = !are_entries_known || self.member("parametersLink").is_some();
+        let own_inputs: Vec<Value> = parent.parameters.iter().map(|given| given.value.clone()).collect();
+        let caller = Caller {
+            template: self.evaluator.template.root.span.clone(),
+            inputs: Hole::derived("", &own_inputs, None),
+        };
+        let request = Request {
+            name: resource.name.clone(),
+            scope: resource.target.clone()?,
+            location: resource.body_member("location").cloned(),
+            api_version: resource.body_member("apiVersion").and_then(Value::as_str).map(str::to_owned),
+            api_version_node: resource.node.get("apiVersion").cloned(),
+            parameters,
+            has_all_parameters: !has_hidden_parameters,
+            has_hidden_parameters,
+            template_link: self.member("templateLink").filter(|_| !is_inline).map(own_link),
+            callers: parent.callers.iter().cloned().chain([caller]).collect(),
+            is_pre_evaluated: is_inline && (is_outer || parent.is_pre_evaluated),
+            rests_on_assumption,
+        };
+        self.check_depth(&file, &request, is_inline)?;
+        let rehearsal = super::deploy::rehearse(self.evaluator.session, &file, &request, faults, None);
+        rehearsal.diagnostics.into_iter().for_each(|diagnostic| self.pass_up(diagnostic));
+        Some(rehearsal.deployment)
+    }
+
+    /// A nested deployment is validated only when its turn comes, so its faults leave the parent's verdict alone.
+    fn pass_up(&self, mut diagnostic: Diagnostic) {
+        if diagnostic.is_error() {
+            diagnostic =
+                diagnostic.with_note(format!("This is inside the nested deployment {}.", quoted(&self.resource.name)));
+        }
+        self.evaluator.faults.add(Stage::Deploying, self.frame.doubt.soften(diagnostic));
+    }
+
+    fn linked(&self) -> Option<TemplateFile> {
+        let (link, span) = (
+            self.member("templateLink")?,
+            &self.written.member("templateLink").map_or(self.written.opening(), |member| member.key_span.clone()),
+        );
+        match self.evaluator.session.links.follow(link, span) {
+            Link::Found(file) => Some(file.clone()),
+            Link::Missing(path) => {
+                let label = path.map_or("add that template, and link it by its file name".to_owned(), |path| {
+                    format!("add {} to see inside", quoted(path))
+                });
+                let message = format!("the template that {} links is not among the files", quoted(&self.resource.name));
+                self.evaluator.faults.advise(
+                    Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)
+                        .with_label(span, label)
+                        .with_resource(self.resource.id.text()),
+                );
+                None
+            }
+        }
+    }
+
+    /// A template may link itself, as long as its parameters change and a condition ends it.
+    fn check_depth(&self, file: &TemplateFile, request: &Request, is_inline: bool) -> Option<()> {
+        let is_too_deep = request.callers.len() > limits::DEPLOYMENT_DEPTH;
+        let inputs =
+            Hole::derived("", &request.parameters.iter().map(|given| given.value.clone()).collect::<Vec<_>>(), None);
+        let is_endless = |caller: &Caller| {
+            caller.template == file.root.span && (caller.inputs == inputs || is_too_deep || !self.frame.doubt.is_sure())
+        };
+        if !is_inline && request.callers.iter().any(is_endless) {
+            let message =
+                format!("{} is linked again from inside itself, without end", quoted(file.root.span.file_name()));
+            let fault = Diagnostic::error(codes::LINKED_TEMPLATE_CYCLE, message)
+                .with_label(&self.written("templateLink").opening(), "this link leads back");
+            self.evaluator.faults.advise(self.frame.doubt.soften(fault));
+            return None;
+        }
+        if is_too_deep {
+            self.evaluator.session.budget.refuse(
+                format!("deployments are nested more than {} deep", limits::DEPLOYMENT_DEPTH),
+                self.resource.name_span(),
+            );
+        }
+        (!is_too_deep).then_some(())
+    }
+
+    /// What Azure checks when the nested deployment is sent.
+    fn request_faults(&self, is_inline: bool) -> Vec<Diagnostic> {
+        let (resource, name) = (self.resource, quoted(&self.resource.name));
+        let mut faults = Vec::new();
+        let mut add = |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str| {
+            let fault = Diagnostic::error(
+                codes::INVALID_NESTED_DEPLOYMENT,
+                format!("the nested deployment {name} {complaint}"),
+            );
+            faults.push(Diagnostic {
+                azure_code,
+                ..fault.with_label(&node.opening(), label).with_resource(resource.id.text())
+            });
+        };
+        let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));
+        match self.member("mode").and_then(Value::as_text) {
+            None => add(None, "has no `mode`", self.written, "add `\"mode\": \"Incremental\"`"),
+            Some(mode) if mode.is("Complete") => add(
+                Some("InvalidNestedDeploymentMode"),
+                "cannot use Complete mode",
+                self.written("mode"),
+                "only the top deployment can",
+            ),
+            Some(mode) if mode.is_known() && !mode.is("Incremental") => {
+                add(None, "has a `mode` that does not exist", self.written("mode"), "write `Incremental`")
+            }
+            Some(_) => {}
+        }
+        let length: usize = resource.name.known_parts().map(super::dotnet::strings::length).sum();
+        if length > LONGEST_NAME {
+            add(
+                invalid,
+                &format!("has a name of {length} characters, and Azure allows {LONGEST_NAME}"),
+                name_node,
+                "shorten this, for example with `take(…, 64)`",
+            );
+        } else if let Some(character) = resource
+            .name
+            .known_parts()
+            .flat_map(str::chars)
+            .find(|&next| !next.is_alphanumeric() && !"-_.()".contains(next))
+        {
+            add(
+                invalid,
+                &format!("has {} in its name", quoted(character)),
+                name_node,
+                "only letters, digits and `-_.()` are allowed",
+            );
+        }
+        let is_to_group = resource.target.as_ref().is_some_and(|target| target.level() == Level::Group);
+        match resource.node.get("location") {
+            Some(location)
+                if is_to_group && resource.body_member("location").is_some_and(|value| value.as_str() != Some("")) =>
+            {
+                add(invalid, "goes to a resource group, so it cannot have a `location`", location, "remove this");
+            }
+            None if !is_to_group => add(
+                invalid,
+                "goes above a resource group, so it needs a `location`",
+                name_node,
+                "Azure keeps the deployment's record there",
+            ),
+            _ => {}
+        }
+        match (is_inline, self.member("templateLink")) {
+            (true, Some(link)) if link.kind().is_some() => add(
+                invalid,
+                "has both a `template` and a `templateLink`",
+                self.written("templateLink"),
+                "remove one of them",
+            ),
+            _ => {}
+        }
+        faults
+    }
+}
+
+/// What `deployment().properties.templateLink` gives inside a linked template.
+fn own_link(link: &Value) -> Value {
+    let Value::Object(members) = link else { return link.clone() };
+    let rest = Hole::derived("deployment().properties.templateLink", std::slice::from_ref(link), None);
+    Object::new(members.members().clone()).with_rest(Some(rest.into())).into()
+}

@@ -1,0 +1,121 @@
+//! A template's outputs: validation decides which there are, and the deployment's end gives their values.
+
+use super::codes;
+use super::evaluate::{Evaluator, Frame, Loops, Place, Read, Runtime};
+use super::expression::is_expression;
+use super::faults::{Doubt, Stage};
+use super::template::structure;
+use super::types::Type;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{Member, Node};
+use crate::value::{Hole, Kind, Object, Value};
+use crate::wording::quoted;
+
+pub struct Outputs<'a> {
+    planned: Vec<Output<'a>>,
+    pub reads: Vec<Read>,
+}
+
+struct Output<'a> {
+    declaration: &'a Member,
+    /// The `value`, or the loop's `input`.
+    body: &'a Node,
+    count: Option<&'a Node>,
+    doubt: Doubt,
+}
+
+pub fn plan<'a>(evaluator: &Evaluator<'a>) -> Outputs<'a> {
+    let mut outputs = Outputs { planned: Vec::new(), reads: Vec::new() };
+    for declaration in evaluator.template.section("outputs").iter().filter(|member| member.value.is_object()) {
+        let Some(output) = Output::read(declaration, evaluator) else { continue };
+        let frame = Frame { doubt: &output.doubt, ..Frame::new(output.body, Stage::Outputs) };
+        let mut reads = Vec::new();
+        output.each(evaluator, frame, |frame, loops| {
+            evaluator.find_reads(output.body, loops, frame, &mut reads);
+            Value::Null
+        });
+        outputs
+            .reads
+            .extend(reads.into_iter().map(|read| Read { is_sure: read.is_sure && output.doubt.is_sure(), ..read }));
+        outputs.planned.push(output);
+    }
+    outputs
+}
+
+impl<'a> Output<'a> {
+    /// None if its condition is false, or it has no value.
+    fn read(declaration: &'a Member, evaluator: &Evaluator) -> Option<Output<'a>> {
+        let (node, name) = (&declaration.value, quoted(&declaration.key));
+        let declared = Type::of(node, evaluator.template);
+        let report = |message: String, label: &str| {
+            evaluator.faults.add(Stage::Structure, structure(message, &declaration.key_span, label))
+        };
+        let copy = node.get("copy");
+        if copy.is_some() && declared.kind().is_some_and(|kind| kind != Kind::Array) {
+            report(format!("the output {name} has a `copy` loop, so its type must be `array`"), "change its type");
+        }
+        let body = match copy {
+            Some(copy) => copy.get("count").and(copy.get("input")),
+            None => node
+                .get("value")
+                .or(node.member("value").filter(|_| declared.is_nullable()).map(|member| &member.value)),
+        };
+        if body.is_none() && !declared.is_nullable() {
+            report(
+                format!("the output {name} has no value"),
+                "it needs a `value`, or a `copy` with `count` and `input`",
+            );
+        }
+        let frame = Frame::new(node, Stage::Outputs);
+        let doubt =
+            match node.get("condition").map(|condition| evaluator.typed(condition, Kind::Bool, "a `condition`", frame))
+            {
+                None | Some(Some(Value::Bool(true))) => Doubt::NONE,
+                Some(None | Some(Value::Bool(false))) => return None,
+                Some(Some(unknown)) => Doubt::condition(&unknown),
+            };
+        Some(Output { declaration, body: body?, count: copy.and_then(|copy| copy.get("count")), doubt })
+    }
+
+    fn each(&self, evaluator: &Evaluator, frame: Frame, mut work: impl FnMut(Frame, Loops) -> Value) -> Value {
+        match self.count {
+            Some(count) => evaluator.repeat("", count, frame, |frame| work(frame, Loops::Inside)),
+            None => work(frame, Loops::AreData),
+        }
+    }
+
+    fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
+        let frame =
+            Frame { place: Place::Deploying(runtime), doubt: &self.doubt, ..Frame::new(self.body, Stage::Deploying) };
+        let value = self.each(evaluator, frame, |frame, loops| evaluator.tree(self.body, loops, frame));
+        let declared = Type::of(&self.declaration.value, evaluator.template);
+        if evaluator.session.budget.spend(value.measure().weight, &self.body.span).is_err() {
+            return Value::Null;
+        }
+        match declared.check(&value, &evaluator.session.budget) {
+            Ok(()) if self.doubt.is_sure() => declared.narrow(value),
+            Ok(()) => Hole::derived(&self.declaration.key, &[value], None).into(),
+            Err(mismatch) => {
+                let message = format!("the output {} {}", quoted(&self.declaration.key), mismatch.complaint);
+                let fault = Diagnostic::error(codes::TYPE_MISMATCH, message)
+                    .with_label(&self.body.opening(), "this is its value");
+                // Validation checks only what it need not evaluate.
+                let is_literal = self.body.leaf().is_some() && !self.body.as_str().is_some_and(is_expression);
+                let frame = if is_literal { frame.at_validation(Stage::Outputs) } else { frame };
+                evaluator.settle(Err(fault.with_label(&mismatch.rule, "this is the rule").into()), frame)
+            }
+        }
+    }
+}
+
+impl Outputs<'_> {
+    pub fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
+        Object::new(
+            self.planned
+                .iter()
+                .map(|output| (output.declaration.key.clone(), output.evaluate(evaluator, runtime)))
+                .collect(),
+        )
+        .into()
+    }
+}

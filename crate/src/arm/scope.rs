@@ -1,0 +1,64 @@
+//! The four scopes that a deployment can go to.
+
+use std::fmt;
+
+use crate::value::Text;
+
+#[derive(Clone, Debug)]
+pub enum Scope {
+    Tenant,
+    ManagementGroup(Text),
+    Subscription(Text),
+    Group { subscription: Text, name: Text },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    Tenant,
+    ManagementGroup,
+    Subscription,
+    Group,
+}
+
+impl Scope {
+    pub fn level(&self) -> Level {
+        match self {
+            Scope::Tenant => Level::Tenant,
+            Scope::ManagementGroup(_) => Level::ManagementGroup,
+            Scope::Subscription(_) => Level::Subscription,
+            Scope::Group { .. } => Level::Group,
+        }
+    }
+
+    pub fn subscription(&self) -> Option<&Text> {
+        match self {
+            Scope::Subscription(subscription) | Scope::Group { subscription, .. } => Some(subscription),
+            _ => None,
+        }
+    }
+
+    /// Empty for the tenant.
+    pub fn id(&self) -> Text {
+        match self {
+            Scope::Tenant => Text::default(),
+            Scope::ManagementGroup(name) => {
+                Text::join([&"/providers/Microsoft.Management/managementGroups".into(), name], "/")
+            }
+            Scope::Subscription(id) => Text::join([&"/subscriptions".into(), id], "/"),
+            Scope::Group { subscription, name } => {
+                Text::join([&"/subscriptions".into(), subscription, &"resourceGroups".into(), name], "/")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Level::Tenant => "tenant",
+            Level::ManagementGroup => "management group",
+            Level::Subscription => "subscription",
+            Level::Group => "resource group",
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! The members that Azure's reader allows in each part of a template, in any letter case.
+
+use super::faults::{Faults, Stage};
+use super::template::structure;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::syntax::{Content, Node, json};
+use crate::value::{Kind, Value};
+use crate::wording::{closest, quoted};
+
+/// Lists of names are separated by spaces.
+pub struct Shape {
+    what: &'static str,
+    required: &'static str,
+    /// Members that must be objects, arrays, and neither.
+    objects: &'static str,
+    arrays: &'static str,
+    scalars: &'static str,
+    others: &'static str,
+    stage: Stage,
+}
+
+const NONE: Shape =
+    Shape { what: "", required: "", objects: "", arrays: "", scalars: "", others: "", stage: Stage::Reading };
+
+pub const TEMPLATE: Shape = Shape {
+    what: "a template",
+    objects: "parameters variables outputs metadata definitions imports extensions asserts externalInputDefinitions",
+    arrays: "functions",
+    scalars: "$schema contentVersion languageVersion apiProfile",
+    others: "resources",
+    ..NONE
+};
+
+pub const RESOURCE: Shape = Shape {
+    what: "a resource",
+    required: "type",
+    objects: "copy",
+    arrays: "dependsOn",
+    scalars: "type name apiVersion location kind id scope resourceGroup subscriptionId managedBy",
+    others: "properties tags condition sku identity resources comments metadata plan zones existing extendedLocation \
+             scale placement managedByExtended import extension asserts @options",
+    ..NONE
+};
+
+pub const COPY: Shape =
+    Shape { what: "a resource's `copy`", required: "name count", scalars: "name count mode batchSize", ..NONE };
+
+pub const PARAMETER: Shape = Shape {
+    what: "a parameter",
+    arrays: "allowedValues prefixItems",
+    others: "type defaultValue metadata minValue maxValue minLength maxLength $ref nullable properties items \
+             additionalProperties discriminator validate value",
+    ..NONE
+};
+
+pub const OUTPUT: Shape = Shape {
+    what: "an output",
+    objects: "copy",
+    others: "type value condition metadata minValue maxValue minLength maxLength $ref nullable properties items \
+             additionalProperties discriminator validate",
+    ..PARAMETER
+};
+
+/// These are read once they are evaluated.
+pub const EVALUATED: [(&str, Shape); 3] = [
+    (
+        "sku",
+        Shape { what: "a `sku`", scalars: "name tier size family model capacity", stage: Stage::Resources, ..NONE },
+    ),
+    (
+        "plan",
+        Shape {
+            what: "a `plan`",
+            required: "name",
+            scalars: "name publisher product promotionCode version",
+            stage: Stage::Resources,
+            ..NONE
+        },
+    ),
+    (
+        "identity",
+        Shape {
+            what: "an `identity`",
+            required: "type",
+            others: "type userAssignedIdentities principalId tenantId identityIds delegatedResources",
+            stage: Stage::Resources,
+            ..NONE
+        },
+    ),
+];
+
+impl Shape {
+    /// Whether the node is an object, so that its members can be looked at.
+    pub fn check(&self, node: &Node, faults: &Faults) -> bool {
+        self.check_with(node, |fault| faults.add(self.stage, fault))
+    }
+
+    pub fn check_with(&self, node: &Node, report: impl Fn(Diagnostic)) -> bool {
+        let is_open = |node: &Node| node.leaf().is_some_and(|value| !value.is_known());
+        if !node.is_object() {
+            if !is_open(node) {
+                report(structure(format!("{} must be an object", self.what), &node.opening(), "this is not one"));
+            }
+            return false;
+        }
+        for member in node.members() {
+            let is_in =
+                |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(&member.key) && !name.is_empty());
+            let (wanted, fits) = match &member.value.content {
+                content if is_in(self.scalars) => ("a single value", matches!(content, Content::Leaf(_))),
+                _ if is_in(self.others) => continue,
+                _ if is_in(self.arrays) => ("an array, written out", member.value.is_array()),
+                _ if is_in(self.objects) => ("an object, written out", member.value.is_object()),
+                _ => {
+                    let names = [self.scalars, self.others, self.arrays, self.objects]
+                        .into_iter()
+                        .flat_map(str::split_whitespace);
+                    let meant = closest(&member.key, names)
+                        .filter(|name| node.member(name).is_none() && member.key_span != node.span);
+                    let fix = meant.map(|name| {
+                        Fix::replace(format!("Change it to `{name}`"), &member.key_span, json::spell(name))
+                    });
+                    let label = if self.what == RESOURCE.what && fix.is_none() {
+                        "does this belong inside `properties`?"
+                    } else {
+                        "Azure refuses members that it does not know"
+                    };
+                    report(
+                        structure(
+                            format!("{} has no member {}", self.what, quoted(&member.key)),
+                            &member.key_span,
+                            label,
+                        )
+                        .with_fixes(fix),
+                    );
+                    continue;
+                }
+            };
+            if !fits && !is_open(&member.value) && !matches!(member.value.leaf(), Some(Value::Null)) {
+                report(structure(
+                    format!("{} must be {wanted}", quoted(&member.key)),
+                    &member.value.opening(),
+                    "this is not",
+                ));
+            }
+        }
+        for key in self.required.split_whitespace().filter(|key| node.get(key).is_none()) {
+            report(structure(format!("{} needs `{key}`", self.what), &node.opening(), "this one has none"));
+        }
+        true
+    }
+}
+
+pub fn check_tags(tags: &Node, report: impl Fn(Diagnostic)) {
+    if tags.is_array() || tags.leaf().is_some_and(|value| !value.may_be(Kind::Object)) {
+        report(structure("`tags` must be an object", &tags.opening(), "this is not one"));
+    }
+    for tag in tags.members().iter().filter(|tag| tag.value.leaf().is_none()) {
+        report(structure(
+            format!("the tag {} must be text", quoted(&tag.key)),
+            &tag.value.opening(),
+            "turn this into text with `string()`",
+        ));
+    }
+}

@@ -1,0 +1,267 @@
+//! The sections of a template, and the faults in its form that need no evaluation.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::codes;
+use super::expression::is_expression;
+use super::faults::{Faults, Stage};
+use super::scope::Level;
+use super::shape::{self, Shape};
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::syntax::{Member, Node, edits};
+use crate::value::{Kind, Value};
+use crate::wording::quoted;
+
+const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
+const SCHEMA: &str = "\"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#\"";
+pub const MOST_RESOURCES: usize = 800;
+
+/// A template as it stands in the workspace.
+#[derive(Clone)]
+pub struct TemplateFile {
+    pub root: Node,
+    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not a fault.
+    pub is_fragment: bool,
+    /// Why the file cannot be read to its end.
+    pub error: Option<Diagnostic>,
+}
+
+pub struct Template {
+    pub root: Node,
+    pub is_fragment: bool,
+    /// languageVersion 2.0 and its kin.
+    pub is_symbolic: bool,
+    pub resources: Vec<Declaration>,
+    as_written: OnceCell<Value>,
+}
+
+pub struct Declaration {
+    pub symbol: Option<Rc<str>>,
+    pub node: Node,
+}
+
+/// The scope that the template's `$schema` is for.
+pub fn level(root: &Node) -> Level {
+    let schema = root.get("$schema").and_then(Node::as_str).unwrap_or_default().to_ascii_lowercase();
+    [("tenant", Level::Tenant), ("managementgroup", Level::ManagementGroup), ("subscription", Level::Subscription)]
+        .into_iter()
+        .find(|(word, _)| schema.contains(&format!("{word}deploymenttemplate")))
+        .map_or(Level::Group, |(_, level)| level)
+}
+
+impl Template {
+    pub fn read(file: &TemplateFile, faults: &Faults) -> Template {
+        let root = file.root.clone();
+        let listed = root.get("resources").map_or(&[][..], Node::items).iter().map(|node| (None, node));
+        let named = root
+            .get("resources")
+            .map_or(&[][..], Node::members)
+            .iter()
+            .map(|member| (Some(member.key.clone()), &member.value));
+        let resources: Vec<_> =
+            listed.chain(named).map(|(symbol, node)| Declaration { symbol, node: node.clone() }).collect();
+        let has_symbols = resources.iter().any(|declaration| declaration.symbol.is_some());
+        let is_symbolic = root.get("languageVersion").is_some() || (file.is_fragment && has_symbols);
+        let template =
+            Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_written: OnceCell::new() };
+        template.check(faults);
+        template
+    }
+
+    pub fn section(&self, name: &str) -> &[Member] {
+        self.root.get(name).map_or(&[], Node::members)
+    }
+
+    pub fn as_written(&self) -> &Value {
+        self.as_written.get_or_init(|| self.root.to_value())
+    }
+
+    fn check(&self, faults: &Faults) {
+        shape::TEMPLATE.check(&self.root, faults);
+        if !self.is_fragment {
+            self.check_header(faults);
+        }
+        self.check_language(faults);
+        for (section, most) in [("parameters", 256), ("variables", 512), ("outputs", 64)] {
+            if let Some(first_extra) = self.section(section).get(most) {
+                let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
+                faults.add(
+                    Stage::Structure,
+                    Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+                        .with_label(&first_extra.key_span, "this is the first too many"),
+                );
+            }
+        }
+        for (section, shape) in [("parameters", &shape::PARAMETER), ("outputs", &shape::OUTPUT)] {
+            self.section(section).iter().for_each(|member| self.check_typed(member, shape, faults));
+        }
+        for member in self.section("variables").iter().filter(|member| is_expression(&member.key)) {
+            faults.add(
+                Stage::Structure,
+                structure("a variable's name cannot be an expression", &member.key_span, "write the name itself"),
+            );
+        }
+        self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, faults));
+    }
+
+    fn check_header(&self, faults: &Faults) {
+        for (key, example) in [("$schema", SCHEMA), ("contentVersion", "\"1.0.0.0\""), ("resources", "[]")] {
+            if self.root.get(key).is_none_or(|node| node.as_str() == Some("")) {
+                let fix =
+                    edits::add_member(&self.root, key, example).map(|edits| Fix::new(format!("Add `{key}`"), edits));
+                let fault =
+                    structure(format!("the template has no `{key}`"), &self.root.opening(), "every template needs one");
+                faults.add(Stage::Reading, fault.with_fixes(fix));
+            }
+        }
+        if let Some(node) = self.root.get("$schema")
+            && node.as_str().is_some_and(|schema| !SCHEMA_VERSIONS.iter().any(|version| schema.contains(version)))
+        {
+            let fault = structure(
+                "Azure does not know this `$schema`",
+                &node.span,
+                format!("it must name one of {}", SCHEMA_VERSIONS.join(", ")),
+            );
+            faults.add(
+                Stage::Structure,
+                fault.with_fixes([Fix::replace("Use the schema for resource groups", &node.span, SCHEMA)]),
+            );
+        }
+    }
+
+    fn check_language(&self, faults: &Faults) {
+        let report = |message: &str, node: &Node, label: &str| {
+            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+        };
+        if let Some(node) = self.root.get("languageVersion")
+            && node.as_str().is_some_and(|version| version != "2.0" && !version.ends_with("-experimental"))
+        {
+            report("Azure does not know this `languageVersion`", node, "write `2.0`, or leave it out");
+        }
+        match self.root.get("resources") {
+            Some(node) if self.is_symbolic && !node.items().is_empty() => {
+                report(
+                    "with a `languageVersion`, `resources` is an object",
+                    node,
+                    "give each resource a symbolic name as its key",
+                );
+            }
+            Some(node) if !node.members().is_empty() => self.needs_symbolic("naming resources by keys", node, faults),
+            Some(node) if node.leaf().is_some_and(Value::is_known) => {
+                faults.add(
+                    Stage::Reading,
+                    structure("`resources` must be an array", &node.span, "it cannot be an expression"),
+                );
+            }
+            _ => {}
+        }
+        if let Some(node) = self.root.get("definitions").filter(|node| !node.members().is_empty()) {
+            self.needs_symbolic("`definitions`", node, faults);
+        }
+    }
+
+    fn needs_symbolic(&self, feature: &str, node: &Node, faults: &Faults) {
+        if !self.is_symbolic && !self.is_fragment {
+            let fault = structure(
+                format!("{feature} needs `\"languageVersion\": \"2.0\"`"),
+                &node.opening(),
+                "the template sets no `languageVersion`",
+            );
+            faults.add(Stage::Structure, fault);
+        }
+    }
+
+    /// A parameter or an output.
+    fn check_typed(&self, member: &Member, shape: &Shape, faults: &Faults) {
+        let (node, name) = (&member.value, quoted(&member.key));
+        if shape.check(node, faults) {
+            super::types::check_declaration(member, self, faults);
+        }
+        for key in ["nullable", "$ref", "properties", "items", "prefixItems", "additionalProperties", "discriminator"] {
+            node.get(key)
+                .into_iter()
+                .for_each(|feature| self.needs_symbolic(&format!("`{key}` on {name}"), feature, faults));
+        }
+    }
+
+    fn check_resource(&self, node: &Node, is_inline: bool, faults: &Faults) {
+        if !shape::RESOURCE.check(node, faults) {
+            return;
+        }
+        let report = |message: &str, node: &Node, label: &str| {
+            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+        };
+        let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
+        if let Some(kind) = node.get("type").filter(|kind| kind.as_str().is_some_and(is_expression)) {
+            report("a resource's `type` cannot be an expression", kind, "write the type itself");
+        } else if let Some(kind) =
+            node.get("type").filter(|kind| !is_inline && kind.as_str().is_some_and(|text| !text.contains('/')))
+        {
+            report("this is not a resource type", kind, "a type has a namespace, as in `Microsoft.Web/sites`");
+        }
+        if !is_extensible(node) && node.get("name").is_none() {
+            report("a resource has no `name`", node, "this resource needs one");
+        }
+        if !is_extensible(node) && is_missing("apiVersion") && self.root.get("apiProfile").is_none() {
+            report("a resource has no `apiVersion`", node, "this resource needs one, or the template an `apiProfile`");
+        }
+        if let Some(existing) = node.get("existing") {
+            self.needs_symbolic("`existing`", existing, faults);
+        }
+        if is_existing(node) && !is_extensible(node) {
+            for member in ["location", "tags", "properties", "sku", "kind"].iter().filter_map(|key| node.get(key)) {
+                report(
+                    "an `existing` resource is only read, so it cannot set this",
+                    member,
+                    "remove this, or `existing`",
+                );
+            }
+        }
+        if let Some(copy) = node.get("copy").filter(|copy| shape::COPY.check(copy, faults) && is_inline) {
+            report(
+                "a resource written inside another cannot have `copy`",
+                copy,
+                "move it to the top level, with its full type and name",
+            );
+        }
+        for entry in node.get("dependsOn").map_or(&[][..], Node::items) {
+            if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
+                report("a `dependsOn` entry is empty", entry, "name a resource, or remove the entry");
+            } else if entry.leaf().is_none() {
+                faults.add(
+                    Stage::Reading,
+                    structure("a `dependsOn` entry must be a string", &entry.opening(), "this is not one"),
+                );
+            }
+        }
+        match node.get("resources") {
+            Some(children) if self.is_symbolic && (children.items().len() + children.members().len()) > 0 => {
+                report(
+                    "with symbolic names, resources cannot be written inside others",
+                    children,
+                    "move these to the top level",
+                );
+            }
+            children => {
+                children.map_or(&[][..], Node::items).iter().for_each(|child| self.check_resource(child, true, faults))
+            }
+        }
+    }
+}
+
+pub fn is_existing(resource: &Node) -> bool {
+    resource.get("existing").and_then(Node::leaf).and_then(Value::as_bool) == Some(true)
+}
+
+/// A resource of a Bicep extension, such as Microsoft Graph. It has neither a name nor an id in Azure's sense.
+pub fn is_extensible(resource: &Node) -> bool {
+    resource
+        .get("import")
+        .or(resource.get("extension"))
+        .is_some_and(|alias| alias.leaf().and_then(Value::kind) == Some(Kind::String))
+}
+
+pub fn structure(message: impl Into<String>, span: &crate::source::Span, label: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(codes::TEMPLATE_STRUCTURE, message).with_label(span, label)
+}

@@ -1,0 +1,270 @@
+//! Declared types and constraints, and whether a value meets them.
+
+use super::faults::{Faults, Stage};
+use super::template::{Template, structure};
+use crate::budget::Budget;
+use crate::diagnostic::Fix;
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::{Member, Node, json};
+use crate::value::{Kind, Value, same_ignoring_case};
+use crate::wording::{closest, listed, quoted};
+
+const TYPES: [(&str, Kind); 7] = [
+    ("string", Kind::String),
+    ("securestring", Kind::String),
+    ("int", Kind::Int),
+    ("bool", Kind::Bool),
+    ("array", Kind::Array),
+    ("object", Kind::Object),
+    ("secureObject", Kind::Object),
+];
+const LONGEST_REFERENCE_CHAIN: usize = 64;
+
+/// How a value breaks its type.
+pub struct Mismatch {
+    /// Follows the value's name: "is 3, but must be at least 5".
+    pub complaint: String,
+    pub rule: Span,
+    /// Whether another value of the same type would have met it.
+    pub hangs_on_value: bool,
+}
+
+/// A declaration and the definitions that its `$ref`s lead to. Each of them constrains the value.
+pub struct Type<'a> {
+    template: &'a Template,
+    layers: Vec<&'a Node>,
+}
+
+pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) {
+    let (node, name) = (&member.value, quoted(&member.key));
+    let declared = Type::of(node, template);
+    let report = |message: String, node: &Node, label: &str| {
+        faults.add(Stage::Structure, structure(message, &node.opening(), label))
+    };
+    match (node.get("type"), declared.layers.last().and_then(|last| last.get("$ref"))) {
+        (Some(written), _) if written.as_str().is_some() && declared.kind().is_none() => {
+            let names = || TYPES.iter().map(|(name, _)| *name);
+            let meant = match written.as_str().unwrap_or_default().to_ascii_lowercase().as_str() {
+                "integer" | "number" => Some("int"),
+                "boolean" => Some("bool"),
+                other => closest(other, names()),
+            };
+            let fix =
+                meant.map(|kind| Fix::replace(format!("Change it to `{kind}`"), &written.span, json::spell(kind)));
+            let fault = structure(
+                format!("{name} has a type that does not exist"),
+                &written.span,
+                format!("the types are {}", names().collect::<Vec<_>>().join(", ")),
+            );
+            faults.add(Stage::Reading, fault.with_fixes(fix));
+        }
+        (_, Some(broken)) if !template.is_fragment => {
+            report(format!("the type of {name} cannot be found"), broken, "this leads to no definition")
+        }
+        (None, None) if declared.layers.len() == 1 && !template.is_symbolic => {
+            report(format!("{name} has no `type`"), node, "this needs one")
+        }
+        _ => {}
+    }
+    for (keys, kinds) in
+        [(["minValue", "maxValue"], &[Kind::Int][..]), (["minLength", "maxLength"], &[Kind::String, Kind::Array])]
+    {
+        if let Some(kind) = declared.kind().filter(|kind| !kinds.contains(kind))
+            && let Some(bound) = keys.iter().find_map(|key| node.get(key))
+        {
+            report(format!("{name} is {kind}, which cannot have `{}` or `{}`", keys[0], keys[1]), bound, "remove this");
+        }
+    }
+}
+
+impl<'a> Type<'a> {
+    pub fn of(declaration: &'a Node, template: &'a Template) -> Type<'a> {
+        let follow = |node: &&'a Node| {
+            let mut steps = node.get("$ref")?.as_str()?.strip_prefix("#/")?.split('/');
+            steps.try_fold(&template.root, |node, step| {
+                node.get(&step.replace("~1", "/").replace("~0", "~"))
+                    .or_else(|| node.items().get(step.parse::<usize>().ok()?))
+            })
+        };
+        Type {
+            template,
+            layers: std::iter::successors(Some(declaration), follow).take(LONGEST_REFERENCE_CHAIN).collect(),
+        }
+    }
+
+    fn get(&self, key: &str) -> Option<&'a Node> {
+        self.layers.iter().find_map(|layer| layer.get(key))
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        let written = self.get("type")?.as_str()?;
+        TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)).map(|&(_, kind)| kind)
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.get("type").and_then(Node::as_str).is_some_and(|name| name.to_ascii_lowercase().starts_with("secure"))
+    }
+
+    pub fn is_nullable(&self) -> bool {
+        self.get("nullable").and_then(Node::leaf).and_then(Value::as_bool) == Some(true)
+    }
+
+    /// An unknown value, with what this type tells about it.
+    pub fn narrow(&self, value: Value) -> Value {
+        match (&value, self.kind()) {
+            (Value::Unknown(hole), Some(kind)) if hole.kind.is_none() && !self.is_nullable() => {
+                hole.of_kind(kind).into()
+            }
+            _ => value,
+        }
+    }
+
+    /// Unknown parts of the value pass.
+    pub fn check(&self, value: &Value, budget: &Budget) -> Result<(), Mismatch> {
+        self.check_at(value, &Visit { path: String::new(), depth: 0, budget })
+    }
+
+    fn check_at(&self, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
+        let work = 256 * self.layers.len() + visit.path.len();
+        if visit.depth > limits::NESTING || visit.budget.spend(work, &self.layers[0].span).is_err() {
+            return Ok(());
+        }
+        match (value.kind(), self.kind(), self.get("type")) {
+            (Some(Kind::Null), ..) if self.is_nullable() => return Ok(()),
+            (Some(actual), Some(wanted), Some(rule)) if actual != wanted => {
+                return Err(Mismatch {
+                    hangs_on_value: false,
+                    ..visit.mismatch(rule, format!("is {actual}, but must be {wanted}"))
+                });
+            }
+            _ => {}
+        }
+        self.layers.iter().try_for_each(|layer| {
+            self.check_bounds(layer, value, visit)?;
+            match value {
+                Value::Array(items) => self.check_items(layer, items, visit),
+                Value::Object(object) if object.rest().is_none() => self.check_members(layer, value, visit),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    fn check_bounds(&self, layer: &Node, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
+        let (keys, size, measure) = match value {
+            Value::Int(number) => (["minValue", "maxValue"], Some(*number), "is"),
+            Value::String(text) => {
+                (["minLength", "maxLength"], Some(super::dotnet::strings::length(text) as i64), "has length")
+            }
+            Value::Array(items) => (["minLength", "maxLength"], Some(items.len() as i64), "has length"),
+            _ => (["", ""], None, ""),
+        };
+        for (key, wrong_side, word) in
+            [(keys[0], std::cmp::Ordering::Less, "least"), (keys[1], std::cmp::Ordering::Greater, "most")]
+        {
+            if let Some((size, rule)) = size.zip(layer.get(key))
+                && let Some(bound) =
+                    rule.leaf().and_then(|bound| bound.as_int().or_else(|| bound.as_str()?.parse().ok()))
+                && size.cmp(&bound) == wrong_side
+            {
+                return Err(visit.mismatch(rule, format!("{measure} {size}, but it must be at {word} {bound}")));
+            }
+        }
+        let Some(rule) = layer.get("allowedValues").filter(|rule| !rule.items().is_empty()) else { return Ok(()) };
+        let allowed: Vec<Value> = rule.items().iter().map(Node::to_value).collect();
+        let is_allowed = |value: &Value| {
+            visit.budget.spend(rule.span.text().len(), &rule.span).is_err()
+                || allowed.iter().any(|one| one.equals(value) != Some(false))
+        };
+        if is_allowed(value)
+            || !value.is_known()
+            || matches!(value, Value::Array(items) if items.iter().all(is_allowed))
+        {
+            return Ok(());
+        }
+        let differs_in_case =
+            |one: &Value| one.as_str().zip(value.as_str()).is_some_and(|(one, own)| same_ignoring_case(one, own));
+        let hint = if allowed.iter().any(differs_in_case) { "; letter case counts" } else { "" };
+        let shown = if self.is_secure() { "a value".to_owned() } else { quoted(value) };
+        Err(visit.mismatch(
+            rule,
+            format!("is {shown}, but only {} may stand here{hint}", listed(allowed.iter().map(quoted))),
+        ))
+    }
+
+    fn check_items(&self, layer: &'a Node, items: &[Value], visit: &Visit) -> Result<(), Mismatch> {
+        let prefix = layer.get("prefixItems");
+        let leading = prefix.map_or(&[][..], Node::items);
+        if let Some(rule) = prefix.filter(|_| items.len() < leading.len()) {
+            return Err(
+                visit.mismatch(rule, format!("has length {}, but its type lists {} items", items.len(), leading.len()))
+            );
+        }
+        let rules = leading.iter().chain(layer.get("items").into_iter().cycle());
+        items
+            .iter()
+            .zip(rules)
+            .enumerate()
+            .try_for_each(|(index, (item, rule))| self.check_part(rule, item, visit.step(&format!("[{index}]"))))
+    }
+
+    fn check_members(&self, layer: &'a Node, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
+        let declared = layer.get("properties");
+        for member in declared.map_or(&[][..], Node::members) {
+            let visit = visit.step(&format!(".{}", member.key));
+            match value.get(&member.key) {
+                None | Some(Value::Null) if Type::of(&member.value, self.template).is_nullable() => {}
+                None | Some(Value::Null) => return Err(visit.mismatch(&member.value, "is missing".to_owned())),
+                Some(part) => self.check_part(&member.value, part, visit)?,
+            }
+        }
+        if let (Some(rule), Value::Object(object)) = (layer.get("additionalProperties"), value) {
+            for (key, part) in
+                object.iter().filter(|(key, _)| declared.is_none_or(|declared| declared.member(key).is_none()))
+            {
+                self.check_part(rule, part, visit.step(&format!(".{key}")))?;
+            }
+        }
+        let Some(rule) = layer.get("discriminator") else { return Ok(()) };
+        let (Some(key), Some(mapping)) = (rule.get("propertyName").and_then(Node::as_str), rule.get("mapping")) else {
+            return Ok(());
+        };
+        let tag = value.get(key).unwrap_or(&Value::Null);
+        match tag.as_str().and_then(|tag| mapping.get(tag)) {
+            Some(variant) => self.check_part(variant, value, visit.step("")),
+            None if tag.is_known() => {
+                let tags = listed(mapping.members().iter().map(|member| quoted(&member.key)));
+                Err(visit
+                    .step(&format!(".{key}"))
+                    .mismatch(rule, format!("is {}, but only {tags} may stand here", quoted(tag))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// `rule` is a type, or a boolean that allows or forbids anything.
+    fn check_part(&self, rule: &'a Node, part: &Value, visit: Visit) -> Result<(), Mismatch> {
+        match rule.leaf() {
+            Some(Value::Bool(false)) => Err(visit.mismatch(rule, "is not allowed by the type".to_owned())),
+            _ => Type::of(rule, self.template).check_at(part, &visit),
+        }
+    }
+}
+
+/// Where in a value the check stands.
+struct Visit<'a> {
+    path: String,
+    depth: usize,
+    budget: &'a Budget,
+}
+
+impl<'a> Visit<'a> {
+    fn step(&self, step: &str) -> Visit<'a> {
+        Visit { path: format!("{}{step}", self.path), depth: self.depth + 1, budget: self.budget }
+    }
+
+    fn mismatch(&self, rule: &Node, complaint: String) -> Mismatch {
+        let complaint = if self.path.is_empty() { complaint } else { format!("at {} {complaint}", quoted(&self.path)) };
+        Mismatch { complaint, rule: rule.opening(), hangs_on_value: true }
+    }
+}

@@ -1,0 +1,60 @@
+//! The count of work done, which ends an analysis that would otherwise run or grow without bound.
+
+use std::cell::{Cell, OnceCell};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::value::Value;
+use crate::{codes, limits};
+
+/// Once a limit is passed, every later request is refused, so the analysis winds down at once.
+#[derive(Default)]
+pub struct Budget {
+    spent: Cell<usize>,
+    refusal: OnceCell<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Exhausted;
+
+impl Budget {
+    pub fn spend(&self, work: usize, place: &Span) -> Result<(), Exhausted> {
+        self.spent.set(self.spent.get().saturating_add(work));
+        if self.spent.get() > limits::WORK {
+            let work = limits::WORK >> 20;
+            return Err(
+                self.refuse(format!("this takes more work than Rehearse allows (about {work} MB of values)"), place)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn admit(&self, value: &Value, place: &Span) -> Result<(), Exhausted> {
+        let measure = value.measure();
+        if measure.depth > limits::NESTING {
+            return Err(self.refuse(format!("a value is nested more than {} deep", limits::NESTING), place));
+        }
+        if measure.weight > limits::VALUE_WEIGHT {
+            return Err(self.refuse_large_value(place));
+        }
+        Ok(())
+    }
+
+    pub fn refuse_large_value(&self, place: &Span) -> Exhausted {
+        self.refuse(format!("a value grows beyond {} MB", limits::VALUE_WEIGHT >> 20), place)
+    }
+
+    pub fn refuse(&self, message: String, place: &Span) -> Exhausted {
+        self.spent.set(usize::MAX);
+        self.refusal.get_or_init(|| {
+            Diagnostic::error(codes::INPUT_LIMIT, message)
+                .with_label(place, "Rehearse stopped here")
+                .with_note("This is Rehearse's own limit, so what Azure would say is unknown.")
+        });
+        Exhausted
+    }
+
+    pub fn refusal(&self) -> Option<&Diagnostic> {
+        self.refusal.get()
+    }
+}

@@ -1,0 +1,269 @@
+//! Placement constraints, as Service Fabric 6.4 reads them: oddities included, since those are what people hit.
+
+mod compare;
+
+use std::ops::Range;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Open,
+    Close,
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    AtLeast,
+    AtMost,
+    Less,
+    Greater,
+    PrimaryIn,
+    PrimaryNotIn,
+    In,
+    NotIn,
+    Option,
+    Not,
+}
+
+/// In the order in which they are tried, so `a ^Prod` is `^P` with `rod`.
+const OPERATORS: [(&str, Operator); 16] = [
+    ("(", Operator::Open),
+    (")", Operator::Close),
+    ("||", Operator::Or),
+    ("&&", Operator::And),
+    ("==", Operator::Equal),
+    ("!=", Operator::NotEqual),
+    (">=", Operator::AtLeast),
+    ("<=", Operator::AtMost),
+    ("<", Operator::Less),
+    (">", Operator::Greater),
+    ("^P", Operator::PrimaryIn),
+    ("!^P", Operator::PrimaryNotIn),
+    ("^", Operator::In),
+    ("!^", Operator::NotIn),
+    ("~", Operator::Option),
+    ("!", Operator::Not),
+];
+
+/// Its steps in postfix order, so that neither evaluating nor dropping it recurses.
+pub struct Constraint {
+    pub text: String,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Word(Range<usize>),
+    Apply(Operator),
+}
+
+/// `property operator value`
+pub struct Comparison {
+    pub property: Range<usize>,
+    pub operator: Operator,
+    pub value: Range<usize>,
+}
+
+pub struct ParseError {
+    pub place: Range<usize>,
+    pub reason: &'static str,
+}
+
+/// What a node has under a property's name.
+pub enum Lookup<'a> {
+    Value(&'a str),
+    Missing,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Match,
+    NoMatch,
+    /// The node is excluded; there is no short circuit.
+    Error,
+    Unknown,
+}
+
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum MatchResult {
+    Match,
+    NoMatch,
+    ParseError,
+    EvalError,
+}
+
+pub fn match_constraint<'a>(text: &str, property: impl Fn(&str) -> Option<&'a str>, is_primary: bool) -> MatchResult {
+    let lookup = |name: &str| property(name).map_or(Lookup::Missing, Lookup::Value);
+    match Constraint::parse(text).map(|constraint| constraint.evaluate(&lookup, is_primary)) {
+        Err(_) => MatchResult::ParseError,
+        Ok(Verdict::Match) => MatchResult::Match,
+        Ok(Verdict::Error) => MatchResult::EvalError,
+        Ok(Verdict::NoMatch | Verdict::Unknown) => MatchResult::NoMatch,
+    }
+}
+
+impl Operator {
+    fn precedence(self) -> u8 {
+        match self {
+            Operator::Open | Operator::Close => 0,
+            Operator::Or => 1,
+            Operator::And => 2,
+            Operator::Not => 4,
+            _ => 3,
+        }
+    }
+
+    fn is_for_primary(self) -> bool {
+        matches!(self, Operator::PrimaryIn | Operator::PrimaryNotIn)
+    }
+}
+
+/// A loose shunting-yard: it only counts operands, so `== a (b)` is `a == b`.
+#[derive(Default)]
+struct Yard {
+    steps: Vec<Step>,
+    operators: Vec<(Operator, Range<usize>)>,
+    operands: usize,
+}
+
+impl Yard {
+    fn push_word(&mut self, word: Range<usize>) {
+        self.steps.push(Step::Word(word));
+        self.operands += 1;
+    }
+
+    fn reduce_while(&mut self, goes_first: impl Fn(Operator) -> bool) -> Result<(), ParseError> {
+        while let Some((operator, place)) = self.operators.pop_if(|(operator, _)| goes_first(*operator)) {
+            if self.operands < 2 {
+                let reason = if operator == Operator::Open {
+                    "this bracket is never closed"
+                } else {
+                    "this operator lacks one of its sides"
+                };
+                return Err(ParseError { place, reason });
+            }
+            self.operands -= 1;
+            self.steps.push(Step::Apply(operator));
+        }
+        Ok(())
+    }
+}
+
+impl Constraint {
+    pub fn parse(text: &str) -> Result<Constraint, ParseError> {
+        let operator_at =
+            |at: usize| OPERATORS.into_iter().find(|(sign, _)| text.as_bytes()[at..].starts_with(sign.as_bytes()));
+        let (mut yard, mut at, mut follows_close) = (Yard::default(), 0, false);
+        while at < text.len() {
+            let (end, next) =
+                (at..text.len()).find_map(|end| Some((end, Some(operator_at(end)?)))).unwrap_or((text.len(), None));
+            // Only the plain space is trimmed; a tab or a line break stays in the word.
+            let word = text[at..end].trim_matches(' ');
+            let start = end - text[at..end].trim_start_matches(' ').len();
+            if follows_close && (!word.trim_ascii().is_empty() || next.is_none()) {
+                return Err(ParseError {
+                    place: at..end,
+                    reason: "an operator, such as `&&` or `||`, must follow `)`",
+                });
+            } else if !follows_close && !word.is_empty() {
+                yard.push_word(start..start + word.len());
+            }
+            let Some((sign, operator)) = next else { break };
+            let place = end..end + sign.len();
+            (at, follows_close) = (place.end, operator == Operator::Close);
+            match operator {
+                Operator::Close => {
+                    yard.reduce_while(|open| open != Operator::Open)?;
+                    yard.operators.pop().ok_or(ParseError { place, reason: "this bracket closes nothing" })?;
+                    continue;
+                }
+                _ if at == text.len() => return Err(ParseError { place, reason: "something must follow this" }),
+                Operator::Not => yard.push_word(end..end),
+                Operator::Open => {}
+                _ => yard.reduce_while(|open| open.precedence() >= operator.precedence())?,
+            }
+            yard.operators.push((operator, place));
+        }
+        yard.reduce_while(|_| true)?;
+        match yard.operands {
+            0 if text.is_empty() => Ok(Constraint { text: String::new(), steps: Vec::new() }),
+            1 => Ok(Constraint { text: text.to_owned(), steps: yard.steps }),
+            _ => Err(ParseError {
+                place: 0..text.len(),
+                reason: "these parts are not joined by operators; a line break before `(` counts as a word",
+            }),
+        }
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = Comparison> {
+        self.steps.windows(3).filter_map(|steps| match steps {
+            [Step::Word(property), Step::Word(value), Step::Apply(operator)] if operator.precedence() == 3 => {
+                Some(Comparison { property: property.clone(), operator: *operator, value: value.clone() })
+            }
+            _ => None,
+        })
+    }
+
+    /// The first letter of the value given as `name ~ value`; Service Fabric reads no more.
+    pub fn option(&self, name: &str) -> Option<char> {
+        let mut options = self.comparisons().filter(|comparison| comparison.operator == Operator::Option);
+        self.text[options.find(|option| &self.text[option.property.clone()] == name)?.value].chars().next()
+    }
+
+    pub fn restricts_primary(&self) -> bool {
+        self.comparisons().any(|comparison| comparison.operator.is_for_primary())
+    }
+
+    /// The ordinary pass takes `^P` and `!^P` as true; the primary pass takes all other comparisons as true.
+    pub fn evaluate<'a>(&self, lookup: &impl Fn(&str) -> Lookup<'a>, is_primary: bool) -> Verdict {
+        enum Operand<'t> {
+            Word(&'t str),
+            Truth(Verdict),
+        }
+        use Verdict::{Error, Match, NoMatch, Unknown};
+        let mut stack = Vec::new();
+        for step in &self.steps {
+            let operator = match step {
+                Step::Word(word) => {
+                    stack.push(Operand::Word(&self.text[word.clone()]));
+                    continue;
+                }
+                Step::Apply(operator) => *operator,
+            };
+            let (Some(right), Some(left)) = (stack.pop(), stack.pop()) else { return Error };
+            stack.push(match (left, operator, right) {
+                (_, Operator::Open, _) => Operand::Word("("),
+                (Operand::Truth(Error), ..) | (.., Operand::Truth(Error)) => Operand::Truth(Error),
+                (_, Operator::Not, Operand::Truth(truth)) => Operand::Truth(match truth {
+                    Match => NoMatch,
+                    NoMatch => Match,
+                    other => other,
+                }),
+                (Operand::Truth(left), Operator::And | Operator::Or, Operand::Truth(right)) => {
+                    let decisive = if operator == Operator::Or { Match } else { NoMatch };
+                    Operand::Truth(
+                        [decisive, Unknown].into_iter().find(|truth| [left, right].contains(truth)).unwrap_or(left),
+                    )
+                }
+                (Operand::Word(property), _, Operand::Word(value)) if operator.precedence() == 3 => {
+                    Operand::Truth(match lookup(property) {
+                        _ if operator == Operator::Option || operator.is_for_primary() != is_primary => Match,
+                        Lookup::Value(own) => compare::compare(own, operator, value)
+                            .map_or(Error, |holds| if holds { Match } else { NoMatch }),
+                        Lookup::Missing => Error,
+                        Lookup::Unknown => Unknown,
+                    })
+                }
+                _ => Operand::Truth(Error),
+            });
+        }
+        match stack.pop() {
+            None | Some(Operand::Word("true")) => Match,
+            Some(Operand::Word(_)) => NoMatch,
+            Some(Operand::Truth(verdict)) => verdict,
+        }
+    }
+}

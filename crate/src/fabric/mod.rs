@@ -1,0 +1,50 @@
+//! Service Fabric: read clusters and services, match constraints, place replicas.
+
+mod codes;
+mod constraint;
+mod eligibility;
+mod explain;
+pub mod model;
+mod placement;
+mod read;
+
+pub use constraint::{MatchResult, match_constraint};
+pub use read::{is_config, is_fabric_type};
+
+use self::model::Cluster;
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::Node;
+use crate::value::Text;
+use crate::workspace::Options;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// ClusterConfig.json files, or parts of them.
+    pub configs: Vec<Node>,
+    /// XML files or parts of them, not yet parsed.
+    pub manifests: Vec<Span>,
+    pub resources: Vec<TemplateResource>,
+}
+
+/// A Service Fabric resource that an ARM template deploys.
+pub struct TemplateResource {
+    pub resource_type: String,
+    /// `cluster/application/service`
+    pub name: Text,
+    pub name_span: Span,
+    /// Evaluated, so a leaf may be unknown.
+    pub properties: Node,
+    /// False if its condition or its loop's count is unknown.
+    pub is_sure: bool,
+}
+
+/// None if the inputs hold neither nodes nor services.
+pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Option<Cluster> {
+    let budget = Budget::default();
+    let mut cluster = read::read(inputs, options, &budget, diagnostics)?;
+    placement::place(&mut cluster, &budget, diagnostics);
+    diagnostics.extend(budget.refusal().cloned());
+    Some(cluster)
+}

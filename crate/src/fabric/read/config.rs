@@ -1,0 +1,101 @@
+//! ClusterConfig.json, whole or as its `nodeTypes` or `nodes`. Templates describe node types in the same words.
+
+use super::{Hardware, ListedNode, computed, number};
+use crate::diagnostic::Diagnostic;
+use crate::fabric::model::{Form, NodeType, Written};
+use crate::syntax::Node;
+use crate::value::Value;
+
+/// Whether this JSON is a ClusterConfig.json or a part of one.
+pub fn is_config(root: &Node) -> bool {
+    !parts(root, "nodeTypes", is_node_type).is_empty() || !parts(root, "nodes", is_node).is_empty()
+}
+
+fn is_node_type(node: &Node) -> bool {
+    ["placementProperties", "clientConnectionEndpointPort", "capacities"].iter().any(|key| node.get(key).is_some())
+}
+
+fn is_node(node: &Node) -> bool {
+    node.get("nodeTypeRef").is_some()
+}
+
+/// The list under `key`; or, in a fragment, the entries that look as if they were cut from it.
+fn parts<'a>(root: &'a Node, key: &str, is_entry: fn(&Node) -> bool) -> Vec<&'a Node> {
+    match root.get(key).or_else(|| root.get("properties")?.get(key)) {
+        Some(list) => {
+            list.items().iter().filter(|entry| entry.is_object() && (key != "nodes" || is_entry(entry))).collect()
+        }
+        None => root.items().iter().chain([root]).filter(|entry| is_entry(entry)).collect(),
+    }
+}
+
+pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
+    let node_type = |entry: &Node| node_type(name(entry, "name", "NodeType0"), entry, diagnostics);
+    let node = |entry: &Node| ListedNode {
+        name: name(entry, "nodeName", "node"),
+        node_type: name(entry, "nodeTypeRef", ""),
+        fault_domain: text(entry, "faultDomain"),
+        upgrade_domain: text(entry, "upgradeDomain"),
+    };
+    Hardware {
+        node_types: parts(root, "nodeTypes", is_node_type).into_iter().map(node_type).collect(),
+        nodes: parts(root, "nodes", is_node).into_iter().map(node).collect(),
+        settings: settings(root.get("properties").unwrap_or(root)),
+        is_incomplete: false,
+    }
+}
+
+pub fn node_type(name: Written, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
+    let map = |key: &str| {
+        entry
+            .get(key)
+            .map_or(&[][..], Node::members)
+            .iter()
+            .map(|member| (member.key.to_string(), written(&member.value)))
+    };
+    NodeType {
+        properties: map("placementProperties").collect(),
+        capacities: map("capacities")
+            .filter_map(|(metric, capacity)| Some((metric, number(&capacity, "a capacity", diagnostics)?)))
+            .collect(),
+        count: entry
+            .get("vmInstanceCount")
+            .and_then(|count| written(count).text.parse::<u64>().ok())
+            .map(|count| count.try_into().unwrap_or(usize::MAX)),
+        ..NodeType::named(name)
+    }
+}
+
+pub fn settings(holder: &Node) -> Vec<[String; 3]> {
+    let sections = holder.get("fabricSettings").map_or(&[][..], Node::items).iter();
+    let parameters = sections.flat_map(|section| {
+        section.get("parameters").map_or(&[][..], Node::items).iter().map(move |parameter| (section, parameter))
+    });
+    parameters
+        .filter_map(|(section, parameter)| {
+            Some([text(section, "name")?, text(parameter, "name")?, text(parameter, "value")?])
+        })
+        .collect()
+}
+
+pub fn name(entry: &Node, key: &str, default: &str) -> Written {
+    entry.get(key).map_or_else(|| computed(default, &entry.opening()), written)
+}
+
+pub fn text(entry: &Node, key: &str) -> Option<String> {
+    written(entry.get(key)?).known().map(str::to_owned)
+}
+
+/// The installer reads every value into a string, as .NET prints it.
+pub fn written(node: &Node) -> Written {
+    let (text, form) = match node.to_value() {
+        Value::String(text) => {
+            (text.to_string(), if node.is_written_string() { Form::JsonString } else { Form::Computed })
+        }
+        Value::Bool(truth) => ((if truth { "True" } else { "False" }).to_owned(), Form::JsonBoolean),
+        Value::Null => (String::new(), Form::Computed),
+        value if value.is_known() => (value.to_string(), Form::Computed),
+        unknown => (unknown.as_text().map_or(format!("{{{unknown}}}"), |text| text.to_string()), Form::Unknown),
+    };
+    Written { text, span: node.opening(), form }
+}

@@ -1,0 +1,105 @@
+//! Edits to JSON that keep its comments, indentation and line ends. Each gives None for a node that was computed.
+
+use super::{Node, json};
+use crate::diagnostic::Edit;
+use crate::source::Span;
+
+pub fn append_item(array: &Node, item: &str) -> Option<Vec<Edit>> {
+    let last = array.items().last().map(|last| (&last.span, &last.span));
+    array.span.text().starts_with('[').then(|| append(&array.span, last, item))?
+}
+
+/// `value` is JSON text. A member of that name that is there already gets the value instead.
+pub fn add_member(object: &Node, key: &str, value: &str) -> Option<Vec<Edit>> {
+    let last = object.members().last().map(|last| (&last.key_span, &last.value.span));
+    match object.member(key) {
+        _ if !object.span.text().starts_with('{') => None,
+        Some(present) => Some(vec![Edit { span: present.value.span.clone(), text: value.to_owned() }]),
+        None => append(&object.span, last, &format!("{}: {value}", json::spell(key))),
+    }
+}
+
+/// Removes the item with one of the commas beside it, and its line if nothing else stands there.
+pub fn remove_item(array: &Node, index: usize) -> Option<Vec<Edit>> {
+    let item = &array.items().get(index).filter(|_| array.span.text().starts_with('['))?.span;
+    let comma = comma_after(item).or_else(|| comma_after(&array.items().get(index.checked_sub(1)?)?.span));
+    let file = item.whole_file();
+    let before = file.text()[..item.range().start].trim_end_matches([' ', '\t']);
+    let start = match before.strip_suffix('\n') {
+        // The line break may be what ends a comment, and then something else must.
+        Some(lines)
+            if file.text()[item.range().end..].trim_start_matches([' ', '\t', ',']).starts_with(['\r', '\n']) =>
+        {
+            lines.trim_end_matches('\r').len()
+        }
+        Some(_) => item.range().start,
+        None => before.len(),
+    };
+    let spans = [file.slice(start..item.range().end)].into_iter().chain(comma);
+    Some(spans.map(|span| Edit { span, text: String::new() }).collect())
+}
+
+fn comma_after(value: &Span) -> Option<Span> {
+    let rest = value.whole_file().slice(value.range().end..usize::MAX);
+    json::first_token(&rest).map(|at| rest.slice(at..at + 1)).filter(|token| token.text() == ",")
+}
+
+/// `last` is the start and the end of the container's last entry.
+fn append(container: &Span, last: Option<(&Span, &Span)>, entry: &str) -> Option<Vec<Edit>> {
+    let file = container.whole_file();
+    let insert = |at: usize, text: String| Edit { span: file.slice(at..at), text };
+    let Some((start, end)) = last else {
+        return Some(vec![insert(container.range().start + 1, entry.to_owned())]);
+    };
+    let before = file.text()[..start.range().start].trim_end_matches([' ', '\t']);
+    let Some(lines) = before.strip_suffix('\n').filter(|_| container.contains(end) && container != end) else {
+        return (container != end).then(|| vec![insert(end.range().end, format!(", {entry}"))]);
+    };
+    let line = format!("{}{entry}", &file.text()[lines.trim_end_matches('\r').len()..start.range().start]);
+    // After any comment on the last entry, so that it stays with that entry.
+    let content_end = file.text()[..container.range().end - 1].trim_end().len();
+    Some(match comma_after(end) {
+        Some(_) => vec![insert(content_end, line)],
+        None if content_end == end.range().end => vec![insert(content_end, format!(",{line}"))],
+        None => vec![insert(end.range().end, ",".to_owned()), insert(content_end, line)],
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    fn edited(text: &str, edit: impl Fn(&Node) -> Option<Vec<Edit>>) -> String {
+        let mut edits = edit(&json::parse(&Source::open("a", text)).root).unwrap();
+        edits.sort_by_key(|edit| std::cmp::Reverse(edit.span.range().start));
+        edits.iter().fold(text.to_owned(), |mut text, edit| {
+            text.replace_range(edit.span.range(), &edit.text);
+            text
+        })
+    }
+
+    #[test]
+    fn an_item_is_appended_in_the_style_of_the_list() {
+        let append = |text| edited(text, |node| append_item(node, "9"));
+        assert_eq!(append("[]"), "[9]");
+        assert_eq!(append("[1]"), "[1, 9]");
+        assert_eq!(append("[\r\n\t1 // one\r\n]"), "[\r\n\t1, // one\r\n\t9\r\n]");
+        assert_eq!(append("[\n  1,\n]"), "[\n  1,\n  9\n]");
+    }
+
+    #[test]
+    fn a_member_is_added_or_replaced() {
+        let add = |text| edited(text, |node| add_member(node, "b", "2"));
+        assert_eq!(add("{\n  \"a\": 1\n}"), "{\n  \"a\": 1,\n  \"b\": 2\n}");
+        assert_eq!(add("{\"B\": null}"), "{\"B\": 2}");
+    }
+
+    #[test]
+    fn an_item_goes_with_its_comma_and_its_line() {
+        assert_eq!(edited("[\n  1,\n  2\n]", |node| remove_item(node, 0)), "[\n  2\n]");
+        assert_eq!(edited("[\n  1, // one\n  2\n]", |node| remove_item(node, 1)), "[\n  1 // one\n]");
+        assert_eq!(edited("[1, // one\n  2]", |node| remove_item(node, 1)), "[1 // one\n  ]");
+        assert_eq!(edited("[1, 2]", |node| remove_item(node, 1)), "[1]");
+    }
+}

@@ -1,0 +1,87 @@
+//! The boundary to JavaScript, and the only module that deals with it.
+//!
+//! Arguments come in through serde-wasm-bindgen. Results go out as JSON text for `JSON.parse`, which is about twice
+//! as fast and keeps `__proto__` an ordinary key.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::report::Report;
+use crate::value::{BIG_INTEGER_MARK, Value};
+use crate::workspace::Workspace;
+
+#[wasm_bindgen(typescript_custom_section)]
+const VALUE: &str = r#"
+/**
+ * Integers that a number cannot safely hold are bigint. Secure values are not masked.
+ * `$unknown` holds readable text, such as "https://{reference(store).host}/a"; an id or a name spells its holes alike.
+ */
+export type Value =
+    | null | boolean | number | bigint | string | Value[] | { [key: string]: Value }
+    | { $unknown: string } | { $error: string };
+"#;
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("Rehearse has a bug: {panic}").into())));
+}
+
+#[wasm_bindgen(unchecked_return_type = "Report")]
+pub fn analyze(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+    let workspace: Workspace = read(workspace, "workspace")?;
+    let with_values = workspace.options.values.unwrap_or(true);
+    write(&Report::new(crate::analyze(workspace), with_values))
+}
+
+#[wasm_bindgen(unchecked_return_type = "{ value: Value } | { error: Diagnostic }")]
+pub fn evaluate(
+    text: &str,
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+) -> Result<JsValue, JsValue> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "lowercase")]
+    enum Outcome {
+        Value(Value),
+        Error(Box<crate::diagnostic::Diagnostic>),
+    }
+    write(&crate::evaluate(text, read(workspace, "workspace")?).map_or_else(Outcome::Error, Outcome::Value))
+}
+
+#[wasm_bindgen(js_name = matchConstraint, unchecked_return_type = "MatchResult")]
+pub fn match_constraint(
+    constraint: &str,
+    #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] properties: JsValue,
+    primary: bool,
+) -> Result<JsValue, JsValue> {
+    let properties: HashMap<String, String> = read(properties, "properties")?;
+    write(&crate::fabric::match_constraint(constraint, |name| properties.get(name).map(String::as_str), primary))
+}
+
+fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|error| js_sys::TypeError::new(&format!("invalid {what}: {error}")).into())
+}
+
+fn write(result: &impl Serialize) -> Result<JsValue, JsValue> {
+    let text = serde_json::to_string(result).map_err(|error| js_sys::Error::new(&error.to_string()))?;
+    let parsed = js_sys::JSON::parse(&text)?;
+    if text.contains(BIG_INTEGER_MARK) { revive_big_integers(parsed) } else { Ok(parsed) }
+}
+
+fn revive_big_integers(value: JsValue) -> Result<JsValue, JsValue> {
+    if let Some(text) = value
+        .dyn_ref::<js_sys::JsString>()
+        .filter(|text| text.char_code_at(0) == f64::from(0xd800) && !text.is_valid_utf16())
+    {
+        return Ok(js_sys::BigInt::new(&text.slice(1, text.length()))?.into());
+    }
+    if let Some(object) = value.dyn_ref::<js_sys::Object>() {
+        for key in js_sys::Object::keys(object) {
+            js_sys::Reflect::set(object, &key, &revive_big_integers(js_sys::Reflect::get(object, &key)?)?)?;
+        }
+    }
+    Ok(value)
+}

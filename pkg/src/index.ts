@@ -1,0 +1,35 @@
+// The package's public face. Whatever is exported here keeps working in every later release.
+import type { Diagnostic, MatchResult, Report, Value, Workspace } from "./core.js";
+import * as core from "./core.js";
+
+export type {
+  Cluster,
+  Deployment,
+  Diagnostic,
+  Options,
+  Report,
+  Resource,
+  Service,
+  Span,
+  Value,
+  Workspace,
+} from "./core.js";
+
+/** What Azure would do with these files. Never throws on any file content: every fault is a diagnostic. */
+export function analyze(workspace: Workspace): Report {
+  return core.analyze(workspace);
+}
+
+/** One string, such as "[concat('a', 1)]", as if it stood in the outputs of the workspace's first template. */
+export function evaluate(text: string, workspace: Workspace = { files: [] }): { value: Value } | { error: Diagnostic } {
+  return core.evaluate(text, workspace);
+}
+
+/** Whether a node with these properties passes a Service Fabric placement constraint. */
+export function matchConstraint(
+  constraint: string,
+  properties: Record<string, string>,
+  options: { primary?: boolean } = {},
+): { result: MatchResult } {
+  return { result: core.matchConstraint(constraint, properties, options.primary ?? false) };
+}
