@@ -115,6 +115,11 @@ impl Diagnostic {
         self
     }
 
+    /// Its primary place. Only a fault in the options has none.
+    pub fn place(&self) -> Option<&Span> {
+        self.labels.first().map(|label| &label.span)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -14,6 +14,7 @@ pub mod report;
 mod source;
 mod syntax;
 pub mod value;
+pub mod view;
 pub mod wasm;
 mod wording;
 pub mod workspace;

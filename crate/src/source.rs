@@ -133,7 +133,7 @@ impl Serialize for Span {
 
 /// A place in a file. Offsets are UTF-16 units into its text, as JavaScript counts.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename = "Span")]
+#[tsify(rename = "Span")]
 pub struct Location {
     pub file: String,
     pub start: u32,

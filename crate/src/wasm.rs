@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::report::Report;
 use crate::value::{BIG_INTEGER_MARK, Value};
+use crate::view::View;
 use crate::workspace::Workspace;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -58,6 +59,15 @@ pub fn match_constraint(
 ) -> Result<JsValue, JsValue> {
     let properties: HashMap<String, String> = read(properties, "properties")?;
     write(&crate::fabric::match_constraint(constraint, |name| properties.get(name).map(String::as_str), primary))
+}
+
+/// For the page alone; the package does not export it.
+#[wasm_bindgen(unchecked_return_type = "View")]
+pub fn view(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    toggled: Vec<String>,
+) -> Result<JsValue, JsValue> {
+    write(&View::new(crate::analyze(read(workspace, "workspace")?), &toggled))
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {

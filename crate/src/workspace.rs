@@ -8,6 +8,7 @@ use crate::value::Value;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct Workspace {
+    #[tsify(type = "WorkspaceFile[]")]
     pub files: Vec<File>,
     #[serde(default)]
     pub options: Options,
@@ -15,7 +16,7 @@ pub struct Workspace {
 
 /// A file's kind is told from its content; its name serves paths and pairing.
 #[derive(Clone, Debug, Deserialize, Tsify)]
-#[serde(rename = "WorkspaceFile")]
+#[tsify(rename = "WorkspaceFile")]
 pub struct File {
     pub name: String,
     pub text: String,

@@ -56,6 +56,8 @@ pub const DUPLICATE_RESOURCE: Code = "duplicate-resource";
 
 /// Resources wait for each other.
 pub const DEPENDENCY_CYCLE: Code = "dependency-cycle";
+/// Loops of no members wait for each other, which Azure's engine cannot resolve.
+pub const EMPTY_LOOP_CYCLE: Code = "empty-loop-cycle";
 /// A resource waits for itself.
 pub const SELF_DEPENDENCY: Code = "self-dependency";
 /// What a resource waits for or reads is not in the template.

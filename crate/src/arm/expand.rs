@@ -147,14 +147,15 @@ impl Expander<'_> {
             .as_ref()
             .filter(|member| !member.index.is_known())
             .map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
-        let frame = Frame { doubt: &doubt, ..Frame::new(node, Stage::Resources) };
+        let stage = if member.is_some() { Stage::LoopResources } else { Stage::Resources };
+        let frame = Frame { doubt: &doubt, ..Frame::new(node, stage) };
         let resource = in_loop(member.as_ref(), frame, |frame| self.identify(node, symbol.as_ref(), written_in, frame));
         let mut resource = Resource { symbol, member, written_in, ..resource };
 
         // Validation checks a resource whatever its condition is, so until here only the loop's doubt counts.
         let condition_doubt = std::mem::replace(&mut resource.doubt, doubt);
         let (body, mentions) =
-            within(&resource, Stage::Resources, |frame| (self.body(&resource, frame), self.mentions(&resource, frame)));
+            within(&resource, stage, |frame| (self.body(&resource, frame), self.mentions(&resource, frame)));
         resource.doubt = resource.doubt.or(&condition_doubt);
         resource.body = body;
         let (index, member) = (self.resources.len(), resource.member.clone());
@@ -221,11 +222,20 @@ impl Expander<'_> {
     fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, wanted: usize, frame: Frame) {
         let segments = name.segments();
         let Some(written) = node.get("name").filter(|_| segments.len() != wanted) else { return };
-        let frame = Frame { stage: Stage::Names, ..frame };
+        let frame = Frame {
+            stage: if frame.loops.is_some() {
+                Stage::LoopNames
+            } else {
+                Stage::Names { resource: self.resources.len() }
+            },
+            ..frame
+        };
         if name.is_empty() {
-            return self
-                .evaluator
-                .report(structure("a resource's `name` is empty", &written.span, "this gives no text"), frame);
+            let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::LoopNames };
+            return self.evaluator.report(
+                structure("a resource's `name` is empty", &written.span, "this gives no text"),
+                Frame { stage, ..frame },
+            );
         }
         let message =
             format!("{} has {}, but its type needs {wanted}", quoted(name), counted(segments.len(), "name segment"));
@@ -303,10 +313,11 @@ impl Expander<'_> {
 
     fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
         let evaluator = self.evaluator;
-        let depends_on =
-            depends_on(resource.node.get("dependsOn").map_or(&[][..], Node::items).iter(), evaluator, frame);
+        let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
+        let stage = frame.stage.max(Stage::Names { resource: self.resources.len() });
+        let depends_on = depends_on(entries, evaluator, Frame { stage, ..frame });
         let mut reads = Vec::new();
-        let frame = Frame { stage: Stage::References, ..frame };
+        let frame = Frame { stage: Stage::Reads, ..frame };
         match resource.node.get("properties") {
             Some(properties) if resource.is_deployment() => {
                 nested::find_reads(resource, properties, evaluator, frame, &mut reads)
@@ -326,6 +337,10 @@ pub fn depends_on<'n>(
     let evaluate = |entry: &Node| {
         let value = evaluator.typed(entry, Kind::String, "a `dependsOn` entry", frame)?;
         evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
+        if value.as_str() == Some("") {
+            evaluator.report(structure("a `dependsOn` entry is empty", &entry.span, "this gives no text"), frame);
+            return None;
+        }
         Some((entry.span.clone(), value.as_text()?))
     };
     entries

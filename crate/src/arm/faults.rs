@@ -22,15 +22,37 @@ pub enum Stage {
     Variables,
     Loops,
     Resources,
+    /// Resource by resource: its `dependsOn` entries and its number of segments.
+    Names {
+        resource: usize,
+    },
+    LoopResources,
+    /// Parsing `properties`, and evaluating what each `reference()` is given.
+    Reads,
+    LoopNames,
     Outputs,
-    Names,
-    /// Finding what each `dependsOn` name and each `reference()` means.
-    References,
-    Duplicates,
-    Edges,
+    /// Resource by resource: whether it is a duplicate, and then what its names mean.
+    Matching {
+        resource: usize,
+        step: MatchingStep,
+    },
+    /// What is read needs an api-version, unless it is deployed here.
+    ReadTargets,
+    /// Resource by resource, and entry by entry: whether its edges are allowed.
+    Edges {
+        resource: usize,
+        entry: usize,
+    },
     Cycles,
     /// Validation has passed; this shows only while deploying.
     Deploying,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MatchingStep {
+    Duplicate,
+    Reads,
+    DependsOn,
 }
 
 #[derive(Default)]

@@ -28,7 +28,6 @@ mod types;
 
 use std::rc::Rc;
 
-pub use context::DEFAULT_API_VERSION;
 pub use naming::{explain_edge, noun};
 pub use template::TemplateFile;
 

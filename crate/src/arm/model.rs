@@ -82,6 +82,8 @@ pub struct Edge {
 
 /// The text that made an edge, and the rule by which it matched.
 pub struct Cause {
+    /// The resource in which the text stands; None for an output.
+    pub source: Option<usize>,
     pub span: Span,
     /// What the text evaluates to.
     pub text: Text,
@@ -128,6 +130,13 @@ impl Deployment {
 
 pub fn is_deployment_type(resource_type: &str) -> bool {
     resource_type.eq_ignore_ascii_case("Microsoft.Resources/deployments")
+}
+
+impl Edge {
+    /// The read job, if any, that stands between the two resources.
+    pub fn job(&self) -> Option<&Text> {
+        self.through.as_ref().unwrap_or(&self.cause).job.as_ref()
+    }
 }
 
 impl Resource {

@@ -131,7 +131,7 @@ pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator,
         return evaluator.find_reads(properties, Loops::Expand, frame, reads);
     }
     for member in properties.members() {
-        if !member.key.eq_ignore_ascii_case("template") {
+        if !["template", "templateLink"].iter().any(|key| member.key.eq_ignore_ascii_case(key)) {
             evaluator.find_reads_in_member(member, Loops::Expand, frame, reads);
         } else if resource.member.as_ref().is_none_or(|member| member.index.as_int().unwrap_or(0) == 0) {
             evaluator.check_syntax(&member.value, frame);

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::codes;
 use super::expression::is_expression;
 use super::faults::{Faults, Stage};
@@ -10,7 +12,7 @@ use super::scope::Level;
 use super::shape::{self, Shape};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{Member, Node, edits};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Value, fold_case};
 use crate::wording::quoted;
 
 const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
@@ -33,7 +35,7 @@ pub struct Template {
     /// languageVersion 2.0 and its kin.
     pub is_symbolic: bool,
     pub resources: Vec<Declaration>,
-    as_written: OnceCell<Value>,
+    as_shown: OnceCell<Value>,
 }
 
 pub struct Declaration {
@@ -64,7 +66,7 @@ impl Template {
         let has_symbols = resources.iter().any(|declaration| declaration.symbol.is_some());
         let is_symbolic = root.get("languageVersion").is_some() || (file.is_fragment && has_symbols);
         let template =
-            Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_written: OnceCell::new() };
+            Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_shown: OnceCell::new() };
         template.check(faults);
         template
     }
@@ -73,8 +75,26 @@ impl Template {
         self.root.get(name).map_or(&[], Node::members)
     }
 
-    pub fn as_written(&self) -> &Value {
-        self.as_written.get_or_init(|| self.root.to_value())
+    /// The template as `deployment()` shows it: Azure has read the types, and spells them in its own way.
+    pub fn as_shown(&self) -> &Value {
+        let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| match node.is_object() {
+            true => Value::object(
+                node.members()
+                    .iter()
+                    .map(|member| (&*member.key, change(member).unwrap_or_else(|| member.value.to_value()))),
+            ),
+            false => node.to_value(),
+        };
+        let respell = |member: &Member| {
+            super::types::spelling(member.value.as_str().filter(|_| member.key.eq_ignore_ascii_case("type"))?)
+                .map(Value::from)
+        };
+        let is_typed =
+            |section: &Member| ["parameters", "outputs"].iter().any(|name| section.key.eq_ignore_ascii_case(name));
+        let section = |section: &Member| {
+            is_typed(section).then(|| rewrite(&section.value, &|declared| Some(rewrite(&declared.value, &respell))))
+        };
+        self.as_shown.get_or_init(|| rewrite(&self.root, &section))
     }
 
     fn check(&self, faults: &Faults) {
@@ -103,6 +123,24 @@ impl Template {
             );
         }
         self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, faults));
+        let mut loop_names = FxHashSet::default();
+        for name in self
+            .resources
+            .iter()
+            .filter(|_| self.is_symbolic)
+            .filter_map(|declaration| declaration.node.get("copy")?.get("name"))
+        {
+            if name.as_str().is_some_and(|text| !loop_names.insert(fold_case(text))) {
+                faults.add(
+                    Stage::Loops,
+                    structure(
+                        "with symbolic names, two loops cannot share a name",
+                        &name.span,
+                        "an earlier loop has this one",
+                    ),
+                );
+            }
+        }
     }
 
     fn check_header(&self, faults: &Faults) {

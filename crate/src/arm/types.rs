@@ -11,13 +11,13 @@ use crate::value::{Kind, Value, same_ignoring_case};
 use crate::wording::{closest, listed, quoted};
 
 const TYPES: [(&str, Kind); 7] = [
-    ("string", Kind::String),
-    ("securestring", Kind::String),
-    ("int", Kind::Int),
-    ("bool", Kind::Bool),
-    ("array", Kind::Array),
-    ("object", Kind::Object),
-    ("secureObject", Kind::Object),
+    ("String", Kind::String),
+    ("SecureString", Kind::String),
+    ("Int", Kind::Int),
+    ("Bool", Kind::Bool),
+    ("Array", Kind::Array),
+    ("Object", Kind::Object),
+    ("SecureObject", Kind::Object),
 ];
 const LONGEST_REFERENCE_CHAIN: usize = 64;
 
@@ -36,6 +36,11 @@ pub struct Type<'a> {
     layers: Vec<&'a Node>,
 }
 
+/// Azure's own spelling of a type's name.
+pub fn spelling(name: &str) -> Option<&'static str> {
+    TYPES.iter().map(|(own, _)| *own).find(|own| own.eq_ignore_ascii_case(name))
+}
+
 pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) {
     let (node, name) = (&member.value, quoted(&member.key));
     let declared = Type::of(node, template);
@@ -50,12 +55,13 @@ pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) 
                 "boolean" => Some("bool"),
                 other => closest(other, names()),
             };
-            let fix =
-                meant.map(|kind| Fix::replace(format!("Change it to `{kind}`"), &written.span, json::spell(kind)));
+            let fix = meant
+                .map(str::to_lowercase)
+                .map(|kind| Fix::replace(format!("Change it to `{kind}`"), &written.span, json::spell(&kind)));
             let fault = structure(
                 format!("{name} has a type that does not exist"),
                 &written.span,
-                format!("the types are {}", names().collect::<Vec<_>>().join(", ")),
+                format!("the types are {}", names().collect::<Vec<_>>().join(", ").to_lowercase()),
             );
             faults.add(Stage::Reading, fault.with_fixes(fix));
         }

@@ -177,6 +177,11 @@ impl Service {
         }
     }
 
+    /// Over all partitions.
+    pub fn placed(&self) -> usize {
+        self.placement.partitions.iter().map(|partition| partition.nodes.len()).sum()
+    }
+
     pub fn replica_noun(&self) -> &'static str {
         if self.kind == ServiceKind::Stateful { "replica" } else { "instance" }
     }

@@ -19,7 +19,7 @@ const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
 
-pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize>]) {
+pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize>], outside_reads: &[Option<usize>]) {
     if cycles.is_empty() {
         return;
     }
@@ -28,7 +28,7 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
     };
     let sure_members: FxHashSet<usize> = graph_of(resources, is_sure).cycles().into_iter().flatten().collect();
     let graph = graph_of(resources, |_, _| true);
-    let named = named_by_azure(resources, is_sure);
+    let named = named_by_azure(resources, outside_reads, is_sure);
     let mut cycles: Vec<&Vec<usize>> = cycles.iter().collect();
     cycles.sort_by_key(|members| !named.as_ref().is_some_and(|(near, _)| members.contains(near)));
     for members in cycles {
@@ -65,7 +65,10 @@ fn explain(
     let who = listed(members.iter().map(|&member| titled(&resources[member])));
     let mut fault = Diagnostic::error(
         codes::DEPENDENCY_CYCLE,
-        format!("{who} {}", if members.len() == 1 { "waits for itself" } else { "wait for each other" }),
+        format!(
+            "circular dependency: {who} {}",
+            if members.len() == 1 { "waits for itself" } else { "wait for each other" }
+        ),
     );
     for (_, edge) in &edges {
         fault = fault.with_label(&edge.cause.span, explain_edge(edge, resources));
@@ -103,25 +106,38 @@ fn explain(
 
 /// Azure takes the edges in order, and searches depth-first along "is needed by" from each target in order of first
 /// mention. It names the first node that it meets again. Gives a resource in that cycle, and the id named.
-fn named_by_azure(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> bool) -> Option<(usize, String)> {
+fn named_by_azure(
+    resources: &[Resource],
+    outside_reads: &[Option<usize>],
+    counts: impl Fn(&Resource, &Edge) -> bool,
+) -> Option<(usize, String)> {
     #[derive(Clone, PartialEq, Eq, Hash)]
     enum Node {
         Resource(usize),
-        Job { id: String, target: usize },
+        Job {
+            id: String,
+            target: usize,
+        },
+        /// The job that reads, for this resource, one that is not deployed here.
+        OutsideJob(usize),
     }
-    let mut needed_by: IndexMap<Node, Vec<Node>> = IndexMap::new();
-    let mut jobs = Vec::new();
+    // Written edges come first, resource by resource; then those taken over from skipped resources; then the jobs' own.
+    let mut edges = Vec::new();
     for (source, resource) in resources.iter().enumerate() {
+        edges.extend(
+            outside_reads[source].map(|at| ((0, source, Some(at)), Node::OutsideJob(source), Node::Resource(source))),
+        );
         for edge in resource.edges.iter().filter(|edge| counts(resource, edge)) {
-            let job = edge.through.as_ref().unwrap_or(&edge.cause).job.as_ref();
-            let job = job.map(|id| Node::Job { id: id.to_string(), target: edge.target });
-            jobs.extend(job.clone().map(|job| (edge.target, job)));
-            needed_by.entry(job.unwrap_or(Node::Resource(edge.target))).or_default().push(Node::Resource(source));
+            let read_at = edge.cause.function.as_ref().map(|_| edge.cause.span.range().start);
+            let rank = (usize::from(edge.through.is_some()), edge.cause.source.unwrap_or(source), read_at);
+            let job = edge.job().map(|id| Node::Job { id: id.to_string(), target: edge.target });
+            edges.extend(job.clone().map(|job| ((2, 0, None), Node::Resource(edge.target), job)));
+            edges.push((rank, job.unwrap_or(Node::Resource(edge.target)), Node::Resource(source)));
         }
     }
-    for (target, job) in jobs {
-        needed_by.entry(Node::Resource(target)).or_default().push(job);
-    }
+    edges.sort_by_key(|(rank, ..)| *rank);
+    let mut needed_by: IndexMap<Node, Vec<Node>> = IndexMap::new();
+    edges.into_iter().for_each(|(_, target, source)| needed_by.entry(target).or_default().push(source));
 
     let (mut is_on_path, mut next) = (vec![false; needed_by.len()], vec![0; needed_by.len()]);
     for start in 0..needed_by.len() {

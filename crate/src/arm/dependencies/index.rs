@@ -50,8 +50,20 @@ impl Index {
         &self.by_id[&self.keys[position]]
     }
 
+    /// Whether this id has no place in Azure's graph. A deployed twin saves a skipped resource only if it is spelled
+    /// alike; in another letter case, it loses its own place too.
+    pub fn is_stepped_over(&self, position: usize, resources: &[Resource]) -> bool {
+        let twins = || self.twins(position).iter().map(|&twin| &resources[twin]);
+        let deployed = twins().find(|twin| !twin.is_skipped());
+        deployed.is_none_or(|deployed| twins().any(|twin| twin.is_skipped() && twin.id.path != deployed.id.path))
+    }
+
     pub fn with_id(&self, id: &ResourceId) -> &[usize] {
         self.by_id.get(&id.key()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn loop_members(&self, name: &Text) -> &[usize] {
+        self.by_loop.get(&name.key()).map_or(&[], Vec::as_slice)
     }
 
     pub fn count_ids(&self, positions: &[usize]) -> usize {
@@ -70,8 +82,8 @@ impl Index {
         let mut seen = FxHashSet::default();
         let expand = |&position: &usize| {
             let twins = if seen.insert(&self.keys[position]) { self.twins(position) } else { &[] };
-            let has_deployed = twins.iter().any(|&twin| !resources[twin].is_skipped());
-            twins.iter().copied().filter(move |&twin| !has_deployed || !resources[twin].is_skipped())
+            let is_stepped_over = twins.is_empty() || self.is_stepped_over(position, resources);
+            twins.iter().copied().filter(move |&twin| is_stepped_over || !resources[twin].is_skipped())
         };
         let found: Vec<usize> = found.iter().flat_map(expand).collect();
         (!found.is_empty()).then_some((rule, found))
@@ -80,23 +92,20 @@ impl Index {
     fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (Rule, Vec<usize>) {
         let key = name.key();
         let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], Vec::as_slice);
-        if self.is_symbolic {
-            return self
-                .by_symbol
-                .get(&name.to_string())
-                .map_or((Rule::Loop, members.to_vec()), |found| (Rule::Symbol, found.clone()));
-        }
-        let named = self.by_name.get(&key).map_or(&[][..], Vec::as_slice);
+        let (rule, named, members) =
+            match (self.is_symbolic, self.by_symbol.get(&name.to_string()), self.by_name.get(&key)) {
+                (true, Some(found), _) => (Rule::Symbol, found.as_slice(), &[][..]),
+                (false, _, Some(found)) => (Rule::Name, found.as_slice(), members),
+                _ => (Rule::Loop, &[][..], members),
+            };
         // Resources that differ only in scope count as one, and the first of them gets the edge.
         let mut seen = FxHashSet::default();
-        let is_first = |&position: &usize| {
-            named.len() + members.len() == 1
-                || resources[position].id.own_path().is_empty()
-                || seen.insert(path_key(resources[position].id.own_path()))
+        let is_first = |&position: &usize| match resources[position].id.own_path() {
+            [] => with_loops,
+            path => named.len() + members.len() == 1 || seen.insert(path_key(path)),
         };
-        (
-            if named.is_empty() { Rule::Loop } else { Rule::Name },
-            named.iter().chain(members).copied().filter(is_first).collect(),
-        )
+        let mut found: Vec<usize> = named.iter().chain(members).copied().filter(is_first).collect();
+        found.sort_unstable();
+        (rule, found)
     }
 }

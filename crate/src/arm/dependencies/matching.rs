@@ -6,11 +6,12 @@ use super::{EDGE_COST, Index, fixes};
 use crate::arm::codes;
 use crate::arm::evaluate::{Evaluator, Frame, Read};
 use crate::arm::expand::{self, Mentions};
-use crate::arm::faults::{Doubt, Stage};
+use crate::arm::faults::{Doubt, MatchingStep, Stage};
 use crate::arm::model::{Cause, Edge, Resource, Rule};
 use crate::arm::naming::{all_titled, titled};
 use crate::arm::resource_id::{ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::graph::Graph;
 use crate::source::Span;
 use crate::syntax::{Node, json};
 use crate::value::{Text, Value};
@@ -22,11 +23,12 @@ const COMPARISON_COST: usize = 256;
 /// What one resource names directly.
 pub struct Links {
     pub edges: Vec<Edge>,
-    /// Ids that are not in the template. Azure minds only if the resource, or one that waits for it, is deployed.
-    pub missing: Vec<Diagnostic>,
+    /// Ids that are not in the template, by where they stand. Azure minds only if the resource, or one that waits for it, is deployed.
+    pub missing: Vec<(usize, Diagnostic)>,
     /// False if some text could not be matched.
     pub is_complete: bool,
-    is_pending: bool,
+    /// Where it first reads a resource that is not deployed here.
+    pub first_outside_read: Option<usize>,
 }
 
 pub struct Matcher<'a> {
@@ -46,25 +48,37 @@ struct Mention<'a> {
     read: Option<&'a Read>,
 }
 
+impl Mention<'_> {
+    fn matching_stage(&self) -> Stage {
+        let step = if self.read.is_some() { MatchingStep::Reads } else { MatchingStep::DependsOn };
+        self.source.map_or(Stage::ReadTargets, |resource| Stage::Matching { resource, step })
+    }
+}
+
 impl Links {
     fn new() -> Links {
-        Links { edges: Vec::new(), missing: Vec::new(), is_complete: true, is_pending: false }
+        Links { edges: Vec::new(), missing: Vec::new(), is_complete: true, first_outside_read: None }
     }
 }
 
 impl Matcher<'_> {
     pub fn link_all(&self, mentions: &[Mentions]) -> Vec<Links> {
         let link = |(source, mentions): (usize, &Mentions)| {
-            let mut links = Links { is_pending: source >= self.listed, ..Links::new() };
+            let mut links = Links::new();
             let written = self.resources[source].node.get("dependsOn");
             links.is_complete = source >= self.listed
                 || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
             self.link_entries(source, &mentions.depends_on, &mut links);
             self.link_previous_batch(source, &mut links);
-            mentions.reads.iter().for_each(|read| self.link_read(Some(source), read, &mut links));
+            // With symbolic names, Azure does not look at what a skipped resource reads.
+            if !(self.evaluator.template.is_symbolic && self.resources[source].is_skipped()) {
+                mentions.reads.iter().for_each(|read| self.link_read(Some(source), read, &mut links));
+            }
             links
         };
-        mentions.iter().enumerate().map(link).collect()
+        let mut links: Vec<Links> = mentions.iter().enumerate().map(link).collect();
+        self.link_empty_loops(&mut links);
+        links
     }
 
     pub fn link_outputs(&self, reads: &[Read]) -> Links {
@@ -73,18 +87,46 @@ impl Matcher<'_> {
         links
     }
 
-    /// Azure looks at an empty loop's `dependsOn` only once something waits for the loop, and then not at entries with an index.
-    pub fn link_empty_loop(&self, source: usize, links: &mut Links) {
-        if std::mem::take(&mut links.is_pending) {
-            let node = &self.resources[source].node;
-            let entries = node.get("dependsOn").map_or(&[][..], Node::items).iter();
+    /// Azure evaluates an empty loop's `dependsOn`, less entries with an index, and matches it only if something waits for the loop.
+    fn link_empty_loops(&self, links: &mut [Links]) {
+        let evaluate = |resource: &Resource| {
+            let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
             let entries = entries
                 .filter(|entry| !entry.as_str().is_some_and(|text| text.to_ascii_lowercase().contains("copyindex")));
-            self.link_entries(
-                source,
-                &expand::depends_on(entries, self.evaluator, Frame::new(node, Stage::Resources)),
-                links,
+            expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::LoopResources))
+        };
+        let entries: Vec<_> = self.resources[self.listed..].iter().map(evaluate).collect();
+        for (source, entries) in (self.listed..).zip(&entries) {
+            let malformed: Vec<_> =
+                entries.iter().filter(|(_, text)| matches!(Target::parse(text), Target::Malformed)).cloned().collect();
+            self.link_entries(source, &malformed, &mut Links::new());
+        }
+        let empty_targets = |links: &Links| {
+            links.edges.iter().map(|edge| edge.target).filter(|&target| target >= self.listed).collect::<Vec<_>>()
+        };
+        // Each with the first resource that leads to it.
+        let reached =
+            |(origin, links): (usize, &Links)| empty_targets(links).into_iter().map(move |target| (origin, target));
+        let mut waiting: Vec<(usize, usize)> = links.iter().enumerate().rev().flat_map(reached).collect();
+        let (mut origins, mut waits) = (vec![None; links.len()], Vec::new());
+        while let Some((origin, source)) = waiting.pop() {
+            if origins[source].is_none() {
+                origins[source] = Some(origin);
+                self.link_entries(source, &entries[source - self.listed], &mut links[source]);
+                waiting.extend(reached((origin, &links[source])));
+                waits.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));
+            }
+        }
+        for members in Graph::new(if waits.is_empty() { 0 } else { links.len() }, waits).cycles() {
+            let first = &self.resources[members[0]];
+            let fault = Diagnostic::error(
+                codes::EMPTY_LOOP_CYCLE,
+                format!("the empty loop {} waits for itself", quoted(&first.name)),
             );
+            let stage = Stage::Matching { resource: origins[members[0]].unwrap_or(0), step: MatchingStep::Reads };
+            self.evaluator
+                .faults
+                .add(stage, fault.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
         }
     }
 
@@ -145,13 +187,14 @@ impl Matcher<'_> {
             target: Target::parse(&read.target),
             read: Some(read),
         };
-        let found = self.index.find(&mention.target, false, self.resources);
+        let found = self.index.find(&mention.target, read.is_collection, self.resources);
         let is_loop = |found: &[usize]| {
             self.resources[found[0]]
                 .member
                 .as_ref()
                 .is_some_and(|member| member.of.symbol.as_deref() == read.target.as_str())
         };
+        let is_deployed = |found: &[usize]| found.iter().any(|&target| !self.resources[target].is_skipped());
         match (found, &mention.target) {
             (Some((_, found)), _) if read.is_collection && is_loop(&found) => {
                 self.add(&mention, Rule::Loop, found, links)
@@ -163,7 +206,7 @@ impl Matcher<'_> {
                 );
                 self.report(
                     &mention,
-                    Stage::References,
+                    mention.matching_stage(),
                     Diagnostic::error(codes::INVALID_ARGUMENT, message).with_label(&read.span, "it is read here"),
                 );
             }
@@ -171,10 +214,22 @@ impl Matcher<'_> {
                 let message = format!("{} could mean {}", quoted(&read.target), all_titled(&found, self.resources));
                 let fault = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
                     .with_label(&read.span, "name one of them by its `resourceId()`");
-                self.report(&mention, Stage::References, fault);
+                self.report(&mention, mention.matching_stage(), fault);
             }
-            (Some((rule, found)), _) if !self.resources[found[0]].is_skipped() => {
-                self.add(&mention, rule, found, links)
+            (Some((Rule::Name, _)), _) if read.has_api_version && !self.index.loop_members(&read.target).is_empty() => {
+                let message =
+                    format!("{} names both a resource and a loop, and Azure then finds neither", quoted(&read.target));
+                let fault = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message)
+                    .with_label(&read.span, "rename the loop, or use `resourceId()`");
+                links.missing.push((usize::MAX, fault));
+            }
+            (Some((rule, found)), _) if is_deployed(&found) => {
+                self.add(&mention, rule, found, links);
+                // A name that is read also waits for a loop of that name.
+                let members = self.index.loop_members(&read.target);
+                if rule == Rule::Name && !members.is_empty() {
+                    self.add(&mention, Rule::Loop, members.to_vec(), links);
+                }
             }
             (Some((_, found)), _) if read.has_api_version => {
                 self.link_ancestor(&mention, &self.resources[found[0]].id, true, links)
@@ -198,11 +253,11 @@ impl Matcher<'_> {
                 self.resources,
             )
         };
-        let is_deployed = |(_, found): &(Rule, Vec<usize>)| {
-            !self.resources[found[0]].is_skipped() && !self.resources[found[0]].is_existing
-        };
+        let is_deployed = |(_, found): &(Rule, Vec<usize>)| !self.index.is_stepped_over(found[0], self.resources);
         if let Some((_, found)) = id.ancestors(false).filter_map(find).find(is_deployed) {
-            self.add(mention, Rule::Ancestor, found, links);
+            self.add_as(mention, Rule::Ancestor, found, is_full.then_some(id), links);
+        } else {
+            links.first_outside_read.get_or_insert(mention.span.range().start);
         }
     }
 
@@ -248,7 +303,7 @@ impl Matcher<'_> {
         };
         match &mention.target {
             Target::Bare(name) if self.evaluator.template.is_symbolic => {
-                resource.symbol.as_ref().is_some_and(|symbol| symbol.may_be_same_name(name))
+                resource.symbol.as_ref().is_some_and(|symbol| symbol.equals(name) != Some(false))
             }
             Target::Bare(name) => resource.short_name().may_be_same_name(name),
             Target::Short(id) => fit(&id.path, resource.id.own_path()) || fit(&id.path, &resource.id.path),
@@ -261,7 +316,9 @@ impl Matcher<'_> {
 
     /// Whether they can be the same at all.
     fn is_possible(&self, mention: &Mention, resource: &Resource) -> bool {
-        if mention.text.is_known() && resource.id.path.iter().all(Text::is_known) {
+        let is_by_form = matches!(mention.target, Target::Malformed)
+            || self.evaluator.template.is_symbolic && matches!(mention.target, Target::Bare(_));
+        if mention.text.is_known() && (is_by_form || resource.id.path.iter().all(Text::is_known)) {
             return false;
         }
         let whole = match &mention.target {
@@ -299,11 +356,14 @@ impl Matcher<'_> {
                     format!("{} has a slash, so Azure reads it as a resource id, and it is none", quoted(text)),
                 );
                 (
-                    if mention.read.is_some() { Stage::References } else { Stage::Resources },
+                    mention
+                        .source
+                        .filter(|_| mention.read.is_none())
+                        .map_or(Stage::Reads, |resource| Stage::Names { resource }),
                     fault.with_label(span, label).with_fixes(namesake.and_then(by_id)),
                 )
             }
-            Target::Bare(name) => (Stage::References, self.name_not_found(mention, name)),
+            Target::Bare(name) => (mention.matching_stage(), self.name_not_found(mention, name)),
             _ if mention.read.is_some() && mention.source.is_some() => {
                 return self.report_no_version(mention, "this resource is not in the template");
             }
@@ -332,9 +392,9 @@ impl Matcher<'_> {
                 );
                 let fault = fault.with_label(span, label).with_fixes(namesake.and_then(by_id));
                 if mention.read.is_none() {
-                    return links.missing.push(fault);
+                    return links.missing.push((span.range().start, fault));
                 }
-                (Stage::Edges, fault)
+                (Stage::ReadTargets, fault)
             }
         };
         links.is_complete = false;
@@ -372,7 +432,7 @@ impl Matcher<'_> {
         );
         self.report(
             mention,
-            Stage::Edges,
+            Stage::ReadTargets,
             fault.with_label(
                 mention.span,
                 "add it as the second argument, or read this only under the same condition with `if()`",
@@ -394,16 +454,35 @@ impl Matcher<'_> {
     }
 
     fn add(&self, mention: &Mention, rule: Rule, matches: Vec<usize>, links: &mut Links) {
+        self.add_as(mention, rule, matches, None, links);
+    }
+
+    /// `read_id` is the resource that is read, where that is not the one matched.
+    fn add_as(
+        &self,
+        mention: &Mention,
+        rule: Rule,
+        matches: Vec<usize>,
+        read_id: Option<&ResourceId>,
+        links: &mut Links,
+    ) {
         if self.evaluator.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
             return;
         }
-        let job = mention.read.filter(|read| read.has_api_version).map(|_| match &mention.target {
-            Target::Full(id) if rule == Rule::Ancestor => id.text(),
-            _ => self.resources[matches[0]].id.text(),
-        });
+        let job = mention
+            .read
+            .filter(|read| read.has_api_version)
+            .map(|_| read_id.unwrap_or(&self.resources[matches[0]].id).text());
         let function = mention.read.map(|read| read.function.clone());
-        let cause =
-            Rc::new(Cause { span: mention.span.clone(), text: mention.text.clone(), rule, matches, function, job });
+        let cause = Rc::new(Cause {
+            source: mention.source,
+            span: mention.span.clone(),
+            text: mention.text.clone(),
+            rule,
+            matches,
+            function,
+            job,
+        });
         let is_sure = rule != Rule::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
         links.edges.extend(cause.matches.iter().map(|&target| Edge {
             target,

@@ -10,7 +10,7 @@ pub use index::Index;
 use self::matching::{Links, Matcher};
 use super::evaluate::{Evaluator, Frame, Read};
 use super::expand::Expansion;
-use super::faults::Stage;
+use super::faults::{MatchingStep, Stage};
 use super::model::{Edge, Resource, Rule};
 use super::naming::{explain_edge, titled};
 use super::{api_version, codes};
@@ -43,14 +43,14 @@ impl Order {
 pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
     let index = Index::new(&expansion.resources, expansion.listed, evaluator.template.is_symbolic);
     let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
-    let mut links = matcher.link_all(&expansion.mentions);
+    let links = matcher.link_all(&expansion.mentions);
     let read_by_outputs = matcher.link_outputs(output_reads);
     check_duplicates(evaluator, &index, &expansion.resources);
     check_inline_children(evaluator, &expansion.resources, &links);
     skip_unread_existing(&mut expansion.resources, links.iter().chain([&read_by_outputs]));
 
     let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
-    let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &mut links)).collect();
+    let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &links)).collect();
     let resources = &mut expansion.resources;
     let mut has_hidden_edges = Vec::new();
     for (resource, (edges, is_complete)) in resources.iter_mut().zip(edges) {
@@ -61,7 +61,8 @@ pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &
     let graph = graph_of(resources, |_, _| true);
     let waves = graph.waves(|node| !resources[node].is_skipped());
     let cycles = graph.cycles();
-    cycles::report(evaluator, resources, &cycles);
+    let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
+    cycles::report(evaluator, resources, &cycles, &outside_reads);
     Order { index, waves, cycles, has_hidden_edges }
 }
 
@@ -94,12 +95,16 @@ fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]
                 .with_label(second.name_span(), "this has the same type and name, in any letter case")
                 .with_label(first.name_span(), "as this"),
         };
-        evaluator.faults.add(Stage::Duplicates, first.doubt.or(&second.doubt).soften(fault));
+        evaluator.faults.add(
+            Stage::Matching { resource: position, step: MatchingStep::Duplicate },
+            first.doubt.or(&second.doubt).soften(fault),
+        );
     }
 }
 
 fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &[Links]) {
-    for (child, links) in resources.iter().zip(links).filter(|(_, links)| links.is_complete && links.missing.is_empty())
+    for (position, (child, links)) in
+        resources.iter().zip(links).enumerate().filter(|(_, (_, links))| links.is_complete && links.missing.is_empty())
     {
         let Some(parent) = child.written_in.map(|parent| &resources[parent]) else { continue };
         if links.edges.iter().all(|edge| resources[edge.target].id.key() != parent.id.key()) {
@@ -108,7 +113,7 @@ fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
                 .with_resource(child.id.text())
                 .with_fixes(fixes::add_dependency(child, parent, evaluator, resources));
-            evaluator.faults.add(Stage::Edges, fault);
+            evaluator.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
         }
     }
 }
@@ -128,23 +133,32 @@ fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator<Ite
 }
 
 /// The edges of `source`, with each skipped target replaced by what that waits for, and whether they are all there are.
-fn step_over_skipped(source: usize, matcher: &Matcher, links: &mut [Links]) -> (Vec<Edge>, bool) {
+fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<Edge>, bool) {
     let (resources, evaluator) = (matcher.resources, matcher.evaluator);
     let resource = &resources[source];
     let (mut edges, mut is_complete) = (Vec::new(), true);
-    if resource.is_skipped() {
+    let is_stepped_over = |node: usize| resources[node].is_skipped() || matcher.index.is_stepped_over(node, resources);
+    if is_stepped_over(source) {
         return (edges, is_complete);
     }
-    let frame =
-        Frame { doubt: &resource.doubt, resource: Some(&resource.id), ..Frame::new(&resource.node, Stage::Edges) };
+    let at = |entry: usize| Frame {
+        doubt: &resource.doubt,
+        resource: Some(&resource.id),
+        ..Frame::new(&resource.node, Stage::Edges { resource: source, entry })
+    };
     let mut is_visited = vec![false; resources.len()];
-    // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
+    // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin .
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
     let mut waiting: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
     while let Some((node, reached_by)) = waiting.pop() {
-        if let Some(edge) = reached_by.as_ref().filter(|_| !resources[node].is_skipped()) {
-            if node == source && edge.cause.job.is_none() {
-                report_self_dependency(source, edge, matcher, frame);
+        if let Some(edge) = reached_by.as_ref().filter(|_| !is_stepped_over(node)) {
+            if node == source && edge.job().is_none() {
+                report_self_dependency(
+                    source,
+                    edge,
+                    matcher,
+                    at(if edge.cause.function.is_some() { usize::MAX } else { edge.cause.span.range().start }),
+                );
             } else {
                 edges.push(edge.clone());
             }
@@ -153,13 +167,15 @@ fn step_over_skipped(source: usize, matcher: &Matcher, links: &mut [Links]) -> (
         if std::mem::replace(&mut is_visited[node], true) {
             continue;
         }
-        matcher.link_empty_loop(node, &mut links[node]);
+
         is_complete &= links[node].is_complete && links[node].missing.is_empty();
-        links[node].missing.iter().for_each(|fault| evaluator.report(fault.clone(), frame));
+        links[node].missing.iter().for_each(|(entry, fault)| evaluator.report(fault.clone(), at(*entry)));
         if evaluator.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
             break;
         }
-        waiting.extend(links[node].edges.iter().rev().map(|next| {
+        // Reading the child of an `existing` resource does not make Azure fetch that resource.
+        let counts = |next: &&Edge| next.cause.rule != Rule::Ancestor || !is_stepped_over(next.target);
+        waiting.extend(links[node].edges.iter().rev().filter(counts).map(|next| {
             let edge = match &reached_by {
                 None => next.clone(),
                 Some(first) => Edge {

@@ -144,6 +144,9 @@ impl Moment {
 }
 
 fn parse_day(text: &str) -> Option<(i16, i8, i8)> {
+    if text.contains("--") {
+        return None;
+    }
     let is_name = |name: &&str, word: &str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);
     let words = text.split(['-', '/', '.', ',', ' ']).filter(|word| !word.is_empty());
     let mut words: Vec<&str> = words.filter(|word| !WEEKDAYS.iter().any(|name| is_name(name, word))).collect();

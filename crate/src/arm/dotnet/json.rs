@@ -3,34 +3,34 @@
 use super::numbers;
 use crate::value::Value;
 
-/// Compact JSON, or None if the value holds an unknown. `format()` writes its strings with `'` as the `quote`.
-pub fn write(value: &Value, quote: char) -> Option<String> {
+/// Compact JSON, or None if the value holds an unknown.
+pub fn write(value: &Value) -> Option<String> {
     let mut written = String::new();
-    write_into(&mut written, value, quote)?;
+    write_into(&mut written, value)?;
     Some(written)
 }
 
-fn write_into(written: &mut String, value: &Value, quote: char) -> Option<()> {
+fn write_into(written: &mut String, value: &Value) -> Option<()> {
     match value {
         Value::Null | Value::Bool(_) | Value::Int(_) => written.push_str(&value.to_string()),
         Value::Float(number) => {
             let digits = numbers::shortest(*number);
             written.push_str(&if digits.contains(['.', 'E']) { digits } else { digits + ".0" });
         }
-        Value::String(text) => written.push_str(&string(text, quote)),
+        Value::String(text) => written.push_str(&string(text)),
         Value::Array(items) => {
             written.push('[');
             for (index, item) in items.iter().enumerate() {
                 written.push_str(if index > 0 { "," } else { "" });
-                write_into(written, item, quote)?;
+                write_into(written, item)?;
             }
             written.push(']');
         }
         Value::Object(object) if object.rest().is_none() => {
             written.push('{');
             for (index, (key, member)) in object.iter().enumerate() {
-                written.push_str(&format!("{}{}:", if index > 0 { "," } else { "" }, string(key, quote)));
-                write_into(written, member, quote)?;
+                written.push_str(&format!("{}{}:", if index > 0 { "," } else { "" }, string(key)));
+                write_into(written, member)?;
             }
             written.push('}');
         }
@@ -39,11 +39,11 @@ fn write_into(written: &mut String, value: &Value, quote: char) -> Option<()> {
     Some(())
 }
 
-fn string(text: &str, quote: char) -> String {
-    let mut written = String::from(quote);
+fn string(text: &str) -> String {
+    let mut written = String::from('"');
     for character in text.chars() {
         match character {
-            _ if character == quote || character == '\\' => written.extend(['\\', character]),
+            '"' | '\\' => written.extend(['\\', character]),
             '\n' | '\r' | '\t' => written.extend(character.escape_default()),
             '\u{8}' => written.push_str("\\b"),
             '\u{c}' => written.push_str("\\f"),
@@ -53,6 +53,6 @@ fn string(text: &str, quote: char) -> String {
             _ => written.push(character),
         }
     }
-    written.push(quote);
+    written.push('"');
     written
 }

@@ -38,7 +38,7 @@ pub fn format(number: Number, pattern: &str) -> Option<String> {
         return Some(shortest(float));
     }
     if !letter.is_ascii_alphabetic() || !pattern[1..].bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(custom(Decimal::of(number, 14), pattern));
+        return Some(custom(Decimal::of(number, 14), pattern, matches!(number, Number::Float(_))));
     }
     let precision = match &pattern[1..] {
         "" => None,
@@ -48,7 +48,7 @@ pub fn format(number: Number, pattern: &str) -> Option<String> {
 }
 
 fn standard(number: Number, letter: char, precision: Option<usize>) -> Option<String> {
-    let exact = Decimal::of(number, 800);
+    let exact = Decimal { ties_to_even: matches!(number, Number::Float(_)), ..Decimal::of(number, 800) };
     let (sign, width) = (exact.sign(), precision.unwrap_or(0));
     let exponent_letter = if letter.is_ascii_lowercase() { 'e' } else { 'E' };
     Some(match (letter.to_ascii_uppercase(), number) {
@@ -76,6 +76,8 @@ struct Decimal {
     is_negative: bool,
     digits: Vec<u8>,
     point: i32,
+    /// Otherwise halves are rounded away from zero.
+    ties_to_even: bool,
 }
 
 impl Decimal {
@@ -89,7 +91,13 @@ impl Decimal {
     fn parse(scientific: &str) -> Decimal {
         let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
         let digits = mantissa.bytes().filter(u8::is_ascii_digit).collect();
-        Decimal { is_negative: mantissa.starts_with('-'), digits, point: exponent.parse().unwrap_or(0) + 1 }.trimmed()
+        Decimal {
+            is_negative: mantissa.starts_with('-'),
+            digits,
+            ties_to_even: false,
+            point: exponent.parse().unwrap_or(0) + 1,
+        }
+        .trimmed()
     }
 
     fn trimmed(mut self) -> Decimal {
@@ -106,11 +114,13 @@ impl Decimal {
         Decimal { point: self.point.saturating_add(power), ..self.clone() }.trimmed()
     }
 
-    /// To that many significant digits; halves go away from zero.
+    /// To that many significant digits.
     fn rounded(&self, significant: i32) -> Decimal {
         let mut rounded = self.clone();
         rounded.digits.truncate(significant.max(0) as usize);
-        if self.digit(significant) >= '5' {
+        let is_tie = self.digit(significant) == '5' && self.digits.len() as i32 == significant + 1;
+        let stays = is_tie && self.ties_to_even && (self.digit(significant - 1) as u8).is_multiple_of(2);
+        if self.digit(significant) >= '5' && !stays {
             while rounded.digits.pop_if(|digit| *digit == b'9').is_some() {}
             match rounded.digits.last_mut() {
                 Some(last) => *last += 1,
@@ -204,7 +214,7 @@ fn tokens(pattern: &str) -> Vec<Token> {
 }
 
 /// Up to three sections: for positive numbers, negative ones and zero.
-fn custom(number: Decimal, pattern: &str) -> String {
+fn custom(number: Decimal, pattern: &str, has_negative_zero: bool) -> String {
     let tokens = tokens(pattern);
     let sections: Vec<&[Token]> = tokens.split(|&token| token == Token::Section).collect();
     let own = |index: usize| sections.get(index).copied().filter(|section| !section.is_empty());
@@ -213,7 +223,7 @@ fn custom(number: Decimal, pattern: &str) -> String {
     match (is_zero, own(2)) {
         (true, Some(zero_section)) => section(&Decimal::parse("0"), zero_section).0,
         (true, None) if sections.len() > 1 => section(&Decimal::parse("0"), sections[0]).0,
-        _ if negative_section.is_some() || text.is_empty() => text,
+        _ if negative_section.is_some() || text.is_empty() || (is_zero && !has_negative_zero) => text,
         _ => format!("{}{text}", number.sign()),
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a> {
                 Some(value.to_string().into())
             }
             Some(Kind::Bool) if kind == Kind::String && node.as_str().is_none() => {
-                Some(if value.as_bool()? { "True" } else { "False" }.into())
+                Some(super::dotnet::strings::of_bool(value.as_bool()?).into())
             }
             Some(actual) if actual != kind => {
                 let fault = Diagnostic::error(codes::TYPE_MISMATCH, format!("{what} must be {kind}, but is {actual}"));
@@ -284,7 +284,7 @@ impl<'a> Evaluator<'a> {
     pub fn report(&self, mut fault: Diagnostic, frame: Frame) {
         // Validation parses every expression, even those that it leaves for later.
         let is_syntax = matches!(fault.code, codes::EXPRESSION_SYNTAX | codes::TEMPLATE_LIMIT);
-        let stage = if is_syntax { frame.stage.min(Stage::References) } else { frame.stage };
+        let stage = if is_syntax { frame.stage.min(Stage::Reads) } else { frame.stage };
         if stage == Stage::Deploying && fault.is_error() {
             fault.code = codes::LATE_EXPRESSION_ERROR;
             fault = fault

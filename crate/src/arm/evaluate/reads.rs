@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::tree::PropertyLoop;
 use super::{Evaluator, Failure, Frame, Loops, Place, STEP, Site};
 use crate::arm::expression::{Call, Expr, is_expression};
-use crate::arm::functions::{Arguments, Refusal, runtime};
+use crate::arm::functions::{Arguments, Body, Refusal, runtime};
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::value::{Text, Value};
@@ -32,6 +32,9 @@ impl Evaluator<'_> {
             }
             Content::Leaf(_) => self.with_parsed(node, frame, |expr| {
                 self.scan(expr, Frame { node, ..frame }, self.tentative_depth.get() == 0, reads);
+                if loops == Loops::Inside {
+                    self.check_loop_indexes(expr, Frame { node, ..frame });
+                }
             }),
         }
     }
@@ -115,6 +118,19 @@ impl Evaluator<'_> {
                 Some(Err(Failure::Spoiled(_))) => is_sure = false,
                 _ => {}
             }
+        }
+    }
+
+    /// Validation fills in the indexes of a loop's input, so a wrong loop name fails there and not later.
+    fn check_loop_indexes(&self, expr: &Expr, frame: Frame) {
+        match expr.as_call() {
+            Some(call)
+                if call.is("copyIndex") && call.arguments.iter().all(|argument| argument.as_call().is_none()) =>
+            {
+                drop(self.settle(self.expr(expr, frame), frame))
+            }
+            Some(call) if call.function.is_some_and(|function| matches!(function.body, Body::Lazy(_))) => {}
+            _ => expr.children().for_each(|child| self.check_loop_indexes(child, frame)),
         }
     }
 

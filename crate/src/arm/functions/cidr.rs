@@ -19,8 +19,9 @@ fn network(arguments: &Arguments) -> Outcome<IpNet> {
         .ok_or_else(|| arguments.invalid(0, "cannot read this as an address range, such as `10.0.0.0/16`"))
 }
 
-/// The prefix may be a mask, or be left out: the address's class then gives it.
+/// The prefix may be a mask, or be left out: the address's class then gives it. Azure drops stray characters.
 fn parse_network(text: &str) -> Option<IpNet> {
+    let text = text.replace(|next: char| !next.is_ascii_hexdigit() && !"./: ".contains(next), "");
     let mut parts = text.split([' ', '/']).filter(|part| !part.is_empty());
     let address = parse_address(parts.next()?)?;
     let network = match (parts.next(), address) {

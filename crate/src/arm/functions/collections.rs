@@ -104,16 +104,18 @@ fn create_object(arguments: &Arguments) -> Outcome {
 /// Only the first step may miss: after it, the rest are plain member accesses.
 fn try_get(arguments: &Arguments, is_from_end: bool) -> Outcome {
     let found = match (&arguments[0], &arguments[1]) {
-        (Value::Null, _) => None,
+        (Value::Null, key) if is_from_end || !key.is_known() => None,
         (Value::Object(object), Value::String(name)) if !is_from_end => match object.get(name) {
             None if object.rest().is_some() => return Err(Refusal::Unknown),
             found => found,
         },
-        (Value::Array(items), Value::Int(index)) => {
-            item(items, if is_from_end { (items.len() as i64).saturating_sub(*index) } else { *index })
+        (Value::Array(items), Value::Int(index)) if is_from_end => {
+            item(items, (items.len() as i64).saturating_sub(*index))
         }
+        (Value::Array(items), Value::Int(_)) => item(items, arguments.small_int(1)?.into()),
         (Value::Unknown(_), _) => return Err(Refusal::Unknown),
         (_, Value::String(_) | Value::Int(_)) => None,
+        (_, key) if is_from_end && key.is_known() => None,
         _ => return Err(arguments.needs(1, &[Kind::String, Kind::Int])),
     };
     let mut value = found.cloned().unwrap_or(Value::Null);

@@ -41,8 +41,9 @@ fn add(arguments: &Arguments) -> Outcome {
 fn from_epoch(arguments: &Arguments) -> Outcome {
     let seconds = match &arguments[0] {
         Value::Int(seconds) => Some(*seconds),
+        Value::Float(seconds) => Some(seconds.round_ties_even() as i64),
         Value::String(text) => text.trim().parse().ok(),
-        _ => return Err(arguments.needs(0, &[Kind::Int, Kind::String])),
+        _ => return Err(arguments.needs(0, &[Kind::Int, Kind::Float, Kind::String])),
     };
     let moment = seconds
         .and_then(Moment::from_epoch)

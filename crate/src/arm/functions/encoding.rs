@@ -66,7 +66,9 @@ fn data_uri(arguments: &Arguments) -> Outcome {
     let (media_type, content) = match arguments.known(0)? {
         Value::Null => return Err(arguments.invalid(0, "cannot encode null")),
         Value::String(text) => ("text/plain", text.to_string()),
-        other => ("application/json", dotnet::json::write(other, '"').ok_or(Refusal::Unknown)?),
+        Value::Bool(truth) => ("application/json", dotnet::strings::of_bool(*truth).to_owned()),
+        Value::Float(number) => ("application/json", dotnet::numbers::shortest(*number)),
+        other => ("application/json", dotnet::json::write(other).ok_or(Refusal::Unknown)?),
     };
     Ok(format!("data:{media_type};charset=utf-8;base64,{}", BASE64.encode(content)).into())
 }

@@ -24,7 +24,7 @@ fn print(text: &mut Text, value: &Value) -> bool {
     match value {
         Value::String(known) => text.push_str(known),
         Value::Int(number) => text.push_str(&number.to_string()),
-        Value::Bool(truth) => text.push_str(if *truth { "True" } else { "False" }),
+        Value::Bool(truth) => text.push_str(strings::of_bool(*truth)),
         Value::Partial(partial) => text.push(partial),
         Value::Unknown(hole) if PRINTABLE.iter().any(|&kind| value.may_be(kind)) => text.push_hole(hole.clone()),
         _ => return false,
@@ -55,9 +55,7 @@ fn string(arguments: &Arguments) -> Outcome {
     match &arguments[0] {
         Value::Unknown(hole) if hole.kind.is_none() => Ok(Text::from(hole.clone()).into()),
         value if print(&mut text, value) => Ok(text.into()),
-        value @ (Value::Array(_) | Value::Object(_)) => {
-            json::write(value, '"').map(Value::from).ok_or(Refusal::Unknown)
-        }
+        value @ (Value::Array(_) | Value::Object(_)) => json::write(value).map(Value::from).ok_or(Refusal::Unknown),
         _ => Err(arguments.needs(0, &[Kind::String, Kind::Int, Kind::Bool, Kind::Array, Kind::Object])),
     }
 }
@@ -136,7 +134,11 @@ impl<'a> Item<'a> {
             Value::Null => {}
             _ if !value.is_known() && (self.width != 0 || !self.pattern.is_empty()) => return Some(self.hole(value)),
             _ if print(&mut text, value) => {}
-            _ => return Some(json::write(value, '\'').map_or_else(|| self.hole(value), |json| self.padded(&json))),
+            _ => {
+                return Some(
+                    json::write(value).map_or_else(|| self.hole(value), |json| self.padded(&json.replace('"', "'"))),
+                );
+            }
         }
         Some(if self.width == 0 { text } else { self.padded(text.as_str()?) })
     }

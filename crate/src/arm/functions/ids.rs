@@ -91,13 +91,11 @@ fn subscription_resource_id(arguments: &Arguments) -> Outcome {
         true => arguments.site.scope().subscription().cloned(),
         false => Some(parts.subscription(arguments)?),
     };
-    match (subscription, parts.path.segments().as_slice()) {
-        (Some(subscription), [namespace, kind, name])
-            if namespace.is("Microsoft.Resources") && kind.is("resourceGroups") =>
-        {
-            Ok(Scope::Group { subscription, name: name.clone() }.id().into())
+    match subscription {
+        Some(subscription) if arguments.text(parts.leading.len())?.is("Microsoft.Resources/resourceGroups") => {
+            Ok(Scope::Group { subscription, name: arguments.text(arguments.len() - 1)? }.id().into())
         }
-        (subscription, _) => parts.under(&subscription.map_or(Scope::Tenant, Scope::Subscription).id()),
+        subscription => parts.under(&subscription.map_or(Scope::Tenant, Scope::Subscription).id()),
     }
 }
 

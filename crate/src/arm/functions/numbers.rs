@@ -101,7 +101,9 @@ fn extreme(arguments: &Arguments, wants_greatest: bool) -> Outcome {
         };
         if is_greater == wants_greatest { item } else { best }
     });
-    best.cloned().ok_or_else(|| arguments.invalid(0, "needs at least one number"))
+    let best = best.ok_or_else(|| arguments.invalid(0, "needs at least one number"))?;
+    let has_float = items.iter().any(|item| matches!(item, Value::Float(_)));
+    Ok(as_float(best).filter(|_| has_float).map_or(best.clone(), Value::Float))
 }
 
 fn range(arguments: &Arguments) -> Outcome {

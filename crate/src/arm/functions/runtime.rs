@@ -50,9 +50,7 @@ fn runtime<'a>(arguments: &Arguments<'a>) -> Outcome<&'a dyn Runtime> {
 fn read<'a>(arguments: &Arguments<'a>) -> Outcome<(&'a dyn Runtime, Text)> {
     let (runtime, target) = (runtime(arguments)?, target(arguments)?);
     if target.is_known() && matches!(Target::parse(&target), Target::Malformed) {
-        return Err(Fault::new(codes::MALFORMED_RESOURCE_ID, format!("{} is not a resource id", quoted(target)))
-            .at(0)
-            .into());
+        return Err(Fault::new(codes::MALFORMED_RESOURCE_ID, format!("{} is not a resource id", quoted(target))).into());
     }
     Ok((runtime, target))
 }

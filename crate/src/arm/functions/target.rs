@@ -104,7 +104,7 @@ fn deployment(arguments: &Arguments) -> Outcome {
             vec![("template", Value::object(kept.filter_map(|key| Some((key, template.root.get(key)?.to_value())))))]
         }
         false => vec![
-            ("template", template.as_written().clone()),
+            ("template", template.as_shown().clone()),
             (
                 "parameters",
                 Value::object(

@@ -181,6 +181,9 @@ impl Constraint {
                     continue;
                 }
                 _ if at == text.len() => return Err(ParseError { place, reason: "something must follow this" }),
+                Operator::Not if !word.is_empty() => {
+                    return Err(ParseError { place, reason: "`!` goes before a bracket, as in `!(a == b)`" });
+                }
                 Operator::Not => yard.push_word(end..end),
                 Operator::Open => {}
                 _ => yard.reduce_while(|open| open.precedence() >= operator.precedence())?,

@@ -332,7 +332,9 @@ impl<'a> Parser<'a> {
                 Diagnostic::error(codes::JSON_SYNTAX, "a string seems to lack its closing quote")
                     .with_label(&previous.slice(0..end), "this runs on into the next lines"),
             ),
-            None if self.rest().starts_with(is_curly_quote) => self.fail_at_token(message, ""),
+            None if self.rest().starts_with(|next| is_curly_quote(next) || next == '<') => {
+                self.fail_at_token(message, "")
+            }
             None => {
                 let tail = if text.starts_with(['{', '[']) {
                     previous.slice(text.len() - 1..text.len())
@@ -353,6 +355,9 @@ impl<'a> Parser<'a> {
             Some(quote) if is_curly_quote(quote) => {
                 let message = format!("`{quote}` is a curly quote, as word processors type them");
                 self.syntax_error(&message, self.at..self.at + quote.len_utf8(), "JSON needs a straight `\"` here")
+            }
+            Some('<') => {
+                self.syntax_error("XML follows JSON in one file", self.at..self.at + 1, "put this in a file of its own")
             }
             Some(invisible @ ('\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\0'..='\u{1f}')) => {
                 let place = self.at..self.at + invisible.len_utf8();

@@ -1,0 +1,67 @@
+//! What the page draws. It is no part of the public API, and changes with the page.
+
+mod grid;
+mod items;
+mod layout;
+mod order;
+mod verdict;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use self::grid::Grid;
+use self::order::Order;
+use self::verdict::Verdict;
+use crate::analysis::Analysis;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct View {
+    pub verdict: Verdict,
+    pub problems: Vec<Problem>,
+    /// Absent while the input cannot be read; the page then keeps the last one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    pub diagnostic: Diagnostic,
+    /// Azure stops at the first fault, and this is the one.
+    pub is_reported_by_azure: bool,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Picture {
+    pub orders: Vec<Order>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Grid>,
+}
+
+impl View {
+    /// `toggled` holds the keys of the loops and nested deployments that the person has opened or closed.
+    pub fn new(analysis: Analysis, toggled: &[String]) -> View {
+        let is_readable = verdict::unreadable(&analysis).is_none()
+            && (!analysis.deployments.is_empty() || analysis.cluster.is_some());
+        let picture = is_readable.then(|| Picture {
+            orders: analysis
+                .deployments
+                .iter()
+                .map(|deployment| Order::new(deployment, &analysis.diagnostics, toggled))
+                .collect(),
+            grid: analysis.cluster.as_ref().map(Grid::new),
+        });
+        let verdict = Verdict::new(&analysis);
+        let reported: Vec<&Diagnostic> =
+            analysis.deployments.iter().filter_map(|deployment| deployment.error.as_ref()).collect();
+        let problem = |diagnostic: Diagnostic| Problem {
+            is_reported_by_azure: reported
+                .iter()
+                .any(|first| first.code == diagnostic.code && first.place() == diagnostic.place()),
+            diagnostic,
+        };
+        View { verdict, problems: analysis.diagnostics.into_iter().map(problem).collect(), picture }
+    }
+}

@@ -1,0 +1,115 @@
+//! The answer in one line. It claims no more than is known: a template "passes validation", it does not "deploy".
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::analysis::Analysis;
+use crate::arm::model::Deployment;
+use crate::codes;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::fabric::model::Cluster;
+use crate::wording::{counted, quoted};
+
+#[derive(Serialize, Tsify)]
+pub struct Verdict {
+    pub tone: Tone,
+    pub headline: String,
+    pub detail: String,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    Pass,
+    Warning,
+    Error,
+    Unknown,
+}
+
+/// The fault, if any, that keeps a file from being read.
+pub fn unreadable(analysis: &Analysis) -> Option<&Diagnostic> {
+    let stops_reading = [codes::JSON_SYNTAX, codes::XML_SYNTAX, codes::UNSUPPORTED_INPUT, codes::INPUT_LIMIT];
+    analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error() && stops_reading.contains(&diagnostic.code))
+}
+
+impl Verdict {
+    pub fn new(analysis: &Analysis) -> Verdict {
+        let verdict = |tone, headline: &str, detail: &str| Verdict {
+            tone,
+            headline: headline.to_owned(),
+            detail: detail.to_owned(),
+        };
+        let rejection = analysis.deployments.iter().find_map(|deployment| deployment.error.as_ref());
+        let first_error = analysis.diagnostics.first().filter(|first| first.is_error());
+        if let Some(fault) = unreadable(analysis) {
+            let place = fault
+                .place()
+                .map_or(String::new(), |span| format!(" ({}, line {})", quoted(span.file_name()), span.line()));
+            return verdict(Tone::Error, "This cannot be read", &format!("{}{place}", fault.message));
+        } else if let Some(fault) = rejection {
+            return verdict(Tone::Error, "Azure would reject this", &fault.message);
+        } else if let Some(fault) = first_error {
+            let headline = match fault.code {
+                codes::INVALID_OPTION => "A setting is wrong",
+                _ if analysis.deployments.is_empty() => "This would not run",
+                _ => "Passes validation, then fails",
+            };
+            return verdict(Tone::Error, headline, &fault.message);
+        }
+        let warnings =
+            analysis.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning).count();
+        let (tone, headline, mut detail) = match (analysis.deployments.as_slice(), &analysis.cluster) {
+            ([], Some(cluster)) => placement(cluster),
+            ([], None) => {
+                let why = analysis.diagnostics.first().map_or("the files are empty", |note| &note.message);
+                (Tone::Unknown, "Nothing to rehearse", format!("{why}. Paste an ARM template or Service Fabric files"))
+            }
+            (deployments, _) => (Tone::Pass, "Passes validation", order(deployments)),
+        };
+        if warnings > 0 {
+            detail += &format!(", with {}", counted(warnings, "warning"));
+        }
+        verdict(if warnings > 0 { Tone::Warning } else { tone }, headline, &detail)
+    }
+}
+
+fn order(deployments: &[Deployment]) -> String {
+    let [deployment] = deployments else { return counted(deployments.len(), "template") };
+    let deployed: Vec<_> = deployment.resources.iter().filter(|resource| !resource.is_skipped()).collect();
+    let is_sure = deployed.iter().all(|resource| resource.doubt.is_sure());
+    let proviso = if is_sure && deployment.parameters.is_known() { "" } else { ", as far as the values are known" };
+    format!("{} in {}{proviso}", counted(deployed.len(), "resource"), counted(deployment.waves.len(), "wave"))
+}
+
+fn placement(cluster: &Cluster) -> (Tone, &'static str, String) {
+    let (nodes, services) = (counted(cluster.nodes.len(), "node"), counted(cluster.services.len(), "service"));
+    let is_assumed = cluster.nodes.iter().any(|node| node.is_assumed);
+    let nodes = if is_assumed { nodes.replacen(' ', " assumed ", 1) } else { nodes };
+    let placed: usize = cluster.services.iter().map(|service| service.placed()).sum();
+    match cluster.services.as_slice() {
+        [] => (
+            Tone::Unknown,
+            "No services to place",
+            format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one"),
+        ),
+        _ if cluster.nodes.is_empty() => (
+            Tone::Unknown,
+            "No cluster to place them on",
+            format!("{services}. Add a ClusterConfig.json, or its `nodeTypes`"),
+        ),
+        all if all.iter().any(|service| !service.placement.is_judged) => {
+            (Tone::Unknown, "Placement is partly unknown", format!("{services} on {nodes}"))
+        }
+        all => {
+            let is_whole = all.iter().all(|service| {
+                service.placed() > 0 && service.placed() >= service.wanted().saturating_mul(service.partition_count)
+            });
+            let headline = if is_whole { "Every service is placed" } else { "Not everything is placed" };
+            (
+                if is_whole { Tone::Pass } else { Tone::Unknown },
+                headline,
+                format!("{services}, {} on {nodes}", counted(placed, "replica")),
+            )
+        }
+    }
+}
