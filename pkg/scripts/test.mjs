@@ -12,10 +12,14 @@ run("cargo", ["test", "--locked"]);
 
 const runner = ensureWasmTestRunner();
 say("Testing the WebAssembly boundary");
-run("cargo", ["test", "--locked", "--target", wasmTarget, "--test", "boundary"], { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: runner });
+run("cargo", ["test", "--locked", "--target", wasmTarget, "--test", "boundary"], {
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: runner,
+});
 
 say("Testing the package");
 run(process.execPath, ["--test", "pkg/tests/api.test.mjs"]);
 
 say(`Testing the page in ${browser}`);
-runPackage("@playwright/test", "playwright", ["test", "--config", "web/playwright.config.ts"], { REHEARSE_BROWSER: browser });
+runPackage("@playwright/test", "playwright", ["test", "--config", "web/playwright.config.ts"], {
+  REHEARSE_BROWSER: browser,
+});

@@ -5,7 +5,11 @@ import { attempt, fail, output, say } from "./run.mjs";
 
 const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 const macApplications = ["Chromium", "Google Chrome", "Microsoft Edge"];
-const windowsPrograms = ["Chromium/Application/chrome.exe", "Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
+const windowsPrograms = [
+  "Chromium/Application/chrome.exe",
+  "Google/Chrome/Application/chrome.exe",
+  "Microsoft/Edge/Application/msedge.exe",
+];
 
 function installed() {
   const { PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
@@ -13,7 +17,9 @@ function installed() {
   return [
     ...commands.flatMap((command) => PATH.split(delimiter).map((folder) => join(folder, command))),
     ...macApplications.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
-    ...windowsPrograms.flatMap((program) => windowsFolders.flatMap((folder) => (folder ? [join(folder, program)] : []))),
+    ...windowsPrograms.flatMap((program) =>
+      windowsFolders.flatMap((folder) => (folder ? [join(folder, program)] : [])),
+    ),
   ].find((path) => existsSync(path));
 }
 
@@ -24,7 +30,9 @@ export function ensureBrowser() {
   if (!installed() && process.getuid?.() === 0 && output("apt-get", ["--version"])) {
     say("Installing Chromium for the page's tests");
     attempt("apt-get", ["update"]);
-    attempt("apt-get", ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"], { DEBIAN_FRONTEND: "noninteractive" });
+    attempt("apt-get", ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"], {
+      DEBIAN_FRONTEND: "noninteractive",
+    });
   }
   return (
     installed() ??

@@ -14,7 +14,15 @@ export function build() {
 
   say("Writing its bindings with wasm-bindgen");
   rmSync(join(root, "pkg", "dist"), { recursive: true, force: true });
-  run("cargo", ["run", ...target, "--package", "rehearse-bindgen", "--", `target/${wasmTarget}/release/rehearse.wasm`, "pkg/dist/wasm"]);
+  run("cargo", [
+    "run",
+    ...target,
+    "--package",
+    "rehearse-bindgen",
+    "--",
+    `target/${wasmTarget}/release/rehearse.wasm`,
+    "pkg/dist/wasm",
+  ]);
 
   say("Building the API and the site");
   runPackage("typescript", "tsc", ["--project", "pkg"]);

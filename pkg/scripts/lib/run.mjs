@@ -28,7 +28,9 @@ export function fail(message) {
  * @param {NodeJS.ProcessEnv} [environment] added to the present one
  */
 export function attempt(program, args, environment = {}) {
-  return spawnSync(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } }).status === 0;
+  return (
+    spawnSync(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } }).status === 0
+  );
 }
 
 /**

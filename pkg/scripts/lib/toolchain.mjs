@@ -26,7 +26,8 @@ export function ensureWasmTarget() {
     fail("Rust is not installed, or not on PATH. Get it from https://rustup.rs and open a new terminal.");
   if (existsSync(libraries)) return;
   say("Adding Rust's WebAssembly target");
-  if (!attempt("rustup", ["target", "add", wasmTarget])) fail(`Install Rust's standard library for ${wasmTarget}, and try again.`);
+  if (!attempt("rustup", ["target", "add", wasmTarget]))
+    fail(`Install Rust's standard library for ${wasmTarget}, and try again.`);
 }
 
 /**
@@ -34,7 +35,8 @@ export function ensureWasmTarget() {
  * @returns {string} the runner's path
  */
 export function ensureWasmTestRunner() {
-  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1] ?? "";
+  const version =
+    /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1] ?? "";
   const cache = process.env.XDG_CACHE_HOME ?? process.env.LOCALAPPDATA ?? join(homedir(), ".cache");
   const folder = join(cache, "rehearse", `wasm-bindgen-${version}`);
   const name = "wasm-bindgen-test-runner";

@@ -1,0 +1,62 @@
+// The page's whole state as one plain value, and the changes that can be made to it.
+import type { Fix, Options, WorkspaceFile } from "./core/messages";
+
+export type Tab = "order" | "placement";
+
+export interface Session {
+  files: WorkspaceFile[];
+  options: Options;
+  activeFile: string;
+  /** Left out until the person chooses; the page then shows whichever has the answer. */
+  tab?: Tab;
+  /** The template whose order is shown, if there are several. */
+  template?: string;
+  /** The keys of loops and nested deployments that were opened or closed. */
+  toggled: string[];
+  /** The key of the chosen card, or the name of the chosen service. */
+  selected?: string;
+}
+
+export function sessionOf(files: WorkspaceFile[], options: Options = {}): Session {
+  return { files, options, activeFile: files[0]?.name ?? "", toggled: [] };
+}
+
+export function withText(session: Session, name: string, text: string): Session {
+  return { ...session, files: session.files.map((file) => (file.name === name ? { name, text } : file)) };
+}
+
+/** A name that is taken gets a number, so no file is overwritten. */
+export function withFile(session: Session, file: WorkspaceFile): Session {
+  const isTaken = (name: string): boolean => session.files.some((other) => other.name === name);
+  let name = file.name;
+  for (let number = 2; isTaken(name); number++) name = file.name.replace(/(\.[^./]*)?$/, `-${number}$1`);
+  return { ...session, files: [...session.files, { ...file, name }], activeFile: name };
+}
+
+export function withoutFile(session: Session, name: string): Session {
+  const files = session.files.filter((file) => file.name !== name);
+  return { ...session, files, activeFile: session.activeFile === name ? (files[0]?.name ?? "") : session.activeFile };
+}
+
+export function renamed(session: Session, from: string, to: string): Session {
+  const files = session.files.map((file) => (file.name === from ? { ...file, name: to } : file));
+  const options = session.options.parameterFile === from ? { ...session.options, parameterFile: to } : session.options;
+  return { ...session, files, options, activeFile: to };
+}
+
+export function withFix(session: Session, fix: Fix): Session {
+  const edited = ({ name, text }: WorkspaceFile): WorkspaceFile => ({
+    name,
+    text: fix.edits
+      .filter((edit) => edit.file === name)
+      .sort((left, right) => right.start - left.start)
+      .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text),
+  });
+  const options = fix.options ? { ...session.options, ...fix.options } : session.options;
+  return { ...session, files: session.files.map(edited), options };
+}
+
+export function withToggle(session: Session, key: string): Session {
+  const { toggled } = session;
+  return { ...session, toggled: toggled.includes(key) ? toggled.filter((other) => other !== key) : [...toggled, key] };
+}

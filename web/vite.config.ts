@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: fileURLToPath(new URL("..", import.meta.url)),
+  publicDir: "web/public",
+  // Relative addresses, so that the site works under any path.
+  base: "./",
+  build: { outDir: "pkg/dist/site", target: "es2022", chunkSizeWarningLimit: 600 },
+  // The core awaits its wasm at the top level, which only a module worker can.
+  worker: { format: "es" },
+});
