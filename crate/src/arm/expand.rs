@@ -169,14 +169,18 @@ impl Expander<'_> {
     /// Its type, name, id and condition.
     fn identify(&self, node: &Node, symbol: Option<&Text>, written_in: Option<usize>, frame: Frame) -> Resource {
         let evaluator = self.evaluator;
-        let text = |key: &str| {
-            let value = evaluator.typed(node.get(key)?, Kind::String, &format!("a resource's `{key}`"), frame)?;
-            evaluator.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
-        };
         let condition = node
             .get("condition")
             .map_or(Some(true.into()), |condition| evaluator.typed(condition, Kind::Bool, "a `condition`", frame));
         let condition = condition.unwrap_or_else(|| Hole::new("its condition", None, ()).into());
+        let is_doubtful =
+            template::is_existing(node) && condition.as_bool() != Some(true) && !evaluator.session.context.is_strict;
+        let doubt = if is_doubtful { Doubt::skipped_existing() } else { frame.doubt.clone() };
+        let frame = Frame { doubt: &doubt, ..frame };
+        let text = |key: &str| {
+            let value = evaluator.typed(node.get(key)?, Kind::String, &format!("a resource's `{key}`"), frame)?;
+            evaluator.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
+        };
         let mut resource_type =
             node.get("type").and_then(Node::as_str).unwrap_or_default().trim_matches('/').to_owned();
         let is_extensible = template::is_extensible(node);
@@ -233,7 +237,11 @@ impl Expander<'_> {
         if name.is_empty() {
             let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::LoopNames };
             return self.evaluator.report(
-                structure("a resource's `name` is empty", &written.span, "this gives no text"),
+                structure(
+                    "a resource's `name` is empty",
+                    &written.span,
+                    "this gives no text; does it read a parameter whose default is empty?",
+                ),
                 Frame { stage, ..frame },
             );
         }

@@ -78,6 +78,11 @@ impl Doubt {
         Doubt(Some(format!("{} is above 0", quoted(count))))
     }
 
+    /// The engine of mid 2024 does. Widely used modules rely on today's Azure not doing so.
+    pub fn skipped_existing() -> Doubt {
+        Doubt(Some("Azure evaluates an `existing` resource whose condition is false".to_owned()))
+    }
+
     pub fn or(&self, other: &Doubt) -> Doubt {
         Doubt(self.0.clone().or_else(|| other.0.clone()))
     }

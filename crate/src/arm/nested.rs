@@ -251,10 +251,13 @@ impl Nested<'_> {
         match self.evaluator.session.links.follow(link, span) {
             Link::Found(file) => Some(file.clone()),
             Link::Missing(path) => {
-                let label = path.map_or("add that template, and link it by its file name".to_owned(), |path| {
-                    format!("add {} to see inside", quoted(path))
-                });
-                let message = format!("the template that {} links is not among the files", quoted(&self.resource.name));
+                let label = if path.is_some() {
+                    "add that file to see inside"
+                } else {
+                    "add that template, and link it by its file name"
+                };
+                let template = path.map_or("a template".to_owned(), quoted);
+                let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
                 self.evaluator.faults.advise(
                     Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)
                         .with_label(span, label)

@@ -1,0 +1,177 @@
+//! Every expected graph and error here is that of Microsoft's template engine.
+
+use crate::support::*;
+
+fn of<const N: usize>(resources: [Value; N]) -> Run {
+    run_with(json!({ "resources": resources.as_slice() }), json!({ "strict": true }))
+}
+
+fn symbolic(resources: Value) -> Run {
+    run_with(json!({ "languageVersion": "2.0", "resources": resources }), json!({ "strict": true }))
+}
+
+fn plain(name: &str) -> Value {
+    resource(name, json!({}))
+}
+
+fn skipped(resource: Value) -> Value {
+    merged(resource, json!({ "condition": false }))
+}
+
+fn looped(name: &str, copy: Value, targets: &[&str]) -> Value {
+    merged(
+        waiting(&format!("[concat('{name}', copyIndex())]"), targets),
+        json!({ "copy": merged(json!({ "name": "loop" }), copy) }),
+    )
+}
+
+fn named_in_cycle(run: &Run) -> &str {
+    assert_eq!(run.rejection(), "dependency-cycle");
+    text(&run.deployment()["error"]["resource"]).rsplit('/').next().unwrap()
+}
+
+#[test]
+fn every_spelling_of_a_target_matches() {
+    for spelling in
+        ["K", "A.B/top/n/child/k", "/providers/a.b/top/n/child/k/", "[resourceId('A.B/top/child', 'n', 'k')]"]
+    {
+        assert_eq!(of([plain("n/k"), waiting("a", &[spelling])]).graph(), "k a<k", "{spelling}");
+    }
+    assert_eq!(of([plain("n/k"), waiting("a", &["n/k"])]).rejection(), "malformed-resource-id");
+    assert_eq!(
+        of([plain("n"), waiting("a", &["[resourceId('far', 'A.B/top', 'n')]"])]).rejection(),
+        "dependency-not-found"
+    );
+}
+
+#[test]
+fn waves_put_each_resource_after_all_that_it_waits_for() {
+    assert_eq!(
+        of([waiting("c", &["a", "b"]), waiting("b", &["a"]), plain("a"), plain("d")]).deployment()["waves"],
+        json!([[2, 3], [1], [0]])
+    );
+}
+
+#[test]
+fn skipped_resources_and_empty_loops_pass_their_waits_on() {
+    assert_eq!(of([plain("n"), skipped(waiting("off", &["n"])), waiting("a", &["off"])]).graph(), "n a<n");
+    assert_eq!(of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), waiting("a", &["loop"])]).graph(), "n a<n");
+    assert_eq!(of([waiting("a", &["off"]), skipped(waiting("off", &["a"]))]).rejection(), "self-dependency");
+    assert_eq!(
+        of([looped("s", json!({ "count": 0 }), &["loop"]), waiting("a", &["loop"])]).rejection(),
+        "empty-loop-cycle"
+    );
+    assert_eq!(of([looped("s", json!({ "count": 0 }), &["x/y"])]).rejection(), "malformed-resource-id");
+    assert_eq!(
+        of([looped("s", json!({ "count": 0 }), &["ghost"]), skipped(waiting("a", &["loop"]))]).rejection(),
+        "dependency-not-found"
+    );
+}
+
+#[test]
+fn a_skipped_twin_shares_its_waits_or_in_another_letter_case_removes_them() {
+    assert_eq!(of([plain("n"), plain("a"), skipped(waiting("a", &["n"]))]).graph(), "n a<n");
+    assert_eq!(of([plain("n"), skipped(plain("a")), waiting("A", &["n"])]).graph(), "n A");
+}
+
+#[test]
+fn a_serial_loop_waits_batch_by_batch() {
+    assert_eq!(
+        of([looped("s", json!({ "count": 4, "mode": "serial", "batchSize": 2 }), &[])]).graph(),
+        "s0 s1 s2<s0,s1 s3<s0,s1"
+    );
+}
+
+#[test]
+fn reads_make_edges_unless_their_branch_is_ruled_out() {
+    let with = |expression| of([plain("n"), reading("a", expression)]);
+    assert_eq!(with("[listKeys('n', '2020-01-01').key]").graph(), "n a<n");
+    assert_eq!(with("[reference(resourceId('A.B/top/child', 'n', 'undeclared'), '2020-01-01')]").graph(), "n a<n");
+    assert_eq!(with("[if(false(), reference('n'), resourceId('A.B/top', 'n'))]").graph(), "n a");
+    assert_eq!(with("[reference(resourceId('A.B/top', 'elsewhere'))]").rejection(), "reference-needs-api-version");
+}
+
+#[test]
+fn a_read_name_that_is_also_a_loop_waits_for_both_and_cannot_have_a_version() {
+    let with = |expression| of([plain("loop"), reading("a", expression), looped("s", json!({ "count": 1 }), &[])]);
+    assert_eq!(with("[reference('loop')]").graph(), "loop a<loop,s0 s0");
+    assert_eq!(with("[reference('loop', '2020-01-01')]").rejection(), "dependency-not-found");
+}
+
+#[test]
+fn a_cycle_labels_each_edge_and_names_the_resource_that_azure_names() {
+    let run = of([
+        waiting("tail", &["c"]),
+        waiting("a", &["b"]),
+        reading("b", "[concat(reference('c').x)]"),
+        waiting("c", &["a"]),
+    ]);
+    assert_eq!(run.underlined(), ["\"b\"", "reference('c')", "\"a\""]);
+    assert_eq!(named_in_cycle(&run), "c");
+    assert_eq!(run.deployment()["waves"], json!([]));
+    assert_eq!(
+        named_in_cycle(&of([reading("n", "[reference(resourceId('A.B/top/child', 'n', 'ghost'), '1')]")])),
+        "ghost"
+    );
+    assert_eq!(
+        named_in_cycle(&of([waiting("e", &["off"]), skipped(waiting("off", &["f"])), waiting("f", &["e"])])),
+        "e"
+    );
+    assert_eq!(named_in_cycle(&of([waiting("a", &["off"]), skipped(reading("off", "[reference('a', '1')]"))])), "a");
+}
+
+#[test]
+fn faults_come_resource_by_resource_within_each_step() {
+    assert_eq!(of([waiting("b", &["ghost"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
+    assert_eq!(of([plain("a"), waiting("b", &["ghost"]), plain("a")]).rejection(), "duplicate-resource");
+    assert_eq!(
+        of([waiting("a", &["a"]), reading("b", "[reference('A.B/top/far')]")]).rejection(),
+        "reference-needs-api-version"
+    );
+    assert_eq!(of([waiting("a", &["a", "A.B/top/ghost"])]).rejection(), "self-dependency");
+}
+
+#[test]
+fn symbolic_names_replace_resource_names() {
+    assert_eq!(symbolic(json!({ "x": plain("n"), "y": waiting("a", &["x"]) })).graph(), "n a<n");
+    assert_eq!(symbolic(json!({ "x": plain("n"), "y": waiting("a", &["X"]) })).rejection(), "dependency-not-found");
+    let many = looped("s", json!({ "count": 2 }), &[]);
+    assert_eq!(
+        symbolic(json!({ "x": many, "y": waiting("a", &["x[1]"]), "z": reading("b", "[references('x')]") })).graph(),
+        "a<s1 b<s0,s1 s0 s1"
+    );
+    assert_eq!(
+        symbolic(json!({ "x": many, "y": looped("t", json!({ "count": 1 }), &[]) })).rejection(),
+        "template-structure"
+    );
+}
+
+#[test]
+fn with_symbolic_names_what_a_skipped_resource_reads_is_ignored() {
+    assert_eq!(
+        symbolic(
+            json!({ "w": plain("n"), "x": skipped(reading("off", "[reference('w')]")), "y": waiting("a", &["x"]) })
+        )
+        .graph(),
+        "n a"
+    );
+}
+
+#[test]
+fn an_existing_resource_counts_only_if_something_names_it() {
+    let existing = |name| resource(name, json!({ "existing": true }));
+    assert_eq!(
+        symbolic(json!({ "w": existing("unread"), "x": existing("n"), "y": reading("a", "[reference('x').k]") }))
+            .graph(),
+        "n a<n"
+    );
+}
+
+#[test]
+fn namesakes_in_two_scopes_count_as_one_for_a_bare_name() {
+    let scoped = |scope| resource("lock", json!({ "scope": scope }));
+    assert_eq!(
+        of([scoped("C.D/e/f"), scoped("C.D/e/g"), waiting("a", &["lock"]), waiting("b", &["A.B/top/lock"])]).graph(),
+        "lock lock a<lock b<lock,lock"
+    );
+}

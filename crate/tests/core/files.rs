@@ -1,0 +1,68 @@
+use crate::support::*;
+
+fn one_resource() -> String {
+    format!("{:#}", template(json!({ "resources": [resource("[toLower('A')]", json!({}))] })))
+}
+
+#[test]
+fn a_template_is_read_however_it_was_saved_or_cut() {
+    let (whole, lone) = (one_resource(), resource("[toLower('A')]", json!({})).to_string());
+    let forms = [
+        format!("\u{feff}{}", whole.replace('\n', "\r\n")),
+        format!("It fails:\n```json\n{whole}\n```\nAny idea?"),
+        whole.replace("  ", "\u{a0} "),
+        format!("{lone},"),
+        format!("\"resources\": [{lone}]"),
+    ];
+    for form in forms {
+        assert_eq!(run_files(&[("pasted", &form)], json!({})).clean().graph(), "a", "{form}");
+    }
+}
+
+#[test]
+fn what_a_fragment_names_may_stand_in_the_rest() {
+    let lone = waiting("[parameters('name')]", &["elsewhere"]).to_string();
+    assert_eq!(run_files(&[("pasted", &lone)], json!({})).clean().graph(), "{name}");
+}
+
+#[test]
+fn bad_input_gets_a_place_and_a_cause() {
+    let half = run_files(&[("a", one_resource().trim_end_matches('}'))], json!({}));
+    assert_eq!((half.rejection(), half.underlined()), ("json-syntax", vec!["{".to_owned()]));
+    assert_eq!(run_files(&[("a", " \n")], json!({})).report, json!({ "diagnostics": [], "deployments": [] }));
+    for (text, cause) in [
+        ("param size int = 1", "Bicep"),
+        ("resource \"a\" \"b\" {}", "Terraform"),
+        ("{ \"a\": 1 }", "no ARM template"),
+        ("hello", "neither"),
+    ] {
+        let run = run_files(&[("a", text)], json!({}));
+        assert!(
+            run.codes("error") == ["unsupported-input"]
+                && crate::support::text(&run.first()["message"]).contains(cause),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn parameter_files_pair_by_name_and_can_be_chosen() {
+    let named = template(json!({ "parameters": { "name": { "type": "string" } }, "resources": [resource("[parameters('name')]", json!({}))] })).to_string();
+    let [plain, production, other] = ["plain", "production", "other"]
+        .map(|value| json!({ "contentVersion": "1.0.0.0", "parameters": { "name": { "value": value } } }).to_string());
+    let files = [
+        ("main.json", named.as_str()),
+        ("side.json", &named),
+        ("main.prod.parameters.json", &production),
+        ("main.parameters.json", &plain),
+        ("side.parameters.json", &other),
+        ("metadata.json", "{ \"summary\": \"x\" }"),
+    ];
+    let names = |run: &Run| [0, 1].map(|index| run.report["deployments"][index]["resources"][0]["name"].clone());
+    let run = run_files(&files, json!({})).clean();
+    assert_eq!((names(&run), run.codes("note")), ([json!("plain"), json!("other")], vec!["file-passed-over"; 2]));
+    assert_eq!(
+        names(&run_files(&files, json!({ "parameterFile": "main.prod.parameters.json" }))),
+        ["production", "other"]
+    );
+}

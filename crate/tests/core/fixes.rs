@@ -1,0 +1,48 @@
+use crate::support::*;
+
+fn parameters() -> Value {
+    json!({ "app": { "type": "string", "defaultValue": "shop" }, "part": { "type": "string", "defaultValue": "cart" } })
+}
+
+fn child(targets: &[&str]) -> Value {
+    waiting("[concat(parameters('app'), '/', parameters('part'))]", targets)
+}
+
+#[test]
+fn a_cycle_through_a_bare_name_is_mended_with_the_files_own_expression() {
+    let identity = resource("[parameters('part')]", json!({ "type": "A.B/identities" }));
+    let run = run(
+        json!({ "parameters": parameters(), "resources": [identity, waiting("[parameters('app')]", &["[parameters('part')]"]), child(&["[parameters('app')]"])] }),
+    );
+    assert_eq!(
+        run.first()["labels"][0]["message"],
+        "the bare name `cart` matches both the identity `cart` and the child `cart`"
+    );
+    assert_eq!(run.first()["fixes"][0]["edits"][0]["text"], "\"[resourceId('A.B/identities', parameters('part'))]\"");
+    assert_eq!(run.fixed(0).clean().graph(), "cart shop<cart cart<shop");
+}
+
+#[test]
+fn a_full_name_in_place_of_an_id_is_cut_into_its_segments() {
+    let run = run(json!({ "parameters": parameters(), "resources": [child(&[]), waiting("a", &["shop/cart"])] }));
+    assert_eq!(
+        run.first()["fixes"][0]["edits"][0]["text"],
+        "\"[resourceId('A.B/top/child', parameters('app'), parameters('part'))]\""
+    );
+    assert_eq!(run.fixed(0).clean().graph(), "cart a<cart");
+}
+
+#[test]
+fn a_child_is_made_to_wait_for_its_parent() {
+    let run = run(
+        json!({ "parameters": parameters(), "resources": [resource("[parameters('app')]", json!({})), child(&[])] }),
+    );
+    assert_eq!(run.codes("warning"), ["missing-parent-dependency"]);
+    assert_eq!(run.fixed(0).clean().graph(), "shop cart<shop");
+}
+
+#[test]
+fn a_plain_cycle_offers_each_wait_for_removal() {
+    let run = run(json!({ "resources": [waiting("a", &["b"]), waiting("b", &["a"])] }));
+    assert_eq!([run.fixed(0).clean().graph(), run.fixed(1).clean().graph()], ["a b<a", "a<b b"]);
+}

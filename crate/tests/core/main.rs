@@ -1,0 +1,13 @@
+//! The core as its callers see it: files in, a report out.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod any_input;
+mod dependencies;
+mod expressions;
+mod fabric;
+mod files;
+mod fixes;
+mod nested;
+mod support;
+mod templates;
+mod unknowns;

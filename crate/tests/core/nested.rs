@@ -1,0 +1,89 @@
+use crate::support::*;
+
+fn nested(run: &Run) -> &Value {
+    &run.deployment()["resources"][0]["nested"]
+}
+
+fn linking(link: Value) -> String {
+    template(json!({ "resources": [deployment("part", json!({ "templateLink": link }))] })).to_string()
+}
+
+#[test]
+fn outer_scope_evaluates_in_the_parent_and_inner_scope_does_not() {
+    let sections = json!({ "variables": { "v": "inner" }, "resources": [resource("[variables('v')]", json!({}))] });
+    let name = |nested_deployment: Value| {
+        nested(&run(json!({ "variables": { "v": "outer" }, "resources": [nested_deployment] })))["resources"][0]["name"]
+            .clone()
+    };
+    assert_eq!(name(deployment("n", json!({ "template": template(sections.clone()) }))), "outer");
+    assert_eq!(name(module("n", json!({}), sections)), "inner");
+}
+
+#[test]
+fn a_nested_fault_leaves_the_parent_valid_and_points_into_the_file() {
+    let run = run(
+        json!({ "resources": [deployment("n", json!({ "template": template(json!({ "resources": [waiting("a", &["ghost"])] })) }))] }),
+    );
+    assert_eq!((&run.deployment()["ok"], &nested(&run)["ok"]), (&json!(true), &json!(false)));
+    assert_eq!(run.underlined(), ["\"ghost\""]);
+}
+
+#[test]
+fn a_module_is_followed_past_unknowns_and_its_outputs_come_back() {
+    let outputs = json!({ "fixed": { "type": "int", "value": 7 }, "partly": { "type": "string", "value": "[concat(parameters('p'), '-db')]" } });
+    let first = module(
+        "first",
+        json!({ "p": { "value": "[parameters('name')]" } }),
+        json!({ "parameters": { "p": { "type": "string" } }, "outputs": outputs }),
+    );
+    let read = |name| json!({ "type": "object", "value": format!("[createObject('v', reference('first').outputs.{name}.value)]") });
+    let run = run(json!({ "parameters": { "name": { "type": "string" } }, "resources": [first], "outputs": { "a": read("fixed"), "b": read("partly") } })).clean();
+    assert_eq!(run.deployment()["outputs"], json!({ "a": { "v": 7 }, "b": { "v": { "$unknown": "{name}-db" } } }));
+}
+
+#[test]
+fn the_deploy_api_version_has_one_threshold() {
+    let with = |own: &str, sent: &str| {
+        run_with(
+            json!({ "resources": [merged(module("n", json!({}), json!({})), json!({ "apiVersion": own }))] }),
+            json!({ "apiVersion": sent }),
+        )
+    };
+    with("2018-05-01", "2017-05-10").clean();
+    with("2016-09-01", "2016-02-01").clean();
+    let rejected = with("2018-05-01", "2016-02-01");
+    assert_eq!(rejected.rejection(), "nested-api-version-too-new");
+    assert_eq!(rejected.fixed(0).clean().deployment()["apiVersion"], "2017-05-10");
+    assert_eq!(rejected.fixed(1).clean().deployment()["apiVersion"], "2016-02-01");
+}
+
+#[test]
+fn a_link_is_followed_to_a_file_of_the_workspace() {
+    let part = template(json!({ "resources": [resource("inside", json!({}))] })).to_string();
+    let links = [
+        json!({ "relativePath": "parts/db.json" }),
+        json!({ "uri": "https://example.com/any/parts/db.json?token=1" }),
+        json!({ "uri": "[uri(deployment().properties.templateLink.uri, 'parts/db.json')]" }),
+    ];
+    for link in links {
+        let run = run_files(&[("parts/db.json", &part), ("main.json", &linking(link))], json!({})).clean();
+        assert_eq!(
+            (list(&run.report["deployments"]).len(), &nested(&run)["resources"][0]["name"]),
+            (1, &json!("inside"))
+        );
+    }
+}
+
+#[test]
+fn a_missing_link_names_the_file_to_add() {
+    let run = run_files(&[("main.json", &linking(json!({ "uri": "https://example.com/other/main.json" })))], json!({}))
+        .clean();
+    assert_eq!(run.first()["message"], "`part` links `main.json`, which is not among the files");
+}
+
+#[test]
+fn templates_that_link_each_other_get_an_error() {
+    let (first, second) = (linking(json!({ "relativePath": "b.json" })), linking(json!({ "relativePath": "a.json" })));
+    let run = run_files(&[("a.json", &first), ("b.json", &second)], json!({}));
+    assert_eq!((run.codes("error"), list(&run.report["deployments"]).len()), (vec!["linked-template-cycle"], 1));
+}

@@ -1,0 +1,76 @@
+//! Templates pasted without their parameters.
+
+use crate::support::*;
+
+fn pasted(resources: Value) -> Run {
+    let parameters = json!({ "name": { "type": "string" }, "other": { "type": "string" }, "on": { "type": "bool" }, "count": { "type": "int" } });
+    run(json!({ "parameters": parameters, "resources": resources }))
+}
+
+#[test]
+fn names_keep_their_known_parts_and_equal_holes_match() {
+    let run = pasted(json!([
+        resource("[concat(parameters('name'), '-net')]", json!({})),
+        waiting("a", &["[format('{0}-NET', toLower(parameters('name')))]"])
+    ]));
+    assert_eq!(run.clean().graph(), "{name}-net a<{name}-net");
+}
+
+#[test]
+fn a_fault_that_holds_for_all_values_is_an_error() {
+    let cycle = json!([waiting("[parameters('name')]", &["b"]), waiting("b", &["[parameters('name')]"])]);
+    assert_eq!(pasted(cycle).rejection(), "dependency-cycle");
+    let wrong_type = json!([
+        resource("[parameters('name')]", json!({})),
+        waiting("b", &["[resourceId('A.B/tpo', parameters('name'))]"])
+    ]);
+    assert_eq!(pasted(wrong_type).rejection(), "dependency-not-found");
+}
+
+#[test]
+fn a_fault_that_hangs_on_an_unknown_is_at_most_a_warning() {
+    let maybe = |resource| merged(resource, json!({ "condition": "[parameters('on')]" }));
+    let run = pasted(json!([maybe(reading("a", "[div(1, 0)]"))]));
+    assert_eq!(
+        (run.codes("error").len(), run.codes("warning").len(), &run.deployment()["resources"][0]["condition"]),
+        (0, 1, &Value::Null)
+    );
+    assert_eq!(
+        pasted(json!([maybe(waiting("a", &["b"])), maybe(waiting("b", &["a"]))])).codes("warning"),
+        ["dependency-cycle"]
+    );
+    pasted(json!([reading("a", "[if(parameters('on'), reference('ghost').x, 1)]")])).clean();
+    pasted(json!([maybe(resource("a", json!({}))), maybe(resource("a", json!({})))])).clean();
+}
+
+#[test]
+fn an_unknown_count_gives_one_member_that_pairs_with_its_like() {
+    let looped = |name: &str, targets: &[&str]| {
+        merged(
+            waiting(&format!("[concat('{name}', copyIndex(1))]"), targets),
+            json!({ "copy": { "name": name, "count": "[parameters('count')]" } }),
+        )
+    };
+    let run = pasted(json!([looped("nic", &[]), looped("vm", &["[concat('nic', add(1, copyIndex()))]"])]));
+    assert_eq!(run.clean().graph(), "nic{i+1} vm{i+1}<nic{i+1}");
+}
+
+#[test]
+fn an_entry_that_can_mean_only_one_resource_gets_that_edge() {
+    let run = pasted(json!([
+        resource("[parameters('name')]", json!({})),
+        waiting("a", &["[resourceId('A.B/top', concat('x', parameters('other')))]"])
+    ]));
+    assert_eq!(run.clean().graph(), "{name} a<{name}");
+}
+
+#[test]
+fn what_fails_only_with_the_assumed_group_is_a_note() {
+    let sections = json!({ "variables": { "team": "[split(resourceGroup().name, '-')[1]]", "owner": "[resourceGroup().tags.owner]" } });
+    assert_eq!(run(sections.clone()).clean().codes("note"), ["fails-with-assumed-context"]);
+    assert_eq!(
+        run_with(sections.clone(), json!({ "context": { "resourceGroup": "rg-docks" } })).deployment()["variables"]["team"],
+        "docks"
+    );
+    assert_eq!(run_with(sections, json!({ "context": { "resourceGroup": "docks" } })).rejection(), "invalid-argument");
+}

@@ -1,0 +1,72 @@
+import { expect } from "@playwright/test";
+import { exampleFile, template, test } from "./playground";
+
+const badInputs = [
+  ['{ "resources": [ { "name": "a" "type": ', "a comma is missing (template.json, line 1)"],
+  ["a shopping list", "neither JSON nor XML (template.json, line 1)"],
+  [" ", "the files are empty"],
+];
+for (const [text, message] of badInputs)
+  test(`bad input keeps the text and the last picture, marked as stale: ${message}`, async ({ app, page }) => {
+    await app.paste(text);
+    await expect(app.verdict).toContainText(message);
+    await expect(app.editor).toHaveText(text);
+    await expect(page.getByText("Stale")).toBeVisible();
+    await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
+
+    await page.keyboard.press("ControlOrMeta+z");
+    await expect(app.verdict).toContainText("Passes validation");
+    await expect(page.getByText("Stale")).toBeHidden();
+  });
+
+for (const encoding of ["utf8", "utf16le"])
+  test(`a Windows-saved file in ${encoding} is underlined and mended in the right place`, async ({ app, page }) => {
+    await app.openFile(
+      "saved.json",
+      Buffer.from(`\ufeff${exampleFile("circular/template.json").replaceAll("\n", "\r\n")}`, encoding),
+    );
+    await expect(app.verdict).toContainText("circular dependency");
+    await app.button(/^line 28/).click();
+    const underlined = page.locator(".cm-line", { has: page.locator(".cm-lintRange-error") }).first();
+    await expect
+      .poll(async () => (await underlined.locator(".cm-lintRange-error").allTextContents()).join(""))
+      .toBe(`"[parameters('service')]"`);
+
+    await app.button("by its id").click();
+    await expect(app.verdict).toContainText("Passes validation");
+    await app.editor.press("ControlOrMeta+z");
+    await expect(app.verdict).toContainText("circular dependency");
+  });
+
+test("neither an example nor a removed file loses what was typed", async ({ app }) => {
+  await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "mine" }]));
+  await app.openExample("Replicas across domains");
+  await expect(app.verdict).toContainText("Every service is placed");
+  await app.openExample("Back to your work");
+  await app.button("New file").click();
+  await app.button("Remove template.json").click();
+  await expect(app.verdict).toContainText("Nothing to rehearse");
+  await app.button("Undo").click();
+  await expect(app.verdict).toContainText("1 resource in 1 wave");
+});
+
+test("a renamed file is found by the template that links it", async ({ app, page }) => {
+  const properties = { mode: "Incremental", templateLink: { relativePath: "parts/db.json" } };
+  await app.paste(
+    template([{ type: "Microsoft.Resources/deployments", apiVersion: "2022-09-01", name: "db", properties }]),
+  );
+  await expect(app.problems).toContainText("db links parts/db.json, which is not among the files");
+  await app.button("New file").click();
+  await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "inside" }]));
+  await app.button(/^untitled/).dblclick();
+  await page.getByLabel("File name").fill("parts/db.json");
+  await page.keyboard.press("Enter");
+  await app.button("Open the deployment db").click();
+  await expect(app.button("Wave 1: inside")).toBeVisible();
+});
+
+test("markup in a name stays text", async ({ app, page }) => {
+  await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "<img src=x>", dependsOn: ["<b>`bold"] }]));
+  await expect(app.button("Wave 1: <img src=x>")).toBeVisible();
+  await expect(page.locator(".answer img, .answer b")).toHaveCount(0);
+});

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+
+export const exampleFile = (path) => readFileSync(new URL(`../examples/${path}`, import.meta.url), "utf8");
+
+export const template = (resources) =>
+  JSON.stringify({ $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0", resources }, null, 2);
+
+function playground(page) {
+  const editor = page.getByRole("textbox", { name: "File contents" });
+  const button = (name) => page.getByRole("button", { name });
+  return {
+    editor,
+    button,
+    verdict: page.locator(".verdict"),
+    problems: page.getByRole("region", { name: "Problems" }),
+    async paste(text) {
+      await editor.click();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await page.keyboard.press("ControlOrMeta+v");
+    },
+    async openExample(title) {
+      await button("Examples").click();
+      await button(title).click();
+    },
+    openFile: (name, buffer) => page.getByLabel("Open…").setInputFiles({ name, mimeType: "text/plain", buffer }),
+  };
+}
+
+/** Every test also holds the page to no errors, no policy violation and no request but for its own files. */
+export const test = base.extend({
+  app: async ({ page, context, baseURL }, use) => {
+    const complaints = [];
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    context.on("request", (request) => {
+      const isOwnFile = request.url().startsWith(baseURL) && request.method() === "GET" && !request.url().includes("?");
+      if (!isOwnFile) complaints.push(`request to ${request.url()}`);
+    });
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.goto("./");
+    const app = playground(page);
+    await expect(app.verdict).toContainText("Passes validation");
+    await use(app);
+    expect(complaints).toEqual([]);
+  },
+});
