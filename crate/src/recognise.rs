@@ -25,6 +25,9 @@ pub enum Recognised {
 
 const TEMPLATE_SECTIONS: [&str; 5] = ["resources", "parameters", "variables", "outputs", "functions"];
 
+const NEVER_READ: [&str; 13] =
+    ["md", "ps1", "psm1", "sh", "cmd", "bat", "py", "js", "yml", "yaml", "html", "ini", "toml"];
+
 pub fn recognise(file: &Span) -> Recognised {
     let content = without_fence(&file.trimmed());
     let Some(start) =
@@ -33,7 +36,11 @@ pub fn recognise(file: &Span) -> Recognised {
         return Recognised::Empty;
     };
     let text = &content.text()[start..];
+    // A script or a README may start as JSON or XML does.
+    let extension =
+        file.file_name().rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase());
     match text.as_bytes()[0] {
+        _ if NEVER_READ.contains(&extension.as_str()) => foreign(&content),
         b'<' => Recognised::Xml(content),
         b'{' | b'[' | b'"' | b'\'' | b',' | b'/' => {
             json_file(&content.slice(usize::from(text.starts_with(',')) * (start + 1)..usize::MAX))
@@ -53,7 +60,7 @@ fn without_fence(span: &Span) -> Span {
     let is_prose =
         !text.starts_with(['{', '[', '"', '<', '/']) && !span.file_name().to_ascii_lowercase().ends_with(".md");
     let Some(open) = fences.next().filter(|&open| open == 0 || is_prose) else { return span.clone() };
-    let start = text[open..].find('\n').map_or(text.len(), |length| open + length);
+    let start = text[open..].find(['\n', '{', '[', '<', '"']).map_or(text.len(), |length| open + length);
     span.slice(start..fences.find(|&close| close > start).unwrap_or(text.trim_end_matches('`').len().max(start)))
         .trimmed()
 }
@@ -81,13 +88,17 @@ fn json_file(content: &Span) -> Recognised {
     };
     let is_resource_list = !root.items().is_empty() && root.items().iter().all(is_resource);
     let has_sections =
-        TEMPLATE_SECTIONS.iter().any(|section| root.get(section).is_some_and(|node| node.leaf().is_none()));
+        TEMPLATE_SECTIONS.iter().any(|section| root.get(section).is_some_and(|node| node.leaf().is_none()))
+            && root.members().iter().all(|member| {
+                TEMPLATE_SECTIONS.contains(&member.key.to_ascii_lowercase().as_str()) || &*member.key == "metadata"
+            });
+    let is_resource_map = !root.members().is_empty() && root.members().iter().all(|member| is_resource(&member.value));
     match (parameter_values(&root).cloned(), &error) {
         _ if is_resource(&root) => template(
             holding("resources", Node { span: root.span.clone(), content: Content::Array([root].into()) }),
             true,
         ),
-        _ if is_resource_list => template(holding("resources", root), true),
+        _ if is_resource_list || is_resource_map => template(holding("resources", root), true),
         (Some(values), None) => Recognised::Parameters(values),
         (None, _) if is_template(&root) => template(root, !has_braces),
         (None, _) if has_sections && root.get("$schema").is_none() => template(root, true),
@@ -120,8 +131,12 @@ fn is_template(root: &Node) -> bool {
 
 fn is_resource(node: &Node) -> bool {
     let has_namespace = |kind: &str| kind.split_once('/').is_some_and(|(namespace, _)| namespace.contains('.'));
-    node.get("type").and_then(Node::as_str).is_some_and(has_namespace)
-        && ["name", "apiVersion", "properties"].iter().any(|key| node.get(key).is_some())
+    let has = |key: &&str| node.get(key).is_some();
+    // A child cut out of its parent has a type without a namespace.
+    let is_child = ["name", "apiVersion"].iter().all(has);
+    node.get("type")
+        .and_then(Node::as_str)
+        .is_some_and(|kind| is_child || has_namespace(kind) && ["name", "apiVersion", "properties"].iter().any(has))
 }
 
 /// Of a parameter file, or of the inner object that the Azure CLI takes too.
@@ -166,7 +181,10 @@ fn foreign(content: &Span) -> Recognised {
         || has_line(&|keyword, rest| {
             ["resource", "module"].contains(&keyword) && rest.contains(" '") || keyword == "targetScope"
         })
-        || ["param ", "var ", "using '", "@description("].iter().any(|start| content.text().starts_with(start));
+        || !name.ends_with(".js")
+            && ["param ", "var ", "using '", "@description(", "metadata "]
+                .iter()
+                .any(|start| content.text().starts_with(start));
     let (message, label) = if is_terraform {
         (
             "this is Terraform, which Rehearse does not read".to_owned(),
@@ -186,7 +204,7 @@ fn foreign(content: &Span) -> Recognised {
         )
     } else {
         (
-            format!("{} is neither JSON nor XML", quoted(content.file_name())),
+            format!("{} is no JSON or XML file", quoted(content.file_name())),
             "paste an ARM template, a parameter file, a ClusterConfig.json or a Service Fabric manifest",
         )
     };

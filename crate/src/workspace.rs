@@ -1,7 +1,7 @@
 //! What a caller hands in.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use tsify::Tsify;
 
 use crate::value::Value;
@@ -10,7 +10,7 @@ use crate::value::Value;
 pub struct Workspace {
     #[tsify(type = "WorkspaceFile[]")]
     pub files: Vec<File>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "default_if_undefined")]
     pub options: Options,
 }
 
@@ -70,4 +70,8 @@ pub struct Context {
     /// Any text; it fixes what `newGuid()` gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
+}
+
+fn default_if_undefined<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Options, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }

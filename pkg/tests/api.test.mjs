@@ -57,6 +57,9 @@ const runaways = {
         (next) => `[map(range(0, 1), lambda('a', 'b', map(range(0, 1), lambda('a', 'b', ${next}))))]`,
       ),
     }),
+  "long chains of sorts": () =>
+    analyze({ variables: chain(400, (next) => `[sort(range(0, 999), lambda('a', 'b', empty(${next})))]`) }),
+  "long chains of objects": () => analyze({ variables: chain(500, (next) => ({ a: { b: `[length(${next})]` } })) }),
   "a deep expression": () => analyze({ variables: { a: `[${nest(5000, "not(", "true()", ")")}]` } }),
   "nested ranges": () => analyze({ variables: { a: `[${nest(3, "map(range(0, 10000), lambda('i', ", "1", "))")}]` } }),
   "loops of modules of loops": () => analyze({ resources: [loopOf([loopOf([loopOf([])])])] }),

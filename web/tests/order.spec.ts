@@ -18,6 +18,14 @@ test("an unknown condition is maybe, and an unknown count is × n", async ({ app
   await expect(app.button("Wave 1: disk{i}, maybe · × n · disk")).toBeVisible();
 });
 
+test("a name that rests on the assumed group is marked until the settings give the real one", async ({ app, page }) => {
+  await app.paste(template([{ type: "A.B/stores", apiVersion: "1", name: "[concat('in-', resourceGroup().name)]" }]));
+  await expect(app.button("Wave 1: ≈in-stage")).toBeVisible();
+  await app.button(/^Settings/).click();
+  await page.getByLabel("Resource group").fill("docks");
+  await expect(app.button("Wave 1: in-docks")).toBeVisible();
+});
+
 test("choosing a resource tells what it waits for, and why", async ({ app, page }) => {
   await app.button("Wave 4: appsettings").click();
   await expect(page.getByLabel("Chosen resource")).toContainText("reference reads the deployment monitoring");

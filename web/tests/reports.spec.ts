@@ -36,7 +36,7 @@ test("a nested deployment is rejected under an old deploy api-version, and passe
   page,
 }) => {
   await app.paste(exampleFile("nested-api-version/template.json"));
-  await app.button("Settings").click();
+  await app.button(/^Settings/).click();
   await page.getByLabel("Deploy api-version").fill("2016-02-01");
   await expect(app.verdict).toContainText("Azure would reject this");
   await expect(app.problems).toContainText("this needs a deploy api-version of at least 2017-05-10");

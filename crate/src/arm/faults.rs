@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::codes;
+use super::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::source::Span;
 use crate::value::Value;
@@ -81,6 +82,14 @@ impl Doubt {
     /// The engine of mid 2024 does. Widely used modules rely on today's Azure not doing so.
     pub fn skipped_existing() -> Doubt {
         Doubt(Some("Azure evaluates an `existing` resource whose condition is false".to_owned()))
+    }
+
+    pub fn assumed_group(context: &Context) -> Doubt {
+        Doubt(Some(format!(
+            "the resource group is like the assumed one, {} in {}",
+            quoted(&context.resource_group),
+            quoted(&context.location)
+        )))
     }
 
     pub fn or(&self, other: &Doubt) -> Doubt {

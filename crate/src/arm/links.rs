@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::TemplateFile;
+use super::request::Request;
 use crate::source::Span;
 use crate::value::{Piece, Text, Value};
 
@@ -36,8 +37,8 @@ impl Links {
         self.index_of(file).is_some_and(|index| self.followed.borrow()[index])
     }
 
-    /// `link` is the evaluated `templateLink`, written in the file of `from`.
-    pub fn follow(&self, link: &Value, from: &Span) -> Link<'_> {
+    /// `link` is the evaluated `templateLink`, written in the file of `from`, which `request` deploys.
+    pub fn follow(&self, link: &Value, from: &Span, request: &Request) -> Link<'_> {
         let text = |key: &str| link.get(key).and_then(Value::as_text);
         let Some((address, path)) =
             text("relativePath").or(text("uri")).and_then(|address| Some((address.clone(), path_in(&address)?)))
@@ -47,16 +48,20 @@ impl Links {
         let own = segments(from.file_name());
         let beside = segments(&format!("{}/../{path}", from.file_name()));
         let wanted = segments(&path);
+        let folder = |address: &Text| path_in(address).map(|path| segments(&format!("{path}/..")));
+        let own_address = request.template_link.as_ref().and_then(|link| link.get("uri")?.as_text());
+        let is_neighbour = own_address.is_some_and(|own| own.is_known() && folder(&own) == folder(&address));
         let rank = |file: &TemplateFile| {
+            let is_caller = request.callers.iter().any(|caller| caller.template == file.root.span);
             let name = segments(file.root.span.file_name());
             let shared = name.iter().rev().zip(wanted.iter().rev()).take_while(|(left, right)| left == right).count();
             // A dropped folder's own name is no part of any link. And many templates share one file name, so only
-            // a relative link is taken to lead to the very file that holds it.
+            // a link within one folder is taken to lead back to a file that it came from.
             let fits = shared == name.len().min(wanted.len()) || (shared > 1 && shared + 1 == name.len());
             if name == beside && !address.known_start().contains("://") {
                 usize::MAX
             } else {
-                usize::from(fits && name != own) * shared
+                usize::from(fits && name != own && (is_neighbour || !is_caller)) * shared
             }
         };
         let ranks: Vec<usize> = self.files.iter().map(rank).collect();

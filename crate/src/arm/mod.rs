@@ -28,11 +28,14 @@ mod types;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 pub use naming::{explain_edge, noun};
 pub use template::TemplateFile;
 
 use self::context::Context;
 use self::deploy::Rehearsal;
+use self::faults::Doubt;
 use self::links::Links;
 use self::model::Deployment;
 use self::request::{Request, Supplied};
@@ -66,7 +69,7 @@ pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnos
             let mut found = Vec::new();
             let request = top_request(file, pairing.parameters_for(file), options, &session, &mut found);
             session.links.enter_from(file);
-            let rehearsal = deploy::rehearse(&session, file, &request, found, None);
+            let rehearsal = rehearse_fairly(&session, file, &request, found);
             rehearsals.push((index, file, rehearsal));
         }
     }
@@ -79,6 +82,42 @@ pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnos
         rehearsal.deployment
     };
     rehearsals.into_iter().map(keep).collect()
+}
+
+/// An error must not be due to our own defaults. So a template with errors is tried again with the assumed group's name
+/// and location unknown, and an error that is then gone becomes a warning.
+fn rehearse_fairly(
+    session: &Session,
+    file: &TemplateFile,
+    request: &Request,
+    request_faults: Vec<Diagnostic>,
+) -> Rehearsal {
+    let assumed = deploy::rehearse(session, file, request, request_faults.clone(), None);
+    if session.context.is_strict
+        || session.budget.refusal().is_some()
+        || !assumed.diagnostics.iter().any(Diagnostic::is_error)
+    {
+        return assumed;
+    }
+    session.hides_assumptions.set(true);
+    let mut open = deploy::rehearse(session, file, request, request_faults, None);
+    session.hides_assumptions.set(false);
+    let lasting: FxHashSet<_> =
+        open.diagnostics.iter().filter(|fault| fault.is_error()).map(Diagnostic::place).collect();
+    let excuse = |fault: &Diagnostic| Doubt::assumed_group(&session.context).soften(fault.clone());
+    let gone: Vec<_> = assumed
+        .diagnostics
+        .iter()
+        .filter(|fault| fault.is_error() && !lasting.contains(&fault.place()))
+        .map(excuse)
+        .collect();
+    if gone.is_empty() {
+        return assumed;
+    }
+    let places: FxHashSet<_> = gone.iter().map(Diagnostic::place).collect();
+    open.diagnostics.retain(|other| !places.contains(&other.place()));
+    open.diagnostics.extend(gone);
+    open
 }
 
 /// `text` as if it were an output of the first template.

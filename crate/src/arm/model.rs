@@ -38,6 +38,8 @@ pub struct Resource {
     pub id: ResourceId,
     pub resource_type: String,
     pub name: Text,
+    /// Whether the name was worked out from the assumed resource group or subscription.
+    pub is_name_assumed: bool,
     /// None if unknown. An `existing` resource that nothing reads is false.
     pub condition: Option<bool>,
     pub doubt: Doubt,

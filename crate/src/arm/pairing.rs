@@ -35,7 +35,7 @@ impl<'a> Pairing<'a> {
         chosen.or(plain).or(candidates.first().copied().filter(|_| candidates.len() == 1))
     }
 
-    /// A file named after a template serves that one alone. Any other serves the templates that declare the most of its names.
+    /// Of the templates that declare any of a file's names, it serves its namesake; else one beside it; else the best fit.
     fn may_serve(&self, file: &Node, template: &TemplateFile) -> bool {
         let rank = |template: &TemplateFile| {
             let template_stem = stem(template.root.span.file_name());
@@ -47,11 +47,13 @@ impl<'a> Pairing<'a> {
                 .iter()
                 .take(256)
                 .filter(|member| declared.is_some_and(|declared| declared.member(&member.key).is_some()));
-            (if is_namesake { template_stem.len() } else { 0 }, shared.count())
+            let shared = shared.count();
+            let is_beside = folder(file.span.file_name()) == folder(template.root.span.file_name());
+            (shared > 0, if is_namesake { template_stem.len() } else { 0 }, shared > 0 && is_beside, shared)
         };
         let own = rank(template);
         self.inputs.templates.len() == 1
-            || (own > (0, 0) && self.inputs.templates.iter().all(|other| rank(other) <= own))
+            || (own != Default::default() && self.inputs.templates.iter().all(|other| rank(other) <= own))
     }
 
     pub fn note_unused<'t>(
@@ -67,7 +69,7 @@ impl<'a> Pairing<'a> {
             let reason = if can_serve {
                 "only one parameter file applies at a time"
             } else {
-                "add the template that these values are for"
+                "its template is not here, or gets its values from one that links it"
             };
             let fix = can_serve.then(|| {
                 Fix::set_options(
@@ -85,4 +87,8 @@ impl<'a> Pairing<'a> {
 /// `Main.Prod.parameters.json` gives `main.prod.parameters`.
 fn stem(name: &str) -> String {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase().replace('\\', "/")
+}
+
+fn folder(name: &str) -> &str {
+    &name[..name.rfind(['/', '\\']).unwrap_or(0)]
 }

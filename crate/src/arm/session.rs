@@ -10,21 +10,32 @@ use super::expression::{self, Expr, SyntaxError};
 use super::links::Links;
 use crate::budget::Budget;
 
+type Parsed = Rc<Result<Expr, SyntaxError>>;
+
 pub struct Session {
     pub context: Context,
     pub budget: Budget,
     pub links: Links,
     /// By their text: templates repeat the same expressions, and loops evaluate them again and again.
-    parsed: RefCell<FxHashMap<Rc<str>, Rc<Result<Expr, SyntaxError>>>>,
+    parsed: RefCell<FxHashMap<Rc<str>, Parsed>>,
+    /// Makes the assumed group's name and location unknown, to tell which faults are due to them.
+    pub hides_assumptions: Cell<bool>,
     serial: Cell<u32>,
 }
 
 impl Session {
     pub fn new(context: Context, links: Links) -> Session {
-        Session { context, budget: Budget::default(), links, parsed: RefCell::default(), serial: Cell::new(0) }
+        Session {
+            context,
+            budget: Budget::default(),
+            links,
+            parsed: RefCell::default(),
+            hides_assumptions: Cell::new(false),
+            serial: Cell::new(0),
+        }
     }
 
-    pub fn parse(&self, text: &Rc<str>) -> Rc<Result<Expr, SyntaxError>> {
+    pub fn parse(&self, text: &Rc<str>) -> Parsed {
         self.parsed.borrow_mut().entry(text.clone()).or_insert_with(|| Rc::new(expression::parse(text))).clone()
     }
 

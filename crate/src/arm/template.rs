@@ -161,10 +161,19 @@ impl Template {
                 &node.span,
                 format!("it must name one of {}", SCHEMA_VERSIONS.join(", ")),
             );
-            faults.add(
-                Stage::Structure,
-                fault.with_fixes([Fix::replace("Use the schema for resource groups", &node.span, SCHEMA)]),
+            let level = level(&self.root);
+            let current = match level {
+                Level::Group => "2019-04-01/deployment",
+                Level::Subscription => "2018-05-01/subscriptionDeployment",
+                Level::ManagementGroup => "2019-08-01/managementGroupDeployment",
+                Level::Tenant => "2019-08-01/tenantDeployment",
+            };
+            let fix = Fix::replace(
+                format!("Use the schema for a {level}"),
+                &node.span,
+                SCHEMA.replace("2019-04-01/deployment", current),
             );
+            faults.add(Stage::Structure, fault.with_fixes([fix]));
         }
     }
 
@@ -233,8 +242,9 @@ impl Template {
         let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
         if let Some(kind) = node.get("type").filter(|kind| kind.as_str().is_some_and(is_expression)) {
             report("a resource's `type` cannot be an expression", kind, "write the type itself");
-        } else if let Some(kind) =
-            node.get("type").filter(|kind| !is_inline && kind.as_str().is_some_and(|text| !text.contains('/')))
+        } else if let Some(kind) = node
+            .get("type")
+            .filter(|kind| !is_inline && !self.is_fragment && kind.as_str().is_some_and(|text| !text.contains('/')))
         {
             report("this is not a resource type", kind, "a type has a namespace, as in `Microsoft.Web/sites`");
         }

@@ -8,7 +8,7 @@ use super::codes;
 use super::constraint::{Comparison, Constraint, Lookup, Operator, ParseError, Verdict};
 use super::eligibility::{BUILT_IN_PROPERTIES, with_policies};
 use super::model::{Cluster, Form, Service, Written};
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::{Diagnostic, Fix, Label};
 use crate::source::Span;
 use crate::value::same_ignoring_case;
 use crate::wording::{closest, counted, listed, quoted};
@@ -75,7 +75,7 @@ pub fn no_eligible_node(cluster: &Cluster, service: &Service, constraint: &Const
         codes::NO_ELIGIBLE_NODE,
         format!("{} can run on none of the {}", quoted(&service.name), counted(up, "node")),
     );
-    let (mut changes, mut other_fixes) = (Vec::new(), Vec::new());
+    let (mut changes, mut other_fixes, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for comparison in
         constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_EXPLAINED)
     {
@@ -93,7 +93,7 @@ pub fn no_eligible_node(cluster: &Cluster, service: &Service, constraint: &Const
             .find(|value| is_absent && same_ignoring_case(value, wanted.trim_matches(['"', '\''])));
         let Some(near) = near else {
             let has = format!("on the nodes, {} is {}", quoted(name), listed(values.iter().map(quoted)));
-            fault = fault.with_label(&place(service, comparison.property.start..comparison.value.end), has);
+            others.push(Label { span: place(service, comparison.property.start..comparison.value.end), message: has });
             continue;
         };
         fault = fault.with_label(
@@ -111,6 +111,12 @@ pub fn no_eligible_node(cluster: &Cluster, service: &Service, constraint: &Const
         }
         changes.push((comparison.value, near.to_owned()));
     }
+    let fix = rewrite(cluster, service, changes);
+    // Where one slip explains it all, the other comparisons would only distract.
+    if fix.is_none() {
+        fault.labels.extend(others);
+    }
+    let mut doubled = Vec::new();
     if fault.labels.is_empty() {
         let text = service.constraint();
         let label = if text.is_empty() {
@@ -119,11 +125,10 @@ pub fn no_eligible_node(cluster: &Cluster, service: &Service, constraint: &Const
             "without an operator this is one word, which matches no node; compare with `==`"
         };
         fault = fault.with_label(&place(service, 0..text.len()), label);
-        changes.extend(text.find('=').map(|at| (at..at + 1, "==".to_owned())));
+        doubled.extend(text.find('=').map(|at| (at..at + 1, "==".to_owned())));
     }
     fault.with_note("Service Fabric accepts such a service. It stays without instances, and a health error follows only after ten minutes.")
-        .with_fixes(rewrite(cluster, service, changes))
-        .with_fixes(other_fixes)
+        .with_fixes(fix.or_else(|| rewrite(cluster, service, doubled))).with_fixes(other_fixes)
 }
 
 /// The nodes have the value `near`, and the constraint asks for `wanted`. Also gives the fix on the nodes' side.

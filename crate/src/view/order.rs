@@ -56,6 +56,8 @@ pub struct Card {
     pub height: f64,
     pub title: String,
     pub title_lines: usize,
+    /// The title then starts with `≈`.
+    pub is_name_assumed: bool,
     /// Its kind, and marks such as "maybe" or "× 3".
     pub subtitle: String,
     /// The full type and name.
@@ -237,7 +239,13 @@ fn card<'a>(item: &Item<'a>, column: &str, inputs: &Inputs) -> (Card, Option<Pla
         .chain(nested.map(|_| Toggle { key: item.key.clone(), is_open, is_loop: false }))
         .collect();
 
-    let title = format!("{:.200}{}", first.short_name().to_string(), if is_folded { " …" } else { "" });
+    let is_name_assumed = first.is_name_assumed;
+    let title = format!(
+        "{}{:.200}{}",
+        if is_name_assumed { "≈" } else { "" },
+        first.short_name().to_string(),
+        if is_folded { " …" } else { "" }
+    );
     let subtitle = subtitle(item);
     let chrome = 2.0 * PADDING + TOGGLE_WIDTH * toggles.len() as f64 + if severity.is_some() { 18.0 } else { 0.0 };
     let title_width = title.chars().count() as f64 * CHARACTER_WIDTH;
@@ -269,6 +277,7 @@ fn card<'a>(item: &Item<'a>, column: &str, inputs: &Inputs) -> (Card, Option<Pla
             height,
             title,
             title_lines,
+            is_name_assumed,
             subtitle,
             description,
             column,

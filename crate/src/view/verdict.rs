@@ -45,7 +45,12 @@ impl Verdict {
             let place = fault
                 .place()
                 .map_or(String::new(), |span| format!(" ({}, line {})", quoted(span.file_name()), span.line()));
-            return verdict(Tone::Error, "This cannot be read", &format!("{}{place}", fault.message));
+            let headline = if fault.code == codes::INPUT_LIMIT {
+                "This is past a limit of Rehearse"
+            } else {
+                "This cannot be read"
+            };
+            return verdict(Tone::Error, headline, &format!("{}{place}", fault.message));
         } else if let Some(fault) = rejection {
             return verdict(Tone::Error, "Azure would reject this", &fault.message);
         } else if let Some(fault) = first_error {

@@ -12,6 +12,8 @@ fn a_template_is_read_however_it_was_saved_or_cut() {
         format!("It fails:\n```json\n{whole}\n```\nAny idea?"),
         whole.replace("  ", "\u{a0} "),
         format!("{lone},"),
+        format!("```{lone}```"),
+        format!("\"symbol\": {lone}"),
         format!("\"resources\": [{lone}]"),
     ];
     for form in forms {
@@ -34,7 +36,7 @@ fn bad_input_gets_a_place_and_a_cause() {
         ("param size int = 1", "Bicep"),
         ("resource \"a\" \"b\" {}", "Terraform"),
         ("{ \"a\": 1 }", "no ARM template"),
-        ("hello", "neither"),
+        ("hello", "no JSON or XML"),
     ] {
         let run = run_files(&[("a", text)], json!({}));
         assert!(
@@ -65,4 +67,35 @@ fn parameter_files_pair_by_name_and_can_be_chosen() {
         names(&run_files(&files, json!({ "parameterFile": "main.prod.parameters.json" }))),
         ["production", "other"]
     );
+}
+
+#[test]
+fn a_fragment_tells_neither_its_scope_nor_its_parent() {
+    let child = json!({ "type": "rules", "apiVersion": "1", "name": "a", "location": "[deployment().location]", "tags": { "g": "[managementGroup().id]" } });
+    run_files(&[("pasted", &child.to_string())], json!({})).clean();
+}
+
+#[test]
+fn neighbours_from_the_same_folder_are_passed_over() {
+    let policy = r#"{ "mode": "All", "parameters": { "effect": { "type": "String" } }, "policyRule": {} }"#;
+    let files = [
+        ("a.json", &*one_resource()),
+        ("README.md", "[![Deploy](a)](b)"),
+        ("deploy.ps1", "<# help #>"),
+        ("policy.json", policy),
+    ];
+    assert_eq!(run_files(&files, json!({})).clean().codes("note"), ["file-passed-over"; 3]);
+}
+
+#[test]
+fn a_parameter_file_serves_the_template_beside_it() {
+    let allowing = |size: &str| {
+        template(json!({ "parameters": { "size": { "type": "string", "allowedValues": [size] } } })).to_string()
+    };
+    let files = [
+        ("a/template.json", &*allowing("S")),
+        ("b/template.json", &allowing("L")),
+        ("a/parameters.json", r#"{ "size": { "value": "S" } }"#),
+    ];
+    assert_eq!(run_files(&files, json!({})).clean().deployment()["parameters"]["size"], "S");
 }

@@ -87,3 +87,13 @@ fn templates_that_link_each_other_get_an_error() {
     let run = run_files(&[("a.json", &first), ("b.json", &second)], json!({}));
     assert_eq!((run.codes("error"), list(&run.report["deployments"]).len()), (vec!["linked-template-cycle"], 1));
 }
+
+#[test]
+fn a_namesake_of_the_linking_file_is_not_taken_for_it() {
+    let (top, part) =
+        (linking(json!({ "relativePath": "store/main.json" })), linking(json!({ "relativePath": "blob/main.json" })));
+    assert_eq!(
+        run_files(&[("main.json", &top), ("store/main.json", &part)], json!({})).clean().codes("note"),
+        ["linked-template-missing"]
+    );
+}

@@ -74,3 +74,17 @@ fn what_fails_only_with_the_assumed_group_is_a_note() {
     );
     assert_eq!(run_with(sections, json!({ "context": { "resourceGroup": "docks" } })).rejection(), "invalid-argument");
 }
+
+#[test]
+fn an_edge_that_is_missing_only_in_the_assumed_location_is_a_warning() {
+    let sections = json!({ "resources": [resource("[concat('a-', resourceGroup().location)]", json!({})), waiting("b", &["a-eastus"])] });
+    let assumed = run(sections.clone());
+    assert_eq!((assumed.rejection(), assumed.codes("warning")), ("none", vec!["dependency-not-found"]));
+    assert_eq!(run_with(sections, json!({ "context": { "location": "westus2" } })).rejection(), "dependency-not-found");
+}
+
+#[test]
+fn a_module_with_an_unknown_scope_goes_to_some_management_group() {
+    let inner = module("m", json!({}), json!({ "variables": { "group": "[managementGroup().id]" } }));
+    pasted(json!([merged(inner, json!({ "scope": "[parameters('name')]", "location": "westus2" }))])).clean();
+}

@@ -143,6 +143,7 @@ export function OrderGraph({ order }: { order: Order }): JSX.Element {
         <span class="key">dependsOn</span>
         <span class="key implicit">reference or list</span>
         {order.arrows.some((arrow) => !arrow.isSure) && <span class="key unsure">hangs on an unknown</span>}
+        {order.cards.some((card) => card.isNameAssumed) && <span>≈ may rest on the assumed group; see Settings</span>}
         {order.arrowsLeftOut > 0 && <span>{order.arrowsLeftOut} more arrows are not drawn</span>}
         <span class="zoom">
           <button type="button" aria-label="Zoom out" onClick={zoomTo(Math.max(0.05, scale / 1.25))}>

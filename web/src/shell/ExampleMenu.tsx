@@ -9,11 +9,12 @@ const blank = sessionOf([{ name: "template.json", text: "" }]);
 
 function Choice({ title, hint, session }: { title: string; hint: string; session: Session }): JSX.Element {
   function choose(): void {
+    document.getElementById("examples")?.hidePopover();
     open(session);
     if (session === blank) setTimeout(focusEditor);
   }
   return (
-    <button type="button" class="choice" popovertarget="examples" popovertargetaction="hide" onClick={choose}>
+    <button type="button" class="choice" onClick={choose}>
       <strong>{title}</strong>
       <span>{hint}</span>
     </button>

@@ -1,5 +1,7 @@
 //! Edits to `dependsOn`. They reuse the file's own expressions: a parameter never turns into its present value.
 
+use std::rc::Rc;
+
 use crate::arm::evaluate::{Evaluator, Section};
 use crate::arm::expression::{self, Expr, Reading, literal};
 use crate::arm::model::{Cause, Resource, Rule};
@@ -97,9 +99,12 @@ fn id_entry(source: &Resource, target: &Resource, evaluator: &Evaluator, resourc
     }
     let wanted = target.name.segments().len();
     let is_parent = path_key(source.id.own_path()).starts_with(&(path_key(target.id.own_path()) + "/"));
-    let is_usable = |names: &Vec<String>| {
-        source.written_in.is_some() || !names.iter().any(|name| name.to_ascii_lowercase().contains("copyindex"))
-    };
+    let shares_index =
+        source.member.as_ref().zip(target.member.as_ref()).is_some_and(|(own, theirs)| {
+            Rc::ptr_eq(&own.of, &theirs.of) && own.index.equals(&theirs.index) == Some(true)
+        });
+    let is_usable =
+        |names: &Vec<String>| shares_index || !names.iter().any(|name| name.to_ascii_lowercase().contains("copyindex"));
     let from_child = || {
         name_expressions(source, resources).filter(|_| is_parent).map(|names| names.into_iter().take(wanted).collect())
     };

@@ -4,6 +4,7 @@ mod cycles;
 pub mod fixes;
 mod index;
 mod matching;
+mod unmatched;
 
 pub use index::Index;
 
@@ -192,6 +193,9 @@ fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<
 }
 
 fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: Frame) {
+    if matcher.evaluator.faults.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
+        return;
+    }
     let resources = matcher.resources;
     let mut fault =
         Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))

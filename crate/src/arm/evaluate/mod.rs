@@ -33,6 +33,7 @@ use crate::wording::{closest, quoted};
 
 /// The cost of one step, in the budget's units.
 const STEP: usize = 32;
+const LARGE_FRAMES: usize = 12;
 
 pub struct Evaluator<'a> {
     pub session: &'a Session,
@@ -214,6 +215,13 @@ impl<'a> Evaluator<'a> {
         };
         if base.as_call().is_some_and(is_of_target) && self.session.context.assumes(&value) {
             self.read_assumption();
+            let context = &self.session.context;
+            let hidden = [("location", &context.location), ("resourceGroup", &context.resource_group)]
+                .into_iter()
+                .find(|(_, own)| value.as_str() == Some(own));
+            if let Some((text, _)) = hidden.filter(|_| self.session.hides_assumptions.get()) {
+                return Ok(Hole::new(text, Some(Kind::String), ()).into());
+            }
         }
         Ok(value)
     }
@@ -242,6 +250,14 @@ impl<'a> Evaluator<'a> {
         self.tentative_depth.set(self.tentative_depth.get() + 1);
         let result = work();
         self.tentative_depth.set(self.tentative_depth.get() - 1);
+        result
+    }
+
+    /// Runs `work`, whose calls take as much stack as several levels of evaluation do.
+    pub fn with_large_frames<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.depth.set(self.depth.get() + LARGE_FRAMES);
+        let result = work();
+        self.depth.set(self.depth.get() - LARGE_FRAMES);
         result
     }
 

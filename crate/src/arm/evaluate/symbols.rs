@@ -150,8 +150,10 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Those that could be read here without closing a cycle.
     pub fn symbol_names(&self, section: Section) -> impl Iterator<Item = &str> {
-        self.symbols.table(section).values().map(|symbol| &*symbol.name)
+        let is_open = |symbol: &&Symbol| matches!(*symbol.state.borrow(), State::Evaluating { .. });
+        self.symbols.table(section).values().filter(move |symbol| !is_open(symbol)).map(|symbol| &*symbol.name)
     }
 
     /// Azure evaluates every symbol, used or not.

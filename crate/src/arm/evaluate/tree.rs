@@ -58,7 +58,7 @@ impl Evaluator<'_> {
                 Content::Leaf(_) if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
                 Content::Leaf(_) => self.leaf(node, frame)?,
                 Content::Array(items) => items.iter().map(|item| self.tree(item, loops, frame)).collect(),
-                Content::Object(members) => self.object(members.iter(), loops, frame),
+                Content::Object(members) => self.deeper(node, || Ok(self.object(members.iter(), loops, frame)))?,
             })
         });
         self.settle(value, frame)
@@ -145,7 +145,7 @@ impl Evaluator<'_> {
     pub fn repeat(&self, name: &str, count: &Node, frame: Frame, mut input: impl FnMut(Frame) -> Value) -> Value {
         let mut at = |index: &Value, doubt: &Doubt| {
             let binding = Binding { name, value: index, outer: frame.loops };
-            input(Frame { loops: Some(&binding), doubt, ..frame })
+            self.with_large_frames(|| input(Frame { loops: Some(&binding), doubt, ..frame }))
         };
         match self.count(count, frame.at_validation(Stage::Resources)) {
             None => Value::Failed("the loop's count has failed".into()),

@@ -109,11 +109,12 @@ impl Evaluator<'_> {
             Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name)))
                 .with_label(&frame.node.span_within(place.clone()), "in this call")
         };
-        let check = |value: &Value, declaration: &Node, place: &Range<usize>, what: String| {
+        let check = |value: &Value, declaration: &Node, place: &Range<usize>, what: String| -> Result<(), Failure> {
             let mismatch = Type::of(declaration, self.template).check(value, &self.session.budget).err();
             mismatch.map_or(Ok(()), |mismatch| {
                 Err(fault(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
-                    .with_label(&mismatch.rule, "this is the rule"))
+                    .with_label(&mismatch.rule, "this is the rule")
+                    .into())
             })
         };
         Some(arguments().and_then(|values| {
@@ -145,8 +146,8 @@ impl Evaluator<'_> {
                 ..frame
             };
             let result = match body.leaf() {
-                None => self.tree(body, Loops::AreData, inner),
-                Some(_) => self.leaf(body, inner).map_err(|failure| match failure {
+                None => self.with_large_frames(|| self.tree(body, Loops::AreData, inner)),
+                Some(_) => self.with_large_frames(|| self.leaf(body, inner)).map_err(|failure| match failure {
                     Failure::Fault(fault) if fault.labels.len() < 8 => {
                         fault.with_label(&frame.node.span_within(place.clone()), "called from here").into()
                     }

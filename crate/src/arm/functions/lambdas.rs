@@ -61,7 +61,7 @@ impl<'a> Lambda<'a> {
     }
 
     fn apply(&self, values: &[Value]) -> Evaluated {
-        self.bind(0, values, self.site.frame)
+        self.site.evaluator.with_large_frames(|| self.bind(0, values, self.site.frame))
     }
 
     fn bind(&self, next: usize, values: &[Value], frame: Frame) -> Evaluated {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Body::Shallow;
-use super::{Arguments, Function, OBJECT, Outcome, function};
+use super::{Arguments, Function, OBJECT, Outcome, Refusal, function};
 use crate::arm::scope::Scope;
 use crate::source::Source;
 use crate::syntax::json;
@@ -73,7 +73,12 @@ fn tenant(arguments: &Arguments) -> Outcome {
 
 fn management_group(arguments: &Arguments) -> Outcome {
     let scope @ Scope::ManagementGroup(name) = arguments.site.scope() else {
-        return Err(arguments.site.not_allowed("only exists in a deployment to a management group"));
+        let is_fragment = arguments.site.evaluator.template.is_fragment;
+        return Err(if is_fragment {
+            Refusal::Unknown
+        } else {
+            arguments.site.not_allowed("only exists in a deployment to a management group")
+        });
     };
     let rest = (!arguments.site.context().is_strict)
         .then(|| Rc::new(Hole::new("managementGroup().properties", None, name.key())));
@@ -122,7 +127,11 @@ fn deployment(arguments: &Arguments) -> Outcome {
     // Unless this is a whole request, it is open whether the template is sent by a link.
     let is_open = request.template_link.is_none() && !arguments.site.context().is_strict;
     let rest = is_open.then(|| Rc::new(Hole::new("deployment().properties", None, ())));
-    let location = request.location.clone().map(|location| ("location", location));
+    let location = request
+        .location
+        .clone()
+        .or_else(|| template.is_fragment.then(|| unknown("deployment().location", Kind::String)))
+        .map(|location| ("location", location));
     let properties = ("properties", Object::of(properties).with_rest(rest).into());
     Ok(Value::object([("name", request.name.clone().into())].into_iter().chain(location).chain([properties])))
 }

@@ -16,6 +16,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
 use crate::wording::{counted, quoted};
 
+/// The budget's charge for one partition, which bounds them over all services.
+const PARTITION_COST: usize = 2048;
+
 pub fn place(cluster: &mut Cluster, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
     if let Some(first) = cluster.services.first().filter(|_| cluster.nodes.is_empty() && budget.refusal().is_none()) {
         let note = Diagnostic::note(codes::PLACEMENT_UNKNOWN, "there is no cluster to place the services on");
@@ -92,7 +95,10 @@ impl Creation<'_> {
         }
         let size = service.constraint().len()
             + service.rules.policies.iter().map(|policy| 32 + policy.domain.len()).sum::<usize>();
-        self.spend((64 * service.partition_count).saturating_add((cluster.nodes.len() + 1).saturating_mul(size + 64)))?;
+        self.spend(
+            (PARTITION_COST * service.partition_count)
+                .saturating_add((cluster.nodes.len() + 1).saturating_mul(size + 64)),
+        )?;
         let unknown = |span, label: &str| {
             Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("where {name} can run is unknown"))
                 .with_label(span, label)

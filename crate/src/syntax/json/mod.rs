@@ -209,6 +209,12 @@ impl<'a> Parser<'a> {
                     "a value is missing",
                     "expected a string, number, object, array, `true`, `false` or `null`",
                 );
+            } else if self.rest().starts_with('(') {
+                self.fail(self.syntax_error(
+                    "an expression stands without quotes",
+                    start..self.at,
+                    "write it as a string, `\"[…]\"`",
+                ));
             } else {
                 let is_keyword = matches!(lower.as_str(), "true" | "false" | "null");
                 let (hint, mended) =

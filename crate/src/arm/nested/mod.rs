@@ -1,20 +1,22 @@
-//! Nested deployments: what their parent checks, and how each becomes a request of its own.
+//! Nested deployments: how each becomes a request of its own.
 
-use super::evaluate::{Evaluator, Frame, Loops, Read};
-use super::faults::Stage;
-use super::links::Link;
-use super::model::{Deployment, Resource};
-use super::request::{self, Caller, Request};
-use super::scope::{Level, Scope};
-use super::template::{TemplateFile, structure};
-use super::{api_version, codes};
-use crate::diagnostic::{Diagnostic, Fix};
+mod checks;
+
+pub use checks::validate;
+
+use crate::arm::codes;
+use crate::arm::evaluate::{Evaluator, Frame, Loops, Read};
+use crate::arm::faults::Stage;
+use crate::arm::links::Link;
+use crate::arm::model::{Deployment, Resource};
+use crate::arm::request::{self, Caller, Request};
+use crate::arm::scope::Scope;
+use crate::arm::template::TemplateFile;
+use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::syntax::{Node, json};
+use crate::syntax::Node;
 use crate::value::{Hole, Kind, Object, Text, Value};
 use crate::wording::quoted;
-
-const LONGEST_NAME: usize = 64;
 
 /// The scope that a resource's `scope`, `resourceGroup` and `subscriptionId` send it to, if they name one.
 pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscription: Option<Text>) -> Option<Scope> {
@@ -25,6 +27,8 @@ pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscripti
         {
             Some(Scope::ManagementGroup(name.clone()))
         }
+        // A deployment's `scope` is a management group unless it is the tenant.
+        (Some([unknown]), ..) if !unknown.is_known() => Some(Scope::ManagementGroup(unknown.clone())),
         (_, Some(name), subscription) => {
             let unknown = || Hole::new("subscriptionId", Some(Kind::String), ()).into();
             Some(Scope::Group {
@@ -47,83 +51,6 @@ fn has_scope(resource: &Resource, word: &str) -> bool {
 /// Whether the template's expressions are its own. Otherwise the parent evaluates them first.
 fn is_inner(resource: &Resource, evaluator: &Evaluator) -> bool {
     has_scope(resource, "inner") || evaluator.template.is_symbolic
-}
-
-/// The checks that the parent's validation makes. `version` is the nested deployment's api-version.
-pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluator, frame: Frame) {
-    let (node, request) = (&resource.node, evaluator.request);
-    let report = |fault: Diagnostic| evaluator.report(fault, frame);
-    if let Some(scope) = evaluation_scope(resource).filter(|scope| scope.as_str().is_some()) {
-        let inner = || [Fix::replace("Change it to `inner`", &scope.span, "\"inner\"")];
-        if has_scope(resource, "outer") && evaluator.template.is_symbolic {
-            report(structure(
-                "under languageVersion 2.0 a nested template cannot have outer scope",
-                &scope.span,
-                "pass what it needs as parameters",
-            ));
-        } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(resource, word)) {
-            report(
-                structure(
-                    "the evaluation scope is `inner` or `outer`",
-                    &scope.span,
-                    "this is neither, and cannot be an expression",
-                )
-                .with_fixes(inner()),
-            );
-        }
-    }
-    let crossing = ["resourceGroup", "subscriptionId"].into_iter().find_map(|key| Some((key, node.get(key)?)));
-    if let Some(((key, _), scope)) = crossing.zip(node.get("scope")) {
-        report(structure(
-            format!("a nested deployment cannot have both `scope` and `{key}`"),
-            &scope.span,
-            "remove one of them",
-        ));
-    }
-    if let Some(fault) = crossing.and_then(|(key, member)| {
-        request.require(api_version::CROSS_GROUP, &format!("`{key}` on a nested deployment"), &member.span)
-    }) {
-        report(fault);
-    }
-    let Some((version, written)) = version.zip(node.get("apiVersion")) else { return };
-    let change = |to: &str| {
-        written
-            .is_written_string()
-            .then(|| Fix::replace(format!("Change the nested api-version to `{to}`"), &written.span, json::spell(to)))
-    };
-    let needed = match (crossing, &resource.target) {
-        (Some(_), Some(Scope::Subscription(_))) => api_version::SUBSCRIPTION_SCOPE,
-        (Some(_), _) => api_version::CROSS_GROUP,
-        (None, _) => "",
-    };
-    // A version newer than the list may have come since.
-    let newer = api_version::OF_DEPLOYMENTS.iter().find(|&&known| known >= version);
-    if let Some(newer) = newer.filter(|&&newer| newer != version) {
-        let fault = Diagnostic::error(
-            codes::INVALID_NESTED_DEPLOYMENT,
-            format!("deployments have no api-version {}", quoted(version)),
-        );
-        report(fault.with_label(&written.span, format!("the next one is `{newer}`")).with_fixes(change(newer)));
-    } else if version < needed {
-        let fault = Diagnostic::error(
-            codes::API_VERSION_TOO_OLD,
-            format!("the api-version of {} is too old for it to deploy elsewhere", quoted(&resource.name)),
-        );
-        report(fault.with_label(&written.span, format!("this must be at least `{needed}`")).with_fixes(change(needed)));
-    } else if version >= api_version::CROSS_GROUP
-        && let Some(mut fault) = request.require(
-            api_version::CROSS_GROUP,
-            &format!("the nested deployment {}", quoted(&resource.name)),
-            &written.span,
-        )
-    {
-        fault.code = codes::NESTED_API_VERSION_TOO_NEW;
-        let rule = "It is one threshold: a nested deployment of 2017-05-10 or newer needs a deploy api-version of 2017-05-10 or newer. The two need not match.";
-        let holds_deployment =
-            node.span.text().to_ascii_lowercase().matches("microsoft.resources/deployments").count() > 1;
-        let can_be_old = crossing.is_none() && !holds_deployment;
-        report(fault.with_note(rule).with_fixes(change("2016-09-01").filter(|_| can_be_old)));
-    }
 }
 
 pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator, frame: Frame, reads: &mut Vec<Read>) {
@@ -229,7 +156,7 @@ impl Nested<'_> {
             rests_on_assumption,
         };
         self.check_depth(&file, &request, is_inline)?;
-        let rehearsal = super::deploy::rehearse(self.evaluator.session, &file, &request, faults, None);
+        let rehearsal = crate::arm::deploy::rehearse(self.evaluator.session, &file, &request, faults, None);
         rehearsal.diagnostics.into_iter().for_each(|diagnostic| self.pass_up(diagnostic));
         Some(rehearsal.deployment)
     }
@@ -248,7 +175,7 @@ impl Nested<'_> {
             self.member("templateLink")?,
             &self.written.member("templateLink").map_or(self.written.opening(), |member| member.key_span.clone()),
         );
-        match self.evaluator.session.links.follow(link, span) {
+        match self.evaluator.session.links.follow(link, span, self.evaluator.request) {
             Link::Found(file) => Some(file.clone()),
             Link::Missing(path) => {
                 let label = if path.is_some() {
@@ -291,82 +218,6 @@ impl Nested<'_> {
             );
         }
         (!is_too_deep).then_some(())
-    }
-
-    /// What Azure checks when the nested deployment is sent.
-    fn request_faults(&self, is_inline: bool) -> Vec<Diagnostic> {
-        let (resource, name) = (self.resource, quoted(&self.resource.name));
-        let mut faults = Vec::new();
-        let mut add = |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str| {
-            let fault = Diagnostic::error(
-                codes::INVALID_NESTED_DEPLOYMENT,
-                format!("the nested deployment {name} {complaint}"),
-            );
-            faults.push(Diagnostic {
-                azure_code,
-                ..fault.with_label(&node.opening(), label).with_resource(resource.id.text())
-            });
-        };
-        let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));
-        match self.member("mode").and_then(Value::as_text) {
-            None => add(None, "has no `mode`", self.written, "add `\"mode\": \"Incremental\"`"),
-            Some(mode) if mode.is("Complete") => add(
-                Some("InvalidNestedDeploymentMode"),
-                "cannot use Complete mode",
-                self.written("mode"),
-                "only the top deployment can",
-            ),
-            Some(mode) if mode.is_known() && !mode.is("Incremental") => {
-                add(None, "has a `mode` that does not exist", self.written("mode"), "write `Incremental`")
-            }
-            Some(_) => {}
-        }
-        let length: usize = resource.name.known_parts().map(super::dotnet::strings::length).sum();
-        if length > LONGEST_NAME {
-            add(
-                invalid,
-                &format!("has a name of {length} characters, and Azure allows {LONGEST_NAME}"),
-                name_node,
-                "shorten this, for example with `take(…, 64)`",
-            );
-        } else if let Some(character) = resource
-            .name
-            .known_parts()
-            .flat_map(str::chars)
-            .find(|&next| !next.is_alphanumeric() && !"-_.()".contains(next))
-        {
-            add(
-                invalid,
-                &format!("has {} in its name", quoted(character)),
-                name_node,
-                "only letters, digits and `-_.()` are allowed",
-            );
-        }
-        let is_to_group = resource.target.as_ref().is_some_and(|target| target.level() == Level::Group);
-        match resource.node.get("location") {
-            Some(location)
-                if is_to_group && resource.body_member("location").is_some_and(|value| value.as_str() != Some("")) =>
-            {
-                add(invalid, "goes to a resource group, so it cannot have a `location`", location, "remove this");
-            }
-            None if !is_to_group => add(
-                invalid,
-                "goes above a resource group, so it needs a `location`",
-                name_node,
-                "Azure keeps the deployment's record there",
-            ),
-            _ => {}
-        }
-        match (is_inline, self.member("templateLink")) {
-            (true, Some(link)) if link.kind().is_some() => add(
-                invalid,
-                "has both a `template` and a `templateLink`",
-                self.written("templateLink"),
-                "remove one of them",
-            ),
-            _ => {}
-        }
-        faults
     }
 }
 

@@ -1,0 +1,140 @@
+//! A resource's type, name, id and condition.
+
+use super::{Expander, blank};
+use crate::arm::evaluate::Frame;
+use crate::arm::faults::{Doubt, Stage};
+use crate::arm::model::{Resource, is_deployment_type};
+use crate::arm::resource_id::ResourceId;
+use crate::arm::template::{self, structure};
+use crate::arm::{codes, nested};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Node;
+use crate::value::{Hole, Kind, Piece, Text, Value};
+use crate::wording::{counted, quoted};
+
+impl Expander<'_> {
+    pub(super) fn identify(
+        &self,
+        node: &Node,
+        symbol: Option<&Text>,
+        written_in: Option<usize>,
+        frame: Frame,
+    ) -> Resource {
+        let evaluator = self.evaluator;
+        let condition = node
+            .get("condition")
+            .map_or(Some(true.into()), |condition| evaluator.typed(condition, Kind::Bool, "a `condition`", frame));
+        let condition = condition.unwrap_or_else(|| Hole::new("its condition", None, ()).into());
+        let is_doubtful =
+            template::is_existing(node) && condition.as_bool() != Some(true) && !evaluator.session.context.is_strict;
+        let doubt = if is_doubtful { Doubt::skipped_existing() } else { frame.doubt.clone() };
+        let frame = Frame { doubt: &doubt, ..frame };
+        let text = |key: &str| {
+            let value = evaluator.typed(node.get(key)?, Kind::String, &format!("a resource's `{key}`"), frame)?;
+            evaluator.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
+        };
+        let mut resource_type =
+            node.get("type").and_then(Node::as_str).unwrap_or_default().trim_matches('/').to_owned();
+        let is_extensible = template::is_extensible(node);
+        let assumptions = evaluator.assumptions_read();
+        let name = if is_extensible { symbol.cloned() } else { text("name") };
+        let is_name_assumed = evaluator.assumptions_read() > assumptions;
+        let stand_in = || Text::from(Hole::new("name", None, (&node.span, self.resources.len())));
+        let mut names = name.clone().unwrap_or_else(stand_in).segments();
+        let mut place = ResourceId::of_scope(&evaluator.request.scope);
+
+        // A type without a namespace continues that of the resource around it, and so does the name.
+        let is_relative = !resource_type.split('/').next().unwrap_or_default().contains('.');
+        if let Some(parent) = written_in.filter(|_| is_relative).map(|parent| &self.resources[parent]) {
+            resource_type = format!("{}/{resource_type}", parent.resource_type);
+            names.splice(0..0, parent.name.segments());
+            place = parent.id.clone();
+        }
+        let full_name = Text::join(&names, "/");
+        let (scope, group, subscription) = (text("scope"), text("resourceGroup"), text("subscriptionId"));
+        let [scope, group, subscription] =
+            [scope, group, subscription].map(|text| text.filter(|text| !text.is_empty()));
+        let is_deployment = is_deployment_type(&resource_type);
+        let target =
+            nested::target(&evaluator.request.scope, scope.as_ref().filter(|_| is_deployment), group, subscription);
+        match (&target, &scope) {
+            (Some(target), _) => place = ResourceId::of_scope(target),
+            (None, Some(scope)) => place = place.extended(scope),
+            (None, None) => {}
+        }
+
+        let wanted = resource_type.split('/').filter(|segment| !segment.is_empty()).count().saturating_sub(1);
+        if name.is_some() && !is_extensible && wanted > 0 {
+            self.check_segments(node, &resource_type, &full_name, wanted, frame);
+        }
+        let id = place.sibling(&resource_type, &fitted(names, wanted));
+        Resource {
+            is_name_assumed,
+            condition: condition.as_bool(),
+            doubt: if condition.is_known() { Doubt::NONE } else { Doubt::condition(&condition) },
+            is_existing: template::is_existing(node),
+            target: is_deployment.then(|| target.unwrap_or_else(|| evaluator.request.scope.clone())),
+            ..blank(node, id, resource_type, full_name)
+        }
+    }
+
+    fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, wanted: usize, frame: Frame) {
+        let segments = name.segments();
+        let Some(written) = node.get("name").filter(|_| segments.len() != wanted) else { return };
+        let frame = Frame {
+            stage: if frame.loops.is_some() {
+                Stage::LoopNames
+            } else {
+                Stage::Names { resource: self.resources.len() }
+            },
+            ..frame
+        };
+        if name.is_empty() {
+            let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::LoopNames };
+            return self.evaluator.report(
+                structure(
+                    "a resource's `name` is empty",
+                    &written.span,
+                    "this gives no text; does it read a parameter whose default is empty?",
+                ),
+                Frame { stage, ..frame },
+            );
+        }
+        let message =
+            format!("{} has {}, but its type needs {wanted}", quoted(name), counted(segments.len(), "name segment"));
+        let example = resource_type
+            .split('/')
+            .skip(1)
+            .map(|segment| format!("<{}>", crate::arm::noun(segment)))
+            .collect::<Vec<_>>()
+            .join("/");
+        // A hole may hold slashes, or be empty and so drop its segment.
+        let is_sure = name.is_known() || segments.iter().filter(|segment| segment.has_known_part()).count() > wanted;
+        let fault = match is_sure {
+            true => Diagnostic::error(codes::SEGMENT_COUNT, message),
+            false => Diagnostic::note(codes::SEGMENT_COUNT, message)
+                .with_note("This passes only if the unknown parts make up the difference."),
+        };
+        let fault = fault.with_label(&written.span, format!("this must have the form {}", quoted(example)));
+        self.evaluator.report(
+            fault.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
+            frame,
+        );
+    }
+}
+
+/// Exactly `wanted` segments, so that a resource with a faulty or partly unknown name still has an id.
+fn fitted(mut names: Vec<Text>, wanted: usize) -> Vec<Text> {
+    let missing = wanted.saturating_sub(names.len());
+    if missing == 0 {
+        return names;
+    }
+    match names.iter().position(|name| matches!(name.pieces(), [Piece::Hole(_)])) {
+        Some(at) => {
+            let parts = Value::from(Hole::call("split", &[names[at].clone().into(), "/".into()], Some(Kind::Array)));
+            names.splice(at..=at, (0..=missing).map(|index| Hole::member(&parts, &index.into()).into()));
+        }
+        None => drop(names.splice(0..0, (0..missing).map(|index| Hole::new("parent", None, index).into()))),
+    }
+    names
+}

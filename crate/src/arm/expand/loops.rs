@@ -1,0 +1,74 @@
+//! Resource loops.
+
+use super::{Expander, blank};
+use crate::arm::evaluate::{Frame, unknown_index};
+use crate::arm::faults::Stage;
+use crate::arm::model::{Loop, LoopMember, Resource};
+use crate::arm::resource_id::ResourceId;
+use crate::arm::template::{Declaration, MOST_RESOURCES, structure};
+use crate::syntax::Node;
+use crate::value::{Hole, Kind, Text, Value};
+use std::rc::Rc;
+
+impl Expander<'_> {
+    /// Gives the stand-in if the loop has no members.
+    pub(super) fn add_loop(&mut self, declaration: &Declaration) -> Option<Resource> {
+        let of = Rc::new(self.read_loop(declaration)?);
+        let indexes = match of.count {
+            Value::Int(count) => (0..count).map(Value::Int).collect(),
+            _ => vec![unknown_index(&of.count)],
+        };
+        for index in &indexes {
+            let symbol = declaration.symbol.as_deref().map(|symbol| {
+                let number = if let Value::Unknown(hole) = index {
+                    hole.clone().into()
+                } else {
+                    Text::from(index.to_string().as_str())
+                };
+                Text::join([&symbol.into(), &"[".into(), &number, &"]".into()], "")
+            });
+            self.add(&declaration.node, symbol, Some(LoopMember { of: of.clone(), index: index.clone() }), None);
+        }
+        let resource_type = declaration.node.get("type").and_then(Node::as_str).unwrap_or_default();
+        let place = ResourceId::of_scope(&self.evaluator.request.scope);
+        indexes.is_empty().then(|| Resource {
+            condition: Some(false),
+            member: Some(LoopMember { of: of.clone(), index: Value::Int(0) }),
+            ..blank(&declaration.node, place, resource_type.to_owned(), of.name.clone())
+        })
+    }
+
+    fn read_loop(&self, declaration: &Declaration) -> Option<Loop> {
+        let copy = declaration.node.get("copy")?;
+        let (evaluator, frame) = (self.evaluator, Frame::new(copy, Stage::Loops));
+        let member = |key: &str, kind: Kind| evaluator.typed(copy.get(key)?, kind, &format!("a loop's `{key}`"), frame);
+        // A count that has failed is treated as unknown, so that the resource is still drawn.
+        let count = copy.get("count").and_then(|count| evaluator.count(count, frame));
+        let count = count.unwrap_or_else(|| Hole::new("count", Some(Kind::Int), &copy.span).into());
+        let mode = member("mode", Kind::String).and_then(|mode| mode.as_text()).unwrap_or_else(|| "parallel".into());
+        let batch_size = member("batchSize", Kind::Int);
+        let report = |message: &str, key: &str, label: &str| {
+            evaluator.report(structure(message, &copy.get(key).unwrap_or(copy).opening(), label), frame)
+        };
+        match batch_size {
+            _ if mode.is_known() && !mode.is("serial") && !mode.is("parallel") => {
+                report("a loop's `mode` is `serial` or `parallel`", "mode", "this is neither")
+            }
+            Some(_) if mode.is("parallel") => report(
+                "only a serial loop has a `batchSize`",
+                "batchSize",
+                "remove this, or set `\"mode\": \"serial\"`",
+            ),
+            Some(Value::Int(..0)) => report("a loop's `batchSize` cannot be negative", "batchSize", "this is"),
+            _ => {}
+        }
+        let batch_size = batch_size.map_or(Some(1), |size| size.as_int()).filter(|&size| size > 0 && mode.is("serial"));
+        Some(Loop {
+            name: member("name", Kind::String).and_then(|name| name.as_text()).unwrap_or_default(),
+            symbol: declaration.symbol.clone(),
+            count,
+            batch_size: batch_size.map(|size| size.min(MOST_RESOURCES as i64) as usize),
+            span: copy.get("mode").unwrap_or(copy).opening(),
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Turns declarations into resources: loops, conditions, children, names, ids and all that validation evaluates.
+
+mod body;
+mod identity;
+mod loops;
+
+use crate::arm::evaluate::{Binding, Evaluator, Frame, Loops, Read};
+use crate::arm::faults::{Doubt, Stage};
+use crate::arm::model::{LoopMember, Resource};
+use crate::arm::resource_id::ResourceId;
+use crate::arm::template::{MOST_RESOURCES, structure};
+use crate::arm::{codes, nested};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::Node;
+use crate::value::{Kind, Text, Value};
+
+/// The budget's charge for one resource, which bounds loops of modules of loops.
+const RESOURCE_COST: usize = 8192;
+
+pub struct Expansion {
+    /// Azure's listing, and after it one skipped stand-in for each loop of no members.
+    pub resources: Vec<Resource>,
+    pub listed: usize,
+    /// For each resource, in the same order.
+    pub mentions: Vec<Mentions>,
+}
+
+/// The texts by which a resource names others.
+#[derive(Default)]
+pub struct Mentions {
+    pub depends_on: Vec<(Span, Text)>,
+    pub reads: Vec<Read>,
+}
+
+/// Runs `work` in the frame of a resource's own expressions.
+pub fn within<T>(resource: &Resource, stage: Stage, work: impl FnOnce(Frame) -> T) -> T {
+    let frame = Frame { doubt: &resource.doubt, resource: Some(&resource.id), ..Frame::new(&resource.node, stage) };
+    in_loop(resource.member.as_ref(), frame, work)
+}
+
+fn in_loop<T>(member: Option<&LoopMember>, frame: Frame, work: impl FnOnce(Frame) -> T) -> T {
+    let Some(member) = member else { return work(frame) };
+    let named = Binding { name: member.of.name.as_str().unwrap_or_default(), value: &member.index, outer: None };
+    work(Frame { loops: Some(&Binding { name: "", value: &member.index, outer: Some(&named) }), ..frame })
+}
+
+pub fn expand(evaluator: &Evaluator) -> Expansion {
+    let mut expander = Expander { evaluator, resources: Vec::new(), mentions: Vec::new() };
+    let declarations = evaluator.template.resources.iter().filter(|declaration| declaration.node.is_object());
+    let (looped, plain): (Vec<_>, Vec<_>) =
+        declarations.partition(|declaration| declaration.node.get("copy").is_some_and(Node::is_object));
+    for declaration in plain {
+        expander.add(&declaration.node, declaration.symbol.as_deref().map(Text::from), None, None);
+    }
+    let empty: Vec<Resource> = looped.into_iter().filter_map(|declaration| expander.add_loop(declaration)).collect();
+    let Expander { mut resources, mut mentions, .. } = expander;
+    if let Some(first_extra) = resources.get(MOST_RESOURCES) {
+        let message =
+            format!("the template makes more than {MOST_RESOURCES} resources, which is all that Azure allows");
+        let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+            .with_label(first_extra.name_span(), "this is the first too many");
+        evaluator.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not."));
+    }
+    let listed = resources.len();
+    resources.extend(empty);
+    mentions.resize_with(resources.len(), Mentions::default);
+    Expansion { resources, listed, mentions }
+}
+
+struct Expander<'a> {
+    evaluator: &'a Evaluator<'a>,
+    resources: Vec<Resource>,
+    mentions: Vec<Mentions>,
+}
+
+impl Expander<'_> {
+    fn add(&mut self, node: &Node, symbol: Option<Text>, member: Option<LoopMember>, written_in: Option<usize>) {
+        let evaluator = self.evaluator;
+        if self.resources.len() > MOST_RESOURCES || evaluator.session.budget.spend(RESOURCE_COST, &node.span).is_err() {
+            return;
+        }
+        let doubt = member
+            .as_ref()
+            .filter(|member| !member.index.is_known())
+            .map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
+        let stage = if member.is_some() { Stage::LoopResources } else { Stage::Resources };
+        let frame = Frame { doubt: &doubt, ..Frame::new(node, stage) };
+        let resource = in_loop(member.as_ref(), frame, |frame| self.identify(node, symbol.as_ref(), written_in, frame));
+        let mut resource = Resource { symbol, member, written_in, ..resource };
+
+        // Validation checks a resource whatever its condition is, so until here only the loop's doubt counts.
+        let condition_doubt = std::mem::replace(&mut resource.doubt, doubt);
+        let (body, mentions) =
+            within(&resource, stage, |frame| (self.body(&resource, frame), self.mentions(&resource, frame)));
+        resource.doubt = resource.doubt.or(&condition_doubt);
+        resource.body = body;
+        let (index, member) = (self.resources.len(), resource.member.clone());
+        self.resources.push(resource);
+        self.mentions.push(mentions);
+        for child in node.get("resources").map_or(&[][..], Node::items).iter().filter(|child| child.is_object()) {
+            self.add(child, None, member.clone(), Some(index));
+        }
+    }
+
+    fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
+        let evaluator = self.evaluator;
+        let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
+        let stage = frame.stage.max(Stage::Names { resource: self.resources.len() });
+        let depends_on = depends_on(entries, evaluator, Frame { stage, ..frame });
+        let mut reads = Vec::new();
+        let frame = Frame { stage: Stage::Reads, ..frame };
+        match resource.node.get("properties") {
+            Some(properties) if resource.is_deployment() => {
+                nested::find_reads(resource, properties, evaluator, frame, &mut reads)
+            }
+            Some(properties) => evaluator.find_reads(properties, Loops::Expand, frame, &mut reads),
+            None => {}
+        }
+        Mentions { depends_on, reads }
+    }
+}
+
+pub fn depends_on<'n>(
+    entries: impl Iterator<Item = &'n Node>,
+    evaluator: &Evaluator,
+    frame: Frame,
+) -> Vec<(Span, Text)> {
+    let evaluate = |entry: &Node| {
+        let value = evaluator.typed(entry, Kind::String, "a `dependsOn` entry", frame)?;
+        evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
+        if value.as_str() == Some("") {
+            evaluator.report(structure("a `dependsOn` entry is empty", &entry.span, "this gives no text"), frame);
+            return None;
+        }
+        Some((entry.span.clone(), value.as_text()?))
+    };
+    entries
+        .filter(|entry| entry.leaf().is_some_and(|value| !matches!(value, Value::Null) && value.as_str() != Some("")))
+        .filter_map(evaluate)
+        .collect()
+}
+
+fn blank(node: &Node, id: ResourceId, resource_type: String, name: Text) -> Resource {
+    Resource {
+        node: node.clone(),
+        symbol: None,
+        id,
+        resource_type,
+        name,
+        is_name_assumed: false,
+        condition: None,
+        doubt: Doubt::NONE,
+        is_existing: false,
+        member: None,
+        written_in: None,
+        target: None,
+        edges: Vec::new(),
+        body: Vec::new(),
+        nested: None,
+    }
+}
