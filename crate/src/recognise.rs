@@ -150,7 +150,9 @@ fn parameter_values(root: &Node) -> Option<&Node> {
         _ if root.get("resources").is_some() => None,
         Some(values) if schema(root).contains("deploymentparameters") => Some(values),
         Some(values) => Some(values).filter(|values| {
-            are_entries(values) || (values.members().is_empty() && !schema(root).contains("deploymenttemplate"))
+            let declares = |member: &Member| member.value.get("type").or(member.value.get("$ref")).is_some();
+            let is_headed = root.get("contentVersion").is_some() && !values.members().iter().any(declares);
+            are_entries(values) || (is_headed && !schema(root).contains("deploymenttemplate"))
         }),
         None => Some(root).filter(are_entries),
     }

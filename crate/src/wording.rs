@@ -16,7 +16,13 @@ pub fn quoted(text: impl Display) -> String {
                 break;
             }
             '`' => shown.push('ˋ'),
-            _ if character.is_control() => shown.extend(character.escape_default()),
+            // What cannot be seen, or looks like a plain space, is spelled out.
+            _ if character.is_control()
+                || (character.is_whitespace() && character != ' ')
+                || matches!(character, '\u{200b}' | '\u{feff}') =>
+            {
+                shown.extend(character.escape_default())
+            }
             _ => shown.push(character),
         }
     }
@@ -65,7 +71,7 @@ mod tests {
 
     #[test]
     fn quoted_text_stays_inside_its_quotes() {
-        assert_eq!(quoted("a`b\n\u{1b}"), "`aˋb\\n\\u{1b}`");
+        assert_eq!(quoted("a`b\n\u{1b} \u{a0}"), "`aˋb\\n\\u{1b} \\u{a0}`");
     }
 
     #[test]

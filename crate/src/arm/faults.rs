@@ -23,14 +23,14 @@ pub enum Stage {
     Variables,
     Loops,
     Resources,
-    /// Resource by resource: its `dependsOn` entries and its number of segments.
-    Names {
+    /// Resource by resource: its `dependsOn` entries and what it reads, and then its number of segments.
+    Mentions {
         resource: usize,
+        is_name: bool,
     },
-    LoopResources,
-    /// Parsing `properties`, and evaluating what each `reference()` is given.
-    Reads,
-    LoopNames,
+    /// The latest at which an expression that does not parse is found.
+    Syntax,
+    EmptyNames,
     Outputs,
     /// Resource by resource: whether it is a duplicate, and then what its names mean.
     Matching {

@@ -146,6 +146,10 @@ impl Resource {
         self.condition == Some(false)
     }
 
+    pub fn is_empty_loop(&self) -> bool {
+        self.member.as_ref().is_some_and(|member| member.of.count.as_int() == Some(0))
+    }
+
     pub fn is_deployment(&self) -> bool {
         is_deployment_type(&self.resource_type) && !self.is_existing
     }

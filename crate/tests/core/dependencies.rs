@@ -1,4 +1,4 @@
-//! Every expected graph and error here is that of Microsoft's template engine.
+//! The expected graphs and errors are those of Microsoft's template engine, where it gives an answer.
 
 use crate::support::*;
 
@@ -72,6 +72,7 @@ fn skipped_resources_and_empty_loops_pass_their_waits_on() {
 fn a_skipped_twin_shares_its_waits_or_in_another_letter_case_removes_them() {
     assert_eq!(of([plain("n"), plain("a"), skipped(waiting("a", &["n"]))]).graph(), "n a<n");
     assert_eq!(of([plain("n"), skipped(plain("a")), waiting("A", &["n"])]).graph(), "n A");
+    assert_eq!(of([plain("A"), skipped(plain("a")), reading("d", "[listKeys('a', '1')]")]).graph(), "A d<A");
 }
 
 #[test]
@@ -115,8 +116,11 @@ fn a_cycle_labels_each_edge_and_names_the_resource_that_azure_names() {
     );
     assert_eq!(
         named_in_cycle(&of([waiting("e", &["off"]), skipped(waiting("off", &["f"])), waiting("f", &["e"])])),
-        "e"
+        "f"
     );
+    let mixed =
+        [waiting("a", &["off", "c"]), waiting("b", &["a"]), skipped(waiting("off", &["b"])), waiting("c", &["b"])];
+    assert_eq!(named_in_cycle(&of(mixed)), "a");
     assert_eq!(named_in_cycle(&of([waiting("a", &["off"]), skipped(reading("off", "[reference('a', '1')]"))])), "a");
 }
 
@@ -129,6 +133,8 @@ fn faults_come_resource_by_resource_within_each_step() {
         "reference-needs-api-version"
     );
     assert_eq!(of([waiting("a", &["a", "A.B/top/ghost"])]).rejection(), "self-dependency");
+    assert_eq!(of([reading("a", "[reference('x/y')]"), plain("x/y/z")]).rejection(), "malformed-resource-id");
+    assert_eq!(of([waiting("x/y/z", &["[div(1, 0)]"])]).rejection(), "invalid-argument");
 }
 
 #[test]
@@ -154,6 +160,10 @@ fn with_symbolic_names_what_a_skipped_resource_reads_is_ignored() {
         )
         .graph(),
         "n a"
+    );
+    assert_eq!(
+        symbolic(json!({ "x": skipped(reading("off", "[reference('x/y')]")) })).rejection(),
+        "malformed-resource-id"
     );
 }
 

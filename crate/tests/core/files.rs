@@ -99,3 +99,9 @@ fn a_parameter_file_serves_the_template_beside_it() {
     ];
     assert_eq!(run_files(&files, json!({})).clean().deployment()["parameters"]["size"], "S");
 }
+
+#[test]
+fn a_parameter_file_with_a_value_left_out_is_still_one() {
+    let run = run_files(&[("p.json", r#"{ "contentVersion": "1.0.0.0", "parameters": { "size": {} } }"#)], json!({}));
+    assert_eq!((run.codes("note"), list(&run.report["deployments"]).len()), (vec!["file-passed-over"], 0));
+}

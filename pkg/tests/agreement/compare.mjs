@@ -20,7 +20,11 @@ const codes = {
 };
 
 const graph = (resources) =>
-  resources.map(({ id, condition, dependsOn }) => [id, condition, condition ? [...new Set(dependsOn)].sort() : []]);
+  resources.map(({ id, condition, dependsOn }) => [
+    id,
+    condition,
+    condition ? [...new Set(dependsOn.map((target) => target.toLowerCase()))].sort() : [],
+  ]);
 // JSON.parse rounds the engine's large integers, so ours are rounded alike.
 const rounded = (value) =>
   JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part)));
@@ -64,17 +68,17 @@ const inputs = Array.from({ length: Number(count) }, () => kind.make(random));
 function ask(questions) {
   const answers = [];
   while (answers.length < questions.length) {
-    const batch = questions.slice(answers.length, answers.length + 2000);
+    const batch = questions.slice(answers.length, answers.length + 1000);
     const input = batch.map((question) => `${JSON.stringify(question)}\n`).join("");
     const { stdout, error } = spawnSync(engine, ["batch"], {
       input,
       encoding: "utf8",
       maxBuffer: 2 ** 30,
-      timeout: 25_000,
+      timeout: 12_000,
     });
     if (error && error.code !== "ETIMEDOUT") throw error;
     const lines = stdout.split("\n").slice(0, -1);
-    answers.push(...(lines.length > 0 ? lines : [undefined]));
+    answers.push(...lines, ...(lines.length < batch.length ? [undefined] : []));
   }
   return answers;
 }

@@ -121,17 +121,24 @@ fn named_by_azure(
         /// The job that reads, for this resource, one that is not deployed here.
         OutsideJob(usize),
     }
-    // Written edges come first, resource by resource; then those taken over from skipped resources; then the jobs' own.
+    // Resource by resource, written edges come before those taken over from skipped ones. The jobs' own come last.
     let mut edges = Vec::new();
     for (source, resource) in resources.iter().enumerate() {
         edges.extend(
-            outside_reads[source].map(|at| ((0, source, Some(at)), Node::OutsideJob(source), Node::Resource(source))),
+            outside_reads[source]
+                .map(|at| ((source, false, Some(at)), Node::OutsideJob(source), Node::Resource(source))),
         );
         for edge in resource.edges.iter().filter(|edge| counts(resource, edge)) {
             let read_at = edge.cause.function.as_ref().map(|_| edge.cause.span.range().start);
-            let rank = (usize::from(edge.through.is_some()), edge.cause.source.unwrap_or(source), read_at);
+            // An empty loop's waits are filled in before that, in its place.
+            let is_taken_over = edge
+                .through
+                .as_ref()
+                .and_then(|through| through.source)
+                .is_some_and(|from| !resources[from].is_empty_loop());
+            let rank = (edge.cause.source.unwrap_or(source), is_taken_over, read_at);
             let job = edge.job().map(|id| Node::Job { id: id.to_string(), target: edge.target });
-            edges.extend(job.clone().map(|job| ((2, 0, None), Node::Resource(edge.target), job)));
+            edges.extend(job.clone().map(|job| ((usize::MAX, false, None), Node::Resource(edge.target), job)));
             edges.push((rank, job.unwrap_or(Node::Resource(edge.target)), Node::Resource(source)));
         }
     }

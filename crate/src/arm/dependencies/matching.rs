@@ -67,10 +67,13 @@ impl Matcher<'_> {
                 || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
             self.link_entries(source, &mentions.depends_on, &mut links);
             self.link_previous_batch(source, &mut links);
-            // With symbolic names, Azure does not look at what a skipped resource reads.
-            if !(self.evaluator.template.is_symbolic && self.resources[source].is_skipped()) {
-                mentions.reads.iter().for_each(|read| self.link_read(Some(source), read, &mut links));
-            }
+            // With symbolic names, Azure looks only at the form of what a skipped resource reads.
+            let is_ignored = self.evaluator.template.is_symbolic && self.resources[source].is_skipped();
+            let reads = mentions
+                .reads
+                .iter()
+                .filter(|read| !is_ignored || matches!(Target::parse(&read.target), Target::Malformed));
+            reads.for_each(|read| self.link_read(Some(source), read, &mut links));
             links
         };
         let mut links: Vec<Links> = mentions.iter().enumerate().map(link).collect();
@@ -90,7 +93,7 @@ impl Matcher<'_> {
             let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
             let entries = entries
                 .filter(|entry| !entry.as_str().is_some_and(|text| text.to_ascii_lowercase().contains("copyindex")));
-            expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::LoopResources))
+            expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::Syntax))
         };
         let entries: Vec<_> = self.resources[self.listed..].iter().map(evaluate).collect();
         for (source, entries) in (self.listed..).zip(&entries) {
@@ -220,7 +223,8 @@ impl Matcher<'_> {
                     .with_label(&read.span, "rename the loop, or use `resourceId()`");
                 links.missing.push((usize::MAX, fault));
             }
-            (Some((rule, found)), _) if is_deployed(&found) => {
+            (Some((rule, mut found)), _) if is_deployed(&found) => {
+                found.retain(|&target| !read.has_api_version || !self.resources[target].is_skipped());
                 self.add(&mention, rule, found, links);
                 // A name that is read also waits for a loop of that name.
                 let members = self.index.loop_members(&read.target);

@@ -122,10 +122,13 @@ fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &
 /// Azure fetches an `existing` resource only if something names it.
 fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator<Item = &'a Links>) {
     let mut is_read = vec![false; resources.len()];
-    links
-        .flat_map(|links| &links.edges)
-        .filter(|edge| edge.cause.rule != Rule::Ancestor)
-        .for_each(|edge| is_read[edge.target] = true);
+    for edge in links.flat_map(|links| &links.edges).filter(|edge| edge.cause.rule != Rule::Ancestor) {
+        // A symbol names its own resource, not that one's twin.
+        let target = &resources[edge.target];
+        is_read[edge.target] |= edge.cause.rule != Rule::Symbol
+            || target.member.is_some()
+            || target.symbol.as_ref() == Some(&edge.cause.text);
+    }
     for (resource, _) in
         resources.iter_mut().zip(is_read).filter(|(resource, is_read)| resource.is_existing && !is_read)
     {
@@ -147,12 +150,14 @@ fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<
         resource: Some(&resource.id),
         ..Frame::new(&resource.node, Stage::Edges { resource: source, entry })
     };
+    let is_read_job =
+        |edge: &Edge| edge.job().is_some() && edge.cause.rule != Rule::Ancestor && !resources[edge.target].is_skipped();
     let mut is_visited = vec![false; resources.len()];
     // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin .
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
     let mut waiting: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
     while let Some((node, reached_by)) = waiting.pop() {
-        if let Some(edge) = reached_by.as_ref().filter(|_| !is_stepped_over(node)) {
+        if let Some(edge) = reached_by.as_ref().filter(|edge| !is_stepped_over(node) || is_read_job(edge)) {
             if node == source && edge.job().is_none() {
                 report_self_dependency(
                     source,
@@ -170,7 +175,11 @@ fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<
         }
 
         is_complete &= links[node].is_complete && links[node].missing.is_empty();
-        links[node].missing.iter().for_each(|(entry, fault)| evaluator.report(fault.clone(), at(*entry)));
+        let own_entry = reached_by.as_ref().map(|edge| edge.cause.span.range().start);
+        links[node]
+            .missing
+            .iter()
+            .for_each(|(entry, fault)| evaluator.report(fault.clone(), at(own_entry.unwrap_or(*entry))));
         if evaluator.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
             break;
         }

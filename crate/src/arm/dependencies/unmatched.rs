@@ -111,10 +111,7 @@ impl Matcher<'_> {
                     format!("{} has a slash, so Azure reads it as a resource id, and it is none", quoted(text)),
                 );
                 (
-                    mention
-                        .source
-                        .filter(|_| mention.read.is_none())
-                        .map_or(Stage::Reads, |resource| Stage::Names { resource }),
+                    mention.source.map_or(Stage::Outputs, |resource| Stage::Mentions { resource, is_name: false }),
                     fault.with_label(span, label).with_fixes(namesake.and_then(by_id)),
                 )
             }

@@ -300,7 +300,7 @@ impl<'a> Evaluator<'a> {
     pub fn report(&self, mut fault: Diagnostic, frame: Frame) {
         // Validation parses every expression, even those that it leaves for later.
         let is_syntax = matches!(fault.code, codes::EXPRESSION_SYNTAX | codes::TEMPLATE_LIMIT);
-        let stage = if is_syntax { frame.stage.min(Stage::Reads) } else { frame.stage };
+        let stage = if is_syntax { frame.stage.min(Stage::Syntax) } else { frame.stage };
         if stage == Stage::Deploying && fault.is_error() {
             fault.code = codes::LATE_EXPRESSION_ERROR;
             fault = fault

@@ -81,16 +81,9 @@ impl Expander<'_> {
     fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, wanted: usize, frame: Frame) {
         let segments = name.segments();
         let Some(written) = node.get("name").filter(|_| segments.len() != wanted) else { return };
-        let frame = Frame {
-            stage: if frame.loops.is_some() {
-                Stage::LoopNames
-            } else {
-                Stage::Names { resource: self.resources.len() }
-            },
-            ..frame
-        };
+        let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: true }, ..frame };
         if name.is_empty() {
-            let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::LoopNames };
+            let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::EmptyNames };
             return self.evaluator.report(
                 structure(
                     "a resource's `name` is empty",

@@ -84,7 +84,11 @@ impl Expander<'_> {
             .as_ref()
             .filter(|member| !member.index.is_known())
             .map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
-        let stage = if member.is_some() { Stage::LoopResources } else { Stage::Resources };
+        let stage = if member.is_some() {
+            Stage::Mentions { resource: self.resources.len(), is_name: false }
+        } else {
+            Stage::Resources
+        };
         let frame = Frame { doubt: &doubt, ..Frame::new(node, stage) };
         let resource = in_loop(member.as_ref(), frame, |frame| self.identify(node, symbol.as_ref(), written_in, frame));
         let mut resource = Resource { symbol, member, written_in, ..resource };
@@ -106,10 +110,10 @@ impl Expander<'_> {
     fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
         let evaluator = self.evaluator;
         let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
-        let stage = frame.stage.max(Stage::Names { resource: self.resources.len() });
-        let depends_on = depends_on(entries, evaluator, Frame { stage, ..frame });
+        let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: false }, ..frame };
+        let depends_on = depends_on(entries, evaluator, frame);
         let mut reads = Vec::new();
-        let frame = Frame { stage: Stage::Reads, ..frame };
+
         match resource.node.get("properties") {
             Some(properties) if resource.is_deployment() => {
                 nested::find_reads(resource, properties, evaluator, frame, &mut reads)
