@@ -134,6 +134,8 @@ fn faults_come_resource_by_resource_within_each_step() {
     );
     assert_eq!(of([waiting("a", &["a", "A.B/top/ghost"])]).rejection(), "self-dependency");
     assert_eq!(of([reading("a", "[reference('x/y')]"), plain("x/y/z")]).rejection(), "malformed-resource-id");
+    let empty = looped("s", json!({ "count": 0 }), &["ghost"]);
+    assert_eq!(of([empty, waiting("b", &["loop"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
     assert_eq!(of([waiting("x/y/z", &["[div(1, 0)]"])]).rejection(), "invalid-argument");
 }
 
@@ -184,4 +186,6 @@ fn namesakes_in_two_scopes_count_as_one_for_a_bare_name() {
         of([scoped("C.D/e/f"), scoped("C.D/e/g"), waiting("a", &["lock"]), waiting("b", &["A.B/top/lock"])]).graph(),
         "lock lock a<lock b<lock,lock"
     );
+    let empty = looped("s", json!({ "count": 0 }), &["A.B/top/lock"]);
+    assert_eq!(of([scoped("C.D/e/f"), scoped("C.D/e/g"), empty, waiting("a", &["loop"])]).graph(), "lock lock a<lock");
 }

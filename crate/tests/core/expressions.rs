@@ -27,6 +27,13 @@ fn newer_functions_follow_their_descriptions() {
 }
 
 #[test]
+fn what_hangs_on_azures_culture_is_unknown() {
+    for expression in ["[endsWith('Fuß', 's')]", "[less('海', '山')]"] {
+        assert!(evaluate(expression, json!({}))["$unknown"].is_string(), "{expression}");
+    }
+}
+
+#[test]
 fn a_huge_address_range_costs_nothing() {
     assert_eq!(evaluate("[cidrSubnet('fd00::/48', 127, 3)]", json!({})), "fd00::6/127");
 }

@@ -1,6 +1,7 @@
 // Compares the built package with Microsoft's template engine on random input. `docs/arm.md` describes the method.
 // usage: node pkg/tests/agreement/compare.mjs ENGINE expressions|templates COUNT SEED
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import { analyze, evaluate } from "../../dist/index.js";
 import { randomExpression } from "./expressions.mjs";
@@ -65,24 +66,31 @@ const random = randomFrom(Number(seed));
 const inputs = Array.from({ length: Number(count) }, () => kind.make(random));
 
 /** The engine does not return on a few inputs; those get no answer. */
-function ask(questions) {
+async function ask(questions) {
   const answers = [];
   while (answers.length < questions.length) {
-    const batch = questions.slice(answers.length, answers.length + 1000);
-    const input = batch.map((question) => `${JSON.stringify(question)}\n`).join("");
-    const { stdout, error } = spawnSync(engine, ["batch"], {
-      input,
-      encoding: "utf8",
-      maxBuffer: 2 ** 30,
-      timeout: 12_000,
-    });
-    if (error && error.code !== "ETIMEDOUT") throw error;
-    const lines = stdout.split("\n").slice(0, -1);
-    answers.push(...lines, ...(lines.length < batch.length ? [undefined] : []));
+    const child = spawn(engine, ["batch"], { stdio: ["pipe", "pipe", "inherit"] });
+    const giveUp = (patience) => setTimeout(() => child.kill("SIGKILL"), patience);
+    let timer = giveUp(20_000);
+    // Ending the engine breaks the pipe.
+    child.stdin.on("error", () => {});
+    child.stdin.end(
+      questions
+        .slice(answers.length)
+        .map((question) => `${JSON.stringify(question)}\n`)
+        .join(""),
+    );
+    for await (const line of createInterface(child.stdout)) {
+      answers.push(line);
+      clearTimeout(timer);
+      timer = giveUp(2000);
+    }
+    clearTimeout(timer);
+    if (answers.length < questions.length) answers.push(undefined);
   }
   return answers;
 }
-const answers = ask(inputs.map(kind.request));
+const answers = await ask(inputs.map(kind.request));
 
 let [agreed, accepted] = [0, 0];
 inputs.forEach((input, index) => {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::{EDGE_COST, Index};
 use crate::arm::codes;
 use crate::arm::evaluate::{Evaluator, Frame, Read};
@@ -9,7 +11,7 @@ use crate::arm::expand::{self, Mentions};
 use crate::arm::faults::{Doubt, MatchingStep, Stage};
 use crate::arm::model::{Cause, Edge, Resource, Rule};
 use crate::arm::naming::{all_titled, titled};
-use crate::arm::resource_id::{ResourceId, Target};
+use crate::arm::resource_id::{ResourceId, Target, path_key};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Graph;
 use crate::source::Span;
@@ -39,6 +41,8 @@ pub struct Matcher<'a> {
 pub(super) struct Mention<'a> {
     /// None in an output.
     pub source: Option<usize>,
+    /// The resource with which Azure checks it: the source, or for an empty loop the first that waits for it.
+    pub checked_with: Option<usize>,
     pub span: &'a Span,
     pub text: &'a Text,
     pub target: Target,
@@ -48,7 +52,7 @@ pub(super) struct Mention<'a> {
 impl Mention<'_> {
     pub(super) fn matching_stage(&self) -> Stage {
         let step = if self.read.is_some() { MatchingStep::Reads } else { MatchingStep::DependsOn };
-        self.source.map_or(Stage::ReadTargets, |resource| Stage::Matching { resource, step })
+        self.checked_with.map_or(Stage::ReadTargets, |resource| Stage::Matching { resource, step })
     }
 }
 
@@ -65,7 +69,7 @@ impl Matcher<'_> {
             let written = self.resources[source].node.get("dependsOn");
             links.is_complete = source >= self.listed
                 || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
-            self.link_entries(source, &mentions.depends_on, &mut links);
+            self.link_entries(source, source, &mentions.depends_on, &mut links);
             self.link_previous_batch(source, &mut links);
             // With symbolic names, Azure looks only at the form of what a skipped resource reads.
             let is_ignored = self.evaluator.template.is_symbolic && self.resources[source].is_skipped();
@@ -99,7 +103,7 @@ impl Matcher<'_> {
         for (source, entries) in (self.listed..).zip(&entries) {
             let malformed: Vec<_> =
                 entries.iter().filter(|(_, text)| matches!(Target::parse(text), Target::Malformed)).cloned().collect();
-            self.link_entries(source, &malformed, &mut Links::new());
+            self.link_entries(source, source, &malformed, &mut Links::new());
         }
         let empty_targets = |links: &Links| {
             links.edges.iter().map(|edge| edge.target).filter(|&target| target >= self.listed).collect::<Vec<_>>()
@@ -112,7 +116,12 @@ impl Matcher<'_> {
         while let Some((origin, source)) = waiting.pop() {
             if origins[source].is_none() {
                 origins[source] = Some(origin);
-                self.link_entries(source, &entries[source - self.listed], &mut links[source]);
+                self.link_entries(source, origin, &entries[source - self.listed], &mut links[source]);
+                // Here too, resources that differ only in scope count as one.
+                let mut seen = FxHashSet::default();
+                links[source].edges.retain(|edge| {
+                    edge.target >= self.listed || seen.insert(path_key(self.resources[edge.target].id.own_path()))
+                });
                 waiting.extend(reached((origin, &links[source])));
                 waits.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));
             }
@@ -130,9 +139,16 @@ impl Matcher<'_> {
         }
     }
 
-    fn link_entries(&self, source: usize, entries: &[(Span, Text)], links: &mut Links) {
+    fn link_entries(&self, source: usize, checked_with: usize, entries: &[(Span, Text)], links: &mut Links) {
         for (span, text) in entries {
-            let mention = Mention { source: Some(source), span, text, target: Target::parse(text), read: None };
+            let mention = Mention {
+                source: Some(source),
+                checked_with: Some(checked_with),
+                span,
+                text,
+                target: Target::parse(text),
+                read: None,
+            };
             match self.index.find(&mention.target, true, self.resources) {
                 Some((rule, found)) => self.add(&mention, rule, found, links),
                 None => self.link_unmatched(&mention, links),
@@ -168,6 +184,7 @@ impl Matcher<'_> {
             let text = other.symbol.clone().unwrap_or_else(|| Text::join(other.id.own_path(), "/"));
             let mention = Mention {
                 source: Some(source),
+                checked_with: Some(source),
                 span: &member.of.span,
                 text: &text,
                 target: Target::parse(&text),
@@ -182,6 +199,7 @@ impl Matcher<'_> {
     fn link_read(&self, source: Option<usize>, read: &Read, links: &mut Links) {
         let mention = Mention {
             source,
+            checked_with: source,
             span: &read.span,
             text: &read.target,
             target: Target::parse(&read.target),

@@ -52,7 +52,8 @@ impl Parts {
             return Err(arguments.site.complaint(&complaint).at(first + at).into());
         }
         // An empty name shortens the id instead of failing.
-        let pairs = types.split('/').zip(names.iter().filter(|name| !name.is_empty()));
+        let pairs =
+            types.split('/').filter(|segment| !segment.is_empty()).zip(names.iter().filter(|name| !name.is_empty()));
         let pairs: Vec<Text> = pairs.map(|(segment, name)| Text::join([&segment.into(), name], "/")).collect();
         Ok(Parts { leading, path: Text::join([&namespace.into(), &Text::join(&pairs, "/")], "/") })
     }

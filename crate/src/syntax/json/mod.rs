@@ -30,9 +30,9 @@ pub fn parse(span: &Span) -> Parsed {
     Parsed { root, error: parser.error }
 }
 
-/// The first value; what follows is not looked at.
+/// As the function `json()` reads: what follows the first value is not looked at, and brackets may stay open after a value.
 pub fn parse_first(span: &Span) -> Parsed {
-    let mut parser = Parser::new(span);
+    let mut parser = Parser { may_stay_open: true, ..Parser::new(span) };
     Parsed { root: parser.value(), error: parser.error }
 }
 
@@ -129,12 +129,22 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
+    may_stay_open: bool,
+    has_ended_after_value: bool,
     error: Option<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
     fn new(span: &'a Span) -> Self {
-        Parser { span, text: span.text(), at: 0, depth: 0, error: None }
+        Parser {
+            span,
+            text: span.text(),
+            at: 0,
+            depth: 0,
+            may_stay_open: false,
+            has_ended_after_value: false,
+            error: None,
+        }
     }
 
     fn rest(&self) -> &'a str {
@@ -299,11 +309,11 @@ impl<'a> Parser<'a> {
         match (self.peek(), opened) {
             (Some(next), Some(_)) if next == closer => self.at += 1,
             (Some(_), _) => return false,
-            (None, Some(start)) => {
+            (None, Some(start)) if !self.has_ended_after_value => {
                 let message = format!("the text ends before `{}` is closed", &self.text[start..=start]);
                 self.fail(self.syntax_error(&message, start..start + 1, &format!("this needs a `{closer}`")));
             }
-            (None, None) => {}
+            (None, _) => {}
         }
         true
     }
@@ -311,6 +321,7 @@ impl<'a> Parser<'a> {
     fn separator(&mut self, previous: &Span, closer: char) {
         match self.peek() {
             Some(',') => self.at += 1,
+            None => self.has_ended_after_value = self.may_stay_open,
             Some(next @ ('}' | ']')) if next != closer => {
                 self.fail_at_token(
                     &format!("`{next}` does not match the bracket that is open"),
