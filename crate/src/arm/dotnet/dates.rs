@@ -144,7 +144,7 @@ impl Moment {
 }
 
 fn parse_day(text: &str) -> Option<(i16, i8, i8)> {
-    if text.contains("--") {
+    if text.contains("--") || text.trim_end().ends_with(['-', '/']) {
         return None;
     }
     let is_name = |name: &&str, word: &str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);

@@ -41,12 +41,12 @@ fn add(arguments: &Arguments) -> Outcome {
 fn from_epoch(arguments: &Arguments) -> Outcome {
     let seconds = match &arguments[0] {
         Value::Int(seconds) => Some(*seconds),
-        Value::Float(seconds) => Some(seconds.round_ties_even() as i64),
+        Value::Float(seconds) => (seconds.fract() == 0.0).then_some(*seconds as i64),
         Value::String(text) => text.trim().parse().ok(),
         _ => return Err(arguments.needs(0, &[Kind::Int, Kind::Float, Kind::String])),
     };
     let moment = seconds
         .and_then(Moment::from_epoch)
-        .ok_or_else(|| arguments.invalid(0, "needs seconds within the years 1 to 9999"))?;
+        .ok_or_else(|| arguments.invalid(0, "needs whole seconds within the years 1 to 9999"))?;
     formatted(arguments, moment, 1, ISO_8601)
 }

@@ -128,8 +128,8 @@ fn has_at_end(arguments: &Arguments, end_of: fn(&Text) -> &str, has: fn(&str, &s
     let text = arguments.text(0)?;
     let (end, wanted) = (fold_case(end_of(&text)), fold_case(arguments.str(1)?));
     let is_open = !text.is_known() && end.len() < wanted.len() && has(&wanted, &end);
-    // The engine's culture takes `ß` for two letters at the very end; Azure's may not.
-    let hangs_on_culture = has(&end, "ß") && has(&wanted, "S");
+    // The engine's culture finds an `s` in a final `ß`; Azure's may not.
+    let hangs_on_culture = has(&end, "ß") && wanted == "S";
     if is_open || hangs_on_culture { Err(Refusal::Unknown) } else { Ok(has(&end, &wanted).into()) }
 }
 
