@@ -112,10 +112,10 @@ impl Expr {
     }
 
     /// Every call in this expression, outermost first.
-    pub fn calls(&self) -> impl Iterator<Item = (&Expr, &Call)> {
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
         let mut waiting = vec![self];
         let all = std::iter::from_fn(move || waiting.pop().inspect(|expr| waiting.extend(expr.children())));
-        all.filter_map(|expr| Some((expr, expr.as_call()?)))
+        all.filter_map(Expr::as_call)
     }
 
     pub fn as_call(&self) -> Option<&Call> {

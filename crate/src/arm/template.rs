@@ -55,7 +55,7 @@ pub fn level(root: &Node) -> Level {
 impl Template {
     pub fn read(file: &TemplateFile, faults: &Faults) -> Template {
         let root = file.root.clone();
-        let listed = root.get("resources").map_or(&[][..], Node::items).iter().map(|node| (None, node));
+        let listed = root.items_of("resources").iter().map(|node| (None, node));
         let named = root
             .get("resources")
             .map_or(&[][..], Node::members)
@@ -273,7 +273,7 @@ impl Template {
                 "move it to the top level, with its full type and name",
             );
         }
-        for entry in node.get("dependsOn").map_or(&[][..], Node::items) {
+        for entry in node.items_of("dependsOn") {
             if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
                 report("a `dependsOn` entry is empty", entry, "name a resource, or remove the entry");
             } else if entry.leaf().is_none() {

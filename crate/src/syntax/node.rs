@@ -92,6 +92,11 @@ impl Node {
         if let Content::Array(items) = &self.content { items } else { &[] }
     }
 
+    /// The items of the member `key`; none if it is absent or no array.
+    pub fn items_of(&self, key: &str) -> &[Node] {
+        self.get(key).map_or(&[], Node::items)
+    }
+
     /// Empty unless this is an object.
     pub fn members(&self) -> &[Member] {
         if let Content::Object(members) = &self.content { members } else { &[] }

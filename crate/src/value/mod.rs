@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub use collections::{Array, Members, Object};
 pub use hole::Hole;
 pub use json::BIG_INTEGER_MARK;
-pub use text::{Piece, Text, fold_case, fold_character, same_ignoring_case};
+pub use text::{Piece, Text, fold_case, same_ignoring_case};
 
 /// Cloning is cheap: whatever is large is shared.
 #[derive(Clone, Debug)]
@@ -266,4 +266,8 @@ impl fmt::Display for Kind {
             Kind::Object => "an object",
         })
     }
+}
+
+pub fn total_weight<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
+    values.into_iter().map(|value| value.measure().weight).fold(0, usize::saturating_add)
 }

@@ -26,7 +26,7 @@ pub fn same_ignoring_case(left: &str, right: &str) -> bool {
 }
 
 /// .NET maps one character to one character, and never from outside ASCII into it: `ß` and `ı` stay.
-pub fn fold_character(character: char) -> char {
+fn fold_character(character: char) -> char {
     let mut upper = character.to_uppercase();
     match (upper.next(), upper.next()) {
         (Some(single), None) if single.is_ascii() == character.is_ascii() => single,

@@ -14,7 +14,6 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
 use crate::wording::{listed, quoted};
 
-pub const HANGS_ON_UNKNOWN: &str = "Whether this happens hangs on a value that is not known here.";
 const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
@@ -37,10 +36,15 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
         let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, evaluator, resources)
             .with_resource(id);
         if !members.iter().any(|member| sure_members.contains(member)) {
-            fault = Diagnostic { severity: Severity::Warning, ..fault }.with_note(HANGS_ON_UNKNOWN);
+            fault = as_unsure(fault);
         }
         evaluator.faults.add(Stage::Cycles, fault);
     }
+}
+
+pub fn as_unsure(fault: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..fault }
+        .with_note("Whether this happens hangs on a value that is not known here.")
 }
 
 fn explain(

@@ -15,7 +15,6 @@ use crate::arm::resource_id::{ResourceId, Target, path_key};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Graph;
 use crate::source::Span;
-use crate::syntax::Node;
 use crate::value::{Text, Value};
 use crate::wording::quoted;
 
@@ -94,7 +93,7 @@ impl Matcher<'_> {
     /// Azure evaluates an empty loop's `dependsOn`, less entries with an index, and matches it only if something waits for the loop.
     fn link_empty_loops(&self, links: &mut [Links]) {
         let evaluate = |resource: &Resource| {
-            let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
+            let entries = resource.node.items_of("dependsOn").iter();
             let entries = entries
                 .filter(|entry| !entry.as_str().is_some_and(|text| text.to_ascii_lowercase().contains("copyindex")));
             expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::Syntax))

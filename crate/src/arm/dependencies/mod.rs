@@ -108,7 +108,8 @@ fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &
         resources.iter().zip(links).enumerate().filter(|(_, (_, links))| links.is_complete && links.missing.is_empty())
     {
         let Some(parent) = child.written_in.map(|parent| &resources[parent]) else { continue };
-        if links.edges.iter().all(|edge| resources[edge.target].id.key() != parent.id.key()) {
+        let parent_key = parent.id.key();
+        if links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
             let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
             let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
@@ -215,8 +216,7 @@ fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: 
         fault = fault.with_label(&through.span, "this is the wait that is taken over");
     }
     if !edge.is_sure {
-        fault =
-            Diagnostic { severity: crate::diagnostic::Severity::Warning, ..fault }.with_note(cycles::HANGS_ON_UNKNOWN);
+        fault = cycles::as_unsure(fault);
     }
     matcher.evaluator.report(fault, frame);
 }

@@ -89,8 +89,9 @@ impl Matcher<'_> {
 
     fn report_unmatched(&self, mention: &Mention, links: &mut Links) {
         let (text, span) = (mention.text, mention.span);
-        let namesake = (0..self.listed)
-            .find(|&other| self.resources[other].name.key() == text.key() && Some(other) != mention.source);
+        let key = text.key();
+        let namesake =
+            (0..self.listed).find(|&other| self.resources[other].name.key() == key && Some(other) != mention.source);
         let by_id = |other: usize| {
             fixes::replace_entry(
                 mention.source.filter(|_| mention.read.is_none())?,

@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::value::fold_character;
-
 pub fn of_bool(truth: bool) -> &'static str {
     if truth { "True" } else { "False" }
 }
@@ -19,10 +17,6 @@ pub fn slice(text: &str, start: usize, count: usize) -> String {
         return rest[..count.min(rest.len())].to_owned();
     }
     String::from_utf16_lossy(&text.encode_utf16().skip(start).take(count).collect::<Vec<_>>())
-}
-
-pub fn to_upper(text: &str) -> String {
-    text.chars().map(fold_character).collect()
 }
 
 pub fn to_lower(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::tree::PropertyLoop;
 use super::{Evaluator, Failure, Frame, Loops, Place, STEP, Site};
-use crate::arm::expression::{Call, Expr, is_expression};
+use crate::arm::expression::{Expr, is_expression};
 use crate::arm::functions::{Arguments, Body, Refusal, runtime};
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
@@ -157,5 +157,5 @@ impl Evaluator<'_> {
 }
 
 fn needs_azure(condition: &Expr) -> bool {
-    condition.calls().any(|(_, call): (_, &Call)| call.is("providers") || call.is("pickZones"))
+    condition.calls().any(|call| call.is("providers") || call.is("pickZones"))
 }

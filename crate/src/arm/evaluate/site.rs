@@ -8,8 +8,7 @@ use crate::arm::context::Context;
 use crate::arm::expression::{Call, Expr, Form};
 use crate::arm::functions::{Arguments, Body, Fault, Function, Outcome, Refusal};
 use crate::arm::scope::Scope;
-use crate::diagnostic::Diagnostic;
-use crate::value::{Hole, Value};
+use crate::value::{Hole, Value, total_weight};
 use crate::wording::{counted, quoted};
 
 pub struct Site<'a> {
@@ -42,7 +41,7 @@ impl<'a> Site<'a> {
     fn conclude(&self, outcome: Outcome, values: &[Value], is_deep: bool, assumptions: usize) -> Evaluated {
         let is_hole = matches!(outcome, Err(Refusal::Unknown));
         let read = values.iter().filter(|value| is_deep || is_hole || value.as_str().is_some());
-        self.spend(read.map(|value| value.measure().weight).fold(0, usize::saturating_add))?;
+        self.spend(total_weight(read))?;
         match outcome {
             Ok(value) if is_deep => self.spend(value.measure().weight).map(|()| value),
             Ok(value) => Ok(value),
@@ -54,7 +53,7 @@ impl<'a> Site<'a> {
                 let is_excused = fault.hangs_on_value && self.evaluator.assumptions_read() > assumptions;
                 let value = fault.argument.and_then(|index| values.get(index));
                 match self.fail(*fault, value) {
-                    Failure::Fault(fault) if is_excused => Ok(self.excuse(*fault)),
+                    Failure::Fault(fault) if is_excused => Ok(self.evaluator.excuse(*fault)),
                     failure => Err(failure),
                 }
             }
@@ -133,9 +132,5 @@ impl<'a> Site<'a> {
         let whole = Expr { place: self.place.clone(), form: Form::Literal(Value::Null) };
         let culprit = fault.argument.and_then(|index| self.call.arguments.get(index)).unwrap_or(&whole);
         describe(fault, culprit, value, self.frame).into()
-    }
-
-    pub fn excuse(&self, fault: Diagnostic) -> Value {
-        self.evaluator.excuse(fault)
     }
 }

@@ -30,7 +30,7 @@ struct UserFunction {
 impl UserFunctions {
     pub fn declare(template: &Template, session: &Session, faults: &Faults) -> UserFunctions {
         let mut functions = IndexMap::default();
-        for group in template.root.get("functions").map_or(&[][..], Node::items) {
+        for group in template.root.items_of("functions") {
             let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
             for member in group.get("members").map_or(&[][..], Node::members) {
                 let name = format!("{namespace}.{}", member.key);
@@ -56,7 +56,7 @@ impl UserFunctions {
                 continue;
             };
             for text in expressions(body) {
-                for (_, call) in session.parse(text).iter().flat_map(|expr| expr.calls()) {
+                for call in session.parse(text).iter().flat_map(|expr| expr.calls()) {
                     if call.function.is_some_and(|function| function.reads_resource()) {
                         broken.push((caller, format!("calls {}, which a user function may not", quoted(&call.name))));
                     }
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
             })
         };
         Some(arguments().and_then(|values| {
-            let declared = function.declaration.value.get("parameters").map_or(&[][..], Node::items);
+            let declared = function.declaration.value.items_of("parameters");
             if declared.len() != values.len() {
                 return Err(fault(
                     codes::INVALID_ARGUMENT,

@@ -102,14 +102,14 @@ impl Expander<'_> {
         let (index, member) = (self.resources.len(), resource.member.clone());
         self.resources.push(resource);
         self.mentions.push(mentions);
-        for child in node.get("resources").map_or(&[][..], Node::items).iter().filter(|child| child.is_object()) {
+        for child in node.items_of("resources").iter().filter(|child| child.is_object()) {
             self.add(child, None, member.clone(), Some(index));
         }
     }
 
     fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
         let evaluator = self.evaluator;
-        let entries = resource.node.get("dependsOn").map_or(&[][..], Node::items).iter();
+        let entries = resource.node.items_of("dependsOn").iter();
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: false }, ..frame };
         let depends_on = depends_on(entries, evaluator, frame);
         let mut reads = Vec::new();

@@ -7,7 +7,7 @@ use super::arguments::within_limit;
 use super::{ANY, Arguments, Function, MANY, Outcome, Refusal, STRING, function};
 use crate::arm::dotnet::numbers::{self, Number};
 use crate::arm::dotnet::{json, strings};
-use crate::value::{Hole, Kind, Text, Value};
+use crate::value::{Hole, Kind, Text, Value, total_weight};
 use crate::wording::counted;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -33,7 +33,7 @@ fn print(text: &mut Text, value: &Value) -> bool {
 }
 
 fn concat(arguments: &Arguments) -> Outcome {
-    within_limit(arguments.values.iter().fold(0, |sum, value| sum.saturating_add(value.measure().weight)))?;
+    within_limit(total_weight(arguments.values))?;
     match arguments.values.iter().find_map(Value::kind) {
         None => Err(Refusal::Unknown),
         Some(Kind::Array) => match arguments.each(Arguments::array) {

@@ -4,7 +4,7 @@ use uuid::{Uuid, uuid};
 
 use super::Body::{Deep, Shallow};
 use super::{Arguments, Function, MANY, Outcome, STRING, function};
-use crate::value::{Hole, Value};
+use crate::value::{Hole, Value, total_weight};
 
 pub const FUNCTIONS: &[Function] = &[
     function("uniqueString", (1, MANY), STRING, Deep(unique_string)),
@@ -15,9 +15,7 @@ pub const FUNCTIONS: &[Function] = &[
 const GUID_NAMESPACE: Uuid = uuid!("11fb06fb-712d-4ddd-98c7-e71bbd588830");
 
 fn joined(arguments: &Arguments) -> Outcome<String> {
-    super::arguments::within_limit(
-        arguments.values.iter().fold(0, |sum, value| sum.saturating_add(value.measure().weight)),
-    )?;
+    super::arguments::within_limit(total_weight(arguments.values))?;
     Ok(arguments.each(Arguments::str)?.join("-"))
 }
 

@@ -6,7 +6,7 @@ use super::{ANY, ARRAY, Fault, Function, MANY, OBJECT, function};
 use crate::arm::codes;
 use crate::arm::evaluate::{Binding, Evaluated, Failure, Frame, Site};
 use crate::arm::expression::Expr;
-use crate::value::{Hole, Kind, Members, Object, Value, fold_case};
+use crate::value::{Hole, Kind, Members, Object, Value, fold_case, total_weight};
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -110,7 +110,7 @@ fn unknown_result(site: &Site, collection: Value, wanted: Kind) -> Evaluated {
     let text = format!("{}({collection}, …)", site.function.name);
     let sources: Vec<Value> =
         [collection, site.written().into()].into_iter().chain(around.chain(own_arguments).cloned()).collect();
-    site.spend(sources.iter().map(|source| source.measure().weight).fold(0, usize::saturating_add))?;
+    site.spend(total_weight(&sources))?;
     Ok(Hole::derived(&text, &sources, site.function.returns).into())
 }
 

@@ -52,7 +52,7 @@ fn choose(site: &Site) -> Evaluated {
         let rests_on_assumption = site.evaluator.assumptions_read() > assumptions;
         return match site.argument(if truth { 1 } else { 2 }) {
             Err(Failure::Fault(fault)) if rests_on_assumption && fault.code == codes::TEMPLATE_FAILS => {
-                Ok(site.excuse(*fault))
+                Ok(site.evaluator.excuse(*fault))
             }
             taken => taken,
         };

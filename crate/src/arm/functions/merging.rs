@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Body::Deep;
 use super::arguments::within_limit;
 use super::{ANY, ARRAY, Arguments, Function, MANY, OBJECT, Outcome, Refusal, function};
-use crate::value::{Hole, Kind, Object, Value, fold_case};
+use crate::value::{Hole, Kind, Object, Value, fold_case, total_weight};
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -27,7 +27,7 @@ pub fn into_object<T: Into<Value>>(members: Caseless<T>) -> Value {
 }
 
 fn combine(arguments: &Arguments, arrays: fn(&Arguments) -> Outcome, objects: fn(&Arguments) -> Outcome) -> Outcome {
-    within_limit(arguments.values.iter().fold(0usize, |sum, value| sum.saturating_add(value.measure().weight)) / 4)?;
+    within_limit(total_weight(arguments.values) / 4)?;
     let first = arguments.values.iter().position(|value| value.kind().is_some()).ok_or(Refusal::Unknown)?;
     let outcome = match arguments[first].kind() {
         Some(Kind::Array) => arrays(arguments),

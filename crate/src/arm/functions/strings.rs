@@ -10,7 +10,7 @@ use crate::value::{Kind, Piece, Text, Value, fold_case};
 
 pub const FUNCTIONS: &[Function] = &[
     function("toLower", (1, 1), STRING, Deep(|arguments| recase(arguments, "toLower", strings::to_lower))),
-    function("toUpper", (1, 1), STRING, Deep(|arguments| recase(arguments, "toUpper", strings::to_upper))),
+    function("toUpper", (1, 1), STRING, Deep(|arguments| recase(arguments, "toUpper", fold_case))),
     function("replace", (3, 3), STRING, Deep(replace)),
     function("split", (2, 2), ARRAY, Deep(split)),
     function("substring", (2, 3), STRING, Deep(substring)),

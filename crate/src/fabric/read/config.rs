@@ -67,10 +67,9 @@ pub fn node_type(name: Written, entry: &Node, diagnostics: &mut Vec<Diagnostic>)
 }
 
 pub fn settings(holder: &Node) -> Vec<[String; 3]> {
-    let sections = holder.get("fabricSettings").map_or(&[][..], Node::items).iter();
-    let parameters = sections.flat_map(|section| {
-        section.get("parameters").map_or(&[][..], Node::items).iter().map(move |parameter| (section, parameter))
-    });
+    let sections = holder.items_of("fabricSettings").iter();
+    let parameters =
+        sections.flat_map(|section| section.items_of("parameters").iter().map(move |parameter| (section, parameter)));
     parameters
         .filter_map(|(section, parameter)| {
             Some([text(section, "name")?, text(parameter, "name")?, text(parameter, "value")?])

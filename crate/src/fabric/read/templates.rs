@@ -77,7 +77,7 @@ fn node_type(name: Written, entry: &Node, hardware: &mut Hardware, diagnostics: 
 fn service(name: Written, resource: &TemplateResource) -> Service {
     let properties = &resource.properties;
     let number = |holder: &Node, key: &str| text(holder, key)?.trim().parse::<i64>().ok();
-    let list = |key: &str| properties.get(key).map_or(&[][..], Node::items).iter();
+    let list = |key: &str| properties.items_of(key).iter();
     let is_stateful = text(properties, "serviceKind").is_some_and(|kind| kind.eq_ignore_ascii_case("Stateful"));
     let partitions = properties
         .get("partitionDescription")
