@@ -1,7 +1,7 @@
 import { defineConfig } from "@playwright/test";
 
 // Under a sub-path, as a static host may serve it.
-const [port, base] = [4719, "/some/sub-path/"];
+const [port, base] = [Number(process.env.REHEARSE_TEST_PORT ?? 4719), "/some/sub-path/"];
 const url = `http://127.0.0.1:${port}${base}`;
 
 export default defineConfig({

@@ -1,12 +1,11 @@
 //! The way through the core: recognise the files, rehearse the templates, place the services.
 
 use crate::arm::model::Deployment;
+use crate::azure_error::{self, Explanation, PastedError};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::fabric::TemplateResource;
 use crate::fabric::model::Cluster;
 use crate::recognise::{Recognised, recognise};
 use crate::source::{Source, Span};
-use crate::syntax::Node;
 use crate::value::Value;
 use crate::wording::quoted;
 use crate::workspace::{File, Workspace};
@@ -18,26 +17,30 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     pub deployments: Vec<Deployment>,
     pub cluster: Option<Cluster>,
+    /// Of the errors from Azure that were pasted as files.
+    pub explanations: Vec<Explanation>,
 }
 
 #[derive(Default)]
 struct Inputs {
     arm: arm::Inputs,
     fabric: fabric::Inputs,
+    pasted_errors: Vec<PastedError>,
     diagnostics: Vec<Diagnostic>,
 }
 
 pub fn analyze(workspace: Workspace) -> Analysis {
-    let Inputs { arm, mut fabric, mut diagnostics } = read(workspace.files);
+    let Inputs { arm, mut fabric, pasted_errors, mut diagnostics } = read(workspace.files);
     let deployments = arm::analyze(&arm, &workspace.options, &mut diagnostics);
-    deployments.iter().for_each(|deployment| collect_fabric_resources(deployment, true, &mut fabric.resources));
+    fabric.resources = fabric::resources_in(&deployments);
     let cluster = fabric::analyze(&fabric, &workspace.options, &mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
     if diagnostics.len() > limits::DIAGNOSTICS {
         let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
         diagnostics.push(Diagnostic::note(codes::INPUT_LIMIT, format!("{left_out} more problems are not listed")));
     }
-    Analysis { diagnostics, deployments, cluster }
+    let explanations = azure_error::explain(&pasted_errors, &deployments, &workspace.options, &mut diagnostics);
+    Analysis { diagnostics, deployments, cluster, explanations }
 }
 
 /// `text` as it would stand in the outputs of the workspace's first template.
@@ -55,6 +58,7 @@ fn read(files: Vec<File>) -> Inputs {
     for file in &files {
         match recognise(file) {
             Recognised::Empty => {}
+            Recognised::AzureError(error) => inputs.pasted_errors.push(error),
             Recognised::Template(template) => inputs.arm.templates.push(*template),
             Recognised::Parameters(values) => inputs.arm.parameter_files.push(values),
             Recognised::ClusterConfig(root) => inputs.fabric.configs.push(root),
@@ -91,23 +95,4 @@ fn refuse_size(files: &[Span]) -> Option<Diagnostic> {
         Diagnostic::error(codes::INPUT_LIMIT, message)
             .with_label(&largest.slice(0..1), "this is more than Rehearse reads"),
     )
-}
-
-fn collect_fabric_resources(deployment: &Deployment, is_sure: bool, found: &mut Vec<TemplateResource>) {
-    for resource in deployment.resources.iter().filter(|resource| !resource.is_skipped()) {
-        let is_sure = is_sure && resource.doubt.is_sure();
-        if let Some(nested) = &resource.nested {
-            collect_fabric_resources(nested, is_sure, found);
-        } else if fabric::is_fabric_type(&resource.resource_type)
-            && let Some((value, written)) = resource.body_member("properties").zip(resource.node.get("properties"))
-        {
-            found.push(TemplateResource {
-                resource_type: resource.resource_type.clone(),
-                name: resource.name.clone(),
-                name_span: resource.name_span().clone(),
-                properties: Node::of_value(value, written),
-                is_sure,
-            });
-        }
-    }
 }

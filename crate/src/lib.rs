@@ -3,16 +3,20 @@
 
 mod analysis;
 mod arm;
+mod azure_error;
 mod budget;
 mod codes;
 pub mod diagnostic;
 mod fabric;
 mod graph;
 mod limits;
+mod query;
 mod recognise;
 pub mod report;
+mod share;
 mod source;
 mod syntax;
+mod terraform;
 pub mod value;
 pub mod view;
 pub mod wasm;

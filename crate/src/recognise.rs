@@ -1,6 +1,7 @@
 //! Tells each file's kind from its content.
 
 use crate::arm::TemplateFile;
+use crate::azure_error::PastedError;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::json::{self, Parsed};
@@ -16,6 +17,7 @@ pub enum Recognised {
     Parameters(Node),
     ClusterConfig(Node),
     Xml(Span),
+    AzureError(PastedError),
     /// Why it cannot be read, or plays no part. The latter is a mere note beside files that do.
     Other {
         diagnostic: Box<Diagnostic>,
@@ -35,6 +37,9 @@ pub fn recognise(file: &Span) -> Recognised {
     else {
         return Recognised::Empty;
     };
+    if let Some(error) = PastedError::read(&content) {
+        return Recognised::AzureError(error);
+    }
     let text = &content.text()[start..];
     // A script or a README may start as JSON or XML does.
     let extension =

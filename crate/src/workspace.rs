@@ -31,6 +31,9 @@ pub struct Options {
     /// The api-version that the deployment is sent with. Default 2022-09-01.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api_version: Option<String>,
+    /// The version of Terraform's azurerm provider; it overrides what the files say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider_version: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<Context>,
     /// Which parameter file applies when there are several. A single one applies unasked.

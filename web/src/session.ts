@@ -15,6 +15,8 @@ export interface Session {
   toggled: string[];
   /** The key of the chosen card, or the name of the chosen service. */
   selected?: string;
+  /** The name of the chosen Service Fabric node. */
+  selectedNode?: string;
 }
 
 export function sessionOf(files: WorkspaceFile[], options: Options = {}): Session {

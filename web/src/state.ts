@@ -1,7 +1,7 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { examples, opening } from "../examples";
-import { CoreClient } from "./core/client";
+import { core } from "./core/client";
 import type { Fix, Picture, Question, Span, View } from "./core/messages";
 import { type Session, withFix } from "./session";
 
@@ -31,18 +31,20 @@ export const hasOwnWork = computed(() => isEdited.value || setAside.value.length
 export const isAnswerCurrent = computed(() => answer.value?.question.workspace.files === files.value);
 export const isPictureStale = computed(() => failure.value !== undefined || !answer.value?.view.picture);
 
-const core = new CoreClient(
-  (question, view) =>
+async function ask(question: Question): Promise<void> {
+  try {
+    const view = await core.call("view", question.workspace, question.toggled);
+    if (!view) return;
     batch(() => {
       answer.value = { question, view };
       picture.value = view.picture ?? picture.value;
       failure.value = undefined;
-    }),
-  (reason) => {
-    failure.value = reason;
-  },
-);
-effect(() => core.ask({ workspace: { files: files.value, options: options.value }, toggled: toggled.value }));
+    });
+  } catch (error) {
+    failure.value = error instanceof Error ? error.message : String(error);
+  }
+}
+effect(() => void ask({ workspace: { files: files.value, options: options.value }, toggled: toggled.value }));
 
 export function change(changed: Partial<Session>): void {
   batch(() => {

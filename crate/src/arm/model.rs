@@ -51,6 +51,8 @@ pub struct Resource {
     pub target: Option<Scope>,
     /// What it waits for, with skipped resources stepped over.
     pub edges: Vec<Edge>,
+    /// What it should wait for, and does not.
+    pub missing_waits: Vec<MissingWait>,
     /// Evaluated: `apiVersion`, `location` and so on, and last `properties`.
     pub body: Vec<(&'static str, Value)>,
     pub nested: Option<Deployment>,
@@ -80,6 +82,13 @@ pub struct Edge {
     pub through: Option<Rc<Cause>>,
     /// False if the edge hangs on an unknown.
     pub is_sure: bool,
+}
+
+pub struct MissingWait {
+    pub target: usize,
+    /// The text that needs the target.
+    pub span: Span,
+    pub reason: String,
 }
 
 /// The text that made an edge, and the rule by which it matched.

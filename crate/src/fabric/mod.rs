@@ -2,6 +2,7 @@
 
 mod codes;
 mod constraint;
+mod deployed;
 mod eligibility;
 mod explain;
 pub mod model;
@@ -9,7 +10,8 @@ mod placement;
 mod read;
 
 pub use constraint::{MatchResult, match_constraint};
-pub use read::{is_config, is_fabric_type};
+pub use deployed::resources_in;
+pub use read::is_config;
 
 use self::model::Cluster;
 use crate::budget::Budget;

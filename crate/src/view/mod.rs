@@ -13,6 +13,7 @@ use self::grid::Grid;
 use self::order::Order;
 use self::verdict::Verdict;
 use crate::analysis::Analysis;
+use crate::azure_error::Explanation;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Serialize, Tsify)]
@@ -20,6 +21,7 @@ use crate::diagnostic::Diagnostic;
 pub struct View {
     pub verdict: Verdict,
     pub problems: Vec<Problem>,
+    pub explanations: Vec<Explanation>,
     /// Absent while the input cannot be read; the page then keeps the last one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
@@ -62,6 +64,11 @@ impl View {
                 .any(|first| first.code == diagnostic.code && first.place() == diagnostic.place()),
             diagnostic,
         };
-        View { verdict, problems: analysis.diagnostics.into_iter().map(problem).collect(), picture }
+        View {
+            verdict,
+            problems: analysis.diagnostics.into_iter().map(problem).collect(),
+            explanations: analysis.explanations,
+            picture,
+        }
     }
 }

@@ -7,7 +7,6 @@ use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::fabric::model::Cluster;
 use crate::wording::{counted, quoted};
 
 #[derive(Serialize, Tsify)]
@@ -64,7 +63,12 @@ impl Verdict {
         let warnings =
             analysis.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning).count();
         let (tone, headline, mut detail) = match (analysis.deployments.as_slice(), &analysis.cluster) {
-            ([], Some(cluster)) => placement(cluster),
+            ([], Some(cluster)) => super::grid::verdict(cluster),
+            ([], None) if !analysis.explanations.is_empty() => (
+                Tone::Unknown,
+                "This is an error from Azure",
+                "add the template that it is about, to see the cause".to_owned(),
+            ),
             ([], None) => {
                 let why = analysis.diagnostics.first().map_or("the files are empty", |note| &note.message);
                 (Tone::Unknown, "Nothing to rehearse", format!("{why}. Paste an ARM template or Service Fabric files"))
@@ -84,37 +88,4 @@ fn order(deployments: &[Deployment]) -> String {
     let is_sure = deployed.iter().all(|resource| resource.doubt.is_sure());
     let proviso = if is_sure && deployment.parameters.is_known() { "" } else { ", as far as the values are known" };
     format!("{} in {}{proviso}", counted(deployed.len(), "resource"), counted(deployment.waves.len(), "wave"))
-}
-
-fn placement(cluster: &Cluster) -> (Tone, &'static str, String) {
-    let (nodes, services) = (counted(cluster.nodes.len(), "node"), counted(cluster.services.len(), "service"));
-    let is_assumed = cluster.nodes.iter().any(|node| node.is_assumed);
-    let nodes = if is_assumed { nodes.replacen(' ', " assumed ", 1) } else { nodes };
-    let placed: usize = cluster.services.iter().map(|service| service.placed()).sum();
-    match cluster.services.as_slice() {
-        [] => (
-            Tone::Unknown,
-            "No services to place",
-            format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one"),
-        ),
-        _ if cluster.nodes.is_empty() => (
-            Tone::Unknown,
-            "No cluster to place them on",
-            format!("{services}. Add a ClusterConfig.json, or its `nodeTypes`"),
-        ),
-        all if all.iter().any(|service| !service.placement.is_judged) => {
-            (Tone::Unknown, "Placement is partly unknown", format!("{services} on {nodes}"))
-        }
-        all => {
-            let is_whole = all.iter().all(|service| {
-                service.placed() > 0 && service.placed() >= service.wanted().saturating_mul(service.partition_count)
-            });
-            let headline = if is_whole { "Every service is placed" } else { "Not everything is placed" };
-            (
-                if is_whole { Tone::Pass } else { Tone::Unknown },
-                headline,
-                format!("{services}, {} on {nodes}", counted(placed, "replica")),
-            )
-        }
-    }
 }

@@ -1,32 +1,44 @@
-import type { Question, Reply, View } from "./messages";
+import type { Call, Core, Reply } from "./messages";
 
 const patienceMs = 20_000;
 
-/** Runs the core in a worker: one question at a time, and only the newest waits behind it. */
-export class CoreClient {
+interface Job extends Call {
+  resolve(result: unknown): void;
+  reject(reason: Error): void;
+}
+
+/** Runs the core in a worker, one call at a time. */
+class CoreClient {
   #worker: Worker | undefined;
   #isReady = false;
-  #running: Question | undefined;
-  #waiting: Question | undefined;
+  #running: Job | undefined;
+  readonly #waiting = new Map<keyof Core, Job>();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(
-    private readonly onView: (question: Question, view: View) => void,
-    private readonly onFailure: (reason: string) => void,
-  ) {}
-
-  ask(question: Question): void {
-    this.#waiting = question;
-    this.#next();
+  /**
+   * Of the calls to one function only the newest waits; one that it replaces gives undefined.
+   * Rejects if the core crashes or runs too long.
+   */
+  call<Name extends keyof Core>(
+    name: Name,
+    ...args: Parameters<Core[Name]>
+  ): Promise<ReturnType<Core[Name]> | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.get(name)?.resolve(undefined);
+      this.#waiting.set(name, { name, args, resolve, reject });
+      this.#next();
+    });
   }
 
   #next(): void {
-    if (!this.#waiting) return;
+    const [job] = this.#waiting.values();
+    if (!job) return;
     this.#worker ??= this.#start();
     if (!this.#isReady || this.#running) return;
-    [this.#running, this.#waiting] = [this.#waiting, undefined];
+    this.#waiting.delete(job.name);
+    this.#running = job;
     this.#timer = setTimeout(() => this.#fail(`it ran for more than ${patienceMs / 1000} seconds`), patienceMs);
-    this.#worker.postMessage(this.#running);
+    this.#worker.postMessage({ name: job.name, args: job.args } satisfies Call);
   }
 
   #start(): Worker {
@@ -34,28 +46,31 @@ export class CoreClient {
     worker.onerror = () => this.#fail("it could not be loaded");
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (data.kind === "crash") return this.#fail(data.reason);
-      const question = this.#finish();
       this.#isReady = true;
-      if (data.kind === "view" && question) this.onView(question, data.view);
+      if (data.kind === "result") this.#finish()?.resolve(data.result);
       this.#next();
     };
     return worker;
   }
 
-  #finish(): Question | undefined {
-    const question = this.#running;
+  #finish(): Job | undefined {
+    const job = this.#running;
     clearTimeout(this.#timer);
     this.#running = undefined;
-    return question;
+    return job;
   }
 
-  /** The next question gets a new worker. One that never started is not retried until the next edit. */
+  /** The next call gets a new worker. If this one never started, the calls that wait fail too. */
   #fail(reason: string): void {
-    const hadStarted = this.#isReady;
-    this.#finish();
+    this.#finish()?.reject(new Error(reason));
+    if (!this.#isReady) {
+      for (const job of this.#waiting.values()) job.reject(new Error(reason));
+      this.#waiting.clear();
+    }
     this.#worker?.terminate();
     [this.#worker, this.#isReady] = [undefined, false];
-    this.onFailure(reason);
-    if (hadStarted) this.#next();
+    this.#next();
   }
 }
+
+export const core = new CoreClient();

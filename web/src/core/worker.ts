@@ -1,12 +1,12 @@
-import type { Question, Reply } from "./messages";
+import type { Call, Reply } from "./messages";
 
 const reply = (message: Reply): void => postMessage(message);
 
 try {
-  const { view } = await import("../../../pkg/src/core.js");
-  addEventListener("message", ({ data }: MessageEvent<Question>) => {
+  const core = await import("../../../pkg/src/core.js");
+  addEventListener("message", ({ data }: MessageEvent<Call>) => {
     try {
-      reply({ kind: "view", view: view(data.workspace, data.toggled) });
+      reply({ kind: "result", result: Reflect.apply(core[data.name], undefined, data.args) });
     } catch (error) {
       reply({ kind: "crash", reason: String(error) });
     }

@@ -3,6 +3,10 @@
 //! Arguments come in through serde-wasm-bindgen. Results go out as JSON text for `JSON.parse`, which is about twice
 //! as fast and keeps `__proto__` an ordinary key.
 
+mod fabric;
+mod query;
+mod share;
+
 use std::collections::HashMap;
 
 use serde::Serialize;

@@ -1,5 +1,9 @@
 //! The nodes by fault and upgrade domain, with what runs on each.
 
+mod verdict;
+
+pub use verdict::verdict;
+
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use tsify::Tsify;

@@ -1,0 +1,30 @@
+//! Finds the Service Fabric resources among those that templates deploy.
+
+use super::{TemplateResource, read};
+use crate::arm::model::Deployment;
+use crate::syntax::Node;
+
+pub fn resources_in(deployments: &[Deployment]) -> Vec<TemplateResource> {
+    let mut found = Vec::new();
+    deployments.iter().for_each(|deployment| collect(deployment, true, &mut found));
+    found
+}
+
+fn collect(deployment: &Deployment, is_sure: bool, found: &mut Vec<TemplateResource>) {
+    for resource in deployment.resources.iter().filter(|resource| !resource.is_skipped()) {
+        let is_sure = is_sure && resource.doubt.is_sure();
+        if let Some(nested) = &resource.nested {
+            collect(nested, is_sure, found);
+        } else if read::is_fabric_type(&resource.resource_type)
+            && let Some((value, written)) = resource.body_member("properties").zip(resource.node.get("properties"))
+        {
+            found.push(TemplateResource {
+                resource_type: resource.resource_type.clone(),
+                name: resource.name.clone(),
+                name_span: resource.name_span().clone(),
+                properties: Node::of_value(value, written),
+                is_sure,
+            });
+        }
+    }
+}

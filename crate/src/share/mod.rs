@@ -1,0 +1,1 @@
+//! What sharing a workspace needs to know: its secrets, and the least of it that shows a fault.

@@ -1,0 +1,1 @@
+//! Terraform: read, evaluate, order, and hand each deployment to the ARM analysis.

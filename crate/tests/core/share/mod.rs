@@ -1,0 +1,1 @@
+//! Secrets, shrinking and exports.
