@@ -1,8 +1,6 @@
 //! What the page draws. It is no part of the public API, and changes with the page.
 
 mod grid;
-mod items;
-mod layout;
 mod order;
 mod verdict;
 
@@ -10,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use self::grid::Grid;
-use self::order::Order;
+use self::order::{Inputs, Order};
 use self::verdict::Verdict;
 use crate::analysis::Analysis;
 use crate::azure_error::Explanation;
@@ -47,12 +45,9 @@ impl View {
     pub fn new(analysis: Analysis, toggled: &[String]) -> View {
         let is_readable = verdict::unreadable(&analysis).is_none()
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some());
+        let inputs = Inputs::new(&analysis.diagnostics, toggled);
         let picture = is_readable.then(|| Picture {
-            orders: analysis
-                .deployments
-                .iter()
-                .map(|deployment| Order::new(deployment, &analysis.diagnostics, toggled))
-                .collect(),
+            orders: analysis.deployments.iter().map(|deployment| Order::of_template(deployment, &inputs)).collect(),
             grid: analysis.cluster.as_ref().map(Grid::new),
         });
         let verdict = Verdict::new(&analysis);

@@ -5,17 +5,8 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::sheet::{Column, columns};
 use crate::arm::model::{Deployment, Resource};
-use crate::graph::Graph;
-
-/// In the order in which the columns stand.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Column {
-    Wave(usize),
-    /// Members of cycles and what waits for them, by how far they are from the waves.
-    HeldUp(usize),
-    Skipped,
-}
 
 /// One card: a resource, or the folded members of a loop.
 pub struct Item<'a> {
@@ -37,16 +28,17 @@ pub struct Items<'a> {
 }
 
 pub fn items<'a>(deployment: &'a Deployment, prefix: &str, toggled: &[String]) -> Items<'a> {
-    let mut cycle_of = vec![None; deployment.resources.len()];
-    deployment
-        .cycles
+    let resources = &deployment.resources;
+    let mut edges = resources
         .iter()
         .enumerate()
-        .for_each(|(cycle, members)| members.iter().for_each(|&member| cycle_of[member] = Some(cycle)));
-    let columns = columns(deployment, &cycle_of);
+        .flat_map(|(source, resource)| resource.edges.iter().map(move |edge| (source, edge.target)));
+    let is_skipped = |index: usize| resources[index].is_skipped();
+    let (columns, cycle_of): (Vec<_>, Vec<_>) =
+        columns(resources.len(), &mut edges, &deployment.waves, &deployment.cycles, &is_skipped).into_iter().unzip();
     let mut sizes: FxHashMap<_, usize> = FxHashMap::default();
     let family = |index: usize| {
-        let resource = &deployment.resources[index];
+        let resource = &resources[index];
         resource
             .member
             .as_ref()
@@ -80,34 +72,4 @@ pub fn items<'a>(deployment: &'a Deployment, prefix: &str, toggled: &[String]) -
         (item.column, item.last_column) = (item.column.min(column), item.last_column.max(column));
     }
     Items { items: items.into_values().collect(), item_of }
-}
-
-fn columns(deployment: &Deployment, cycle_of: &[Option<usize>]) -> Vec<Column> {
-    let resources = &deployment.resources;
-    let mut columns = vec![Column::Skipped; resources.len()];
-    for (number, wave) in deployment.waves.iter().enumerate() {
-        wave.iter().for_each(|&index| columns[index] = Column::Wave(number));
-    }
-    // With each cycle taken as one node, what is held up falls into waves of its own.
-    let is_held_up: Vec<bool> = resources
-        .iter()
-        .zip(&columns)
-        .map(|(resource, &column)| column == Column::Skipped && !resource.is_skipped())
-        .collect();
-    let node = |index: usize| cycle_of[index].map_or(index, |cycle| deployment.cycles[cycle][0]);
-    let edges = resources
-        .iter()
-        .enumerate()
-        .flat_map(|(source, resource)| resource.edges.iter().map(move |edge| (source, edge.target)));
-    let edges = edges
-        .filter(|&(source, target)| is_held_up[target] && node(source) != node(target))
-        .map(|(source, target)| (node(source), node(target)));
-    for (depth, wave) in Graph::new(resources.len(), edges)
-        .waves(|index| is_held_up[index] && node(index) == index)
-        .into_iter()
-        .enumerate()
-    {
-        wave.into_iter().for_each(|index| columns[index] = Column::HeldUp(depth));
-    }
-    (0..columns.len()).map(|index| columns[node(index)]).collect()
 }

@@ -9,6 +9,8 @@ const ROW_GAP: f64 = 12.0;
 const LANE_GAP: f64 = 7.0;
 /// How far a link within one column swings out.
 const SWING: f64 = 44.0;
+/// How far below the others a link that is set off meets a box.
+const SET_OFF: f64 = 11.0;
 const SWEEPS: usize = 4;
 /// Beyond this, long links run straight across instead.
 const MOST_LANES: usize = 20_000;
@@ -55,7 +57,9 @@ impl Layout {
         let slots = boxes.iter().map(|&(column, width, height)| slot(column, width, height)).collect();
         let mut layout =
             Layout { slots, lanes: vec![Vec::new(); boxes.len()], columns: Vec::new(), width: 0.0, height: 0.0 };
-        for &(from, to) in links.iter().filter(|&&(from, to)| boxes[from].0 < boxes[to].0) {
+        let rightwards =
+            links.iter().map(|&(from, to)| if boxes[from].0 > boxes[to].0 { (to, from) } else { (from, to) });
+        for (from, to) in rightwards.filter(|&(from, to)| boxes[from].0 < boxes[to].0) {
             let passed = boxes[to].0 - boxes[from].0 - 1;
             while layout.lanes[from].len() < passed && layout.slots.len() < MOST_LANES {
                 let (previous, lane) = (layout.lanes[from].last().copied().unwrap_or(from), layout.slots.len());
@@ -149,32 +153,43 @@ impl Layout {
         self.slots[index].area
     }
 
-    /// The link as an SVG path, with the layout's corner at `origin`.
-    pub fn path(&self, from: usize, to: usize, origin: (f64, f64)) -> String {
-        let area = |index: usize| Rectangle {
-            x: self.slots[index].area.x + origin.0,
-            y: self.slots[index].area.y + origin.1,
-            ..self.slots[index].area
+    /// The link as an SVG path, with the layout's corner at `origin`. One that is set off runs just below the others.
+    pub fn path(&self, from: usize, to: usize, origin: (f64, f64), is_set_off: bool) -> String {
+        // Where the link meets a slot: its left edge, its right edge and the height.
+        let meet = |index: usize| {
+            let area = self.slots[index].area;
+            let offset = match (is_set_off, area.height > 0.0) {
+                (false, _) => 0.0,
+                (true, false) => LANE_GAP / 2.0,
+                (true, true) => SET_OFF,
+            };
+            (origin.0 + area.x, origin.0 + area.x + area.width, origin.1 + port(area) + offset)
         };
-        let (start, end) = (area(from), area(to));
-        let (start_y, end_y) = (port(start), port(end));
         let (start_column, end_column) = (self.slots[from].column, self.slots[to].column);
         if start_column == end_column {
             // Down on the right and up on the left, so that a cycle reads as a ring.
-            let (x, swing) = if start_y <= end_y { (start.x + start.width, SWING) } else { (start.x, -SWING) };
+            let ((left, right, start_y), (.., end_y)) = (meet(from), meet(to));
+            let (x, swing) = if start_y <= end_y { (right, SWING) } else { (left, -SWING) };
             let spread = if from == to { 10.0 } else { 0.0 };
-            let (start_y, end_y) = (start_y - spread, end_y + spread + if swing < 0.0 { 9.0 } else { 0.0 });
+            let (start_y, end_y) =
+                (start_y - spread, end_y + spread + if swing < 0.0 && !is_set_off { 9.0 } else { 0.0 });
             return format!("M{x} {start_y}C{0} {start_y} {0} {end_y} {x} {end_y}", x + swing);
         }
-        let (mut x, mut y) = (start.x + start.width, start_y);
-        let mut path = format!("M{x} {y}");
-        let lanes = self.lanes[from].iter().take(end_column.saturating_sub(start_column + 1)).map(|&lane| area(lane));
-        for next in lanes.chain([Rectangle { width: 0.0, ..end }]) {
-            let bend = COLUMN_GAP * 0.55;
-            let _ = write!(path, "C{:.0} {y} {:.0} {2} {3} {2}", x + bend, next.x - bend, port(next), next.x);
-            (x, y) = (next.x + next.width, port(next));
-            if next.width > 0.0 {
-                let _ = write!(path, "H{x}");
+        let is_backward = start_column > end_column;
+        let (first, last) = if is_backward { (to, from) } else { (from, to) };
+        let lanes = self.lanes[first].iter().take(start_column.abs_diff(end_column) - 1);
+        let mut stops: Vec<_> = [first].iter().chain(lanes).chain(&[last]).map(|&index| meet(index)).collect();
+        let mut bend = COLUMN_GAP * 0.55;
+        if is_backward {
+            stops = stops.into_iter().rev().map(|(left, right, y)| (right, left, y)).collect();
+            bend = -bend;
+        }
+        let mut path = format!("M{} {}", stops[0].1, stops[0].2);
+        for (index, pair) in stops.windows(2).enumerate() {
+            let ((_, x, y), (entry, exit, next_y)) = (pair[0], pair[1]);
+            let _ = write!(path, "C{:.0} {y} {:.0} {next_y} {entry} {next_y}", x + bend, entry - bend);
+            if index + 2 < stops.len() {
+                let _ = write!(path, "H{exit}");
             }
         }
         path
@@ -198,5 +213,11 @@ mod tests {
         let layout = Layout::new(&[(0, 100.0, 40.0), (1, 100.0, 40.0), (2, 100.0, 40.0)], &[(0, 1), (1, 2), (0, 2)]);
         let (between, lane) = (layout.area(1), layout.area(layout.lanes[0][0]));
         assert!(lane.y < between.y || lane.y > between.y + between.height);
+    }
+
+    #[test]
+    fn a_backward_link_leaves_on_the_left_and_arrives_on_the_right() {
+        let layout = Layout::new(&[(0, 100.0, 40.0), (1, 100.0, 40.0)], &[(1, 0)]);
+        assert_eq!(layout.path(1, 0, (0.0, 0.0), true), "M148 31C122 31 126 31 100 31");
     }
 }
