@@ -1,6 +1,9 @@
 //! The way through the core: recognise the files, rehearse the templates, place the services.
 
+use std::rc::Rc;
+
 use crate::arm::model::Deployment;
+use crate::arm::watch::Watch;
 use crate::azure_error::{self, Explanation, PastedError};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::fabric::model::Cluster;
@@ -22,15 +25,20 @@ pub struct Analysis {
 }
 
 #[derive(Default)]
-struct Inputs {
-    arm: arm::Inputs,
-    fabric: fabric::Inputs,
-    pasted_errors: Vec<PastedError>,
-    diagnostics: Vec<Diagnostic>,
+pub struct Inputs {
+    pub arm: arm::Inputs,
+    pub fabric: fabric::Inputs,
+    pub pasted_errors: Vec<PastedError>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 pub fn analyze(workspace: Workspace) -> Analysis {
-    let Inputs { arm, mut fabric, pasted_errors, mut diagnostics } = read(workspace.files);
+    analyze_watching(workspace, None)
+}
+
+pub fn analyze_watching(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
+    let Inputs { mut arm, mut fabric, pasted_errors, mut diagnostics } = read(workspace.files);
+    arm.watch = watch;
     let deployments = arm::analyze(&arm, &workspace.options, &mut diagnostics);
     fabric.resources = fabric::resources_in(&deployments);
     let cluster = fabric::analyze(&fabric, &workspace.options, &mut diagnostics);
@@ -48,7 +56,7 @@ pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnosti
     arm::evaluate(text, &read(workspace.files).arm, &workspace.options)
 }
 
-fn read(files: Vec<File>) -> Inputs {
+pub fn read(files: Vec<File>) -> Inputs {
     let mut inputs = Inputs::default();
     let files: Vec<Span> = files.into_iter().map(|file| Source::open(file.name, file.text)).collect();
     if let Some(refusal) = refuse_size(&files) {

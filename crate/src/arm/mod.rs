@@ -1,16 +1,16 @@
 //! ARM templates: evaluate, expand, resolve edges, order, check.
 
 mod api_version;
-mod codes;
-mod context;
+pub mod codes;
+pub mod context;
 mod dependencies;
 mod deploy;
 mod dotnet;
-mod evaluate;
+pub mod evaluate;
 mod expand;
-mod expression;
+pub mod expression;
 mod faults;
-mod functions;
+pub mod functions;
 mod hazards;
 mod links;
 pub mod model;
@@ -19,12 +19,13 @@ mod nested;
 mod outputs;
 mod pairing;
 mod request;
-mod resource_id;
-mod scope;
+pub mod resource_id;
+pub mod scope;
 mod session;
 mod shape;
-mod template;
-mod types;
+pub mod template;
+pub mod types;
+pub mod watch;
 
 use std::rc::Rc;
 
@@ -36,11 +37,11 @@ pub use template::TemplateFile;
 use self::context::Context;
 use self::deploy::Rehearsal;
 use self::faults::Doubt;
-use self::links::Links;
 use self::model::Deployment;
 use self::request::{Request, Supplied};
 use self::scope::Level;
 use self::session::Session;
+use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::syntax::{Content, Node, json};
@@ -52,11 +53,12 @@ pub struct Inputs {
     pub templates: Vec<TemplateFile>,
     /// Each file's `parameters` object.
     pub parameter_files: Vec<Node>,
+    pub watch: Option<Rc<Watch>>,
 }
 
 /// One deployment for each template that no other links.
 pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Vec<Deployment> {
-    let session = Session::new(Context::new(options, diagnostics), Links::new(&inputs.templates));
+    let session = Session::new(Context::new(options, diagnostics), inputs);
     // Templates that link go first, so that those which they link need no rehearsal of their own.
     let mut order: Vec<_> = inputs.templates.iter().enumerate().collect();
     if order.len() > 1 {
@@ -126,7 +128,7 @@ pub fn evaluate(text: &str, inputs: &Inputs, options: &Options) -> Result<Value,
     let empty = TemplateFile { root: json::parse(&Source::open("", EMPTY)).root, is_fragment: false, error: None };
     let file = inputs.templates.first().unwrap_or(&empty);
     let mut found = Vec::new();
-    let session = Session::new(Context::new(options, &mut found), Links::new(&inputs.templates));
+    let session = Session::new(Context::new(options, &mut found), inputs);
     let parameters = pairing::Pairing::new(inputs, options, &mut found).parameters_for(file);
     if let Some(error) = found.into_iter().chain(file.error.clone()).find(Diagnostic::is_error) {
         return Err(Box::new(error));

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Inputs;
 use super::context::Context;
 use super::expression::{self, Expr, SyntaxError};
 use super::links::Links;
+use super::watch::Watch;
 use crate::budget::Budget;
 
 type Parsed = Rc<Result<Expr, SyntaxError>>;
@@ -16,6 +18,7 @@ pub struct Session {
     pub context: Context,
     pub budget: Budget,
     pub links: Links,
+    pub watch: Option<Rc<Watch>>,
     /// By their text: templates repeat the same expressions, and loops evaluate them again and again.
     parsed: RefCell<FxHashMap<Rc<str>, Parsed>>,
     /// Makes the assumed group's name and location unknown, to tell which faults are due to them.
@@ -24,11 +27,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(context: Context, links: Links) -> Session {
+    pub fn new(context: Context, inputs: &Inputs) -> Session {
         Session {
             context,
             budget: Budget::default(),
-            links,
+            links: Links::new(&inputs.templates),
+            watch: inputs.watch.clone(),
             parsed: RefCell::default(),
             hides_assumptions: Cell::new(false),
             serial: Cell::new(0),
