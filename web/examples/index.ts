@@ -1,43 +1,39 @@
+// Each folder here is one example: its files, and an example.json that describes it.
 import type { Options } from "../src/core/messages";
 import { type Session, sessionOf } from "../src/session";
 
-export interface Example {
+interface Description {
   title: string;
+  /** One line on what to try. */
   hint: string;
+  /** The lowest comes first. Below 10: bug reports; below 50: ARM; below 70: Service Fabric; then Terraform. */
+  rank: number;
+  options?: Options;
+  /** The file that stands first; the rest follow by name. */
+  first?: string;
+}
+
+export interface Example extends Description {
   session: Session;
 }
 
-const texts = import.meta.glob<string>("./*/*", { query: "?raw", import: "default", eager: true });
+const descriptions = import.meta.glob<Description>("./*/example.json", { import: "default", eager: true });
+const texts = import.meta.glob<string>(["./*/**/*", "!./*/example.json"], {
+  query: "?raw",
+  import: "default",
+  eager: true,
+  exhaustive: true,
+});
 
-function example(folder: string, title: string, hint: string, options?: Options): Example {
-  const prefix = `./${folder}/`;
-  const own = Object.entries(texts).filter(([path]) => path.startsWith(prefix));
-  return {
-    title,
-    hint,
-    session: sessionOf(
-      own.map(([path, text]) => ({ name: path.slice(prefix.length), text })),
-      options,
-    ),
-  };
+function example([path, description]: [string, Description]): Example {
+  const folder = path.replace("example.json", "");
+  const files = Object.entries(texts)
+    .filter(([path]) => path.startsWith(folder))
+    .map(([path, text]) => ({ name: path.slice(folder.length), text }))
+    .sort((left, right) => Number(right.name === description.first) - Number(left.name === description.first));
+  return { ...description, session: sessionOf(files, description.options) };
 }
 
-/** One file and no settings, so that pasting over it leaves nothing of it behind. */
-export const opening: Example = example(
-  "shop",
-  "A shop in four waves",
-  "A loop, a condition and a nested deployment. Open them in the graph.",
-);
-
-export const examples: Example[] = [
-  example("circular", "A cycle that nobody wrote", "One bare name matches two resources. Find out which, and mend it."),
-  example("gateway", "A service that runs nowhere", "The constraint looks right, and no node matches it."),
-  example(
-    "nested-api-version",
-    "It broke overnight",
-    "The template is unchanged; the tool now sends an older api-version.",
-    { apiVersion: "2016-02-01" },
-  ),
-  opening,
-  example("ledger", "Replicas across domains", "Three services on seven nodes. Choose one to see where it may run."),
-];
+export const examples: Example[] = Object.entries(descriptions)
+  .map(example)
+  .sort((left, right) => left.rank - right.rank);

@@ -1,7 +1,8 @@
 // The page's whole state as one plain value, and the changes that can be made to it.
 import type { Fix, Options, WorkspaceFile } from "./core/messages";
 
-export type Tab = "order" | "placement";
+const tabs = ["order", "placement", "values"] as const;
+export type Tab = (typeof tabs)[number];
 
 export interface Session {
   files: WorkspaceFile[];
@@ -21,6 +22,32 @@ export interface Session {
 
 export function sessionOf(files: WorkspaceFile[], options: Options = {}): Session {
   return { files, options, activeFile: files[0]?.name ?? "", toggled: [] };
+}
+
+export const blank: Session = sessionOf([{ name: "template.json", text: "" }]);
+
+/** A session out of data from a link or from storage. What has the wrong type is left out. */
+export function restored(data: unknown): Session {
+  const fieldsOf = (value: unknown): Record<string, unknown> =>
+    typeof value === "object" && !Array.isArray(value) ? { ...value } : {};
+  const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+  const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const fields = fieldsOf(data);
+  const given = itemsOf(fields.files)
+    .map(fieldsOf)
+    .map(({ name, text }) => ({ name: textOf(name) || "untitled", text: textOf(text) ?? "" }));
+  const { files } = given.length > 0 ? given.reduce(withFile, sessionOf([])) : blank;
+  return {
+    files,
+    // The core checks these, and says which is wrong.
+    options: fieldsOf(fields.options),
+    activeFile: (files.find(({ name }) => name === fields.activeFile) ?? files[0])?.name ?? "",
+    tab: tabs.find((tab) => tab === fields.tab),
+    template: textOf(fields.template),
+    toggled: itemsOf(fields.toggled).filter((key) => typeof key === "string"),
+    selected: textOf(fields.selected),
+    selectedNode: textOf(fields.selectedNode),
+  };
 }
 
 export function withText(session: Session, name: string, text: string): Session {

@@ -1,11 +1,16 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { examples, opening } from "../examples";
 import { core } from "./core/client";
 import type { Fix, Picture, Question, Span, View } from "./core/messages";
-import { type Session, withFix } from "./session";
+import { blank, type Session, withFix } from "./session";
 
-export const session = signal<Session>(opening.session);
+export const session = signal<Session>(blank);
+/** Whether the session holds anything that the person made, as against an untouched example or link. */
+export const isEdited = signal(false);
+/** Files cannot be edited, added, renamed or removed. Settings and views can still be changed. */
+export const isReadOnly = signal(false);
+/** Counts the sessions that were opened, so that nothing of one lingers in the next. */
+export const openings = signal(0);
 /** The newest answer, with the question that it is for: its spans count in those texts. */
 export const answer = signal<{ question: Question; view: View } | undefined>(undefined);
 /** The last picture that could be drawn. */
@@ -23,18 +28,14 @@ const files = computed(() => session.value.files);
 const options = computed(() => session.value.options);
 const toggled = computed(() => session.value.toggled);
 
-export const isEdited = computed(
-  () =>
-    files.value.some((file) => file.text.trim()) && examples.every((example) => example.session.files !== files.value),
-);
-export const hasOwnWork = computed(() => isEdited.value || setAside.value.length > 0);
 export const isAnswerCurrent = computed(() => answer.value?.question.workspace.files === files.value);
 export const isPictureStale = computed(() => failure.value !== undefined || !answer.value?.view.picture);
 
 async function ask(question: Question): Promise<void> {
+  const opening = openings.value;
   try {
     const view = await core.call("view", question.workspace, question.toggled);
-    if (!view) return;
+    if (!view || opening !== openings.value) return;
     batch(() => {
       answer.value = { question, view };
       picture.value = view.picture ?? picture.value;
@@ -50,7 +51,8 @@ export function change(changed: Partial<Session>): void {
   batch(() => {
     const next = { ...session.value, ...changed };
     // Undoing the earlier change would now take this one with it.
-    if (next.files !== files.value || next.options !== options.value) undoable.value = undefined;
+    if (next.files !== files.value || next.options !== options.value)
+      [undoable.value, isEdited.value] = [undefined, true];
     session.value = next;
   });
 }
@@ -58,6 +60,7 @@ export function change(changed: Partial<Session>): void {
 export function changeUndoably(label: string, next: Session): void {
   batch(() => {
     undoable.value = { label, before: session.value };
+    isEdited.value = true;
     session.value = next;
   });
 }
@@ -67,11 +70,13 @@ export function undo(): void {
 }
 
 /** Shows other files. The person's own are set aside, not lost. */
-export function open(next: Session): void {
+export function open(next: Session, { isOwn = false } = {}): void {
   batch(() => {
     setAside.value = [...(isEdited.value ? [session.value] : []), ...setAside.value.filter((other) => other !== next)];
-    [session.value, undoable.value, picture.value] = [next, undefined, undefined];
+    [session.value, isEdited.value] = [next.files.length > 0 ? next : { ...blank, options: next.options }, isOwn];
+    answer.value = picture.value = undoable.value = undefined;
     revealed.value = { span: { file: next.activeFile, start: 0, end: 0 }, text: "" };
+    openings.value++;
   });
 }
 
@@ -86,7 +91,7 @@ export function reveal(span: Span): void {
 
 export function applyFix(fix: Fix): void {
   // A fix's offsets count in the text that it was made for.
-  if (!isAnswerCurrent.value) return;
+  if (!isAnswerCurrent.value || (isReadOnly.value && fix.edits.length > 0)) return;
   const [first] = fix.edits;
   const next = { ...withFix(session.value, fix), activeFile: first?.file ?? session.value.activeFile };
   const text = next.files.find((file) => file.name === first?.file)?.text;

@@ -7,12 +7,14 @@ import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers, 
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { isClaimed } from "../claims";
 import type { WorkspaceFile } from "../core/messages";
+import { cursor } from "../selection";
 import { withText } from "../session";
-import { answer, applyFix, change, isAnswerCurrent, revealed, session } from "../state";
+import { answer, applyFix, change, isAnswerCurrent, isReadOnly, revealed, session } from "../state";
 import { languageOf } from "./languages";
 import { look } from "./look";
-import { difference, fileText, lineEndOf, positionsIn } from "./positions";
+import { difference, fileText, lineEndOf, offsetsIn, positionsIn } from "./positions";
 import { underlines } from "./underlines";
 import { wrapping } from "./wrapping";
 
@@ -30,15 +32,24 @@ function mount(root: ShadowRoot): () => void {
     shown = { name: shown.name, text: fileText(state.doc, lineEndOf(shown.text)) };
     change(withText(session.value, shown.name, shown.text));
   });
+  const reportCursor = EditorView.updateListener.of(({ selectionSet, state }) => {
+    if (selectionSet && shown)
+      cursor.value = { file: shown.name, offset: offsetsIn(shown.text)(state.selection.main.from) };
+  });
   const extensions = [
     [lineNumbers(), history(), drawSelection(), highlightSpecialChars(), bracketMatching(), wrapping, look],
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     placeholder("Paste an ARM template, a parameter file, a ClusterConfig.json or a Service Fabric manifest."),
     EditorView.contentAttributes.of({ "aria-label": "File contents" }),
     // A dropped file becomes a tab, not text at the cursor.
-    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.domEventHandlers({
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+      paste: (event) => isClaimed(event.clipboardData?.getData("text") ?? ""),
+    }),
+    EditorState.readOnly.of(isReadOnly.peek()),
     language.of([]),
     reportTyping,
+    reportCursor,
   ];
   const view = new EditorView({ parent: root, root });
 

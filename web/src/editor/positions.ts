@@ -26,6 +26,12 @@ export function positionsIn(text: string): (offset: number) => number {
   return (offset) => offset - countBefore(pairs, offset);
 }
 
+/** Turns positions in the editor of `text` into offsets into it. */
+export function offsetsIn(text: string): (position: number) => number {
+  const pairs = offsetsOf(text, /\r\n/g).map((offset, earlier) => offset - earlier);
+  return (position) => position + countBefore(pairs, position);
+}
+
 /** Turns offsets into `text` into line numbers. */
 export function linesIn(text: string): (offset: number) => number {
   const breaks = offsetsOf(text, /\r\n?|\n/g);

@@ -1,20 +1,10 @@
-import type { JSX } from "preact";
-import { Answer } from "../answer/Answer";
-import { Editor } from "../editor/Editor";
-import { Prose } from "../Prose";
-import { undo, undoable } from "../state";
+import type { ComponentChildren, JSX } from "preact";
 import { ExampleMenu } from "./ExampleMenu";
-import { FileTabs } from "./FileTabs";
-import { openFiles } from "./openFiles";
 import { Settings } from "./Settings";
+import { Workbench } from "./Workbench";
 
-function drop(event: DragEvent): void {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  if (event.type === "drop") openFiles([...event.dataTransfer.files]);
-}
-
-export function App(): JSX.Element {
+/** `actions` stand at the end of the bar. */
+export function App({ actions }: { actions?: ComponentChildren }): JSX.Element {
   return (
     <>
       <header class="bar">
@@ -25,24 +15,9 @@ export function App(): JSX.Element {
         <ExampleMenu />
         <p class="tagline">Paste a template and see what Azure would do. Nothing leaves your browser.</p>
         <Settings />
+        {actions}
       </header>
-      <main onDragOver={drop} onDrop={drop}>
-        <section class="files" aria-label="Files">
-          <FileTabs />
-          <Editor />
-          {undoable.value && (
-            <p class="undo" role="status">
-              <span>
-                Done: <Prose text={undoable.value.label} />
-              </span>
-              <button type="button" onClick={undo}>
-                Undo
-              </button>
-            </p>
-          )}
-        </section>
-        <Answer />
-      </main>
+      <Workbench />
     </>
   );
 }

@@ -1,16 +1,14 @@
 import type { JSX } from "preact";
 import { examples } from "../../examples";
 import { focusEditor } from "../editor/Editor";
-import { type Session, sessionOf } from "../session";
+import { blank, type Session } from "../session";
 import { open, setAside } from "../state";
 import { Popover } from "./Popover";
-
-const blank = sessionOf([{ name: "template.json", text: "" }]);
 
 function Choice({ title, hint, session }: { title: string; hint: string; session: Session }): JSX.Element {
   function choose(): void {
     document.getElementById("examples")?.hidePopover();
-    open(session);
+    open(session, { isOwn: setAside.value.includes(session) });
     if (session === blank) setTimeout(focusEditor);
   }
   return (

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { SeverityIcon } from "../answer/SeverityIcon";
 import { focusEditor } from "../editor/Editor";
 import { renamed, withFile, withoutFile } from "../session";
-import { answer, change, changeUndoably, session } from "../state";
+import { answer, change, changeUndoably, isReadOnly, session } from "../state";
 import { openFiles } from "./openFiles";
 
 function NameField({ name, onDone }: { name: string; onDone: () => void }): JSX.Element {
@@ -38,7 +38,7 @@ function FileTab({ name }: { name: string }): JSX.Element {
   );
   const severity = worst?.diagnostic.severity;
   const setRenaming = (value: boolean) => (): void => {
-    isRenaming.value = value;
+    isRenaming.value = value && !isReadOnly.value;
   };
   return (
     <li class={isActive ? "tab active" : "tab"}>
@@ -57,7 +57,7 @@ function FileTab({ name }: { name: string }): JSX.Element {
           {name}
         </button>
       )}
-      {files.length > 1 && (
+      {files.length > 1 && !isReadOnly.value && (
         <button
           type="button"
           class="close"
@@ -87,13 +87,17 @@ export function FileTabs(): JSX.Element {
           <FileTab key={name} name={name} />
         ))}
       </ul>
-      <button type="button" class="quiet" onClick={addFile}>
-        + New file
-      </button>
-      <label class="quiet picker">
-        Open…
-        <input type="file" multiple onChange={(event) => pick(event.currentTarget)} />
-      </label>
+      {!isReadOnly.value && (
+        <>
+          <button type="button" class="quiet" onClick={addFile}>
+            + New file
+          </button>
+          <label class="quiet picker">
+            Open…
+            <input type="file" multiple onChange={(event) => pick(event.currentTarget)} />
+          </label>
+        </>
+      )}
     </nav>
   );
 }

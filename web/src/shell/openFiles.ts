@@ -1,3 +1,4 @@
+import { isClaimed } from "../claims";
 import type { WorkspaceFile } from "../core/messages";
 import { sessionOf, withFile } from "../session";
 import { change, failure, isEdited, open, session } from "../state";
@@ -17,9 +18,10 @@ function read(file: File): Promise<WorkspaceFile> {
 export async function openFiles(chosen: File[]): Promise<void> {
   if (chosen.length === 0) return;
   try {
-    const files = await Promise.all(chosen.map(read));
+    const files = (await Promise.all(chosen.map(read))).filter(({ text }) => !isClaimed(text));
+    if (files.length === 0) return;
     if (isEdited.value) change(files.reduce(withFile, session.value));
-    else open(files.reduce(withFile, sessionOf([])));
+    else open(files.reduce(withFile, sessionOf([])), { isOwn: true });
   } catch (error) {
     failure.value = error instanceof Error ? error.message : String(error);
   }

@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import { SeverityIcon } from "../answer/SeverityIcon";
+import { dismiss, notices } from "../notices";
+import { Prose } from "../Prose";
+
+export function Notices(): JSX.Element {
+  return (
+    <div class="notices" aria-live="polite">
+      {notices.value.map(({ topic, severity, text, action }) => (
+        <p key={topic} class={`notice ${severity}`}>
+          <SeverityIcon kind={severity} />
+          <span>
+            <Prose text={text} />
+          </span>
+          {action && (
+            <button type="button" class="link" onClick={action.run}>
+              {action.label}
+            </button>
+          )}
+          <button type="button" class="close" aria-label="Dismiss" onClick={() => dismiss(topic)}>
+            ×
+          </button>
+        </p>
+      ))}
+    </div>
+  );
+}
