@@ -43,9 +43,15 @@ pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, Value>", optional)]
     pub parameters: Option<IndexMap<String, Value>>,
-    /// The names of Service Fabric nodes that are down.
+    /// The names of Service Fabric nodes that are down before any service is created.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub down_nodes: Option<Vec<String>>,
+    /// What happens to the Service Fabric cluster once its services run, in this order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster_events: Option<Vec<ClusterEvent>>,
+    /// What to assume about the Service Fabric cluster where the files are silent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumed_cluster: Option<AssumedCluster>,
     /// Default true. False leaves `body`, `parameters`, `variables` and `outputs` out of the report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<bool>,
@@ -70,9 +76,62 @@ pub struct Context {
     /// The time that `utcNow()` gives, in ISO 8601.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub now: Option<String>,
-    /// Any text; it fixes what `newGuid()` gives.
+    /// Any text; it fixes what `newGuid()` gives, and which of two equally good nodes gets a replica.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
+}
+
+/// The cluster settles after each event, before the next.
+#[derive(Clone, Debug, Deserialize, Serialize, Tsify)]
+pub struct ClusterEvent {
+    pub kind: ClusterEventKind,
+    /// The name of the node, the domain or the service. A fault domain, such as `fd:/dc1`, covers all below it.
+    /// The second service of one name is `name#2`.
+    pub target: String,
+    /// For `constraint-update`: the new text. None, or an empty one, removes the constraint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub constraint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum ClusterEventKind {
+    NodeDown,
+    NodeUp,
+    FaultDomainDown,
+    FaultDomainUp,
+    UpgradeDomainDown,
+    UpgradeDomainUp,
+    ConstraintUpdate,
+}
+
+/// It shapes only the nodes that no file lists.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct AssumedCluster {
+    /// How many fault domains the nodes are spread over. Default 5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault_domains: Option<u32>,
+    /// How many upgrade domains the nodes are spread over. Default 5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade_domains: Option<u32>,
+    /// The cluster's node types if the files declare none; by default, types that suit the services' constraints.
+    /// Of a type that the files declare without a count, only `nodeCount` is taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node_types: Option<Vec<AssumedNodeType>>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct AssumedNodeType {
+    pub name: String,
+    pub node_count: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, string>", optional)]
+    pub properties: Option<IndexMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, number>", optional)]
+    pub capacities: Option<IndexMap<String, u32>>,
 }
 
 fn default_if_undefined<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Options, D::Error> {
