@@ -10,7 +10,7 @@ pub mod diagnostic;
 mod fabric;
 mod graph;
 mod limits;
-mod query;
+pub mod query;
 mod recognise;
 pub mod report;
 mod share;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::dependencies::{self, Index};
-use super::evaluate::{Evaluator, Failure, Frame, Loops, Place, Runtime, Section};
+use super::evaluate::{Evaluator, Failure, Frame, Loops, Place, Runtime};
 use super::faults::{Faults, Stage};
 use super::model::{Deployment, Resource};
 use super::request::Request;
@@ -45,12 +45,11 @@ pub fn rehearse(
     check_api_version(&template, request, &faults);
 
     let evaluator = Evaluator::new(session, &template, request, &faults);
-    let (parameters, variables) = (evaluator.section(Section::Parameters), evaluator.section(Section::Variables));
+    let authoring = evaluator.authoring().clone();
     let mut expansion = expand::expand(&evaluator);
     let planned_outputs = outputs::plan(&evaluator);
     let order = dependencies::resolve(&evaluator, &mut expansion, &planned_outputs.reads);
     let mut resources = expansion.resources;
-    hazards::check(&evaluator, &resources, &order);
 
     let deployed = Deployed {
         resources: &resources,
@@ -71,10 +70,10 @@ pub fn rehearse(
     let empty_loops = resources.split_off(expansion.listed);
 
     drop(evaluator);
-    let (diagnostics, is_rejected) = faults.finish();
+    let (mut diagnostics, is_rejected) = faults.finish();
     let is_unknown =
         session.budget.refusal().is_some() || template.root.get("resources").and_then(Node::leaf).is_some();
-    let deployment = Deployment {
+    let mut deployment = Deployment {
         span: span.clone(),
         api_version: request.api_version.clone(),
         ok: if is_rejected { Some(false) } else { (!is_unknown).then_some(true) },
@@ -83,10 +82,14 @@ pub fn rehearse(
         empty_loops,
         waves: order.waves,
         cycles: order.cycles,
-        parameters,
-        variables,
+        parameters: authoring.parameters.clone(),
+        variables: authoring.variables.clone(),
         outputs,
+        authoring: Some(authoring),
     };
+    if request.callers.is_empty() && session.budget.refusal().is_none() {
+        diagnostics.extend(hazards::check(&mut deployment, request, &session.context));
+    }
     Rehearsal { deployment, diagnostics, probed }
 }
 

@@ -65,7 +65,7 @@ pub struct Faults {
 }
 
 /// The unknown, if any, that decides whether a part of the template is deployed at all.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Doubt(Option<String>);
 
 impl Doubt {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::faults::Doubt;
+use super::request::Supplied;
 use super::resource_id::ResourceId;
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
@@ -28,6 +29,20 @@ pub struct Deployment {
     pub parameters: Value,
     pub variables: Value,
     pub outputs: Value,
+    /// None if the template cannot be read.
+    pub authoring: Option<Rc<Authoring>>,
+}
+
+/// What a fix must know to write an expression that works in a template.
+pub struct Authoring {
+    pub root: Node,
+    pub scope: Scope,
+    pub is_symbolic: bool,
+    /// Its expressions run in the parent, with the parent's variables and scope.
+    pub is_pre_evaluated: bool,
+    pub supplied: Vec<Supplied>,
+    pub parameters: Value,
+    pub variables: Value,
 }
 
 pub struct Resource {
@@ -51,6 +66,8 @@ pub struct Resource {
     pub target: Option<Scope>,
     /// What it waits for, with skipped resources stepped over.
     pub edges: Vec<Edge>,
+    /// Whether it may wait for more than its edges show.
+    pub has_hidden_edges: bool,
     /// What it should wait for, and does not.
     pub missing_waits: Vec<MissingWait>,
     /// Evaluated: `apiVersion`, `location` and so on, and last `properties`.
@@ -135,6 +152,7 @@ impl Deployment {
             parameters: Value::object([]),
             variables: Value::object([]),
             outputs: Value::object([]),
+            authoring: None,
         }
     }
 }

@@ -70,6 +70,12 @@ impl ResourceId {
         ResourceId { container: self.container.clone(), path, own_start: self.own_start }
     }
 
+    pub fn child(&self, type_segment: &Text, name: &Text) -> ResourceId {
+        let mut child = self.clone();
+        child.path.extend([type_segment.clone(), name.clone()]);
+        child
+    }
+
     pub fn text(&self) -> Text {
         let mut text = self.container.clone();
         text.push_str("/providers/");

@@ -84,19 +84,21 @@ pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) 
     }
 }
 
+/// A declaration, and then each definition in the template at `root` that its `$ref`s lead to.
+pub fn layers<'a>(declaration: &'a Node, root: &'a Node) -> impl Iterator<Item = &'a Node> {
+    let follow = move |node: &&'a Node| {
+        let mut steps = node.get("$ref")?.as_str()?.strip_prefix("#/")?.split('/');
+        steps.try_fold(root, |node, step| {
+            node.get(&step.replace("~1", "/").replace("~0", "~"))
+                .or_else(|| node.items().get(step.parse::<usize>().ok()?))
+        })
+    };
+    std::iter::successors(Some(declaration), follow).take(LONGEST_REFERENCE_CHAIN)
+}
+
 impl<'a> Type<'a> {
     pub fn of(declaration: &'a Node, template: &'a Template) -> Type<'a> {
-        let follow = |node: &&'a Node| {
-            let mut steps = node.get("$ref")?.as_str()?.strip_prefix("#/")?.split('/');
-            steps.try_fold(&template.root, |node, step| {
-                node.get(&step.replace("~1", "/").replace("~0", "~"))
-                    .or_else(|| node.items().get(step.parse::<usize>().ok()?))
-            })
-        };
-        Type {
-            template,
-            layers: std::iter::successors(Some(declaration), follow).take(LONGEST_REFERENCE_CHAIN).collect(),
-        }
+        Type { template, layers: layers(declaration, &template.root).collect() }
     }
 
     fn get(&self, key: &str) -> Option<&'a Node> {

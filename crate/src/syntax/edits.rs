@@ -6,17 +6,28 @@ use crate::source::Span;
 
 pub fn append_item(array: &Node, item: &str) -> Option<Vec<Edit>> {
     let last = array.items().last().map(|last| (&last.span, &last.span));
-    array.span.text().starts_with('[').then(|| append(&array.span, last, item))?
+    array.span.text().starts_with('[').then(|| append(&array.span, last, &[item.to_owned()]))?
 }
 
 /// `value` is JSON text. A member of that name that is there already gets the value instead.
 pub fn add_member(object: &Node, key: &str, value: &str) -> Option<Vec<Edit>> {
-    let last = object.members().last().map(|last| (&last.key_span, &last.value.span));
-    match object.member(key) {
-        _ if !object.span.text().starts_with('{') => None,
-        Some(present) => Some(vec![Edit { span: present.value.span.clone(), text: value.to_owned() }]),
-        None => append(&object.span, last, &format!("{}: {value}", json::spell(key))),
+    set_members(object, &[(key, value)])
+}
+
+/// As [`add_member`], for several.
+pub fn set_members(object: &Node, members: &[(&str, &str)]) -> Option<Vec<Edit>> {
+    let (mut edits, mut entries) = (Vec::new(), Vec::new());
+    for &(key, value) in members {
+        match object.member(key) {
+            Some(present) => edits.push(Edit { span: present.value.span.clone(), text: value.to_owned() }),
+            None => entries.push(format!("{}: {value}", json::spell(key))),
+        }
     }
+    if !entries.is_empty() {
+        let last = object.members().last().map(|last| (&last.key_span, &last.value.span));
+        edits.extend(append(&object.span, last, &entries)?);
+    }
+    object.span.text().starts_with('{').then_some(edits)
 }
 
 /// Removes the item with one of the commas beside it, and its line if nothing else stands there.
@@ -45,17 +56,18 @@ fn comma_after(value: &Span) -> Option<Span> {
 }
 
 /// `last` is the start and the end of the container's last entry.
-fn append(container: &Span, last: Option<(&Span, &Span)>, entry: &str) -> Option<Vec<Edit>> {
-    let file = container.whole_file();
+fn append(container: &Span, last: Option<(&Span, &Span)>, entries: &[String]) -> Option<Vec<Edit>> {
+    let (file, in_line) = (container.whole_file(), entries.join(", "));
     let insert = |at: usize, text: String| Edit { span: file.slice(at..at), text };
     let Some((start, end)) = last else {
-        return Some(vec![insert(container.range().start + 1, entry.to_owned())]);
+        return Some(vec![insert(container.range().start + 1, in_line)]);
     };
     let before = file.text()[..start.range().start].trim_end_matches([' ', '\t']);
     let Some(lines) = before.strip_suffix('\n').filter(|_| container.contains(end) && container != end) else {
-        return (container != end).then(|| vec![insert(end.range().end, format!(", {entry}"))]);
+        return (container != end).then(|| vec![insert(end.range().end, format!(", {in_line}"))]);
     };
-    let line = format!("{}{entry}", &file.text()[lines.trim_end_matches('\r').len()..start.range().start]);
+    let indent = &file.text()[lines.trim_end_matches('\r').len()..start.range().start];
+    let line = entries.iter().map(|entry| format!("{indent}{entry}")).collect::<Vec<_>>().join(",");
     // After any comment on the last entry, so that it stays with that entry.
     let content_end = file.text()[..container.range().end - 1].trim_end().len();
     Some(match comma_after(end) {

@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::ambiguous::{BARE_NAME_RULE, is_ambiguous};
 use super::{fixes, graph_of};
 use crate::arm::codes;
 use crate::arm::evaluate::Evaluator;
 use crate::arm::faults::Stage;
-use crate::arm::hazards::{BARE_NAME_RULE, is_ambiguous};
+
 use crate::arm::model::{Edge, Resource};
 use crate::arm::naming::{explain_edge, titled};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -96,7 +97,7 @@ fn explain(
             *source,
             &edge.cause,
             |target| !is_member(target),
-            evaluator,
+            evaluator.authoring(),
             resources,
         ));
     }

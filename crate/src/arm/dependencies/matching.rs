@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::spelling::reads_index;
 use super::{EDGE_COST, Index};
 use crate::arm::codes;
 use crate::arm::evaluate::{Evaluator, Frame, Read};
@@ -94,8 +95,7 @@ impl Matcher<'_> {
     fn link_empty_loops(&self, links: &mut [Links]) {
         let evaluate = |resource: &Resource| {
             let entries = resource.node.items_of("dependsOn").iter();
-            let entries = entries
-                .filter(|entry| !entry.as_str().is_some_and(|text| text.to_ascii_lowercase().contains("copyindex")));
+            let entries = entries.filter(|entry| !entry.as_str().is_some_and(reads_index));
             expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::Syntax))
         };
         let entries: Vec<_> = self.resources[self.listed..].iter().map(evaluate).collect();

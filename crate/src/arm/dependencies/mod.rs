@@ -1,9 +1,11 @@
 //! The dependency graph, by Azure's own matching rules, and the order that follows from it.
 
+mod ambiguous;
 mod cycles;
 pub mod fixes;
 mod index;
 mod matching;
+pub mod spelling;
 mod unmatched;
 
 pub use index::Index;
@@ -25,8 +27,6 @@ pub struct Order {
     pub index: Index,
     pub waves: Vec<Vec<usize>>,
     pub cycles: Vec<Vec<usize>>,
-    /// For each resource: whether it may wait for more than its edges show.
-    pub has_hidden_edges: Vec<bool>,
 }
 
 impl Order {
@@ -53,10 +53,10 @@ pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &
     let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
     let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &links)).collect();
     let resources = &mut expansion.resources;
-    let mut has_hidden_edges = Vec::new();
+
     for (resource, (edges, is_complete)) in resources.iter_mut().zip(edges) {
         resource.edges = edges;
-        has_hidden_edges.push(!is_complete);
+        resource.has_hidden_edges = !is_complete;
     }
 
     let graph = graph_of(resources, |_, _| true);
@@ -64,7 +64,9 @@ pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &
     let cycles = graph.cycles();
     let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
     cycles::report(evaluator, resources, &cycles, &outside_reads);
-    Order { index, waves, cycles, has_hidden_edges }
+    // What a cycle holds up has that error already.
+    waves.iter().flatten().for_each(|&source| ambiguous::report(source, evaluator, resources));
+    Order { index, waves, cycles }
 }
 
 pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> bool) -> Graph {
@@ -114,7 +116,7 @@ fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &
             let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
                 .with_resource(child.id.text())
-                .with_fixes(fixes::add_dependency(child, parent, evaluator, resources));
+                .with_fixes(fixes::add_dependency(child, parent, evaluator.authoring(), resources));
             evaluator.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
         }
     }
@@ -154,7 +156,7 @@ fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<
     let is_read_job =
         |edge: &Edge| edge.job().is_some() && edge.cause.rule != Rule::Ancestor && !resources[edge.target].is_skipped();
     let mut is_visited = vec![false; resources.len()];
-    // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin .
+    // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
     let mut waiting: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
     while let Some((node, reached_by)) = waiting.pop() {
@@ -210,7 +212,13 @@ fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: 
     let mut fault =
         Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
             .with_label(&edge.cause.span, explain_edge(edge, resources))
-            .with_fixes(fixes::narrow(source, &edge.cause, |target| target != source, matcher.evaluator, resources))
+            .with_fixes(fixes::narrow(
+                source,
+                &edge.cause,
+                |target| target != source,
+                matcher.evaluator.authoring(),
+                resources,
+            ))
             .with_fixes(fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
     if let Some(through) = &edge.through {
         fault = fault.with_label(&through.span, "this is the wait that is taken over");

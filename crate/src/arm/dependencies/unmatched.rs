@@ -97,7 +97,7 @@ impl Matcher<'_> {
                 mention.source.filter(|_| mention.read.is_none())?,
                 span,
                 other,
-                self.evaluator,
+                self.evaluator.authoring(),
                 self.resources,
             )
         };

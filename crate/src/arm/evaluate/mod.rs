@@ -6,8 +6,9 @@ mod site;
 mod symbols;
 mod tree;
 mod user_functions;
+mod watching;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -15,12 +16,13 @@ pub use frame::{Binding, Frame, Place, Runtime};
 pub use reads::Read;
 pub use site::Site;
 pub use symbols::Section;
-pub use tree::{Loops, unknown_index};
+pub use tree::{Loops, PropertyLoop, unknown_index};
 
 use super::codes;
 use super::expression::{self, Call, Expr, Form, Reading, SyntaxError, SyntaxErrorKind};
 use super::faults::{Faults, Stage};
 use super::functions::{self, Fault};
+use super::model::Authoring;
 use super::request::Request;
 use super::session::Session;
 use super::template::Template;
@@ -47,6 +49,7 @@ pub struct Evaluator<'a> {
     tentative_depth: Cell<usize>,
     /// Rises whenever a value is read that rests on the assumed resource group or subscription.
     assumptions_read: Cell<usize>,
+    authoring: OnceCell<Rc<Authoring>>,
 }
 
 pub enum Failure {
@@ -81,7 +84,23 @@ impl<'a> Evaluator<'a> {
             depth: Cell::new(0),
             tentative_depth: Cell::new(0),
             assumptions_read: Cell::new(0),
+            authoring: OnceCell::new(),
         }
+    }
+
+    /// The first call evaluates every parameter and variable.
+    pub fn authoring(&self) -> &Rc<Authoring> {
+        self.authoring.get_or_init(|| {
+            Rc::new(Authoring {
+                root: self.template.root.clone(),
+                scope: self.request.scope.clone(),
+                is_symbolic: self.template.is_symbolic,
+                is_pre_evaluated: self.request.is_pre_evaluated,
+                supplied: self.request.parameters.clone(),
+                parameters: self.section(Section::Parameters),
+                variables: self.section(Section::Variables),
+            })
+        })
     }
 
     /// A string or another leaf, as it stands in the template.
@@ -131,11 +150,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn expr(&self, expr: &Expr, frame: Frame) -> Evaluated {
-        self.deeper(frame.node, || match &expr.form {
+        let evaluated = self.deeper(frame.node, || match &expr.form {
             Form::Literal(value) => Ok(value.clone()),
             Form::Call(call) => self.call(call, &expr.place, frame),
             Form::Access { base, keys } => self.access(base, keys, frame),
-        })
+        });
+        if self.session.watch.is_some() && !matches!(expr.form, Form::Literal(_)) {
+            self.show_to_watch(expr.place.clone(), &evaluated, frame);
+        }
+        evaluated
     }
 
     /// Runs one level of evaluation within the limits on work, depth and size.
@@ -207,6 +230,9 @@ impl<'a> Evaluator<'a> {
                     };
                 }
             };
+            if self.session.watch.is_some() {
+                self.show_member_to_watch(base, key_expr, &value, frame);
+            }
         }
         let is_of_target = |call: &Call| {
             ["resourceGroup", "subscription", "deployment", "tenant", "managementGroup"]

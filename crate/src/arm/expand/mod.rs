@@ -160,6 +160,7 @@ fn blank(node: &Node, id: ResourceId, resource_type: String, name: Text) -> Reso
         written_in: None,
         target: None,
         edges: Vec::new(),
+        has_hidden_edges: false,
         missing_waits: Vec::new(),
         body: Vec::new(),
         nested: None,

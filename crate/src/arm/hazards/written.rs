@@ -1,0 +1,181 @@
+//! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
+
+use crate::arm::evaluate::PropertyLoop;
+use crate::arm::expression::{self, Reading, literal};
+use crate::arm::model::Authoring;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
+use crate::syntax::{Content, Node, json};
+use crate::value::{Text, Value, same_ignoring_case};
+use crate::wording::quoted;
+
+const LONGEST_CHAIN: usize = 16;
+
+#[derive(Clone)]
+pub struct Written<'a> {
+    pub value: &'a Value,
+    node: Node,
+    /// False if `node` gave more than this value: it is an expression for a whole object, or the input of a loop.
+    is_exact: bool,
+    /// `node` is what each item comes from.
+    is_loop: bool,
+}
+
+impl<'a> Written<'a> {
+    pub fn new(value: &'a Value, node: &Node) -> Written<'a> {
+        Written { value, node: node.clone(), is_exact: true, is_loop: false }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Written<'a>> {
+        let value = self.value.get(key).filter(|value| !matches!(value, Value::Null))?;
+        let looped = || {
+            let loops = PropertyLoop::all_in(self.node.member("copy")?)?;
+            loops.into_iter().find(|each| each.name.as_str().is_some_and(|name| same_ignoring_case(name, key)))
+        };
+        Some(match self.node.get(key) {
+            Some(node) => Written { value, node: node.clone(), is_exact: self.is_exact, is_loop: false },
+            None => {
+                let input = looped().map(|each| each.input);
+                Written { value, is_loop: input.is_some(), node: input.unwrap_or(self.node.clone()), is_exact: false }
+            }
+        })
+    }
+
+    pub fn at(&self, path: &[&str]) -> Option<Written<'a>> {
+        path.iter().try_fold(self.clone(), |part, key| part.get(key))
+    }
+
+    /// None unless this is an array of known length.
+    pub fn items(&self) -> Option<Vec<Written<'a>>> {
+        let Value::Array(values) = self.value else { return None };
+        let nodes = Some(self.node.items()).filter(|nodes| nodes.len() == values.len() && !self.is_loop);
+        let item = |(index, value)| Written {
+            value,
+            node: nodes.map_or(&self.node, |nodes| &nodes[index]).clone(),
+            is_exact: self.is_exact && nodes.is_some(),
+            is_loop: false,
+        };
+        Some(values.iter().enumerate().map(item).collect())
+    }
+
+    /// Visits every object, each with whether it is an item of an array.
+    pub fn each_object(&self, is_item: bool, visit: &mut dyn FnMut(&Written<'a>, bool)) {
+        match self.value {
+            Value::Array(_) => self.items().iter().flatten().for_each(|item| item.each_object(true, visit)),
+            Value::Object(object) => {
+                visit(self, is_item);
+                // Looking a member up takes a scan, and no object that names resources is this wide.
+                let holders = object.iter().filter(|(_, value)| value.measure().depth > 0).take(256);
+                holders.filter_map(|(key, _)| self.get(key)).for_each(|part| part.each_object(false, visit));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn text(&self) -> Option<Text> {
+        self.value.as_text()
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        self.value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(word))
+    }
+
+    pub fn place(&self) -> Span {
+        self.node.opening()
+    }
+
+    /// The node, if an edit to it changes this value alone.
+    pub fn own_node(&self) -> Option<&Node> {
+        self.is_exact.then_some(&self.node)
+    }
+
+    /// The string as an expression without brackets, to be used in another.
+    pub fn expression(&self) -> Option<String> {
+        expression_at(&self.own_node()?.span)
+    }
+
+    /// Where the value is spelled out: here, or in the variable or the parameter that this merely reads.
+    pub fn origin(&self, authoring: &Authoring) -> Option<Origin> {
+        let mut origin = Origin { span: self.own_node()?.span.clone(), is_definition: false, takes_expression: true };
+        for _ in 0..LONGEST_CHAIN {
+            match origin.definition(authoring) {
+                Some(definition) => origin = definition,
+                None => break,
+            }
+        }
+        Some(origin)
+    }
+
+    /// The fix that writes `text`, which is JSON, where the value is spelled out as a literal.
+    pub fn replace_literal(&self, authoring: &Authoring, title: String, text: &str) -> Option<Fix> {
+        let span = self.origin(authoring)?.span;
+        let is_literal = match self.value {
+            Value::Int(number) => span.text() == number.to_string(),
+            value => value.as_str().is_some() && json::string_at(&span).as_deref() == value.as_str(),
+        };
+        is_literal.then(|| Fix::replace(title, &span, text))
+    }
+
+    /// Labels the value here, and where it comes from.
+    pub fn label(&self, hazard: Diagnostic, authoring: &Authoring, message: String) -> Diagnostic {
+        let hazard = hazard.with_label(&self.place(), message);
+        match self.origin(authoring).filter(|origin| origin.is_definition) {
+            Some(origin) => hazard.with_label(&origin.span, format!("{} comes from here", quoted(self.value))),
+            None => hazard,
+        }
+    }
+}
+
+pub struct Origin {
+    pub span: Span,
+    /// It is that of a variable or a parameter, so all that read it follow a change.
+    pub is_definition: bool,
+    /// False in a parameter file.
+    pub takes_expression: bool,
+}
+
+impl Origin {
+    fn definition(&self, authoring: &Authoring) -> Option<Origin> {
+        let written = json::string_at(&self.span).filter(|text| expression::is_expression(text))?;
+        let expr = expression::parse(&written).ok().filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
+        let call = expr.as_call()?;
+        let name = call.arguments.first()?.as_literal_str()?;
+        let defined = |node: &Node, takes_expression| {
+            matches!(node.content, Content::Leaf(_)).then(|| Origin {
+                span: node.span.clone(),
+                is_definition: true,
+                takes_expression,
+            })
+        };
+        if call.is("variables") {
+            return defined(authoring.root.get("variables")?.get(name)?, true);
+        }
+        // Another value might break the parameter's own rules.
+        let is_free = |node: &&Node| {
+            ["allowedValues", "minLength", "minValue", "maxValue", "$ref"].iter().all(|rule| node.get(rule).is_none())
+        };
+        let declaration =
+            authoring.root.get("parameters")?.get(name).filter(is_free).filter(|_| call.is("parameters"))?;
+        match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
+            Some(given) => {
+                Some(Origin { span: given.value_span.clone()?, is_definition: true, takes_expression: false })
+            }
+            None => defined(declaration.get("defaultValue")?, true),
+        }
+    }
+}
+
+/// The JSON string at `span` as an expression without brackets.
+pub fn expression_at(span: &Span) -> Option<String> {
+    let written = json::string_at(span)?;
+    Some(match expression::reading(&written) {
+        Reading::Plain => literal(&written),
+        Reading::Escaped(text) => literal(text),
+        Reading::Expression => written[1..written.len() - 1].trim().to_owned(),
+    })
+}
+
+/// An expression without brackets as a JSON string.
+pub fn spell_expression(expression: &str) -> String {
+    json::spell(&format!("[{expression}]"))
+}
