@@ -26,3 +26,5 @@ pub const NODES: usize = 10_000;
 pub const PARTITIONS: usize = 100_000;
 /// Files in a workspace.
 pub const FILES: usize = 1000;
+/// Levels of blocks, brackets and directives in Terraform's language.
+pub const TERRAFORM_NESTING: usize = 128;

@@ -75,6 +75,12 @@ impl Span {
         Span { source: self.source.clone(), start: self.start + start as u32, end: self.start + end as u32 }
     }
 
+    /// From the start of this span to the end of `last`; just this one if that lies before it or in another file.
+    pub fn to(&self, last: &Span) -> Span {
+        let is_later = Rc::ptr_eq(&self.source, &last.source) && self.start <= last.start;
+        Span { end: if is_later { self.end.max(last.end) } else { self.end }, ..self.clone() }
+    }
+
     pub fn whole_file(&self) -> Span {
         Span { source: self.source.clone(), start: 0, end: self.source.text.len() as u32 }
     }

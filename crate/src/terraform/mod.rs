@@ -1,1 +1,6 @@
-//! Terraform: read, evaluate, order, and hand each deployment to the ARM analysis.
+//! Terraform: read the configuration, evaluate it, and rehearse the ARM templates that it deploys.
+
+pub mod codes;
+mod convert;
+pub mod files;
+pub mod syntax;

@@ -84,7 +84,7 @@ pub fn spell(text: &str) -> String {
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.
-fn unescape(text: &str) -> Option<(char, usize)> {
+pub fn unescape(text: &str) -> Option<(char, usize)> {
     let unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix("\\u").filter(|digits| !digits.starts_with('+'))?;
         u16::from_str_radix(digits, 16).ok()

@@ -1,0 +1,112 @@
+//! Which files are Terraform's, and which file a path means.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Configuration,
+    /// Values for variables: `.tfvars`.
+    Values,
+    Lock,
+}
+
+/// A file's role, by its name; for pasted text, whose name says nothing, by its content.
+pub fn role_of(content: &Span) -> Option<Role> {
+    let name = base_name(content.file_name()).to_ascii_lowercase();
+    let native = name.strip_suffix(".json").unwrap_or(&name);
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let text = content.trimmed();
+    let mut lines =
+        text.text().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '/', '*']));
+    if native.ends_with(".tf") || native.ends_with(".tofu") {
+        Some(Role::Configuration)
+    } else if native.ends_with(".tfvars") {
+        Some(Role::Values)
+    } else if name.ends_with("terraform.lock.hcl") {
+        Some(Role::Lock)
+    } else if !["", "json", "txt", "xml"].contains(&extension) || text.text().starts_with(['{', '[', '<']) {
+        None
+    } else {
+        let header = lines.find(|line| starts_block(line))?;
+        Some(if header.starts_with("provider") && header.matches('/').count() == 2 {
+            Role::Lock
+        } else {
+            Role::Configuration
+        })
+    }
+}
+
+/// Whether the text starts as a top-level block does.
+pub fn starts_block(text: &str) -> bool {
+    let (keyword, rest) = text.split_at(text.find(|next: char| !next.is_ascii_lowercase()).unwrap_or(text.len()));
+    let is_in_header = |next: char| next.is_alphanumeric() || " \t\"_-./".contains(next);
+    let after_labels = rest.trim_start_matches(is_in_header);
+    let has_labels = !rest[..rest.len() - after_labels.len()].trim().is_empty();
+    after_labels.starts_with('{')
+        && match keyword {
+            "terraform" | "locals" | "moved" | "import" | "removed" => !has_labels,
+            "resource" | "data" | "variable" | "output" | "module" | "provider" | "check" | "ephemeral" => has_labels,
+            _ => false,
+        }
+}
+
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Normalised, and empty at the top.
+pub fn folder_of(file: &Span) -> String {
+    join(file.file_name(), "..")
+}
+
+/// `path` as seen from `folder`, with forward slashes and without `.` and inner `..`.
+pub fn join(folder: &str, path: &str) -> String {
+    let mut segments = Vec::new();
+    for segment in [folder, path].into_iter().flat_map(|part| part.split(['/', '\\'])) {
+        match segment {
+            "" | "." => {}
+            ".." if segments.last().is_some_and(|&last| last != "..") => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    segments.join("/")
+}
+
+/// The workspace's files, as `file()` sees them.
+pub struct Files {
+    by_path: FxHashMap<String, Span>,
+    read: RefCell<FxHashSet<String>>,
+}
+
+impl Files {
+    pub fn new(files: &[Span]) -> Files {
+        let by_path = files.iter().map(|file| (join(file.file_name(), ""), file.clone())).collect();
+        Files { by_path, read: RefCell::default() }
+    }
+
+    /// Files that were picked one by one have lost their folders, so the end of the path will do.
+    pub fn find(&self, path: &str) -> Option<&Span> {
+        let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        starts.into_iter().find_map(|start| self.by_path.get(&path[start..]))
+    }
+
+    pub fn read(&self, path: &str) -> Option<&Span> {
+        self.find(path).inspect(|file| self.mark_read(file))
+    }
+
+    pub fn mark_read(&self, file: &Span) {
+        self.read.borrow_mut().insert(file.file_name().to_owned());
+    }
+
+    pub fn is_read(&self, name: &str) -> bool {
+        self.read.borrow().contains(name)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.by_path.keys().map(String::as_str)
+    }
+}

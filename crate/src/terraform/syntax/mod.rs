@@ -1,0 +1,54 @@
+//! Terraform's language. One lenient grammar reads both 0.11 and HCL2, and notes what only one of them allows.
+
+mod blocks;
+mod cursor;
+mod expressions;
+mod json;
+mod source_map;
+mod templates;
+mod tree;
+
+pub use source_map::SourceMap;
+pub use tree::*;
+
+use self::cursor::Parser;
+use super::files::Role;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// Terraform 0.11 and older.
+    Old,
+    Hcl2,
+}
+
+/// A body comes back whatever was typed: after an error, reading goes on with the next top-level block.
+#[derive(Default)]
+pub struct Parsed {
+    pub body: Body,
+    pub errors: Vec<Diagnostic>,
+    pub clues: Clues,
+}
+
+/// What tells the dialect: the first place of each kind.
+#[derive(Clone, Default)]
+pub struct Clues {
+    /// With what it is, such as "a comma between arguments".
+    pub only_old: Option<(Span, &'static str)>,
+    pub only_hcl2: Option<Span>,
+}
+
+/// A file of any role, in the native syntax or, if its name says so, in JSON.
+pub fn parse(file: &Span, role: Role) -> Parsed {
+    let name = file.file_name().to_ascii_lowercase();
+    if name.ends_with(".json") && file.trimmed().text().starts_with('{') {
+        return json::parse(file, role);
+    }
+    Parser::new(file.text(), &SourceMap::of(file)).file(role)
+}
+
+/// All of `text` as a template, as `templatefile` reads it.
+pub fn parse_template(text: &str, map: &SourceMap) -> Result<Expr, Box<Diagnostic>> {
+    Parser::new(text, map).bare_template()
+}
