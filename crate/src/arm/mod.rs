@@ -17,7 +17,7 @@ pub mod model;
 mod naming;
 mod nested;
 mod outputs;
-mod pairing;
+pub mod pairing;
 mod request;
 pub mod resource_id;
 pub mod scope;
@@ -69,7 +69,7 @@ pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnos
     for (index, file) in order {
         if !session.links.is_followed(file) {
             let mut found = Vec::new();
-            let request = top_request(file, pairing.parameters_for(file), options, &session, &mut found);
+            let request = top_request(file, pairing.parameters_for(file), inputs, options, &session, &mut found);
             session.links.enter_from(file);
             let rehearsal = rehearse_fairly(&session, file, &request, found);
             rehearsals.push((index, file, rehearsal));
@@ -133,7 +133,7 @@ pub fn evaluate(text: &str, inputs: &Inputs, options: &Options) -> Result<Value,
     if let Some(error) = found.into_iter().chain(file.error.clone()).find(Diagnostic::is_error) {
         return Err(Box::new(error));
     }
-    let request = top_request(file, parameters, options, &session, &mut Vec::new());
+    let request = top_request(file, parameters, inputs, options, &session, &mut Vec::new());
     let probe = Node { span: Source::open("expression", text), content: Content::Leaf(text.into()) };
     let rehearsal = deploy::rehearse(&session, file, &request, Vec::new(), Some(&probe));
     match (session.budget.refusal(), rehearsal.probed) {
@@ -145,6 +145,7 @@ pub fn evaluate(text: &str, inputs: &Inputs, options: &Options) -> Result<Value,
 fn top_request(
     file: &TemplateFile,
     parameter_file: Option<&Node>,
+    inputs: &Inputs,
     options: &Options,
     session: &Session,
     faults: &mut Vec<Diagnostic>,
@@ -152,7 +153,11 @@ fn top_request(
     let context = &session.context;
     let mut parameters = parameter_file
         .map_or(Vec::new(), |node| request::read_parameters(&node.to_value(), node, |fault| faults.push(fault)));
-    let typed = options.parameters.iter().flatten();
+    // A typed value is for the templates that declare it. If none does, each says so.
+    let declares =
+        |file: &TemplateFile, name: &str| file.root.get("parameters").is_some_and(|all| all.member(name).is_some());
+    let is_meant = |name: &str| declares(file, name) || !inputs.templates.iter().any(|other| declares(other, name));
+    let typed = options.parameters.iter().flatten().filter(|(name, _)| is_meant(name));
     parameters.extend(typed.map(|(name, value)| Supplied {
         name: Rc::from(name.as_str()),
         value: value.clone(),

@@ -1,6 +1,6 @@
 //! What the page draws. It is no part of the public API, and changes with the page.
 
-mod grid;
+pub mod grid;
 mod order;
 mod verdict;
 
@@ -9,9 +9,10 @@ use tsify::Tsify;
 
 use self::grid::Grid;
 use self::order::{Inputs, Order};
-use self::verdict::Verdict;
+pub use self::verdict::Verdict;
 use crate::analysis::Analysis;
 use crate::azure_error::Explanation;
+use crate::codes;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Serialize, Tsify)]
@@ -43,7 +44,11 @@ pub struct Picture {
 impl View {
     /// `toggled` holds the keys of the loops and nested deployments that the person has opened or closed.
     pub fn new(analysis: Analysis, toggled: &[String]) -> View {
-        let is_readable = verdict::unreadable(&analysis).is_none()
+        // Services beside a malformed XML element are still placed.
+        let has_grid =
+            analysis.cluster.as_ref().is_some_and(|cluster| !cluster.nodes.is_empty() && !cluster.services.is_empty());
+        let is_readable = verdict::unreadable(&analysis)
+            .is_none_or(|fault| fault.code == codes::XML_SYNTAX && has_grid)
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some());
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
         let picture = is_readable.then(|| Picture {

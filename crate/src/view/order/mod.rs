@@ -58,6 +58,8 @@ pub struct Card {
     pub declaration: Span,
     /// What a diagnostic's `resource` calls it; one for each member of a folded loop.
     pub resources: Vec<String>,
+    /// The opened card that holds it.
+    pub parent: Option<usize>,
     pub is_on_longest_chain: bool,
     pub look: Look,
     pub severity: Option<Severity>,
@@ -146,6 +148,7 @@ impl Card {
             span: name.clone(),
             declaration: declaration.clone(),
             resources: Vec::new(),
+            parent: None,
             is_on_longest_chain: false,
             look: Look::Plain,
             severity: None,

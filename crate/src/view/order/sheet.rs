@@ -109,7 +109,7 @@ impl Sheet {
     pub fn into_order(self, file: &str) -> Order {
         let mut order =
             Order { file: file.to_owned(), width: self.layout.width, height: self.height(), ..Order::default() };
-        self.draw(&mut order, (0.0, 0.0));
+        self.draw(&mut order, (0.0, 0.0), None);
         order
     }
 
@@ -117,7 +117,7 @@ impl Sheet {
         HEADING_HEIGHT + self.layout.height
     }
 
-    fn draw(self, order: &mut Order, (left, top): (f64, f64)) {
+    fn draw(self, order: &mut Order, (left, top): (f64, f64), parent: Option<usize>) {
         let headings = self.headings.into_iter().zip(&self.layout.columns);
         order.headings.extend(headings.map(|(text, (x, _))| Heading { text, x: left + x, y: top }));
         let top = top + HEADING_HEIGHT;
@@ -125,9 +125,9 @@ impl Sheet {
         for (index, Entry { card, contents, .. }) in self.entries.into_iter().enumerate() {
             let Rectangle { x, y, width, .. } = self.layout.area(index);
             numbers.push(order.cards.len());
-            order.cards.push(Card { x: left + x, y: top + y, width, ..card });
+            order.cards.push(Card { x: left + x, y: top + y, width, parent, ..card });
             if let Some(contents) = contents {
-                contents.draw(order, (left + x + PADDING, top + y + FRAME_TOP));
+                contents.draw(order, (left + x + PADDING, top + y + FRAME_TOP), Some(numbers[index]));
             }
         }
         order.arrows_left_out += self.arrows_left_out;
