@@ -1,1 +1,8 @@
-//! What sharing a workspace needs to know: its secrets, and the least of it that shows a fault.
+//! What happens to a workspace before it is shared: its secrets are left out, and it may be shrunk.
+
+mod outline;
+mod secrets;
+mod shrink;
+
+pub use secrets::{Finding, Secrets, find_secrets};
+pub use shrink::{Shrunk, shrink};

@@ -1,1 +1,23 @@
-//! Calls that serve sharing.
+//! What a link needs of the core.
+
+use wasm_bindgen::prelude::*;
+
+use super::{read, write};
+
+#[wasm_bindgen(js_name = findSecrets, unchecked_return_type = "Secrets")]
+pub fn find_secrets(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+) -> Result<JsValue, JsValue> {
+    write(&crate::share::find_secrets(read(workspace, "workspace")?))
+}
+
+/// `diagnostic` is an index into the report's. After `milliseconds` it gives what it has.
+#[wasm_bindgen(unchecked_return_type = "Shrunk | null")]
+pub fn shrink(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    diagnostic: usize,
+    milliseconds: f64,
+) -> Result<JsValue, JsValue> {
+    let deadline = js_sys::Date::now() + milliseconds;
+    write(&crate::share::shrink(read(workspace, "workspace")?, diagnostic, &|| js_sys::Date::now() > deadline))
+}
