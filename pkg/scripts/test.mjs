@@ -1,6 +1,8 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { ensureBrowser } from "./lib/browser.mjs";
 import { build } from "./lib/build.mjs";
-import { run, runPackage, say } from "./lib/run.mjs";
+import { root, run, runPackage, say } from "./lib/run.mjs";
 import { ensureWasmTestRunner, wasmTarget } from "./lib/toolchain.mjs";
 
 // First, so that a missing browser is told before minutes of compiling.
@@ -17,7 +19,8 @@ run("cargo", ["test", "--locked", "--target", wasmTarget, "--test", "boundary"],
 });
 
 say("Testing the package");
-run(process.execPath, ["--test", "pkg/tests/api.test.mjs"]);
+const tests = readdirSync(join(root, "pkg", "tests")).filter((name) => name.endsWith(".test.mjs"));
+run(process.execPath, ["--test", ...tests.map((name) => join("pkg", "tests", name))]);
 
 say(`Testing the page in ${browser}`);
 runPackage("@playwright/test", "playwright", ["test", "--config", "web/playwright.config.ts"], {

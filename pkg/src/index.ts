@@ -1,9 +1,15 @@
 // The package's public face. Whatever is exported here keeps working in every later release.
 import type { Diagnostic, MatchResult, Report, Value, Workspace } from "./core.js";
 import * as core from "./core.js";
+import { fromLink, toFragment } from "./link/codec.js";
+import { checkLength } from "./link/payload.js";
+import { withoutSecrets } from "./link/secrets.js";
 
 export type {
+  AssumedCluster,
+  AssumedNodeType,
   Cluster,
+  ClusterEvent,
   Deployment,
   Diagnostic,
   Options,
@@ -32,4 +38,17 @@ export function matchConstraint(
   options: { primary?: boolean } = {},
 ): { result: MatchResult } {
   return { result: core.matchConstraint(constraint, properties, options.primary ?? false) };
+}
+
+/** A URL fragment, "#v1.…". Values of secure parameters and sensitive variables are left out unless `keepSecrets`. */
+export function encodeLink({ files, options }: Workspace, { keepSecrets = false } = {}): string {
+  checkLength(files);
+  const workspace = { files, options };
+  return toFragment(keepSecrets ? workspace : withoutSecrets(workspace, core.findSecrets(workspace)));
+}
+
+/** Takes a fragment or a whole URL. Throws an Error whose message and `code` name the cause. */
+export function decodeLink(link: string): Workspace {
+  const { view: _, ...workspace } = fromLink(link);
+  return workspace;
 }
