@@ -1,0 +1,19 @@
+import type { Report, Workspace } from "../../core.js";
+import type { Sources } from "../sources.js";
+
+export interface Result {
+  report: Report;
+  workspace: Workspace;
+  /** If not, the report joins those of the projects in a large folder. */
+  isOneProject: boolean;
+  sources: Sources;
+  helpUrl(code: string): string;
+}
+
+export type Format = (result: Result) => string;
+
+/** JSON escapes only some of the characters that a terminal acts on. */
+export function printableJson(value: unknown, replacer?: (key: string, value: unknown) => unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, replacer, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
+}

@@ -1,0 +1,41 @@
+import { analyze, type Finding, findSecrets } from "../core.js";
+import { type Shared, toFragment } from "../link/codec.js";
+import { isLocal, lengthWarning } from "../link/find.js";
+import { checkLength } from "../link/payload.js";
+import { answerChange, withoutSecrets } from "../link/secrets.js";
+import { baseUrl, type Flags } from "./call.js";
+import { readInputs } from "./inputs.js";
+import { inert } from "./terminal.js";
+
+/** Standard output has the link and nothing else. */
+const tell = (text: string): void => console.error(inert(text));
+
+function list(heading: string, findings: Finding[]): void {
+  if (findings.length > 0) tell(heading);
+  for (const { what, place } of findings) tell(`  ${what} (${place.replace("the form", "--parameters")})`);
+}
+
+function leaveOutSecrets(workspace: Shared): Shared {
+  checkLength(workspace.files);
+  const secrets = findSecrets(workspace);
+  const shared = withoutSecrets(workspace, secrets);
+  list("Left out of the link; --keep-secrets puts them in:", secrets.leftOut);
+  const change = secrets.leftOut.length > 0 && answerChange(analyze(workspace), analyze(shared));
+  if (change) tell(`That changes the answer: ${change}.`);
+  list("Still in the link, and may be secret:", secrets.suspects);
+  return shared;
+}
+
+export async function link(paths: string[], flags: Flags): Promise<number> {
+  const site = baseUrl(flags);
+  const { workspace } = await readInputs(paths, flags);
+  const address = (site?.href ?? "") + toFragment(flags["keep-secrets"] ? workspace : leaveOutSecrets(workspace));
+  process.stdout.write(`${address}\n`);
+
+  if (!site) tell("Paste this into any copy of the playground, or give --base-url to get a whole address.");
+  else if (isLocal(site))
+    tell(`Only this computer can open ${site.host}; others can paste the link into their own copy.`);
+  const warning = lengthWarning(address.length);
+  if (warning) tell(`${warning} Saved to a file, it opens when dropped on the playground.`);
+  return 0;
+}

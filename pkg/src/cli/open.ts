@@ -1,0 +1,49 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import { toFragment } from "../link/codec.js";
+import { type Flags, WrongCall } from "./call.js";
+import { readInputs } from "./inputs.js";
+import { bundledSite } from "./installation.js";
+import { type Pages, pagesIn, serve } from "./server.js";
+
+/** The browser keeps saved work by port, so the same one is used whenever it is free. */
+const usualPort = 4718;
+/** Chromium follows no longer address. */
+const longestAddress = 2_000_000;
+
+async function listen(pages: Pages, port: string | undefined): Promise<URL> {
+  if (port === undefined) return serve(pages, usualPort).catch(() => serve(pages, 0));
+  if (!/^\d+$/.test(port) || Number(port) > 65_535)
+    throw new WrongCall(`--port is a number up to 65535, not "${port}"`);
+  return serve(pages, Number(port)).catch(({ code, message }: NodeJS.ErrnoException) => {
+    throw new WrongCall(code === "EADDRINUSE" ? `port ${port} is in use; choose another with --port` : message);
+  });
+}
+
+/** A page that leads on to the link, which may be too long for a command line and may hold secrets. */
+function addForwarder(pages: Pages, fragment: string): string {
+  if (fragment.length > longestAddress)
+    throw new WrongCall("these files are too large to pass on; drop them on the page");
+  const path = `/open/${randomUUID()}.html`;
+  pages.set(path, `<!doctype html><title>Rehearse</title><meta http-equiv="refresh" content="0; url=/${fragment}">`);
+  return path;
+}
+
+function startBrowser({ href }: URL): void {
+  const program = { darwin: "open", win32: "explorer" }[process.platform as string] ?? "xdg-open";
+  const child = spawn(program, [href], { stdio: "ignore", detached: true });
+  child.on("error", () => console.error("No browser could be started; open the address in one."));
+  child.unref();
+}
+
+export async function open(paths: string[], flags: Flags): Promise<number> {
+  const { workspace } = await readInputs(paths, flags);
+  const pages = pagesIn(fileURLToPath(bundledSite));
+  const path = workspace.files.length > 0 ? addForwarder(pages, toFragment(workspace)) : "/";
+  const address = new URL(path, await listen(pages, flags.port));
+  console.log(address.href);
+  console.error("The playground is served at this address, to this computer only. Ctrl+C stops it.");
+  if (process.stdout.isTTY && !flags["no-browser"]) startBrowser(address);
+  return 0;
+}
