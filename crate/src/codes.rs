@@ -14,3 +14,5 @@ pub const INPUT_LIMIT: Code = "input-limit";
 pub const INVALID_OPTION: Code = "invalid-option";
 /// A file is not well-formed XML.
 pub const XML_SYNTAX: Code = "xml-syntax";
+/// What the files say about an error that Azure gave.
+pub const PASTED_ERROR: Code = "pasted-error";

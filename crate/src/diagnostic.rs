@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
 use crate::source::{Location, Span};
+use crate::wording::quoted;
 use crate::workspace::Options;
 
 /// A stable, kebab-case name for a kind of fault. Each area lists its own in a `codes` module.
@@ -95,6 +96,22 @@ impl Diagnostic {
         self
     }
 
+    /// Labels a name that is not known. If it is a slip for `meant`, says so, and offers the text that `spell` gives.
+    pub fn with_slip(
+        self,
+        span: &Span,
+        meant: Option<&str>,
+        otherwise: &str,
+        spell: impl FnOnce(&str) -> Option<String>,
+    ) -> Self {
+        match meant {
+            Some(meant) => self
+                .with_label(span, format!("did you mean {}?", quoted(meant)))
+                .with_fixes(spell(meant).map(|text| Fix::change_to(meant, span, text))),
+            None => self.with_label(span, otherwise),
+        }
+    }
+
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
@@ -132,6 +149,11 @@ impl Fix {
 
     pub fn replace(title: impl Into<String>, span: &Span, text: impl Into<String>) -> Self {
         Fix::new(title, vec![Edit { span: span.clone(), text: text.into() }])
+    }
+
+    /// `text` is how the file spells `meant`.
+    pub fn change_to(meant: &str, span: &Span, text: impl Into<String>) -> Self {
+        Fix::replace(format!("Change it to {}", quoted(meant)), span, text)
     }
 
     pub fn set_options(title: impl Into<String>, options: Options) -> Self {

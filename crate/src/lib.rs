@@ -13,7 +13,7 @@ mod limits;
 pub mod query;
 mod recognise;
 pub mod report;
-mod share;
+pub mod share;
 mod source;
 mod syntax;
 mod terraform;

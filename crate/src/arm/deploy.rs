@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::dependencies::{self, Index};
-use super::evaluate::{Evaluator, Failure, Frame, Loops, Place, Runtime};
+use super::evaluate::{Evaluator, Failure, Frame, Loops, Place, Runtime, provenance};
 use super::faults::{Faults, Stage};
 use super::model::{Deployment, Resource};
 use super::request::Request;
@@ -13,6 +13,7 @@ use super::session::Session;
 use super::template::{Template, TemplateFile};
 use super::{api_version, codes, expand, hazards, nested, outputs};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::syntax::Node;
 use crate::value::{Hole, Kind, Object, Text, Value};
 
@@ -77,7 +78,7 @@ pub fn rehearse(
         span: span.clone(),
         api_version: request.api_version.clone(),
         ok: if is_rejected { Some(false) } else { (!is_unknown).then_some(true) },
-        error: diagnostics.first().filter(|_| is_rejected).cloned(),
+        error: None,
         resources,
         empty_loops,
         waves: order.waves,
@@ -87,6 +88,8 @@ pub fn rehearse(
         outputs,
         authoring: Some(authoring),
     };
+    diagnostics.iter_mut().take(limits::DIAGNOSTICS).for_each(|diagnostic| provenance::trace(diagnostic, &deployment));
+    deployment.error = diagnostics.first().filter(|_| is_rejected).cloned();
     if request.callers.is_empty() && session.budget.refusal().is_none() {
         diagnostics.extend(hazards::check(&mut deployment, request, &session.context));
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::codes;
 use super::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
 use crate::source::Span;
 use crate::value::Value;
 use crate::wording::quoted;
@@ -139,6 +139,15 @@ impl Faults {
 
     pub fn has_error_at(&self, span: &Span) -> bool {
         self.spans_with_error.borrow().contains(span)
+    }
+
+    /// Takes back a fix that has turned out to bring a fault of its own.
+    pub fn withdraw(&self, fix: &Fix) {
+        let is_it = |other: &Fix| {
+            other.title == fix.title
+                && other.edits.first().map(|edit| &edit.span) == fix.edits.first().map(|edit| &edit.span)
+        };
+        self.found.borrow_mut().iter_mut().for_each(|(_, diagnostic)| diagnostic.fixes.retain(|other| !is_it(other)));
     }
 
     /// Warnings and notes, which no step of Azure's reports.

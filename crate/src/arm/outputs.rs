@@ -5,9 +5,9 @@ use super::evaluate::{Evaluator, Frame, Loops, Place, Read, Runtime};
 use super::expression::is_expression;
 use super::faults::{Doubt, Stage};
 use super::template::structure;
-use super::types::Type;
-use crate::diagnostic::Diagnostic;
-use crate::syntax::{Member, Node};
+use super::types::{self, Type};
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::syntax::{Member, Node, json};
 use crate::value::{Hole, Kind, Object, Value};
 use crate::wording::quoted;
 
@@ -84,6 +84,17 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Only where the type is the declaration's one rule.
+    fn retype(&self, value: &Value) -> Option<Fix> {
+        let node = &self.declaration.value;
+        let is_plain =
+            node.members().iter().all(|member| ["type", "value", "condition", "metadata"].contains(&&*member.key));
+        let (kind, written) = (types::name_of(value.kind()?)?, node.get("type")?);
+        let is_secure = written.as_str()?.to_ascii_lowercase().starts_with("secure");
+        (is_plain && !is_secure && written.is_written_string())
+            .then(|| Fix::replace(format!("Change its type to `{kind}`"), &written.span, json::spell(&kind)))
+    }
+
     fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
         let frame =
             Frame { place: Place::Deploying(runtime), doubt: &self.doubt, ..Frame::new(self.body, Stage::Deploying) };
@@ -102,7 +113,8 @@ impl<'a> Output<'a> {
                 // Validation checks only what it need not evaluate.
                 let is_literal = self.body.leaf().is_some() && !self.body.as_str().is_some_and(is_expression);
                 let frame = if is_literal { frame.at_validation(Stage::Outputs) } else { frame };
-                evaluator.settle(Err(fault.with_label(&mismatch.rule, "this is the rule").into()), frame)
+                let fault = fault.with_label(&mismatch.rule, "this is the rule").with_fixes(self.retype(&value));
+                evaluator.settle(Err(fault.into()), frame)
             }
         }
     }

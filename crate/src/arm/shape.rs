@@ -1,11 +1,13 @@
 //! The members that Azure's reader allows in each part of a template, in any letter case.
 
+use super::codes;
+use super::expression::is_expression;
 use super::faults::{Faults, Stage};
 use super::template::structure;
 use crate::diagnostic::{Diagnostic, Fix};
-use crate::syntax::{Content, Node, json};
+use crate::syntax::{Content, Member, Node, edits, json};
 use crate::value::{Kind, Value};
-use crate::wording::{closest, quoted};
+use crate::wording::{closest, listed, quoted};
 
 /// Lists of names are separated by spaces.
 pub struct Shape {
@@ -112,27 +114,7 @@ impl Shape {
                 _ if is_in(self.arrays) => ("an array, written out", member.value.is_array()),
                 _ if is_in(self.objects) => ("an object, written out", member.value.is_object()),
                 _ => {
-                    let names = [self.scalars, self.others, self.arrays, self.objects]
-                        .into_iter()
-                        .flat_map(str::split_whitespace);
-                    let meant = closest(&member.key, names)
-                        .filter(|name| node.member(name).is_none() && member.key_span != node.span);
-                    let fix = meant.map(|name| {
-                        Fix::replace(format!("Change it to `{name}`"), &member.key_span, json::spell(name))
-                    });
-                    let label = if self.what == RESOURCE.what && fix.is_none() {
-                        "does this belong inside `properties`?"
-                    } else {
-                        "Azure refuses members that it does not know"
-                    };
-                    report(
-                        structure(
-                            format!("{} has no member {}", self.what, quoted(&member.key)),
-                            &member.key_span,
-                            label,
-                        )
-                        .with_fixes(fix),
-                    );
+                    report(self.unknown_member(node, member));
                     continue;
                 }
             };
@@ -140,7 +122,11 @@ impl Shape {
                 report(structure(
                     format!("{} must be {wanted}", quoted(&member.key)),
                     &member.value.opening(),
-                    "this is not",
+                    if member.value.as_str().is_some_and(is_expression) {
+                        "its parts can be expressions, but the whole cannot"
+                    } else {
+                        "this is not"
+                    },
                 ));
             }
         }
@@ -148,6 +134,34 @@ impl Shape {
             report(structure(format!("{} needs `{key}`", self.what), &node.opening(), "this one has none"));
         }
         true
+    }
+
+    fn unknown_member(&self, node: &Node, member: &Member) -> Diagnostic {
+        let names =
+            || [self.scalars, self.others, self.arrays, self.objects].into_iter().flat_map(str::split_whitespace);
+        let meant = closest(&member.key, names()).filter(|name| node.member(name).is_none());
+        let is_resource = self.what == RESOURCE.what;
+        let otherwise = match is_resource {
+            true => "a resource's own settings go inside `properties`".to_owned(),
+            false => format!("it can have {}", listed(names().map(quoted))),
+        };
+        let fault = Diagnostic::error(
+            codes::TEMPLATE_STRUCTURE,
+            format!("{} has no member {}", self.what, quoted(&member.key)),
+        )
+        .with_slip(&member.key_span, meant, &otherwise, |meant| {
+            (member.key_span != node.span).then(|| json::spell(meant))
+        });
+        let Some(removal) = edits::remove_member(node, &member.key).filter(|_| meant.is_none()) else { return fault };
+        let addition =
+            node.get("properties").filter(|properties| is_resource && properties.member(&member.key).is_none());
+        let addition =
+            addition.and_then(|properties| edits::add_member(properties, &member.key, member.value.span.text()));
+        fault
+            .with_fixes(
+                addition.map(|addition| Fix::new("Move it into `properties`", [addition, removal.clone()].concat())),
+            )
+            .with_fixes([Fix::new("Remove it", removal)])
     }
 }
 

@@ -108,8 +108,10 @@ impl Template {
                 let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
                 faults.add(
                     Stage::Structure,
-                    Diagnostic::error(codes::TEMPLATE_LIMIT, message)
-                        .with_label(&first_extra.key_span, "this is the first too many"),
+                    Diagnostic::error(codes::TEMPLATE_LIMIT, message).with_label(
+                        &first_extra.key_span,
+                        "this is the first too many; gather several into one object",
+                    ),
                 );
             }
         }
@@ -241,7 +243,11 @@ impl Template {
         };
         let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
         if let Some(kind) = node.get("type").filter(|kind| kind.as_str().is_some_and(is_expression)) {
-            report("a resource's `type` cannot be an expression", kind, "write the type itself");
+            report(
+                "a resource's `type` cannot be an expression",
+                kind,
+                "write the type itself; to choose between types, declare each with a `condition`",
+            );
         } else if let Some(kind) = node
             .get("type")
             .filter(|kind| !is_inline && !self.is_fragment && kind.as_str().is_some_and(|text| !text.contains('/')))
@@ -273,9 +279,14 @@ impl Template {
                 "move it to the top level, with its full type and name",
             );
         }
-        for entry in node.items_of("dependsOn") {
+        for (index, entry) in node.items_of("dependsOn").iter().enumerate() {
             if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
-                report("a `dependsOn` entry is empty", entry, "name a resource, or remove the entry");
+                let removal =
+                    node.get("dependsOn").filter(|_| !is_inline).and_then(|list| edits::remove_item(list, index));
+                let fault =
+                    structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
+                faults
+                    .add(Stage::Structure, fault.with_fixes(removal.map(|edits| Fix::new("Remove the entry", edits))));
             } else if entry.leaf().is_none() {
                 faults.add(
                     Stage::Reading,

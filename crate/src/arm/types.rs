@@ -19,6 +19,7 @@ const TYPES: [(&str, Kind); 7] = [
     ("Object", Kind::Object),
     ("SecureObject", Kind::Object),
 ];
+const MOST_CHOICES: usize = 4;
 const LONGEST_REFERENCE_CHAIN: usize = 64;
 
 /// How a value breaks its type.
@@ -41,6 +42,11 @@ pub fn spelling(name: &str) -> Option<&'static str> {
     TYPES.iter().map(|(own, _)| *own).find(|own| own.eq_ignore_ascii_case(name))
 }
 
+/// As a template spells it.
+pub fn name_of(kind: Kind) -> Option<String> {
+    TYPES.iter().find(|(_, own)| *own == kind).map(|(name, _)| name.to_lowercase())
+}
+
 pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) {
     let (node, name) = (&member.value, quoted(&member.key));
     let declared = Type::of(node, template);
@@ -55,14 +61,20 @@ pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) 
                 "boolean" => Some("bool"),
                 other => closest(other, names()),
             };
-            let fix = meant
-                .map(str::to_lowercase)
-                .map(|kind| Fix::replace(format!("Change it to `{kind}`"), &written.span, json::spell(&kind)));
+            let fix = meant.map(str::to_lowercase).map(|kind| Fix::change_to(&kind, &written.span, json::spell(&kind)));
             let fault = structure(
                 format!("{name} has a type that does not exist"),
                 &written.span,
                 format!("the types are {}", names().collect::<Vec<_>>().join(", ").to_lowercase()),
             );
+            let is_decimal = ["float", "double", "decimal"]
+                .iter()
+                .any(|word| written.as_str().is_some_and(|own| own.eq_ignore_ascii_case(word)));
+            let fault = if is_decimal {
+                fault.with_note("Pass a decimal number as a string, and read it with `json()`.")
+            } else {
+                fault
+            };
             faults.add(Stage::Reading, fault.with_fixes(fix));
         }
         (_, Some(broken)) if !template.is_fragment => {
@@ -131,6 +143,31 @@ impl<'a> Type<'a> {
     /// Unknown parts of the value pass.
     pub fn check(&self, value: &Value, budget: &Budget) -> Result<(), Mismatch> {
         self.check_at(value, &Visit { path: String::new(), depth: 0, budget })
+    }
+
+    /// Edits that make the literal at `span`, which is `value`, fit: without its quotes, or as an allowed value.
+    pub fn corrections(&self, value: &Value, span: &Span, budget: &Budget) -> Vec<Fix> {
+        let is_literal = json::string_at(span).as_deref() == value.as_str() && value.as_str().is_some();
+        if self.is_secure() || !(is_literal || value.to_string() == span.text()) {
+            return Vec::new();
+        }
+        let requoted = match value {
+            Value::String(text) => {
+                text.parse::<i64>().map(Value::from).or(text.to_lowercase().parse::<bool>().map(Value::from)).ok()
+            }
+            other => Some(other.to_string().into()),
+        };
+        let allowed: Vec<Value> =
+            self.get("allowedValues").map_or(&[][..], Node::items).iter().map(Node::to_value).collect();
+        let meant =
+            value.as_str().and_then(|text| closest(text, allowed.iter().filter_map(Value::as_str))).map(Value::from);
+        let fits = |candidate: &Value| candidate.measure().depth == 0 && self.check(candidate, budget).is_ok();
+        let likeliest = requoted.into_iter().chain(meant).find(fits);
+        let fix = |choice: Value| {
+            let text = choice.as_str().map_or(choice.to_string(), json::spell);
+            Fix::replace(format!("Change it to {}", quoted(&text)), span, text)
+        };
+        likeliest.map_or(allowed, |only| vec![only]).into_iter().take(MOST_CHOICES).filter(fits).map(fix).collect()
     }
 
     fn check_at(&self, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
@@ -222,7 +259,9 @@ impl<'a> Type<'a> {
             let visit = visit.step(&format!(".{}", member.key));
             match value.get(&member.key) {
                 None | Some(Value::Null) if Type::of(&member.value, self.template).is_nullable() => {}
-                None | Some(Value::Null) => return Err(visit.mismatch(&member.value, "is missing".to_owned())),
+                None | Some(Value::Null) => {
+                    return Err(visit.mismatch(&member.value, "is missing, and its type is not `nullable`".to_owned()));
+                }
                 Some(part) => self.check_part(&member.value, part, visit)?,
             }
         }

@@ -35,11 +35,11 @@ impl Watch {
         self.seen.take()
     }
 
-    pub(super) fn is_in(&self, span: &Span) -> bool {
+    pub fn is_in(&self, span: &Span) -> bool {
         span.range().contains(&self.offset) && span.file_name() == self.file
     }
 
-    pub(super) fn record(&self, span: Span, sighting: Sighting) {
+    pub fn record(&self, span: Span, sighting: Sighting) {
         let mut seen = self.seen.borrow_mut();
         seen.take_if(|outer| span.text().len() < outer.span.text().len());
         let seen = seen.get_or_insert_with(|| Watched { span: span.clone(), sightings: Vec::new() });

@@ -1,24 +1,105 @@
 //! An error that Azure gave, pasted as a file, and what in the other files explains it.
 
+mod matching;
+mod settings;
+mod signs;
+mod text;
+
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::arm::model::Deployment;
-use crate::diagnostic::Diagnostic;
+pub use self::text::PastedError;
+use crate::arm::model::{Deployment, titled};
+
+use crate::codes;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
+use crate::wording::quoted;
 use crate::workspace::Options;
 
-pub struct PastedError;
-
+/// What the page needs beside the note that every front end shows.
 #[derive(Serialize, Tsify)]
-pub struct Explanation {}
-
-impl PastedError {
-    pub fn read(_: &Span) -> Option<PastedError> {
-        None
-    }
+pub struct Explanation {
+    /// The file that holds the error.
+    pub file: String,
+    /// Indexes into the diagnostics.
+    pub note: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<usize>,
+    /// The place of the cause, or else of the resource that the error is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Span>,
+    /// The code whose help page tells of this error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "string", optional)]
+    pub help: Option<Code>,
 }
 
-pub fn explain(_: &[PastedError], _: &[Deployment], _: &Options, _: &mut [Diagnostic]) -> Vec<Explanation> {
-    Vec::new()
+/// Adds one note to `diagnostics` for each error.
+pub fn explain(
+    errors: &[PastedError],
+    deployments: &[Deployment],
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Explanation> {
+    let (mut explanations, own) = (Vec::new(), diagnostics.len());
+    for error in errors {
+        let causes = signs::causes(error);
+        let subject = matching::subject(error, deployments);
+        let cause = matching::cause(error, &causes, subject, &diagnostics[..own]);
+        let fixes = if deployments.is_empty() { Vec::new() } else { settings::named_in(error, deployments, options) };
+        let title = signs::telling_code(error).map_or("error".to_owned(), |code| format!("error {}", quoted(code)));
+        let help = cause.as_ref().map(|cause| diagnostics[cause.index].code).or(causes.first().copied());
+
+        let note = |message: String| Diagnostic::note(codes::PASTED_ERROR, message);
+        let mut place = subject.map(|resource| resource.name_span().clone());
+        let note = match (&cause, subject) {
+            (Some(cause), _) => {
+                let found = &diagnostics[cause.index];
+                place = found.place().cloned();
+                let certainty = if cause.shares_names {
+                    "is caused by this"
+                } else {
+                    "is of the same kind as this, though the names differ"
+                };
+                let note = note(format!("Azure's {title} {certainty}: {}", found.message));
+                place.iter().fold(note, |note, place| note.with_label(place, "the cause is here"))
+            }
+            (None, Some(resource)) => {
+                note(format!("Azure's {title} is about {}, but these files do not explain it", titled(resource)))
+                    .with_label(resource.name_span(), "it is about this")
+                    .with_resource(resource.id.text())
+                    .with_note(why_unexplained(error, &causes, !fixes.is_empty()))
+            }
+            (None, None) if deployments.is_empty() => match help {
+                Some(code) => note(format!("Azure's {title} most often means {}", quoted(code)))
+                    .with_note("Add the template beside it to see the cause."),
+                None => note(format!("Azure's {title} is none that Rehearse can foresee"))
+                    .with_note(why_unexplained(error, &causes, false)),
+            },
+            (None, None) => note(format!("these files do not explain Azure's {title}")).with_note(why_unexplained(
+                error,
+                &causes,
+                !fixes.is_empty(),
+            )),
+        };
+        let (file, cause) = (error.span.file_name().to_owned(), cause.map(|cause| cause.index));
+        explanations.push(Explanation { file, note: diagnostics.len(), cause, place, help });
+        diagnostics.push(note.with_label(&error.opening(), "this is the error").with_fixes(fixes));
+    }
+    explanations
+}
+
+fn why_unexplained(error: &PastedError, causes: &[Code], names_settings: bool) -> &'static str {
+    let is_foreseeable = !causes.is_empty() || signs::is_of_validation(error);
+    match signs::telling_code(error) {
+        _ if is_foreseeable && names_settings => "The error names other settings than those in use here. Try them.",
+        _ if is_foreseeable => {
+            "It may come from other parameter values, a linked template, another version of these files, or what exists in Azure already."
+        }
+        None => {
+            "This only says that something failed inside. Paste the inner error: the portal shows it under the operation's details, and so does `az deployment operation group list`."
+        }
+        Some(_) => "Quota, policy, permissions, regions and a provider's own checks are known only to Azure.",
+    }
 }

@@ -1,6 +1,6 @@
 //! Edits to JSON that keep its comments, indentation and line ends. Each gives None for a node that was computed.
 
-use super::{Node, json};
+use super::{Member, Node, json};
 use crate::diagnostic::Edit;
 use crate::source::Span;
 
@@ -30,10 +30,30 @@ pub fn set_members(object: &Node, members: &[(&str, &str)]) -> Option<Vec<Edit>>
     object.span.text().starts_with('{').then_some(edits)
 }
 
-/// Removes the item with one of the commas beside it, and its line if nothing else stands there.
 pub fn remove_item(array: &Node, index: usize) -> Option<Vec<Edit>> {
-    let item = &array.items().get(index).filter(|_| array.span.text().starts_with('['))?.span;
-    let comma = comma_after(item).or_else(|| comma_after(&array.items().get(index.checked_sub(1)?)?.span));
+    let item = array.items().get(index).filter(|_| array.span.text().starts_with('['))?;
+    remove(&item.span, index.checked_sub(1).map(|previous| &array.items()[previous].span))
+}
+
+pub fn remove_member(object: &Node, key: &str) -> Option<Vec<Edit>> {
+    let index = object
+        .members()
+        .iter()
+        .rposition(|member| member.key.eq_ignore_ascii_case(key))
+        .filter(|_| object.span.text().starts_with('{'))?;
+    let previous = index.checked_sub(1).map(|previous| &object.members()[previous].value.span);
+    remove(&whole_member(&object.members()[index])?, previous)
+}
+
+/// From its key to the end of its value.
+pub fn whole_member(member: &Member) -> Option<Span> {
+    let (key, value) = (member.key_span.range(), member.value.span.range());
+    (key.end <= value.start).then(|| member.key_span.whole_file().slice(key.start..value.end))
+}
+
+/// Removes an entry with one of the commas beside it, and its line if nothing else stands there.
+fn remove(item: &Span, previous: Option<&Span>) -> Option<Vec<Edit>> {
+    let comma = comma_after(item).or_else(|| comma_after(previous?));
     let file = item.whole_file();
     let before = file.text()[..item.range().start].trim_end_matches([' ', '\t']);
     let start = match before.strip_suffix('\n') {

@@ -3,11 +3,16 @@
 
 mod any_input;
 mod dependencies;
+mod explanations;
 mod expressions;
 mod fabric;
 mod files;
 mod fixes;
+mod fixes_are_sound;
+mod hazards;
+mod help;
 mod nested;
+mod pasted_errors;
 mod queries;
 mod share;
 mod support;

@@ -93,7 +93,7 @@ fn a_namesake_of_the_linking_file_is_not_taken_for_it() {
     let (top, part) =
         (linking(json!({ "relativePath": "store/main.json" })), linking(json!({ "relativePath": "blob/main.json" })));
     assert_eq!(
-        run_files(&[("main.json", &top), ("store/main.json", &part)], json!({})).clean().codes("note"),
+        run_files(&[("main.json", &top), ("store/main.json", &part)], json!({})).codes("note"),
         ["linked-template-missing"]
     );
 }

@@ -134,6 +134,10 @@ impl Run {
     pub fn fixed(&self, number: usize) -> Run {
         let fix = &self.first()["fixes"][number];
         assert!(fix.is_object(), "no such fix in {:#}", self.first());
+        self.with_fix(fix)
+    }
+
+    pub fn with_fix(&self, fix: &Value) -> Run {
         let mut workspace = self.workspace.clone();
         let mut edits = list(&fix["edits"]).to_vec();
         edits.sort_by_key(|edit| std::cmp::Reverse(offsets(edit).start));

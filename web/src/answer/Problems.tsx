@@ -1,8 +1,14 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { classes } from "../classes";
 import type { Label, Problem, Span, WorkspaceFile } from "../core/messages";
 import { linesIn } from "../editor/positions";
+import { helpAddress } from "../help/address";
 import { Prose } from "../Prose";
-import { answer, applyFix, reveal } from "../state";
+import { isChosen } from "../selection";
+import { answer, reveal } from "../state";
+import { Explanations } from "./Explanations";
+import { Fixes } from "./Fixes";
 import { SeverityIcon } from "./SeverityIcon";
 
 const longestExcerpt = 90;
@@ -35,10 +41,25 @@ function Cause({ label, locate }: { label: Label; locate: Locate }): JSX.Element
   );
 }
 
+/** Scrolls the list alone, since an embed must leave its host's scrolling alone. */
+function bringForward(entry: HTMLDetailsElement): void {
+  const list = entry.parentElement;
+  if (!list || list.querySelector(".chosen") !== entry) return;
+  entry.open = true;
+  const top = entry.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  const isInSight = top >= 0 && top < list.clientHeight - (entry.firstElementChild?.clientHeight ?? 0);
+  if (!isInSight) list.scrollTop += top;
+}
+
 function ProblemEntry({ problem, isOpen, locate }: { problem: Problem; isOpen: boolean; locate: Locate }): JSX.Element {
   const { severity, code, message, labels, notes, fixes, azureCode } = problem.diagnostic;
+  const entry = useRef<HTMLDetailsElement>(null);
+  const chosen = isChosen(problem.diagnostic);
+  useEffect(() => {
+    if (chosen && entry.current) bringForward(entry.current);
+  }, [chosen]);
   return (
-    <details class={`problem ${severity}`} open={isOpen}>
+    <details ref={entry} class={classes("problem", severity, chosen && "chosen")} aria-current={chosen} open={isOpen}>
       <summary>
         <SeverityIcon kind={severity} />
         <span>
@@ -50,22 +71,16 @@ function ProblemEntry({ problem, isOpen, locate }: { problem: Problem; isOpen: b
           <Cause key={index} label={label} locate={locate} />
         ))}
       </ul>
-      {fixes.length > 0 && (
-        <p class="fixes">
-          {fixes.map((fix, index) => (
-            <button type="button" key={index} class={index === 0 ? "fix best" : "fix"} onClick={() => applyFix(fix)}>
-              <Prose text={fix.title} />
-            </button>
-          ))}
-        </p>
-      )}
+      <Fixes fixes={fixes} />
       {notes.map((note, index) => (
         <p key={index} class="note-text">
           <Prose text={note} />
         </p>
       ))}
       <p class="codes">
-        {code}
+        <a href={helpAddress(code)} target="_blank" rel="noopener" title="Open its help page">
+          {code}
+        </a>
         {azureCode &&
           ` · ${problem.isReportedByAzure ? "Azure stops at this one, with" : "Azure's code:"} ${azureCode}`}
       </p>
@@ -75,15 +90,20 @@ function ProblemEntry({ problem, isOpen, locate }: { problem: Problem; isOpen: b
 
 export function Problems(): JSX.Element | null {
   if (!answer.value?.view.problems.length) return null;
-  const { problems } = answer.value.view;
-  const locate = locator(answer.value.question.workspace.files);
+  const { view, question } = answer.value;
+  const locate = locator(question.workspace.files);
+  const [causes, notes] = [view.explanations.map(({ cause }) => cause), view.explanations.map(({ note }) => note)];
+  const listed = [...view.problems.entries()].filter(([index]) => !notes.includes(index));
+  // What a pasted error is about comes straight after it.
+  listed.sort(([left], [right]) => Number(causes.includes(right)) - Number(causes.includes(left)));
   return (
     <section class="problems" aria-label="Problems">
-      {problems.map((problem, index) => (
+      <Explanations view={view} />
+      {listed.map(([index, problem]) => (
         <ProblemEntry
           key={`${index} ${problem.diagnostic.code}`}
           problem={problem}
-          isOpen={index < mostOpen && problem.diagnostic.severity !== "note"}
+          isOpen={causes.includes(index) || (index < mostOpen && problem.diagnostic.severity !== "note")}
           locate={locate}
         />
       ))}

@@ -15,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
 use crate::wording::{listed, quoted};
 
+pub const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
 const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
@@ -89,6 +90,10 @@ fn explain(
         steps.join(" → "),
         quoted(resources[start].short_name())
     ));
+
+    if edges.iter().any(|(_, edge)| edge.cause.function.is_some()) {
+        fault = fault.with_note(READ_RULE);
+    }
 
     let (ambiguous, plain): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|(_, edge)| is_ambiguous(&edge.cause, resources));

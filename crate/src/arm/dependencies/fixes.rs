@@ -1,6 +1,7 @@
 //! Edits to `dependsOn`.
 
 use super::spelling::id_entry;
+use crate::arm::evaluate::within_string;
 use crate::arm::model::{Authoring, Cause, Resource, Rule};
 use crate::arm::naming::{noun, titled};
 use crate::diagnostic::Fix;
@@ -8,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::{edits, json};
 use crate::wording::quoted;
 
-const MOST_CHOICES: usize = 4;
+pub const MOST_CHOICES: usize = 4;
 
 /// For a bare name that matches several resources: one fix for each that it may have meant, the likeliest first.
 pub fn narrow(
@@ -18,7 +19,7 @@ pub fn narrow(
     authoring: &Authoring,
     resources: &[Resource],
 ) -> Vec<Fix> {
-    let is_bare = cause.rule == Rule::Name && cause.function.is_none();
+    let is_bare = cause.rule == Rule::Name && cause.function.is_none() && cause.matches.len() > 1;
     let mut meant: Vec<usize> =
         cause.matches.iter().copied().filter(|&target| is_bare && may_be_meant(target)).collect();
     // One's own parent is the likeliest, and then a top-level resource: a child is seldom named without its parent.
@@ -66,12 +67,30 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
     let is_needed = |&target: &usize| {
         is_ancestor(&resources[target], &resources[source]) || resources[source].written_in == Some(target)
     };
-    let title = format!(
-        "Stop {} waiting for {}",
-        quoted(resources[source].short_name()),
-        quoted(resources[cause.matches[0]].short_name())
-    );
+    let awaited =
+        if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
+    let title = format!("Stop {} waiting for {awaited}", quoted(resources[source].short_name()));
     edits::remove_item(list, index).filter(|_| !cause.matches.iter().any(is_needed)).map(|edits| Fix::new(title, edits))
+}
+
+/// For an entry that matches nothing. One of an inline child may be its only way to name its parent.
+pub fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
+    let list = source.node.get("dependsOn").filter(|_| source.written_in.is_none())?;
+    let index = list.items().iter().position(|item| item.span == *entry)?;
+    Some(Fix::new("Remove the entry", edits::remove_item(list, index)?))
+}
+
+/// Makes the `reference()` or `list*()` whose first argument stands at `argument` name `target` alone.
+pub fn read_by_id(
+    source: &Resource,
+    argument: &Span,
+    target: &Resource,
+    authoring: &Authoring,
+    resources: &[Resource],
+) -> Option<Fix> {
+    let entry = id_entry(source, target, authoring, resources)?;
+    let id = entry.strip_prefix('[')?.strip_suffix(']').filter(|_| !argument.text().starts_with('"'))?;
+    Some(Fix::replace(format!("Read {}", titled(target)), argument, within_string(id)))
 }
 
 fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {

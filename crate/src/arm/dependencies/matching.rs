@@ -1,11 +1,12 @@
 //! From the texts in `dependsOn` and `reference()` to the resources that they mean.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::spelling::reads_index;
-use super::{EDGE_COST, Index};
+use super::{EDGE_COST, Index, fixes};
 use crate::arm::codes;
 use crate::arm::evaluate::{Evaluator, Frame, Read};
 use crate::arm::expand::{self, Mentions};
@@ -13,7 +14,7 @@ use crate::arm::faults::{Doubt, MatchingStep, Stage};
 use crate::arm::model::{Cause, Edge, Resource, Rule};
 use crate::arm::naming::{all_titled, titled};
 use crate::arm::resource_id::{ResourceId, Target, path_key};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::graph::Graph;
 use crate::source::Span;
 use crate::value::{Text, Value};
@@ -35,6 +36,14 @@ pub struct Matcher<'a> {
     pub index: &'a Index,
     pub resources: &'a [Resource],
     pub listed: usize,
+    /// The waits that fixes would add. One that would close a cycle is withdrawn once the graph is known.
+    pub proposals: RefCell<Vec<Proposal>>,
+}
+
+pub struct Proposal {
+    pub source: usize,
+    pub target: usize,
+    pub fix: Fix,
 }
 
 /// One text that names a resource.
@@ -231,6 +240,19 @@ impl Matcher<'_> {
                 let message = format!("{} could mean {}", quoted(&read.target), all_titled(&found, self.resources));
                 let fault = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
                     .with_label(&read.span, "name one of them by its `resourceId()`");
+                let others =
+                    found.iter().filter(|&&target| Some(target) != source && !self.resources[target].is_skipped());
+                let by_id = |&target: &usize| {
+                    let fix = fixes::read_by_id(
+                        &self.resources[source?],
+                        &read.target_span,
+                        &self.resources[target],
+                        self.evaluator.authoring(),
+                        self.resources,
+                    );
+                    self.propose(&mention, target, fix)
+                };
+                let fault = fault.with_fixes(others.take(fixes::MOST_CHOICES).filter_map(by_id));
                 self.report(&mention, mention.matching_stage(), fault);
             }
             (Some((Rule::Name, _)), _) if read.has_api_version && !self.index.loop_members(&read.target).is_empty() => {
@@ -253,7 +275,9 @@ impl Matcher<'_> {
                 self.link_ancestor(&mention, &self.resources[found[0]].id, true, links)
             }
             (Some((_, found)), _) => {
-                self.report_no_version(&mention, &format!("{} is skipped", titled(&self.resources[found[0]])))
+                let skipped = &self.resources[found[0]];
+                let advice = "read it only under the same condition, with `if()`; or, if it exists already, add its api-version as the second argument";
+                self.report_no_version(&mention, &format!("{} is skipped", titled(skipped)), advice)
             }
             (None, Target::Full(id)) if read.has_api_version => self.link_ancestor(&mention, id, true, links),
             (None, Target::Short(id)) if read.has_api_version => self.link_ancestor(&mention, id, false, links),
@@ -279,19 +303,20 @@ impl Matcher<'_> {
         }
     }
 
-    pub(super) fn report_no_version(&self, mention: &Mention, reason: &str) {
-        let fault = Diagnostic::error(
-            codes::REFERENCE_NEEDS_API_VERSION,
-            format!("`reference` needs an api-version here, because {reason}"),
-        );
+    pub(super) fn report_no_version(&self, mention: &Mention, reason: &str, advice: &str) {
+        let message = format!("`reference` needs an api-version here, because {reason}");
         self.report(
             mention,
             Stage::ReadTargets,
-            fault.with_label(
-                mention.span,
-                "add it as the second argument, or read this only under the same condition with `if()`",
-            ),
+            Diagnostic::error(codes::REFERENCE_NEEDS_API_VERSION, message).with_label(mention.span, advice),
         );
+    }
+
+    /// Notes that `fix` makes the mention's resource wait for `target`.
+    pub(super) fn propose(&self, mention: &Mention, target: usize, fix: Option<Fix>) -> Option<Fix> {
+        let proposal = mention.source.zip(fix.clone()).map(|(source, fix)| Proposal { source, target, fix });
+        self.proposals.borrow_mut().extend(proposal);
+        fix
     }
 
     /// What a branch that may not be taken would do is not reported.

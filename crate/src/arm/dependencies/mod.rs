@@ -5,12 +5,17 @@ mod cycles;
 pub mod fixes;
 mod index;
 mod matching;
+mod not_found;
 pub mod spelling;
 mod unmatched;
 
 pub use index::Index;
 
-use self::matching::{Links, Matcher};
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use self::matching::{Links, Matcher, Proposal};
 use super::evaluate::{Evaluator, Frame, Read};
 use super::expand::Expansion;
 use super::faults::{MatchingStep, Stage};
@@ -19,6 +24,7 @@ use super::naming::{explain_edge, titled};
 use super::{api_version, codes};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Graph;
+use crate::limits;
 
 /// The budget's charge for one edge.
 const EDGE_COST: usize = 64;
@@ -43,14 +49,27 @@ impl Order {
 /// Fills in each resource's edges.
 pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
     let index = Index::new(&expansion.resources, expansion.listed, evaluator.template.is_symbolic);
-    let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
+    let matcher = Matcher {
+        evaluator,
+        index: &index,
+        resources: &expansion.resources,
+        listed: expansion.listed,
+        proposals: RefCell::default(),
+    };
     let links = matcher.link_all(&expansion.mentions);
     let read_by_outputs = matcher.link_outputs(output_reads);
     check_duplicates(evaluator, &index, &expansion.resources);
-    check_inline_children(evaluator, &expansion.resources, &links);
+    check_inline_children(&matcher, &links);
+    let proposals = matcher.proposals.into_inner();
     skip_unread_existing(&mut expansion.resources, links.iter().chain([&read_by_outputs]));
 
-    let matcher = Matcher { evaluator, index: &index, resources: &expansion.resources, listed: expansion.listed };
+    let matcher = Matcher {
+        evaluator,
+        index: &index,
+        resources: &expansion.resources,
+        listed: expansion.listed,
+        proposals: RefCell::default(),
+    };
     let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &links)).collect();
     let resources = &mut expansion.resources;
 
@@ -64,6 +83,7 @@ pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &
     let cycles = graph.cycles();
     let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
     cycles::report(evaluator, resources, &cycles, &outside_reads);
+    withdraw_closing_fixes(&proposals, &links, resources, evaluator);
     // What a cycle holds up has that error already.
     waves.iter().flatten().for_each(|&source| ambiguous::report(source, evaluator, resources));
     Order { index, waves, cycles }
@@ -78,6 +98,29 @@ pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> boo
         resources.len(),
         edges.filter(|(_, resource, edge)| counts(resource, edge)).map(|(source, _, edge)| (source, edge.target)),
     )
+}
+
+/// Drops each fix whose new wait would close a cycle, for any member of the loops concerned.
+fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[Resource], evaluator: &Evaluator) {
+    let is_fellow = |left: usize, right: usize| resources[left].node.span == resources[right].node.span;
+    let mut tried = FxHashSet::default();
+    let is_new = |each: &&Proposal| {
+        tried.insert((each.fix.title.clone(), &resources[each.source].node.span, &resources[each.target].node.span))
+    };
+    for Proposal { source, target, fix } in proposals.iter().filter(is_new).take(limits::DIAGNOSTICS) {
+        let mut is_awaited: Vec<bool> = (0..resources.len()).map(|index| is_fellow(index, *target)).collect();
+        let mut waiting: Vec<usize> = (0..resources.len()).filter(|&index| is_awaited[index]).collect();
+        while let Some(next) = waiting.pop() {
+            let is_affordable =
+                evaluator.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
+            if is_fellow(next, *source) || !is_affordable {
+                evaluator.faults.withdraw(fix);
+                break;
+            }
+            let targets = links[next].edges.iter().map(|edge| edge.target);
+            waiting.extend(targets.filter(|&further| !std::mem::replace(&mut is_awaited[further], true)));
+        }
+    }
 }
 
 fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]) {
@@ -96,7 +139,11 @@ fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]
                 .with_label(first.name_span(), "members of the loop get the same name; build it with `copyIndex()`"),
             false => fault
                 .with_label(second.name_span(), "this has the same type and name, in any letter case")
-                .with_label(first.name_span(), "as this"),
+                .with_label(first.name_span(), "as this").with_note(if first.is_existing || second.is_existing {
+    "What the template deploys need not be `existing` too: remove that one, and use the other's symbolic name."
+} else {
+    "Rename or remove one, or give them opposite conditions. To update a resource later, declare it again in a nested deployment."
+}),
         };
         evaluator.faults.add(
             Stage::Matching { resource: position, step: MatchingStep::Duplicate },
@@ -105,18 +152,21 @@ fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]
     }
 }
 
-fn check_inline_children(evaluator: &Evaluator, resources: &[Resource], links: &[Links]) {
+fn check_inline_children(matcher: &Matcher, links: &[Links]) {
+    let (evaluator, resources) = (matcher.evaluator, matcher.resources);
     for (position, (child, links)) in
         resources.iter().zip(links).enumerate().filter(|(_, (_, links))| links.is_complete && links.missing.is_empty())
     {
-        let Some(parent) = child.written_in.map(|parent| &resources[parent]) else { continue };
+        let Some((target, parent)) = child.written_in.map(|parent| (parent, &resources[parent])) else { continue };
         let parent_key = parent.id.key();
         if links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
             let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
+            let fix = fixes::add_dependency(child, parent, evaluator.authoring(), resources);
+            matcher.proposals.borrow_mut().extend(fix.clone().map(|fix| Proposal { source: position, target, fix }));
             let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
                 .with_resource(child.id.text())
-                .with_fixes(fixes::add_dependency(child, parent, evaluator.authoring(), resources));
+                .with_fixes(fix);
             evaluator.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
         }
     }
@@ -220,6 +270,9 @@ fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: 
                 resources,
             ))
             .with_fixes(fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
+    if edge.cause.function.is_some() {
+        fault = fault.with_note(cycles::READ_RULE);
+    }
     if let Some(through) = &edge.through {
         fault = fault.with_label(&through.span, "this is the wait that is taken over");
     }

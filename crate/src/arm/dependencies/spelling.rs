@@ -6,12 +6,28 @@ use crate::arm::expression::{self, Expr, Reading, literal};
 use crate::arm::model::{Authoring, Resource};
 use crate::arm::resource_id::{ResourceId, path_key};
 use crate::arm::scope::Level;
+use crate::source::Span;
 use crate::syntax::{Member, Node, json};
 use crate::value::{Kind, Value};
 
 /// An expression that does means something else, or nothing, outside its loop.
 pub fn reads_index(expression: &str) -> bool {
     expression.to_ascii_lowercase().contains("copyindex")
+}
+
+/// The JSON string at `span` as an expression without brackets.
+pub fn expression_at(span: &Span) -> Option<String> {
+    let written = json::string_at(span)?;
+    Some(match expression::reading(&written) {
+        Reading::Plain => literal(&written),
+        Reading::Escaped(text) => literal(text),
+        Reading::Expression => written[1..written.len() - 1].trim().to_owned(),
+    })
+}
+
+/// An expression without brackets as a JSON string.
+pub fn spell_expression(expression: &str) -> String {
+    json::spell(&format!("[{expression}]"))
 }
 
 /// A `dependsOn` entry, to be written in `source`, that means `target` alone.
@@ -25,7 +41,7 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
     if let Some(name) = variable_holding_id(target, authoring).filter(|_| is_own_scope) {
         return Some(format!("[variables({})]", literal(name)));
     }
-    let wanted = target.name.segments().len();
+    let wanted = Some(target.name.segments().len()).filter(|&count| count == target.resource_type.matches('/').count())?;
     let is_parent = path_key(source.id.own_path()).starts_with(&(path_key(target.id.own_path()) + "/"));
     let shares_index =
         source.member.as_ref().zip(target.member.as_ref()).is_some_and(|(own, theirs)| {

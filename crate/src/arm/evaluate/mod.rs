@@ -1,6 +1,9 @@
 //! Evaluates the expressions of one template.
 
+mod describe;
 mod frame;
+mod missing_symbol;
+pub mod provenance;
 mod reads;
 mod site;
 mod symbols;
@@ -12,6 +15,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use describe::{describe_kind, within_string};
 pub use frame::{Binding, Frame, Place, Runtime};
 pub use reads::Read;
 pub use site::Site;
@@ -19,19 +23,18 @@ pub use symbols::Section;
 pub use tree::{Loops, PropertyLoop, unknown_index};
 
 use super::codes;
-use super::expression::{self, Call, Expr, Form, Reading, SyntaxError, SyntaxErrorKind};
+use super::expression::{self, Call, Expr, Form, Reading};
 use super::faults::{Faults, Stage};
-use super::functions::{self, Fault};
+use super::functions;
 use super::model::Authoring;
 use super::request::Request;
 use super::session::Session;
 use super::template::Template;
 use crate::budget::Exhausted;
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::syntax::{Node, json};
+use crate::syntax::Node;
 use crate::value::{Hole, Kind, Value};
-use crate::wording::{closest, quoted};
 
 /// The cost of one step, in the budget's units.
 const STEP: usize = 32;
@@ -122,7 +125,11 @@ impl<'a> Evaluator<'a> {
 
     /// A leaf that must be of this kind. A fault is reported, and gives None.
     pub fn typed(&self, node: &Node, kind: Kind, what: &str, frame: Frame) -> Option<Value> {
-        let value = self.settle(self.leaf(node, frame), frame);
+        self.of_kind(self.settle(self.leaf(node, frame), frame), node, kind, what, frame)
+    }
+
+    /// As [`Evaluator::typed`], for the `value` that `node` has given.
+    pub fn of_kind(&self, value: Value, node: &Node, kind: Kind, what: &str, frame: Frame) -> Option<Value> {
         match value.kind() {
             _ if matches!(value, Value::Failed(_)) => None,
             // Azure's reader turns a bare number or boolean into text.
@@ -133,16 +140,7 @@ impl<'a> Evaluator<'a> {
                 Some(super::dotnet::strings::of_bool(value.as_bool()?).into())
             }
             Some(actual) if actual != kind => {
-                let fault = Diagnostic::error(codes::TYPE_MISMATCH, format!("{what} must be {kind}, but is {actual}"));
-                let literal = value.as_str().filter(|_| node.is_written_string() && node.as_str() == value.as_str());
-                let bare = literal.filter(|text| {
-                    if kind == Kind::Int { text.parse::<u16>().is_ok() } else { text.parse::<bool>().is_ok() }
-                });
-                let fix = bare.map(|text| Fix::replace("Remove the quotes", &node.span, text));
-                self.report(
-                    fault.with_label(&node.opening(), format!("this is {}", quoted(&value))).with_fixes(fix),
-                    frame,
-                );
+                self.report(describe_kind(node, &value, kind, what), frame);
                 None
             }
             _ => Some(value),
@@ -192,23 +190,6 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    #[cold]
-    fn unknown_function(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Failure {
-        let name = frame.node.span_within(place.start..place.start + call.name.len());
-        let meant =
-            closest(&call.name, functions::all().map(|function| function.name).chain(self.user_functions.names()));
-        let fix = meant
-            .filter(|_| name.text() == &*call.name)
-            .map(|meant| Fix::replace(format!("Change it to {}", quoted(meant)), &name, meant));
-        let label = meant.map_or("this is neither built in nor declared".to_owned(), |meant| {
-            format!("did you mean {}?", quoted(meant))
-        });
-        Diagnostic::error(codes::UNKNOWN_FUNCTION, format!("there is no function {}", quoted(&call.name)))
-            .with_label(&name, label)
-            .with_fixes(fix)
-            .into()
-    }
-
     fn access(&self, base: &Expr, keys: &[Expr], frame: Frame) -> Evaluated {
         let before_base = self.assumptions_read();
         let mut value = self.expr(base, frame)?;
@@ -222,7 +203,9 @@ impl<'a> Evaluator<'a> {
                 Ok(member) => unspoiled(member)?,
                 Err(fault) => {
                     let since = if fault.hangs_on_value { before_base } else { before_key };
-                    let diagnostic = describe(fault, key_expr, Some(&key), frame);
+                    let before = frame.node.as_str().and_then(|text| text[..key_expr.place.start].rfind(['.', '[']));
+                    let place = base.place.start..before.unwrap_or(base.place.end);
+                    let diagnostic = describe::describe_access(fault, (key_expr, &key), place, &value, frame);
                     return if self.assumptions_read() > since {
                         Ok(self.excuse(diagnostic))
                     } else {
@@ -250,25 +233,6 @@ impl<'a> Evaluator<'a> {
             }
         }
         Ok(value)
-    }
-
-    #[cold]
-    fn syntax_failure(&self, node: &Node, error: &SyntaxError) -> Failure {
-        let place = node.span_within(error.place.clone());
-        if error.kind == SyntaxErrorKind::TooDeep {
-            return self.session.budget.refuse(error.message.clone(), &place).into();
-        }
-        if error.kind == SyntaxErrorKind::TooLong {
-            return Diagnostic::error(codes::TEMPLATE_LIMIT, &error.message)
-                .with_label(&place, "split this across variables")
-                .into();
-        }
-        let fault = match node.is_written_string() {
-            true => Diagnostic::error(codes::EXPRESSION_SYNTAX, format!("this expression cannot be read: {}", error.message)),
-            false => Diagnostic::error(codes::EXPRESSION_SYNTAX, format!("{} is read as an expression once more, and is none", quoted(node.to_value())))
-                .with_note("Azure evaluates the input of a `copy` loop twice, and so an outer-scope nested template. A literal `[` needs one more `[` for each pass."),
-        };
-        fault.with_label(&place, "reading stops here").into()
     }
 
     /// Runs `work` as a branch that may not be taken.
@@ -340,21 +304,4 @@ impl<'a> Evaluator<'a> {
 
 fn unspoiled(value: Value) -> Evaluated {
     if let Value::Failed(reason) = value { Err(Failure::Spoiled(reason)) } else { Ok(value) }
-}
-
-/// Gives a fault its place: `culprit`, whose value is `value`.
-#[cold]
-fn describe(fault: Fault, culprit: &Expr, value: Option<&Value>, frame: Frame) -> Diagnostic {
-    let span = frame.node.span_within(culprit.place.clone());
-    let written = culprit.as_literal_str().filter(|_| span != frame.node.span);
-    let fix = fault.suggestion.as_ref().zip(written).map(|(meant, _)| {
-        let text = json::spell(&if span.text().ends_with('\'') { expression::literal(meant) } else { meant.clone() });
-        Fix::replace(format!("Change it to {}", quoted(meant)), &span, &text[1..text.len() - 1])
-    });
-    let label = match (&fault.suggestion, value) {
-        (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
-        (None, Some(value)) if !matches!(culprit.form, Form::Literal(_)) => format!("this is {}", quoted(value)),
-        _ => "it fails here".to_owned(),
-    };
-    Diagnostic::error(fault.code, fault.message).with_label(&span, label).with_fixes(fix)
 }

@@ -12,6 +12,8 @@ use crate::value::{Text, Value};
 
 pub struct Read {
     pub span: Span,
+    /// Its first argument.
+    pub target_span: Span,
     pub function: Rc<str>,
     pub target: Text,
     pub has_api_version: bool,
@@ -141,6 +143,7 @@ impl Evaluator<'_> {
         match runtime::target(&Arguments { site, values: &values }) {
             Ok(target) => Ok(Read {
                 span: site.frame.node.span_within(site.place.clone()),
+                target_span: site.frame.node.span_within(site.call.arguments[0].place.clone()),
                 function: site.call.name.clone(),
                 target,
                 has_api_version: values.len() > 1 && !site.call.is("references"),

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Evaluated, Evaluator, Failure, Frame, Place, describe};
+use super::describe::{describe, within_string};
+use super::{Evaluated, Evaluator, Failure, Frame, Place};
 use crate::arm::codes;
 use crate::arm::context::Context;
 use crate::arm::expression::{Call, Expr, Form};
 use crate::arm::functions::{Arguments, Body, Fault, Function, Outcome, Refusal};
 use crate::arm::scope::Scope;
+use crate::diagnostic::Fix;
 use crate::value::{Hole, Value, total_weight};
 use crate::wording::{counted, quoted};
 
@@ -102,6 +104,16 @@ impl<'a> Site<'a> {
         self.frame.node.as_str().and_then(|text| text.get(self.place.clone())).unwrap_or_default()
     }
 
+    pub fn written_argument(&self, index: usize) -> Option<&'a str> {
+        self.frame.node.as_str()?.get(self.call.arguments.get(index)?.place.clone())
+    }
+
+    /// Puts `expression` in the place of this call, unless the call was computed.
+    pub fn rewrite(&self, title: &str, expression: &str) -> Option<Fix> {
+        let span = self.frame.node.span_within(self.place.clone());
+        (span != self.frame.node.span).then(|| Fix::replace(title, &span, within_string(expression)))
+    }
+
     pub fn spend(&self, work: usize) -> Result<(), Failure> {
         Ok(self.evaluator.session.budget.spend(work, &self.frame.node.span)?)
     }
@@ -111,14 +123,17 @@ impl<'a> Site<'a> {
         Fault::new(codes::INVALID_ARGUMENT, format!("{} {complaint}", quoted(&self.call.name)))
     }
 
-    pub fn not_allowed(&self, complaint: &str) -> Refusal {
-        Fault { code: codes::FUNCTION_NOT_ALLOWED_HERE, ..self.complaint(complaint) }.into()
+    pub fn not_allowed(&self, complaint: &str, advice: &str) -> Refusal {
+        Fault { code: codes::FUNCTION_NOT_ALLOWED_HERE, ..self.complaint(complaint) }.advising(advice).into()
     }
 
     pub fn only_in_default(&self) -> Outcome<()> {
         match self.frame.place {
             Place::ParameterDefault => Ok(()),
-            _ => Err(self.not_allowed("only works in a parameter's `defaultValue`")),
+            _ => Err(self.not_allowed(
+                "only works in a parameter's `defaultValue`",
+                "declare a parameter with this as its default, and read that here",
+            )),
         }
     }
 

@@ -15,10 +15,10 @@ use crate::arm::functions::{Fault, Outcome};
 use crate::arm::request::{Request, Supplied};
 use crate::arm::template::{Template, structure};
 use crate::arm::types::Type;
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::{Node, json};
-use crate::value::{Hole, Object, Value, fold_case};
+use crate::value::{Hole, Object, Value, fold_case, same_ignoring_case};
 use crate::wording::{closest, counted, listed, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +88,7 @@ impl Symbols {
                     *supplied = Some(given.clone()).filter(|given| !matches!(given.value, Value::Null))
                 }
                 _ if template.is_fragment => {}
-                _ => faults.add(Stage::Structure, undeclared(given, &parameters, template)),
+                _ => faults.add(Stage::Structure, undeclared(given, &parameters, template, request)),
             }
         }
         let mut variables = Table::default();
@@ -126,19 +126,18 @@ impl Symbols {
     }
 }
 
-fn undeclared(given: &Supplied, declared: &Table, template: &Template) -> Diagnostic {
-    let meant = closest(&given.name, declared.values().map(|symbol| &*symbol.name));
+fn undeclared(given: &Supplied, declared: &Table, template: &Template, request: &Request) -> Diagnostic {
+    let is_free =
+        |symbol: &&Symbol| !request.parameters.iter().any(|other| same_ignoring_case(&other.name, &symbol.name));
+    let meant = closest(&given.name, declared.values().filter(is_free).map(|symbol| &*symbol.name));
     let written = given.name_span.as_ref().filter(|span| json::string_at(span).as_deref() == Some(&given.name));
-    let fix = meant
-        .zip(written)
-        .map(|(meant, span)| Fix::replace(format!("Change it to {}", quoted(meant)), span, json::spell(meant)));
     let message = format!("a value is given for {}, but the template has no such parameter", quoted(&given.name));
-    let label = meant.map_or("Azure refuses values that no parameter takes".to_owned(), |meant| {
-        format!("did you mean {}?", quoted(meant))
-    });
-    Diagnostic::error(codes::UNDECLARED_PARAMETER, message)
-        .with_label(given.name_span.as_ref().unwrap_or(&template.root.opening()), label)
-        .with_fixes(fix)
+    Diagnostic::error(codes::UNDECLARED_PARAMETER, message).with_slip(
+        given.name_span.as_ref().unwrap_or(&template.root.opening()),
+        meant,
+        "remove this value, or declare the parameter",
+        |meant| written.map(|_| json::spell(meant)),
+    )
 }
 
 impl Evaluator<'_> {
@@ -173,6 +172,12 @@ impl Evaluator<'_> {
         let unset: Vec<&Symbol> =
             self.symbols.parameters.values().filter(|symbol| symbol.is_unset(self.template)).collect();
         if self.request.has_all_parameters {
+            let remedy = match self.request.callers.is_empty() {
+                true => "Give it a value in the parameter file, or a `defaultValue` here.",
+                false => {
+                    "A nested template inherits nothing. Pass it under the deployment's `properties.parameters`, as `{ \"value\": … }`."
+                }
+            };
             for symbol in unset {
                 let fault = Diagnostic::error(
                     codes::MISSING_PARAMETER,
@@ -180,7 +185,9 @@ impl Evaluator<'_> {
                 );
                 self.faults.add(
                     Stage::Parameters,
-                    fault.with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied"),
+                    fault
+                        .with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied")
+                        .with_note(remedy),
                 );
             }
         } else if let Some(first) = unset.first().filter(|_| self.request.callers.is_empty()) {
@@ -237,10 +244,12 @@ impl Evaluator<'_> {
     fn cycle(&self, position: usize) -> Fault {
         let open = self.symbols.open.borrow();
         let message = match &open[position..] {
-            [only] => format!("{} reads itself, and so does a member that reads another of its own", quoted(only)),
+            [only] => format!("{} needs its own value", quoted(only)),
             names => format!("{} need each other's values", listed(names.iter().map(quoted))),
         };
-        Fault::new(codes::VARIABLE_CYCLE, message)
+        let advice =
+            "this closes the circle, even if it reads only one member; move what is shared into a variable of its own";
+        Fault::new(codes::VARIABLE_CYCLE, message).advising(advice)
     }
 
     #[inline(never)]
@@ -265,7 +274,8 @@ impl Evaluator<'_> {
         let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
         let fault = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
             .with_label(span, if supplied.is_some() { "this is the value given" } else { "this is its default" })
-            .with_label(&mismatch.rule, "this is the rule");
+            .with_label(&mismatch.rule, "this is the rule")
+            .with_fixes(declared.corrections(&value, span, &self.session.budget));
         if mismatch.hangs_on_value && self.assumptions_read() > assumptions {
             self.excuse(fault);
         } else {
@@ -277,6 +287,11 @@ impl Evaluator<'_> {
 }
 
 impl Section {
+    /// In a template, and as a function.
+    pub fn key(self) -> &'static str {
+        if self == Section::Parameters { "parameters" } else { "variables" }
+    }
+
     pub fn other(self) -> Section {
         if self == Section::Parameters { Section::Variables } else { Section::Parameters }
     }

@@ -165,10 +165,14 @@ impl Evaluator<'_> {
             Some(0) => self.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
             Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
                 let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
-                Some(
-                    Diagnostic::error(codes::INVALID_COPY_COUNT, message)
-                        .with_label(&node.span, format!("this is {number}")),
-                )
+                Some(Diagnostic::error(codes::INVALID_COPY_COUNT, message).with_label(
+                    &node.span,
+                    if number < 0 {
+                        "keep it from falling below 0 with `max(0, …)`"
+                    } else {
+                        "split the work across several loops or nested deployments"
+                    },
+                ))
             }
             _ => None,
         };

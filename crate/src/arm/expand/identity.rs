@@ -1,16 +1,20 @@
 //! A resource's type, name, id and condition.
 
 use super::{Expander, blank};
+use crate::arm::dependencies::spelling::{expression_at, name_expressions, spell_expression};
 use crate::arm::evaluate::Frame;
 use crate::arm::faults::{Doubt, Stage};
 use crate::arm::model::{Resource, is_deployment_type};
+use crate::arm::naming::titled;
 use crate::arm::resource_id::ResourceId;
 use crate::arm::template::{self, structure};
 use crate::arm::{codes, nested};
-use crate::diagnostic::Diagnostic;
-use crate::syntax::Node;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::syntax::{Node, json};
 use crate::value::{Hole, Kind, Piece, Text, Value};
 use crate::wording::{counted, quoted};
+
+const MOST_CHOICES: usize = 4;
 
 impl Expander<'_> {
     pub(super) fn identify(
@@ -63,9 +67,9 @@ impl Expander<'_> {
             (None, None) => {}
         }
 
-        let wanted = resource_type.split('/').filter(|segment| !segment.is_empty()).count().saturating_sub(1);
+        let wanted = segments_of(&resource_type);
         if name.is_some() && !is_extensible && wanted > 0 {
-            self.check_segments(node, &resource_type, &full_name, wanted, frame);
+            self.check_segments(node, &resource_type, &full_name, written_in, frame);
         }
         let id = place.sibling(&resource_type, &fitted(names, wanted));
         Resource {
@@ -78,8 +82,8 @@ impl Expander<'_> {
         }
     }
 
-    fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, wanted: usize, frame: Frame) {
-        let segments = name.segments();
+    fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, written_in: Option<usize>, frame: Frame) {
+        let (segments, wanted) = (name.segments(), segments_of(resource_type));
         let Some(written) = node.get("name").filter(|_| segments.len() != wanted) else { return };
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: true }, ..frame };
         if name.is_empty() {
@@ -109,11 +113,48 @@ impl Expander<'_> {
                 .with_note("This passes only if the unknown parts make up the difference."),
         };
         let fault = fault.with_label(&written.span, format!("this must have the form {}", quoted(example)));
+        let fault = fault.with_fixes(
+            self.segment_fixes(node, resource_type, segments.len(), written_in).into_iter().filter(|_| is_sure),
+        );
         self.evaluator.report(
             fault.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
             frame,
         );
     }
+
+    /// A child's type and name must both be whole, or inside its parent, both be short.
+    fn segment_fixes(&self, node: &Node, resource_type: &str, given: usize, written_in: Option<usize>) -> Vec<Fix> {
+        let (Some((parent_type, own_type)), Some(kind), Some(name)) =
+            (resource_type.rsplit_once('/'), node.get("type"), node.get("name"))
+        else {
+            return Vec::new();
+        };
+        let is_parent = |other: &&Resource| other.resource_type.eq_ignore_ascii_case(parent_type);
+        if let Some(parent) = written_in.map(|parent| &self.resources[parent]).filter(is_parent) {
+            let is_short = kind.as_str() == Some(own_type);
+            let (fitting, wanted) =
+                if is_short { (resource_type, 2 * segments_of(parent_type) + 1) } else { (own_type, 1) };
+            let is_mended = given == wanted && kind.is_written_string() && parent.name.is_known();
+            return is_mended
+                .then(|| {
+                    Fix::replace(format!("Change the type to {}", quoted(fitting)), &kind.span, json::spell(fitting))
+                })
+                .into_iter()
+                .collect();
+        }
+        let under = |parent: &Resource| {
+            let names = name_expressions(parent, &self.resources).filter(|_| parent.member.is_none() && given == 1)?;
+            let text =
+                spell_expression(&format!("concat({}, '/', {})", names.join(", '/', "), expression_at(&name.span)?));
+            Some(Fix::replace(format!("Make it a child of {}", titled(parent)), &name.span, text))
+        };
+        self.resources.iter().filter(is_parent).take(MOST_CHOICES).filter_map(under).collect()
+    }
+}
+
+/// How many segments a name of this type has.
+fn segments_of(resource_type: &str) -> usize {
+    resource_type.split('/').filter(|segment| !segment.is_empty()).count().saturating_sub(1)
 }
 
 /// Exactly `wanted` segments, so that a resource with a faulty or partly unknown name still has an id.

@@ -1,14 +1,17 @@
 //! Resource loops.
 
+use std::rc::Rc;
+
 use super::{Expander, blank};
 use crate::arm::evaluate::{Frame, unknown_index};
+use crate::arm::expression::is_expression;
 use crate::arm::faults::Stage;
 use crate::arm::model::{Loop, LoopMember, Resource};
 use crate::arm::resource_id::ResourceId;
 use crate::arm::template::{Declaration, MOST_RESOURCES, structure};
-use crate::syntax::Node;
+use crate::diagnostic::Fix;
+use crate::syntax::{Node, edits, json};
 use crate::value::{Hole, Kind, Text, Value};
-use std::rc::Rc;
 
 impl Expander<'_> {
     /// Gives the stand-in if the loop has no members.
@@ -47,21 +50,32 @@ impl Expander<'_> {
         let count = count.unwrap_or_else(|| Hole::new("count", Some(Kind::Int), &copy.span).into());
         let mode = member("mode", Kind::String).and_then(|mode| mode.as_text()).unwrap_or_else(|| "parallel".into());
         let batch_size = member("batchSize", Kind::Int);
-        let report = |message: &str, key: &str, label: &str| {
-            evaluator.report(structure(message, &copy.get(key).unwrap_or(copy).opening(), label), frame)
+        let fault =
+            |message: &str, key: &str, label: &str| structure(message, &copy.get(key).unwrap_or(copy).opening(), label);
+        let set_mode = |mode: &str| {
+            let is_literal = copy.get("mode").and_then(Node::as_str).is_none_or(|written| !is_expression(written));
+            let edits = edits::add_member(copy, "mode", &json::spell(mode)).filter(|_| is_literal)?;
+            Some(Fix::new(format!("Make the loop `{mode}`"), edits))
         };
-        match batch_size {
-            _ if mode.is_known() && !mode.is("serial") && !mode.is("parallel") => {
-                report("a loop's `mode` is `serial` or `parallel`", "mode", "this is neither")
-            }
-            Some(_) if mode.is("parallel") => report(
-                "only a serial loop has a `batchSize`",
-                "batchSize",
-                "remove this, or set `\"mode\": \"serial\"`",
+        let fault = match batch_size {
+            _ if mode.is_known() && !mode.is("serial") && !mode.is("parallel") => Some(
+                fault("a loop's `mode` is `serial` or `parallel`", "mode", "this is neither")
+                    .with_fixes(set_mode("serial"))
+                    .with_fixes(set_mode("parallel").filter(|_| batch_size.is_none())),
             ),
-            Some(Value::Int(..0)) => report("a loop's `batchSize` cannot be negative", "batchSize", "this is"),
-            _ => {}
-        }
+            Some(_) if mode.is("parallel") => Some(
+                fault("only a serial loop has a `batchSize`", "batchSize", "this loop is parallel")
+                    .with_fixes(set_mode("serial"))
+                    .with_fixes(
+                        edits::remove_member(copy, "batchSize").map(|edits| Fix::new("Remove `batchSize`", edits)),
+                    ),
+            ),
+            Some(Value::Int(..0)) => {
+                Some(fault("a loop's `batchSize` cannot be negative", "batchSize", "write 1 or more"))
+            }
+            _ => None,
+        };
+        fault.into_iter().for_each(|fault| evaluator.report(fault, frame));
         let batch_size = batch_size.map_or(Some(1), |size| size.as_int()).filter(|&size| size > 0 && mode.is("serial"));
         Some(Loop {
             name: member("name", Kind::String).and_then(|name| name.as_text()).unwrap_or_default(),

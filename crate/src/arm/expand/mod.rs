@@ -4,7 +4,7 @@ mod body;
 mod identity;
 mod loops;
 
-use crate::arm::evaluate::{Binding, Evaluator, Frame, Loops, Read};
+use crate::arm::evaluate::{Binding, Evaluator, Frame, Loops, Read, describe_kind};
 use crate::arm::faults::{Doubt, Stage};
 use crate::arm::model::{LoopMember, Resource};
 use crate::arm::resource_id::ResourceId;
@@ -17,6 +17,8 @@ use crate::value::{Kind, Text, Value};
 
 /// The budget's charge for one resource, which bounds loops of modules of loops.
 const RESOURCE_COST: usize = 8192;
+
+const NO_OPTIONAL_ENTRY: &str = "An entry cannot be left out by an expression. Name the resource anyway: Azure steps over one whose condition is false.";
 
 pub struct Expansion {
     /// Azure's listing, and after it one skipped stand-in for each loop of no members.
@@ -60,7 +62,7 @@ pub fn expand(evaluator: &Evaluator) -> Expansion {
             format!("the template makes more than {MOST_RESOURCES} resources, which is all that Azure allows");
         let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
             .with_label(first_extra.name_span(), "this is the first too many");
-        evaluator.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not."));
+        evaluator.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
     }
     let listed = resources.len();
     resources.extend(empty);
@@ -131,10 +133,27 @@ pub fn depends_on<'n>(
     frame: Frame,
 ) -> Vec<(Span, Text)> {
     let evaluate = |entry: &Node| {
-        let value = evaluator.typed(entry, Kind::String, "a `dependsOn` entry", frame)?;
+        let value = evaluator.settle(evaluator.leaf(entry, frame), frame);
+        let advice = match value {
+            Value::Array(_) => {
+                Some("An entry names one resource. To wait for all members of a loop, write the loop's name.")
+            }
+            Value::Null => Some(NO_OPTIONAL_ENTRY),
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            evaluator
+                .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
+            return None;
+        }
+        let value = evaluator.of_kind(value, entry, Kind::String, "a `dependsOn` entry", frame)?;
         evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
         if value.as_str() == Some("") {
-            evaluator.report(structure("a `dependsOn` entry is empty", &entry.span, "this gives no text"), frame);
+            evaluator.report(
+                structure("a `dependsOn` entry is empty", &entry.span, "this gives no text")
+                    .with_note(NO_OPTIONAL_ENTRY),
+                frame,
+            );
             return None;
         }
         Some((entry.span.clone(), value.as_text()?))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::arm::codes;
 use crate::arm::evaluate::Site;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Fix};
 use crate::limits;
 use crate::value::{Kind, Object, Text, Value};
 use crate::wording::quoted;
@@ -29,11 +29,22 @@ pub struct Fault {
     pub hangs_on_value: bool,
     /// A name that the argument is probably a slip for.
     pub suggestion: Option<String>,
+    /// What to do about it, where the message leaves that open.
+    pub advice: Option<String>,
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Fault {
     pub fn new(code: Code, message: impl Into<String>) -> Fault {
-        Fault { code, message: message.into(), argument: None, hangs_on_value: false, suggestion: None }
+        Fault {
+            code,
+            message: message.into(),
+            argument: None,
+            hangs_on_value: false,
+            suggestion: None,
+            advice: None,
+            fix: None,
+        }
     }
 
     pub fn at(self, argument: usize) -> Fault {
@@ -42,6 +53,14 @@ impl Fault {
 
     pub fn for_this_value(self) -> Fault {
         Fault { hangs_on_value: true, ..self }
+    }
+
+    pub fn advising(self, advice: impl Into<String>) -> Fault {
+        Fault { advice: Some(advice.into()), ..self }
+    }
+
+    pub fn with_fix(self, fix: Option<Fix>) -> Fault {
+        Fault { fix: fix.map(Box::new), ..self }
     }
 
     pub fn suggesting(self, name: Option<&str>) -> Fault {

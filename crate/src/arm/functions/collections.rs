@@ -46,7 +46,9 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
                 let names = || object.iter().map(|(name, _)| &**name);
                 let has = if names().len() == 0 { "no members".to_owned() } else { listed(names().map(quoted)) };
                 let message = format!("there is no member {}; the object has {has}", quoted(name));
-                Err(Fault::new(codes::UNKNOWN_NAME, message).suggesting(closest(name, names())))
+                Err(Fault::new(codes::UNKNOWN_NAME, message)
+                    .suggesting(closest(name, names()))
+                    .advising("if it may be absent, read it with `tryGet`, or test for it with `contains`"))
             }
         },
         (Value::Array(items), Value::Int(index)) => item(items, *index).cloned().ok_or_else(|| {

@@ -43,6 +43,7 @@ fn runtime<'a>(arguments: &Arguments<'a>) -> Outcome<&'a dyn Runtime> {
         Place::Deploying(runtime) => Ok(runtime),
         _ => Err(arguments.site.not_allowed(
             "reads a deployed resource, so it only works in `properties` and outputs, and not in another such call",
+"Azure needs this value before it deploys anything; build it with `resourceId()`, or pass the result to a nested deployment as a parameter",
         )),
     }
 }

@@ -4,6 +4,7 @@ use super::Body::Shallow;
 use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function};
 use crate::arm::codes;
 use crate::arm::evaluate::Section;
+use crate::arm::expression::literal;
 use crate::value::{Kind, Value};
 use crate::wording::{closest, quoted};
 
@@ -24,15 +25,8 @@ fn parameters(arguments: &Arguments) -> Outcome {
 }
 
 fn symbol(arguments: &Arguments, section: Section) -> Outcome {
-    let (evaluator, name) = (arguments.site.evaluator, arguments.str(0)?);
-    evaluator.symbol(section, name).unwrap_or_else(|| {
-        let other = section.other();
-        let hint = match evaluator.symbol_names(other).any(|known| known.eq_ignore_ascii_case(name)) {
-            true => format!("; it is a {other}"),
-            false => String::new(),
-        };
-        Err(not_found(format!("there is no {section} {}{hint}", quoted(name)), name, evaluator.symbol_names(section)))
-    })
+    let (site, name) = (arguments.site, arguments.str(0)?);
+    site.evaluator.symbol(section, name).unwrap_or_else(|| Err(site.missing_symbol(section, name).into()))
 }
 
 fn not_found<'a>(message: String, name: &str, names: impl Iterator<Item = &'a str>) -> Refusal {
@@ -41,17 +35,26 @@ fn not_found<'a>(message: String, name: &str, names: impl Iterator<Item = &'a st
 
 fn copy_index(arguments: &Arguments) -> Outcome {
     let Some(loops) = arguments.site.frame.loops else {
-        return Err(arguments.site.not_allowed("only works inside a `copy` loop"));
+        return Err(arguments.site.not_allowed(
+            "only works inside a `copy` loop",
+            "give the resource a `copy` with a `name` and a `count`, or write the number itself",
+        ));
     };
     let is_named = arguments.len() == 2 || (arguments.len() == 1 && !arguments[0].may_be(Kind::Int));
     let name = if is_named { arguments.str(0)? } else { "" };
     let index = loops.find(name).ok_or_else(|| match name {
         "" => {
-            let message = format!(
-                "in this loop `copyIndex` needs the loop's name: {}",
-                quoted(format!("copyIndex('{}')", loops.name))
+            let named = format!(
+                "copyIndex({})",
+                [literal(loops.name)]
+                    .into_iter()
+                    .chain(arguments.site.written_argument(0).map(str::to_owned))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
-            Fault::new(codes::UNKNOWN_NAME, message).into()
+            let fault = Fault::new(codes::UNKNOWN_NAME, "in this loop `copyIndex` needs the loop's name");
+            let fix = arguments.site.rewrite(&format!("Change it to {}", quoted(&named)), &named);
+            fault.advising(format!("write {}", quoted(&named))).with_fix(fix).into()
         }
         _ => not_found(format!("there is no loop {} around this", quoted(name)), name, loops.names()),
     })?;
@@ -64,9 +67,10 @@ fn copy_index(arguments: &Arguments) -> Outcome {
 
 fn lambda_variables(arguments: &Arguments) -> Outcome {
     let Some(variables) = arguments.site.frame.lambda_variables else {
-        return Err(arguments
-            .site
-            .not_allowed("only works inside a `lambda`, and never in what `reference` or `list*` is given"));
+        return Err(arguments.site.not_allowed(
+            "only works inside a `lambda`, and never in what `reference` or `list*` is given",
+            "Azure must know every resource that is read before it deploys; use a `copy` loop for that",
+        ));
     };
     let name = arguments.str(0)?;
     let missing =

@@ -28,7 +28,7 @@ fn unknown(text: &str, kind: Kind) -> Value {
 fn resource_group(arguments: &Arguments) -> Outcome {
     let (scope, context) = (arguments.site.scope(), arguments.site.context());
     let Scope::Group { name, .. } = scope else {
-        return Err(arguments.site.not_allowed(&format!("does not exist in a deployment to a {}", scope.level())));
+        return Err(arguments.site.not_allowed(&format!("does not exist in a deployment to a {}", scope.level()), "move this into a nested deployment with a `resourceGroup` and inner scope, or pass the value as a parameter"));
     };
     // A whole request goes to the assumed group, which has no tags. A real group may have any.
     let tags = match context.is_strict {
@@ -77,7 +77,10 @@ fn management_group(arguments: &Arguments) -> Outcome {
         return Err(if is_fragment {
             Refusal::Unknown
         } else {
-            arguments.site.not_allowed("only exists in a deployment to a management group")
+            arguments.site.not_allowed(
+                "only exists in a deployment to a management group",
+                "use the `$schema` of that scope, or pass the group as a parameter",
+            )
         });
     };
     let rest = (!arguments.site.context().is_strict)

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::Findings;
 use super::subnets::{Networks, Range};
 use super::tree::{Item, Tree};
-use super::written::{Written, spell_expression};
+use super::written::Written;
 use crate::arm::codes;
+use crate::arm::dependencies::spelling::spell_expression;
 use crate::arm::naming::titled;
 use crate::arm::resource_id::{ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
@@ -72,9 +73,7 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
             quoted(&range.name)
         );
         let hazard = Diagnostic::warning(codes::STATIC_IP_OUTSIDE_SUBNET, message).with_azure_code(azure_code);
-        range
-            .label(self.written.label(hazard, self.item.authoring, label.to_owned()))
-            .with_fixes(self.move_into(range, taken))
+        range.label(hazard.with_label(&self.written.place(), label)).with_fixes(self.move_into(range, taken))
     }
 
     fn move_into(&self, range: &Range, taken: &FxHashSet<IpAddr>) -> Option<Fix> {

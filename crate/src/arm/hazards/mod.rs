@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::tree::{Item, Tree};
 use super::context::Context;
+use super::evaluate::provenance;
 use super::model::{Deployment, MissingWait};
 use super::request::Request;
 use crate::diagnostic::{Code, Diagnostic};
@@ -51,6 +52,8 @@ pub fn check(deployment: &mut Deployment, request: &Request, context: &Context) 
 struct Findings {
     diagnostics: Vec<Diagnostic>,
     seen: FxHashSet<(Span, Code)>,
+    /// The declarations of a resource and of one that it does not wait for.
+    told_pairs: FxHashSet<(Span, Span)>,
     /// Each with the indexes that lead from the top deployment to the resource that should wait.
     missing_waits: Vec<(Vec<usize>, MissingWait)>,
 }
@@ -60,7 +63,9 @@ impl Findings {
     fn add(&mut self, code: Code, item: &Item, place: &Span, describe: impl FnOnce() -> Diagnostic) {
         if !self.is_told(code, place) {
             self.seen.insert((place.clone(), code));
-            self.diagnostics.push(describe().with_resource(item.resource.id.text()));
+            let mut hazard = describe().with_resource(item.resource.id.text());
+            provenance::trace(&mut hazard, item.deployment);
+            self.diagnostics.push(hazard);
         }
     }
 

@@ -4,8 +4,9 @@ use super::Findings;
 use super::name_rules::NameRule;
 use super::subnets::{NETWORK, SUBNET};
 use super::tree::{Item, Tree};
-use super::written::{Origin, Written, expression_at, spell_expression};
+use super::written::{Origin, Written};
 use crate::arm::codes;
+use crate::arm::dependencies::spelling::{expression_at, spell_expression};
 use crate::arm::expression::{is_expression, literal};
 use crate::arm::naming::{noun, titled};
 use crate::diagnostic::{Diagnostic, Fix};
@@ -33,7 +34,7 @@ pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
         && let Some((rule, hazard)) = invalid_name(&resource.resource_type, name)
     {
         findings.add(codes::INVALID_RESOURCE_NAME, item, &node.span, || {
-            let hazard = written.label(hazard, item.authoring, format!("this takes {}", rule.describe()));
+            let hazard = hazard.with_label(&node.span, format!("this takes {}", rule.describe()));
             let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);
             let hazard = Diagnostic { azure_code, ..hazard }.with_fixes(rename(item, &written, rule, tree));
             if resource.is_name_assumed { hazard.with_note(ASSUMED) } else { hazard }
@@ -44,7 +45,7 @@ pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     {
         if let Some((rule, hazard)) = name.text().and_then(|text| invalid_name(SUBNET, &text)) {
             findings.add(codes::INVALID_RESOURCE_NAME, item, &name.place(), || {
-                name.label(hazard, item.authoring, format!("this takes {}", rule.describe()))
+                hazard.with_label(&name.place(), format!("this takes {}", rule.describe()))
             });
         }
     }
@@ -119,8 +120,8 @@ pub fn check_computer_name(item: &Item, findings: &mut Findings) {
         let fix = origin.and_then(|origin| mend(name.as_str()?, rule, &origin)).map(|(_, fix)| fix);
         let rule =
             format!("on Windows this takes at most {longest} characters, not only digits, and no punctuation but `-`");
-        written
-            .label(Diagnostic::warning(codes::INVALID_COMPUTER_NAME, message), item.authoring, rule)
+        Diagnostic::warning(codes::INVALID_COMPUTER_NAME, message)
+            .with_label(&written.place(), rule)
             .with_label(&sign.place(), "this makes it a Windows machine")
             .with_note("The rule is for the host name alone; the resource's own name may be longer.")
             .with_azure_code("InvalidParameter")

@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::Findings;
 use super::tree::{Item, Tree};
 use super::waits::{self, Need};
-use super::written::{Written, expression_at, spell_expression};
+use super::written::Written;
 use crate::arm::codes;
-use crate::arm::dependencies::spelling::reads_index;
+use crate::arm::dependencies::spelling::{expression_at, reads_index, spell_expression};
 use crate::arm::expression::{self, is_expression};
 use crate::arm::model::{Authoring, Resource};
 use crate::arm::naming::{noun, titled};
@@ -188,7 +188,7 @@ impl<'a> Reference<'_, 'a> {
         let is_symbol = ["variables('", "parameters('"].iter().any(|read| before.to_ascii_lowercase().ends_with(read));
         let is_last = after.chars().all(|next| "')] \"".contains(next));
         (before.ends_with(['\'', '/']) && is_last && !is_symbol)
-            .then(|| Fix::replace(format!("Change it to {}", quoted(meant)), &span.slice(at..at + name.len()), meant))
+            .then(|| Fix::change_to(meant, &span.slice(at..at + name.len()), meant))
     }
 }
 

@@ -2,13 +2,12 @@
 
 use super::Findings;
 use super::tree::Item;
-use super::written::{Written, spell_expression};
 use crate::arm::codes;
-use crate::arm::dependencies::spelling::name_expressions;
+use crate::arm::dependencies::spelling::{name_expressions, spell_expression};
 use crate::arm::expression::{self, Expr};
 use crate::arm::scope::Level;
 use crate::diagnostic::{Diagnostic, Fix};
-use crate::value::{Text, Value};
+use crate::value::Text;
 use crate::wording::quoted;
 
 pub fn check(item: &Item, findings: &mut Findings) {
@@ -20,10 +19,7 @@ pub fn check(item: &Item, findings: &mut Findings) {
     };
     findings.add(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, item, &node.span, || {
         let message = format!("the role assignment's name {} is no GUID", quoted(resource.short_name()));
-        let hazard = Diagnostic::warning(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, message);
-        Written::new(&Value::from(resource.name.clone()), node)
-            .label(hazard, item.authoring, "this must be 32 hexadecimal digits".to_owned())
-            .with_note("`guid()` gives the same name for the same scope, principal and role, so a second deployment changes nothing.")
+        Diagnostic::warning(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, message).with_label(&node.span, "this must be 32 hexadecimal digits").with_note("`guid()` gives the same name for the same scope, principal and role, so a second deployment changes nothing.")
             .with_azure_code("InvalidRoleAssignmentId")
             .with_fixes(name_by_guid(item))
     });

@@ -78,7 +78,7 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
         );
         let label = format!("each {} rule needs a priority of its own", quoted(&self.direction));
         let hazard =
-            self.written.label(Diagnostic::warning(codes::SECURITY_RULE_CONFLICT, message), self.item.authoring, label);
+            Diagnostic::warning(codes::SECURITY_RULE_CONFLICT, message).with_label(&self.written.place(), label);
         let hazard = match earlier.written.place() == self.written.place() {
             true => hazard.with_note("Both come from the same text. In a loop, add `copyIndex()` to the priority."),
             false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),

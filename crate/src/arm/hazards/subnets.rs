@@ -5,9 +5,9 @@ use ipnet::IpNet;
 
 use super::Findings;
 use super::tree::{Item, Tree};
-use super::written::{Written, spell_expression};
+use super::written::Written;
 use crate::arm::codes;
-use crate::arm::dependencies::spelling::reads_index;
+use crate::arm::dependencies::spelling::{reads_index, spell_expression};
 use crate::arm::resource_id::ResourceId;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{edits, json};
@@ -201,7 +201,7 @@ impl<'t, 'a> Range<'t, 'a> {
             self.prefix.network(),
             self.prefix.broadcast()
         );
-        self.written.label(hazard, self.item.authoring, message)
+        hazard.with_label(&self.written.place(), message)
     }
 
     /// The expression for this range, if the literal at `place` in `user` could be derived from it.

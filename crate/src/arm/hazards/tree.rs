@@ -5,8 +5,9 @@ use std::cell::OnceCell;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::written::{Written, expression_at};
+use super::written::Written;
 use crate::arm::dependencies::graph_of;
+use crate::arm::dependencies::spelling::expression_at;
 use crate::arm::faults::Doubt;
 use crate::arm::model::{Authoring, Deployment, Edge, Resource, Rule};
 use crate::arm::resource_id::ResourceId;

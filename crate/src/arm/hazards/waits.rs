@@ -68,6 +68,10 @@ pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: 
         return;
     };
     mark_missing(source, target, &need.place, need.label, tree, findings);
+    // One entry mends all that the source uses of the target.
+    if !findings.told_pairs.insert((source.resource.node.span.clone(), target.resource.node.span.clone())) {
+        return;
+    }
     findings.add(need.code, source, &need.place, || {
         let (severity, note) = if source.start > target.start {
             (Severity::Note, "That starts earlier, so this usually works; nothing makes sure of it.")

@@ -1,13 +1,13 @@
 //! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
 
+use crate::arm::dependencies::spelling::expression_at;
 use crate::arm::evaluate::PropertyLoop;
-use crate::arm::expression::{self, Reading, literal};
+use crate::arm::expression;
 use crate::arm::model::Authoring;
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::Fix;
 use crate::source::Span;
 use crate::syntax::{Content, Node, json};
 use crate::value::{Text, Value, same_ignoring_case};
-use crate::wording::quoted;
 
 const LONGEST_CHAIN: usize = 16;
 
@@ -115,15 +115,6 @@ impl<'a> Written<'a> {
         };
         is_literal.then(|| Fix::replace(title, &span, text))
     }
-
-    /// Labels the value here, and where it comes from.
-    pub fn label(&self, hazard: Diagnostic, authoring: &Authoring, message: String) -> Diagnostic {
-        let hazard = hazard.with_label(&self.place(), message);
-        match self.origin(authoring).filter(|origin| origin.is_definition) {
-            Some(origin) => hazard.with_label(&origin.span, format!("{} comes from here", quoted(self.value))),
-            None => hazard,
-        }
-    }
 }
 
 pub struct Origin {
@@ -163,19 +154,4 @@ impl Origin {
             None => defined(declaration.get("defaultValue")?, true),
         }
     }
-}
-
-/// The JSON string at `span` as an expression without brackets.
-pub fn expression_at(span: &Span) -> Option<String> {
-    let written = json::string_at(span)?;
-    Some(match expression::reading(&written) {
-        Reading::Plain => literal(&written),
-        Reading::Escaped(text) => literal(text),
-        Reading::Expression => written[1..written.len() - 1].trim().to_owned(),
-    })
-}
-
-/// An expression without brackets as a JSON string.
-pub fn spell_expression(expression: &str) -> String {
-    json::spell(&format!("[{expression}]"))
 }

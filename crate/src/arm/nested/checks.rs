@@ -2,12 +2,13 @@
 
 use super::{Nested, evaluation_scope, has_scope};
 use crate::arm::evaluate::{Evaluator, Frame};
+use crate::arm::expression::is_expression;
 use crate::arm::model::Resource;
 use crate::arm::scope::{Level, Scope};
 use crate::arm::template::structure;
 use crate::arm::{api_version, codes};
 use crate::diagnostic::{Diagnostic, Fix};
-use crate::syntax::{Node, json};
+use crate::syntax::{Node, edits, json};
 use crate::value::Value;
 use crate::wording::{closest, quoted};
 
@@ -19,13 +20,16 @@ pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluato
     let report = |fault: Diagnostic| evaluator.report(fault, frame);
     if let Some(scope) = evaluation_scope(resource).filter(|scope| scope.as_str().is_some()) {
         let meant = closest(scope.as_str().unwrap_or_default(), ["inner", "outer"]);
-        let fix = meant.map(|meant| Fix::replace(format!("Change it to `{meant}`"), &scope.span, json::spell(meant)));
+        let fix = meant.map(|meant| Fix::change_to(meant, &scope.span, json::spell(meant)));
         if has_scope(resource, "outer") && evaluator.template.is_symbolic {
-            report(structure(
-                "under languageVersion 2.0 a nested template cannot have outer scope",
-                &scope.span,
-                "pass what it needs as parameters",
-            ));
+            report(
+                structure(
+                    "under languageVersion 2.0 a nested template cannot have outer scope",
+                    &scope.span,
+                    "make it `inner`, and pass what it needs as parameters",
+                )
+                .with_fixes([Fix::change_to("inner", &scope.span, json::spell("inner"))]),
+            );
         } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(resource, word)) {
             report(
                 structure(
@@ -98,27 +102,33 @@ impl Nested<'_> {
     pub(super) fn request_faults(&self, is_inline: bool) -> Vec<Diagnostic> {
         let (resource, name) = (self.resource, quoted(&self.resource.name));
         let mut faults = Vec::new();
-        let mut add = |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str| {
-            let fault = Diagnostic::error(
-                codes::INVALID_NESTED_DEPLOYMENT,
-                format!("the nested deployment {name} {complaint}"),
-            );
-            faults.push(Diagnostic {
-                azure_code,
-                ..fault.with_label(&node.opening(), label).with_resource(resource.id.text())
-            });
-        };
+        let mut add =
+            |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str, fix: Option<Fix>| {
+                let fault = Diagnostic::error(
+                    codes::INVALID_NESTED_DEPLOYMENT,
+                    format!("the nested deployment {name} {complaint}"),
+                );
+                faults.push(Diagnostic {
+                    azure_code,
+                    ..fault.with_label(&node.opening(), label).with_resource(resource.id.text()).with_fixes(fix)
+                });
+            };
         let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));
+        let is_mode_literal = self.written.get("mode").and_then(Node::as_str).is_none_or(|mode| !is_expression(mode));
+        let incremental = edits::add_member(self.written, "mode", "\"Incremental\"")
+            .filter(|_| is_mode_literal)
+            .map(|edits| Fix::new("Use `Incremental`", edits));
         match self.member("mode").and_then(Value::as_text) {
-            None => add(None, "has no `mode`", self.written, "add `\"mode\": \"Incremental\"`"),
+            None => add(None, "has no `mode`", self.written, "it needs one", incremental),
             Some(mode) if mode.is("Complete") => add(
                 Some("InvalidNestedDeploymentMode"),
                 "cannot use Complete mode",
                 self.written("mode"),
                 "only the top deployment can",
+                incremental,
             ),
             Some(mode) if mode.is_known() && !mode.is("Incremental") => {
-                add(None, "has a `mode` that does not exist", self.written("mode"), "write `Incremental`")
+                add(None, "has a `mode` that does not exist", self.written("mode"), "write `Incremental`", incremental)
             }
             Some(_) => {}
         }
@@ -129,6 +139,7 @@ impl Nested<'_> {
                 &format!("has a name of {length} characters, and Azure allows {LONGEST_NAME}"),
                 name_node,
                 "shorten this, for example with `take(…, 64)`",
+                None,
             );
         } else if let Some(character) = resource
             .name
@@ -141,6 +152,7 @@ impl Nested<'_> {
                 &format!("has {} in its name", quoted(character)),
                 name_node,
                 "only letters, digits and `-_.()` are allowed",
+                None,
             );
         }
         let is_to_group = resource.target.as_ref().is_some_and(|target| target.level() == Level::Group);
@@ -150,13 +162,22 @@ impl Nested<'_> {
             Some(location)
                 if is_to_group && resource.body_member("location").is_some_and(|value| value.as_str() != Some("")) =>
             {
-                add(invalid, "goes to a resource group, so it cannot have a `location`", location, "remove this");
+                add(
+                    invalid,
+                    "goes to a resource group, so it cannot have a `location`",
+                    location,
+                    "it takes that of the group",
+                    edits::remove_member(&resource.node, "location").map(|edits| Fix::new("Remove `location`", edits)),
+                );
             }
             None if !is_to_group => add(
                 invalid,
                 "goes above a resource group, so it needs a `location`",
                 name_node,
                 "Azure keeps the deployment's record there",
+                edits::add_member(&resource.node, "location", "\"[deployment().location]\"")
+                    .filter(|_| self.evaluator.request.location.is_some() && !self.evaluator.request.is_pre_evaluated)
+                    .map(|edits| Fix::new("Use the location of the deployment around it", edits)),
             ),
             _ => {}
         }
@@ -166,6 +187,7 @@ impl Nested<'_> {
                 "has both a `template` and a `templateLink`",
                 self.written("templateLink"),
                 "remove one of them",
+                None,
             ),
             _ => {}
         }

@@ -163,7 +163,9 @@ impl Nested<'_> {
 
     /// A nested deployment is validated only when its turn comes, so its faults leave the parent's verdict alone.
     fn pass_up(&self, mut diagnostic: Diagnostic) {
-        if diagnostic.is_error() {
+        let is_about_itself = diagnostic.code == codes::INVALID_NESTED_DEPLOYMENT
+            && diagnostic.resource == Some(self.resource.id.text().to_string());
+        if diagnostic.is_error() && !is_about_itself {
             diagnostic =
                 diagnostic.with_note(format!("This is inside the nested deployment {}.", quoted(&self.resource.name)));
         }

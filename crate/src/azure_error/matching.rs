@@ -1,0 +1,111 @@
+//! Finds the resource and the diagnostic that an error is about, by the names that they share.
+
+use super::text::squeeze;
+use super::{PastedError, signs};
+use crate::arm::codes;
+use crate::arm::model::{Deployment, Resource};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::value::Text;
+
+const MOST_IDS: usize = 50;
+
+pub struct Cause {
+    pub index: usize,
+    /// False if the error names things, and none of them is in the diagnostic.
+    pub shares_names: bool,
+}
+
+/// Those of nested deployments too.
+pub fn all_resources(deployments: &[Deployment]) -> Vec<&Resource> {
+    let (mut all, mut waiting) = (Vec::new(), Vec::from_iter(deployments.iter().rev()));
+    while let Some(deployment) = waiting.pop() {
+        all.extend(&deployment.resources);
+        waiting.extend(deployment.resources.iter().rev().filter_map(|resource| resource.nested.as_ref()));
+    }
+    all
+}
+
+/// The resource that failed.
+pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option<&'a Resource> {
+    let ids: Vec<Vec<&str>> = error.ids().take(MOST_IDS).collect();
+    let line = line_in(error);
+    let likeness = |resource: &Resource| {
+        let path = resource.id.own_path();
+        let ends_id = |is_same: &dyn Fn(&Text, &str) -> bool| {
+            ids.iter().any(|id| {
+                id.len() >= path.len()
+                    && path.iter().rev().zip(id.iter().rev()).all(|(own, theirs)| is_same(own, theirs))
+            })
+        };
+        // An unknown or assumed name may be any, but the type must fit.
+        let may_be = |own: &Text, theirs: &str| {
+            own.may_be_same_name(&theirs.into()) || resource.is_name_assumed && own == resource.short_name()
+        };
+        let is_user =
+            error.says(&format!("/{} was not found", resource.short_name())) && error.says("referenced by resource");
+        let is_quoted = [&resource.name, resource.short_name()]
+            .iter()
+            .any(|name| error.quoted.contains(&squeeze(&name.to_string())));
+        let by_id = if ends_id(&|own, theirs| own.is(theirs)) { 6 } else { 2 * usize::from(ends_id(&may_be)) };
+        let evidence = by_id
+            + 4 * usize::from(is_quoted)
+            + 2 * usize::from(is_user)
+            + 2 * usize::from(line == Some(resource.node.span.line()) && error.says("template resource"));
+        // An error names the deployments around its subject too.
+        if resource.is_deployment() { evidence.min(1) } else { evidence }
+    };
+    let scored = all_resources(deployments).into_iter().rev().map(|resource| (likeness(resource), resource));
+    scored.filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score).map(|(_, resource)| resource)
+}
+
+pub fn cause(
+    error: &PastedError,
+    causes: &[Code],
+    subject: Option<&Resource>,
+    diagnostics: &[Diagnostic],
+) -> Option<Cause> {
+    let subject_id = subject.map(|resource| resource.id.text().to_string());
+    let line = line_in(error);
+    let is_of_kind = |diagnostic: &Diagnostic| match causes {
+        [] => signs::is_of_validation(error) && diagnostic.is_error(),
+        // A note of this code only says that the values are unknown here.
+        _ => {
+            causes.contains(&diagnostic.code)
+                && (diagnostic.is_error()
+                    || diagnostic.code != codes::MISSING_PARAMETER
+                    || shared_names(error, diagnostic) > 0)
+        }
+    };
+    let evidence = |diagnostic: &Diagnostic| {
+        let stands_in =
+            |resource: &Resource| diagnostic.labels.iter().any(|label| resource.node.span.contains(&label.span));
+        4 * usize::from(subject_id.is_some() && diagnostic.resource == subject_id)
+            + 2 * usize::from(subject.is_some_and(stands_in))
+            + shared_names(error, diagnostic)
+            + usize::from(diagnostic.labels.iter().any(|label| Some(label.span.line()) == line))
+    };
+    let rank = |diagnostic: &Diagnostic| std::cmp::Reverse(causes.iter().position(|&code| code == diagnostic.code));
+    let candidates = diagnostics.iter().enumerate().rev().filter(|(_, diagnostic)| is_of_kind(diagnostic));
+    let (index, best) = candidates.max_by_key(|(_, diagnostic)| (evidence(diagnostic), rank(diagnostic)))?;
+    let shares_names = evidence(best) > 0 || best.is_error() && subject.is_none() && !best.message.contains('`');
+    // A fault of the right kind in another resource is no explanation.
+    let is_elsewhere = subject.is_some_and(|resource| !resource.is_deployment()) && best.resource.is_some();
+    (shares_names || !is_elsewhere).then_some(Cause { index, shares_names })
+}
+
+/// How many of the names in the diagnostic's message the error has too.
+fn shared_names(error: &PastedError, diagnostic: &Diagnostic) -> usize {
+    let names = diagnostic.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
+    let is_in_error = |name: &String| {
+        let is_it = |word: &String| word.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(name));
+        // A short word may be one of the message's own.
+        error.quoted.contains(name)
+            || error.words.iter().any(|word| (word.contains('/') || name.len() > 7) && is_it(word))
+    };
+    names.take(8).filter(is_in_error).count()
+}
+
+/// A tool that sends the template on one line makes every line 1.
+fn line_in(error: &PastedError) -> Option<usize> {
+    error.between("at line", "")?.parse().ok().filter(|&line| line > 1)
+}

@@ -1,0 +1,71 @@
+//! The settings that an error gives away: the deploy api-version, the resource group and the subscription.
+
+use super::PastedError;
+use super::matching::all_resources;
+use crate::arm::model::Deployment;
+use crate::arm::scope::Scope;
+use crate::diagnostic::Fix;
+use crate::wording::quoted;
+use crate::workspace::{Context, Options};
+
+/// One fix for each that differs from what is in use.
+pub fn named_in(error: &PastedError, deployments: &[Deployment], options: &Options) -> Vec<Fix> {
+    api_version(error, deployments).into_iter().chain(group(error, deployments, options)).collect()
+}
+
+fn api_version(error: &PastedError, deployments: &[Deployment]) -> Option<Fix> {
+    let in_address = || {
+        let addresses = error.words.iter().filter(|word| word.to_ascii_lowercase().contains("/deployments/"));
+        addresses.filter_map(|address| address.split_once("api-version=")?.1.get(..10)).next()
+    };
+    let version = error
+        .between("api-version", "used to deploy")
+        .or(error.between("API version", "was supplied"))
+        .or_else(in_address)?;
+    jiff::civil::Date::strptime("%F", version.get(..10)?).ok()?;
+    // That of a nested deployment stands in the template.
+    let nested = all_resources(deployments).into_iter().filter_map(|resource| resource.nested.as_ref());
+    let is_in_use =
+        deployments.iter().chain(nested).any(|deployment| deployment.api_version.as_deref() == Some(version));
+    let options = Options { api_version: Some(version.to_owned()), ..Options::default() };
+    (!is_in_use).then(|| Fix::set_options(format!("Deploy with {}, as the error says", quoted(version)), options))
+}
+
+fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> Option<Fix> {
+    let own = |deployment: &Deployment| deployment.authoring.as_ref().map(|authoring| authoring.scope.clone());
+    let scopes: Vec<Scope> =
+        deployments.iter().filter_map(own).filter(|scope| matches!(scope, Scope::Group { .. })).collect();
+    let targets = all_resources(deployments).into_iter().filter_map(|resource| resource.target.as_ref());
+    let is_in_use = |wanted: &str| {
+        scopes.iter().chain(targets.clone()).any(|scope| matches!(scope, Scope::Group { name, .. } if name.is(wanted)))
+    };
+
+    let after = |id: &[&'_ str], key: &str| {
+        id.windows(2).find(|pair| pair[0].eq_ignore_ascii_case(key)).map(|pair| pair[1].to_owned())
+    };
+    // An id that a wrapped line has cut short lacks what follows the group. A deployment's is the surest.
+    let mut ids: Vec<Vec<&str>> =
+        error.ids().filter(|id| after(id, "resourceGroups").is_some() && after(id, "providers").is_some()).collect();
+    ids.sort_by_key(|id| after(id, "deployments").is_some());
+    let (subscription, name) = match ids.last() {
+        Some(id) => (after(id, "subscriptions"), after(id, "resourceGroups")?),
+        None => {
+            let name = error.between("under resource group", "").or(error.between("in resource group", ""))?;
+            (None, error.words.iter().find(|word| word.eq_ignore_ascii_case(name))?.clone())
+        }
+    };
+    let present = options.context.clone().unwrap_or_default();
+    let subscription = subscription.filter(|id| uuid::Uuid::try_parse(id).is_ok());
+    let title = format!(
+        "Use its resource group, {}{}",
+        quoted(&name),
+        if subscription.is_some() { ", and its subscription" } else { "" }
+    );
+    let is_new = !scopes.is_empty() && !is_in_use(&name);
+    let context = Context {
+        resource_group: Some(name),
+        subscription_id: subscription.or(present.subscription_id.clone()),
+        ..present
+    };
+    is_new.then(|| Fix::set_options(title, Options { context: Some(context), ..Options::default() }))
+}

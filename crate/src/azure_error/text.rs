@@ -1,0 +1,151 @@
+//! Reads an error as the portal, the command lines and Terraform print it: as JSON or plain, escaped or wrapped.
+
+use indexmap::IndexSet;
+
+use super::signs;
+use crate::source::Span;
+
+/// Errors stand at the end of a long log.
+const LONGEST_READ: usize = 256 << 10;
+/// Any other file of a dropped folder may well quote an error. The last two are tabs that were pasted over.
+const EXTENSIONS: [&str; 7] = ["txt", "log", "err", "out", "json", "tf", "xml"];
+const ESCAPES: [(&str, &str); 10] = [
+    ("\\\\", "\\"),
+    ("\\r", ""),
+    ("\\n", " "),
+    ("\\\"", "\""),
+    ("\\'", "'"),
+    ("\\u0027", "'"),
+    ("&apos;", "'"),
+    ("&#39;", "'"),
+    ("&quot;", "\""),
+    ("\\/", "/"),
+];
+
+pub struct PastedError {
+    pub span: Span,
+    /// In lower case and without any white space, so that no wrapping can hide a phrase.
+    squeezed: String,
+    /// Each line break is read both as a space and as nothing, since a console also wraps inside words.
+    pub words: IndexSet<String>,
+    /// What stands between quotes, in lower case.
+    pub quoted: IndexSet<String>,
+    /// Outermost first.
+    pub codes: IndexSet<String>,
+}
+
+impl PastedError {
+    /// None if `content` is no such error.
+    pub fn read(content: &Span) -> Option<PastedError> {
+        let extension = content.file_name().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        if extension.is_some_and(|extension| !EXTENSIONS.contains(&extension.as_str())) || is_source(content.text()) {
+            return None;
+        }
+        let end = content.slice(content.text().len().saturating_sub(LONGEST_READ)..usize::MAX);
+        // JSON within JSON is escaped once for each level.
+        let unescaped = (0..3).fold(without_colours(end.text()), |text, _| {
+            ESCAPES.iter().fold(text, |text, (from, to)| text.replace(from, to))
+        });
+        let lines: Vec<&str> = unescaped.lines().map(without_margin).collect();
+        let (spaced, joined) = (lines.join(" "), lines.concat());
+        let is_separator = |next: char| next.is_whitespace() || "'\",;<>{}[]".contains(next);
+        let words = [&spaced, &joined].into_iter().flat_map(|text| text.split(is_separator));
+        let squeezed = squeeze(&joined);
+        let error = PastedError {
+            span: content.clone(),
+            words: words
+                .map(|word| word.trim_matches(['.', ':', '(', ')']).to_owned())
+                .filter(|word| !word.is_empty())
+                .collect(),
+            quoted: squeezed.split(['\'', '"']).map(str::to_owned).collect(),
+            codes: codes_in(&spaced).collect(),
+            squeezed,
+        };
+        let speaks_of_failure = ["message", "error", "fail"].iter().any(|word| error.says(word));
+        (signs::has_phrase(&error) || speaks_of_failure && !error.codes.is_empty()).then_some(error)
+    }
+
+    pub fn says(&self, phrase: &str) -> bool {
+        self.squeezed.contains(&squeeze(phrase))
+    }
+
+    /// What stands in quotes between the two phrases, in lower case.
+    pub fn between(&self, before: &str, after: &str) -> Option<&str> {
+        let (before, after) = (squeeze(before) + "'", squeeze(after));
+        let found = self.squeezed.split(&before).skip(1).filter_map(|rest| rest.split_once('\''));
+        found.filter(|(_, rest)| rest.starts_with(&after)).map(|(value, _)| value).next()
+    }
+
+    /// Every resource id, split at its slashes.
+    pub fn ids(&self) -> impl Iterator<Item = Vec<&str>> {
+        let paths = self
+            .words
+            .iter()
+            .map(|word| word.split(['/', '?']).filter(|segment| !segment.is_empty()).collect::<Vec<_>>());
+        paths.filter(|segments| segments.len() > 2)
+    }
+
+    /// The first line, for a label.
+    pub fn opening(&self) -> Span {
+        self.span.slice(0..self.span.text().find(['\r', '\n']).unwrap_or(usize::MAX).min(120))
+    }
+}
+
+pub fn squeeze(text: &str) -> String {
+    text.chars().filter(|next| !next.is_whitespace()).flat_map(char::to_lowercase).collect()
+}
+
+/// A template or a configuration may hold an error's words in a comment or a value.
+fn is_source(text: &str) -> bool {
+    let is_block = |line: &str| {
+        let keywords = ["resource ", "module ", "variable ", "data ", "provider ", "locals ", "terraform ", "output "];
+        line.trim_end().ends_with('{') && keywords.iter().any(|keyword| line.starts_with(keyword))
+    };
+    let has_keys = || {
+        let keys = [
+            "\"$schema\"",
+            "\"resources\"",
+            "\"apiVersion\"",
+            "\"resource\"",
+            "\"parameters\"",
+            "\"variables\"",
+            "\"outputs\"",
+            "\"nodeTypes\"",
+            "\"value\": {",
+        ];
+        keys.iter().any(|key| text.contains(key))
+    };
+    text.starts_with(['<', '/']) || text.starts_with(['{', '[', '"', ',']) && has_keys() || text.lines().any(is_block)
+}
+
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\u{1b}[");
+    let first = parts.next().unwrap_or_default();
+    parts.fold(first.to_owned(), |plain, part| plain + part.split_once('m').map_or(part, |(_, rest)| rest))
+}
+
+/// Less the bars of Terraform and PowerShell, and a pipeline's time and marker.
+fn without_margin(line: &str) -> &str {
+    let is_time = |start: &str| {
+        start.len() > 19 && start.ends_with('Z') && start.starts_with(|first: char| first.is_ascii_digit())
+    };
+    let line = line.split_once(' ').filter(|(start, _)| is_time(start)).map_or(line, |(_, rest)| rest);
+    line.trim_start_matches("##[error]").trim_start_matches([' ', '\t', '│', '|', '╷', '╵']).trim_end()
+}
+
+/// `"code": "X"`, `Code=X`, `(Code:X)`, `Code : X`; and `(X) text`, as the Azure CLI starts a message.
+fn codes_in(text: &str) -> impl Iterator<Item = String> {
+    let word = |rest: &'_ str| rest.chars().take_while(char::is_ascii_alphanumeric).collect::<String>();
+    let after_key = |rest: &str| {
+        let rest = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix([':', '='])?;
+        Some(word(rest.trim_start_matches(['"', '\'', ' '])))
+    };
+    let bracketed = text.strip_prefix("ERROR: ").unwrap_or(text).strip_prefix('(').map(word);
+    let lower = text.to_ascii_lowercase();
+    let keyed: Vec<_> =
+        lower.match_indices("code").filter_map(|(at, key)| after_key(&text[at + key.len()..])).collect();
+    bracketed
+        .into_iter()
+        .chain(keyed)
+        .filter(|code| code.len() > 5 && code.starts_with(|first: char| first.is_ascii_uppercase()))
+}

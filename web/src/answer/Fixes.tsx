@@ -1,0 +1,18 @@
+import type { JSX } from "preact";
+import type { Fix } from "../core/messages";
+import { Prose } from "../Prose";
+import { applyFix, isReadOnly } from "../state";
+
+export function Fixes({ fixes }: { fixes: Fix[] }): JSX.Element | null {
+  const offered = fixes.filter((fix) => !isReadOnly.value || fix.edits.length === 0);
+  if (offered.length === 0) return null;
+  return (
+    <p class="fixes">
+      {offered.map((fix, index) => (
+        <button type="button" key={index} class={index === 0 ? "fix best" : "fix"} onClick={() => applyFix(fix)}>
+          <Prose text={fix.title} />
+        </button>
+      ))}
+    </p>
+  );
+}

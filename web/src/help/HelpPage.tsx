@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import { Prose } from "../Prose";
+import { sessionOf } from "../session";
+import { isReadOnly, open } from "../state";
+import { helpAddress } from "./address";
+import { parseHelp } from "./parse";
+
+const sources = import.meta.glob<string>("../../../crate/help/*.md", { query: "?raw", import: "default", eager: true });
+
+/** A code's help page in brief, with its example one click away. */
+export function HelpPage({ code }: { code: string }): JSX.Element | null {
+  const source = sources[`../../../crate/help/${code}.md`];
+  if (!source) return null;
+  const { title, paragraphs, fails } = parseHelp(source);
+  return (
+    <article class="help-page">
+      <h2>
+        <Prose text={title} />
+      </h2>
+      {paragraphs.map((paragraph) => (
+        <p key={paragraph}>
+          <Prose text={paragraph} />
+        </p>
+      ))}
+      <p class="fixes">
+        {!isReadOnly.value && (
+          <button type="button" class="fix" onClick={() => open(sessionOf(fails.files, fails.options))}>
+            Open an example
+          </button>
+        )}
+        <a href={helpAddress(code)} target="_blank" rel="noopener">
+          Read the help page
+        </a>
+      </p>
+    </article>
+  );
+}

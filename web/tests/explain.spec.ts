@@ -1,0 +1,50 @@
+import { expect } from "@playwright/test";
+import { template, test } from "./playground";
+
+const network = {
+  type: "Microsoft.Network/virtualNetworks",
+  apiVersion: "2024-01-01",
+  name: "shop",
+  properties: { subnets: [{ name: "front" }] },
+};
+const nic = (name) => ({
+  type: "Microsoft.Network/networkInterfaces",
+  apiVersion: "2024-01-01",
+  name,
+  properties: { subnet: { id: "[resourceId('Microsoft.Network/virtualNetworks/subnets', 'shop', 'front')]" } },
+});
+const ids = "/subscriptions/11111111-2222-3333-4444-555555555555/resourceGroups/live/providers/Microsoft.Network";
+const error = `Error: Code=InvalidResourceReference; Message=Resource ${ids}/virtualNetworks/shop/subnets/front
+referenced by resource ${ids}/networkInterfaces/second was not found.`;
+
+test("a pasted error lands on its cause, and offers its resource group", async ({ app, page }) => {
+  await app.paste(template([network, nic("first"), nic("second")]));
+  await app.button("New file").click();
+  await app.paste(error);
+  await expect(page.getByRole("region", { name: "Azure's error" })).toContainText("is caused by this");
+  await expect(app.problems.locator(".chosen")).toHaveCount(1);
+  await expect(app.problems.locator(".chosen")).toContainText("network interface second does not wait");
+  await expect(app.editor).toContainText("networkInterfaces");
+  await app.button("Use its resource group, live").click();
+  await expect(app.button("Use its resource group")).toHaveCount(0);
+});
+
+test("an error alone gets its help page and an example", async ({ app, page }) => {
+  await app.paste(error);
+  await expect(page.getByRole("heading", { name: "A resource uses another by its id" })).toBeVisible();
+  const address = await page.getByRole("link", { name: "Read the help page" }).evaluate((link) => link.href);
+  expect(await (await page.request.get(address)).text()).toContain("A resource uses another by its id");
+  await app.button("Open an example").click();
+  await expect(app.problems.getByRole("link", { name: "missing-reference-dependency" })).toBeVisible();
+});
+
+test("a hazard's fix turns the dashed edge into a wait, and one undo takes it back", async ({ app, page }) => {
+  await app.paste(template([network, nic("web")]));
+  await expect(app.verdict).toContainText("2 resources in 1 wave");
+  await expect(page.locator(".arrow.missing")).toHaveCount(1);
+  await app.problems.getByRole("button", { name: "Depend on the virtual network" }).click();
+  await expect(app.verdict).toContainText("2 resources in 2 waves");
+  await expect(page.locator(".arrow.missing")).toHaveCount(0);
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.verdict).toContainText("2 resources in 1 wave");
+});
