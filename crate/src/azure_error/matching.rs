@@ -11,7 +11,7 @@ const MOST_IDS: usize = 50;
 
 pub struct Cause {
     pub index: usize,
-    /// False if the error names things, and none of them is in the diagnostic.
+    /// False if only their kinds agree.
     pub shares_names: bool,
 }
 
@@ -87,7 +87,7 @@ pub fn cause(
     let rank = |diagnostic: &Diagnostic| std::cmp::Reverse(causes.iter().position(|&code| code == diagnostic.code));
     let candidates = diagnostics.iter().enumerate().rev().filter(|(_, diagnostic)| is_of_kind(diagnostic));
     let (index, best) = candidates.max_by_key(|(_, diagnostic)| (evidence(diagnostic), rank(diagnostic)))?;
-    let shares_names = evidence(best) > 0 || best.is_error() && subject.is_none() && !best.message.contains('`');
+    let shares_names = evidence(best) > 0;
     // A fault of the right kind in another resource is no explanation.
     let is_elsewhere = subject.is_some_and(|resource| !resource.is_deployment()) && best.resource.is_some();
     (shares_names || !is_elsewhere).then_some(Cause { index, shares_names })

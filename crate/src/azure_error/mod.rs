@@ -57,12 +57,13 @@ pub fn explain(
             (Some(cause), _) => {
                 let found = &diagnostics[cause.index];
                 place = found.place().cloned();
-                let certainty = if cause.shares_names {
-                    "is caused by this"
-                } else {
-                    "is of the same kind as this, though the names differ"
-                };
+                let certainty = if cause.shares_names { "is caused by this" } else { "is probably caused by this" };
                 let note = note(format!("Azure's {title} {certainty}: {}", found.message));
+                let note = if cause.shares_names {
+                    note
+                } else {
+                    note.with_note("The two are of one kind, but no name in the error confirms it.")
+                };
                 place.iter().fold(note, |note, place| note.with_label(place, "the cause is here"))
             }
             (None, Some(resource)) => {

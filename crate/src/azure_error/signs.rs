@@ -56,6 +56,7 @@ const PHRASES: &Signs = &[
     ("is not a valid storage account name", &[INVALID_RESOURCE_NAME]),
     ("Windows computer name", &[INVALID_COMPUTER_NAME]),
     ("not valid in virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP]),
+    ("an unexpected character was encountered", &[JSON_SYNTAX]),
     ("could not be deserialized", &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE]),
     ("below target replica or instance count", &["no-eligible-node", "replicas-unplaced"]),
 ];

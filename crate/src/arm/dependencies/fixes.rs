@@ -20,6 +20,9 @@ pub fn narrow(
     resources: &[Resource],
 ) -> Vec<Fix> {
     let is_bare = cause.rule == Rule::Name && cause.function.is_none() && cause.matches.len() > 1;
+    // An inline child must go on naming its parent.
+    let parent = resources[source].written_in.filter(|parent| cause.matches.contains(parent));
+    let may_be_meant = |target: usize| may_be_meant(target) && parent.is_none_or(|parent| parent == target);
     let mut meant: Vec<usize> =
         cause.matches.iter().copied().filter(|&target| is_bare && may_be_meant(target)).collect();
     // One's own parent is the likeliest, and then a top-level resource: a child is seldom named without its parent.

@@ -41,7 +41,8 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
     if let Some(name) = variable_holding_id(target, authoring).filter(|_| is_own_scope) {
         return Some(format!("[variables({})]", literal(name)));
     }
-    let wanted = Some(target.name.segments().len()).filter(|&count| count == target.resource_type.matches('/').count())?;
+    let wanted =
+        Some(target.name.segments().len()).filter(|&count| count == target.resource_type.matches('/').count())?;
     let is_parent = path_key(source.id.own_path()).starts_with(&(path_key(target.id.own_path()) + "/"));
     let shares_index =
         source.member.as_ref().zip(target.member.as_ref()).is_some_and(|(own, theirs)| {
@@ -52,7 +53,7 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
         name_expressions(source, resources).filter(|_| is_parent).map(|names| names.into_iter().take(wanted).collect())
     };
     let Some(names) = name_expressions(target, resources).filter(is_usable).or_else(from_child) else {
-        return target.member.as_ref()?.of.name.as_str().map(str::to_owned);
+        return loop_name(target, resources);
     };
     let scope = &authoring.scope;
     if is_own_scope
@@ -66,6 +67,18 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
     let pattern: String =
         types.split('/').enumerate().map(|(index, segment)| format!("/{segment}/{{{index}}}")).collect();
     Some(format!("[format({}, {})]", literal(&format!("{namespace}{pattern}")), names.join(", ")))
+}
+
+/// If that name means the target's loop alone.
+fn loop_name(target: &Resource, resources: &[Resource]) -> Option<String> {
+    let of = &target.member.as_ref()?.of;
+    let key = of.name.key();
+    let is_namesake = |other: &Resource| {
+        let other_loop = other.member.as_ref().map(|member| &member.of).filter(|theirs| !Rc::ptr_eq(theirs, of));
+        other.short_name().key() == key || other_loop.is_some_and(|theirs| theirs.name.key() == key)
+    };
+    let has_children = !target.node.items_of("resources").is_empty() || target.written_in.is_some();
+    of.name.as_str().filter(|_| !has_children && !resources.iter().any(is_namesake)).map(str::to_owned)
 }
 
 /// A variable that is the target's id by construction, and not just for the present values.

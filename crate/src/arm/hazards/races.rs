@@ -92,10 +92,7 @@ pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context,
     }
     for (earlier, later) in namesakes.into_values().flat_map(|items| unordered_pairs(items, tree)) {
         let holds = tree.outwards(later).any(|outer| outer.position == earlier.position);
-        // Twice in one template is a validation error.
-        if earlier.shares_template(later) {
-            continue;
-        }
+
         findings.add(CODE, later, later.resource.name_span(), || {
             let hazard = match holds {
                 true => hazard(later, "has the name of a deployment around it")
@@ -115,7 +112,9 @@ fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec
     items.retain(|item| item.start.is_some());
     items.sort_by_key(|item| item.start);
     let is_unordered = |&(first, second): &(&Item<'a>, &Item<'a>)| {
-        (first.comes_with(second) || second.comes_with(first))
+        // One id twice in a template is a validation error.
+        !(first.shares_template(second) && first.resource.id.key() == second.resource.id.key())
+            && (first.comes_with(second) || second.comes_with(first))
             && !tree.may_wait_for(second, first)
             && !tree.may_wait_for(first, second)
     };
