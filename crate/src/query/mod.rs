@@ -1,1 +1,30 @@
-//! Questions that the page asks about a place or a part of the workspace.
+//! Questions that the page asks about a place or a part of the workspace, when the person looks there.
+//! Like the view, they are no part of the public API.
+
+mod completion;
+mod console;
+mod definition;
+mod form;
+mod hover;
+mod kind;
+mod manual;
+mod place;
+mod printed;
+mod values;
+
+pub use completion::{Completions, complete};
+pub use console::{Evaluation, evaluate};
+pub use definition::definition;
+pub use form::{Form, TypedValue, form, read_typed};
+pub use hover::{Hover, hover};
+pub use kind::{FileKind, kind};
+pub use place::Place;
+pub use values::{Values, values};
+
+use crate::arm::model::Deployment;
+use crate::syntax::Node;
+
+/// The template as it was read, unless it could not be.
+fn root_of(deployment: &Deployment) -> Option<&Node> {
+    deployment.authoring.as_ref().map(|authoring| &authoring.root)
+}

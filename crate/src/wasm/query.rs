@@ -1,1 +1,75 @@
-//! The page's questions about the text and its values.
+//! The page's questions. The package exports none of them.
+
+use wasm_bindgen::prelude::*;
+
+use super::{read, write};
+use crate::query;
+use crate::view::Verdict;
+
+#[wasm_bindgen(js_name = fileKind, unchecked_return_type = "FileKind | null")]
+pub fn file_kind(text: &str) -> Result<JsValue, JsValue> {
+    write(&query::kind(text))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Hover | null")]
+pub fn hover(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: String,
+    offset: usize,
+) -> Result<JsValue, JsValue> {
+    write(&query::hover(read(workspace, "workspace")?, &query::Place { file, offset }))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Span | null")]
+pub fn definition(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: String,
+    offset: usize,
+) -> Result<JsValue, JsValue> {
+    write(&query::definition(read(workspace, "workspace")?, &query::Place { file, offset }))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Completions | null")]
+pub fn complete(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: String,
+    offset: usize,
+    console: Option<String>,
+) -> Result<JsValue, JsValue> {
+    write(&query::complete(read(workspace, "workspace")?, &query::Place { file, offset }, console.as_deref()))
+}
+
+#[wasm_bindgen(js_name = evaluateInConsole, unchecked_return_type = "Evaluation[]")]
+pub fn evaluate_in_console(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: &str,
+    texts: Vec<String>,
+) -> Result<JsValue, JsValue> {
+    write(&query::evaluate(read(workspace, "workspace")?, file, &texts))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Form")]
+pub fn form(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: &str,
+) -> Result<JsValue, JsValue> {
+    write(&query::form(read(workspace, "workspace")?, file))
+}
+
+#[wasm_bindgen(js_name = readTyped, unchecked_return_type = "TypedValue")]
+pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
+    write(&query::read_typed(text))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Verdict")]
+pub fn verdict(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+    write(&Verdict::new(&crate::analyze(read(workspace, "workspace")?)))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Values[]")]
+pub fn values(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    opened: Vec<String>,
+) -> Result<JsValue, JsValue> {
+    write(&query::values(read(workspace, "workspace")?, &opened))
+}

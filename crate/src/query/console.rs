@@ -1,0 +1,67 @@
+//! An expression typed beside a template, evaluated as one of its outputs would be.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::printed::{Printed, Printer};
+use crate::analysis::read;
+use crate::arm::model::Deployment;
+use crate::arm::{self, TemplateFile};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Node;
+use crate::value::Value;
+use crate::workspace::Workspace;
+
+const ROOM: usize = 20_000;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Evaluation {
+    Value(Printed),
+    Error(String),
+}
+
+/// The texts may lack their brackets. Without a template in `file`, the first one serves.
+pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evaluation> {
+    let deployments = crate::analyze(workspace.clone()).deployments;
+    let printer = Printer::new(&deployments);
+    let evaluation = |text: &String| match value(workspace.clone(), &deployments, file, text) {
+        Ok(value) => Evaluation::Value(printer.print(&value, ROOM)),
+        Err(fault) => Evaluation::Error(fault.message),
+    };
+    texts.iter().map(evaluation).collect()
+}
+
+pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'a Deployment> {
+    deployments.iter().find(|deployment| deployment.span.file_name() == file).or(deployments.first())
+}
+
+pub(super) fn value(
+    workspace: Workspace,
+    deployments: &[Deployment],
+    file: &str,
+    text: &str,
+) -> Result<Value, Box<Diagnostic>> {
+    let Workspace { files, mut options } = workspace;
+    let mut inputs = read(files).arm;
+    if let Some(deployment) = chosen(deployments, file) {
+        match inputs.templates.iter().position(|template| template.root.span.file_name() == deployment.span.file_name())
+        {
+            Some(index) => inputs.templates.swap(0, index),
+            None => {
+                let embedded = |root: &Node| TemplateFile { root: root.clone(), is_fragment: false, error: None };
+                inputs.templates =
+                    super::root_of(deployment).map(embedded).into_iter().chain(inputs.templates).collect();
+            }
+        }
+        // Wherever its values came from, Terraform included, these are the ones that it got.
+        if let Value::Object(parameters) = &deployment.parameters {
+            options.parameters =
+                Some(parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect());
+        }
+    }
+    let text = text.trim();
+    let text = text.trim_end_matches(',').strip_prefix("\"[").and_then(|rest| rest.strip_suffix("]\"")).unwrap_or(text);
+    let bracketed = if text.starts_with('[') { text.to_owned() } else { format!("[{text}]") };
+    arm::evaluate(&bracketed, &inputs, &options)
+}

@@ -1,0 +1,62 @@
+//! The values that the sub-expression under the pointer takes.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::manual::{self, ManualEntry};
+use super::place::Place;
+use super::printed::{Printed, Printer};
+use crate::analysis::analyze_watching;
+use crate::arm::watch::{Sighting, Watch};
+use crate::source::Span;
+use crate::workspace::Workspace;
+
+const MOST_SHOWN: usize = 50;
+const ROOM_FOR_ALL: usize = 10_000;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Hover {
+    pub span: Span,
+    /// If the sub-expression is a call.
+    pub function: Option<ManualEntry>,
+    /// One for each member of the loops around it, unless they all agree.
+    pub cases: Vec<Case>,
+    pub cases_left_out: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Case {
+    /// Such as "disks = 2"; empty if this is the only case.
+    pub when: String,
+    pub value: Printed,
+}
+
+pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
+    let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
+    let printer = Printer::new(&analyze_watching(workspace, Some(watch.clone())).deployments);
+    let watched = watch.take()?;
+    let first = watched.sightings.first()?;
+    let agree = watched.sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
+    let sightings = if agree { &watched.sightings[..1] } else { &watched.sightings };
+    let shown = &sightings[..sightings.len().min(MOST_SHOWN)];
+    let case = |sighting: &Sighting| Case {
+        when: if agree { String::new() } else { when(sighting) },
+        value: printer.print(&sighting.value, ROOM_FOR_ALL / shown.len()),
+    };
+    let text = watched.span.text();
+    Some(Hover {
+        function: text.split_once('(').filter(|_| text.ends_with(')')).and_then(|(name, _)| manual::entry(name.trim())),
+        cases: shown.iter().map(case).collect(),
+        cases_left_out: sightings.len() - shown.len(),
+        span: watched.span,
+    })
+}
+
+fn when(sighting: &Sighting) -> String {
+    let each = sighting.circumstances.iter().map(|(name, value)| format!("{name} = {:.40}", value.to_string()));
+    each.collect::<Vec<_>>().join(", ")
+}
