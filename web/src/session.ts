@@ -12,9 +12,11 @@ export interface Session {
   tab?: Tab;
   /** The template whose order is shown, if there are several. */
   template?: string;
+  /** Whether the order is shown as a list, and not as a graph. */
+  isListed?: boolean;
   /** The keys of loops and nested deployments that were opened or closed. */
   toggled: string[];
-  /** The key of the chosen card, or the name of the chosen service. */
+  /** The key of the chosen card or arrow, or the name of the chosen service. */
   selected?: string;
   /** The name of the chosen Service Fabric node. */
   selectedNode?: string;
@@ -44,6 +46,7 @@ export function restored(data: unknown): Session {
     activeFile: (files.find(({ name }) => name === fields.activeFile) ?? files[0])?.name ?? "",
     tab: tabs.find((tab) => tab === fields.tab),
     template: textOf(fields.template),
+    isListed: fields.isListed === true || undefined,
     toggled: itemsOf(fields.toggled).filter((key) => typeof key === "string"),
     selected: textOf(fields.selected),
     selectedNode: textOf(fields.selectedNode),
@@ -55,16 +58,28 @@ export function withText(session: Session, name: string, text: string): Session 
 }
 
 /** A name that is taken gets a number, so no file is overwritten. */
+export function freeName({ files }: Session, wanted: string): string {
+  const taken = new Set(files.map(({ name }) => name));
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = wanted.replace(/(\.[^./]*)?$/, `-${number}$1`);
+  return name;
+}
+
 export function withFile(session: Session, file: WorkspaceFile): Session {
-  const isTaken = (name: string): boolean => session.files.some((other) => other.name === name);
-  let name = file.name;
-  for (let number = 2; isTaken(name); number++) name = file.name.replace(/(\.[^./]*)?$/, `-${number}$1`);
+  const name = freeName(session, file.name);
   return { ...session, files: [...session.files, { ...file, name }], activeFile: name };
 }
 
 export function withoutFile(session: Session, name: string): Session {
   const files = session.files.filter((file) => file.name !== name);
-  return { ...session, files, activeFile: session.activeFile === name ? (files[0]?.name ?? "") : session.activeFile };
+  const options =
+    session.options.parameterFile === name ? { ...session.options, parameterFile: undefined } : session.options;
+  return {
+    ...session,
+    files,
+    options,
+    activeFile: session.activeFile === name ? (files[0]?.name ?? "") : session.activeFile,
+  };
 }
 
 export function renamed(session: Session, from: string, to: string): Session {

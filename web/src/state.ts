@@ -1,12 +1,12 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { core } from "./core/client";
-import type { Fix, Picture, Question, Span, View } from "./core/messages";
-import { blank, type Session, withFix } from "./session";
+import type { Fix, Picture, Question, Span, View, Workspace } from "./core/messages";
+import { blank, type Session, type Tab, withFix } from "./session";
 
 export const session = signal<Session>(blank);
-/** Whether the session holds anything that the person made, as against an untouched example or link. */
-export const isEdited = signal(false);
+/** Under which id the session is kept. An untouched example or link has none. */
+export const workId = signal<string | undefined>(undefined);
 /** Files cannot be edited, added, renamed or removed. Settings and views can still be changed. */
 export const isReadOnly = signal(false);
 /** Counts the sessions that were opened, so that nothing of one lingers in the next. */
@@ -17,22 +17,37 @@ export const answer = signal<{ question: Question; view: View } | undefined>(und
 export const picture = signal<Picture | undefined>(undefined);
 /** Why the core gave no answer. */
 export const failure = signal<string | undefined>(undefined);
-/** The place that the editor was last asked to show. */
+/** The place that the editor was last asked to show, and the text in which it counts. */
 export const revealed = signal<{ span: Span; text: string } | undefined>(undefined);
-/** Work that an example took the place of, newest first. */
-export const setAside = signal<Session[]>([]);
 /** The last change that was not typed, until the next one that is. */
 export const undoable = signal<{ label: string; before: Session } | undefined>(undefined);
 
-const files = computed(() => session.value.files);
-const options = computed(() => session.value.options);
+// Each part of the session on its own, so that typing redraws only what reads the files.
+export const files = computed(() => session.value.files);
+export const options = computed(() => session.value.options);
 const toggled = computed(() => session.value.toggled);
+const template = computed(() => session.value.template);
 
+export const workspace = computed<Workspace>(() => ({ files: files.value, options: options.value }));
+export const isEdited = computed(() => workId.value !== undefined);
 export const isAnswerCurrent = computed(() => answer.value?.question.workspace.files === files.value);
 export const isPictureStale = computed(() => failure.value !== undefined || !answer.value?.view.picture);
 
-async function ask(question: Question): Promise<void> {
-  const opening = openings.value;
+export const shownOrder = computed(() => {
+  const orders = picture.value?.orders;
+  return orders?.find(({ file }) => file === template.value) ?? orders?.[0];
+});
+
+/** The chosen tab if it has something to show; else the one that has, or that shows a service in trouble. */
+export const shownTab = computed<Tab>(() => {
+  const [chosen, grid] = [session.value.tab, picture.value?.grid];
+  if (!grid) return chosen === "values" ? chosen : "order";
+  if (!shownOrder.value) return "placement";
+  return chosen ?? (grid.services.some((service) => service.isShort) ? "placement" : "order");
+});
+
+export async function rehearse(): Promise<void> {
+  const [question, opening] = [{ workspace: workspace.value, toggled: toggled.value }, openings.value];
   try {
     const view = await core.call("view", question.workspace, question.toggled);
     if (!view || opening !== openings.value) return;
@@ -42,26 +57,30 @@ async function ask(question: Question): Promise<void> {
       failure.value = undefined;
     });
   } catch (error) {
-    failure.value = error instanceof Error ? error.message : String(error);
+    if (opening === openings.value) failure.value = error instanceof Error ? error.message : String(error);
   }
 }
-effect(() => void ask({ workspace: { files: files.value, options: options.value }, toggled: toggled.value }));
+effect(() => void rehearse());
+
+export const newWorkId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 export function change(changed: Partial<Session>): void {
   batch(() => {
     const next = { ...session.value, ...changed };
-    // Undoing the earlier change would now take this one with it.
-    if (next.files !== files.value || next.options !== options.value)
-      [undoable.value, isEdited.value] = [undefined, true];
+    if (next.files !== files.value || next.options !== options.value) {
+      workId.value ??= newWorkId();
+      // Undoing the earlier change would now take this one with it.
+      undoable.value = undefined;
+    }
     session.value = next;
   });
 }
 
 export function changeUndoably(label: string, next: Session): void {
   batch(() => {
-    undoable.value = { label, before: session.value };
-    isEdited.value = true;
-    session.value = next;
+    const before = session.value;
+    change(next);
+    undoable.value = { label, before };
   });
 }
 
@@ -69,17 +88,17 @@ export function undo(): void {
   if (undoable.value) change(undoable.value.before);
 }
 
-/** Shows other files. The person's own are set aside, not lost. */
-export function open(next: Session, { isOwn = false } = {}): void {
+/** Shows other files. The person's own stay among their works. With an `id`, these are their own too. */
+export function open(next: Session, id?: string): void {
   batch(() => {
-    setAside.value = [...(isEdited.value ? [session.value] : []), ...setAside.value.filter((other) => other !== next)];
-    [session.value, isEdited.value] = [next.files.length > 0 ? next : { ...blank, options: next.options }, isOwn];
-    answer.value = picture.value = undoable.value = undefined;
-    revealed.value = { span: { file: next.activeFile, start: 0, end: 0 }, text: "" };
+    session.value = next.files.length > 0 ? next : { ...blank, options: next.options };
+    workId.value = id;
+    answer.value = picture.value = failure.value = undoable.value = revealed.value = undefined;
     openings.value++;
   });
 }
 
+/** Puts the editor's cursor on a span of the newest answer, without moving the focus or the page. */
 export function reveal(span: Span): void {
   const text = answer.value?.question.workspace.files.find((file) => file.name === span.file)?.text;
   if (text === undefined || !files.value.some((file) => file.name === span.file)) return;

@@ -42,7 +42,7 @@ test("neither an example nor a removed file loses what was typed", async ({ app 
   await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "mine" }]));
   await app.openExample("Replicas across domains");
   await expect(app.verdict).toContainText("Every service is placed");
-  await app.openExample("Back to your work");
+  await app.openWork("1 resource in 1 wave");
   await app.button("New file").click();
   await app.button("Remove template.json").click();
   await expect(app.verdict).toContainText("Nothing to rehearse");
@@ -58,7 +58,7 @@ test("a renamed file is found by the template that links it", async ({ app, page
   await expect(app.problems).toContainText("db links parts/db.json, which is not among the files");
   await app.button("New file").click();
   await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "inside" }]));
-  await app.button(/^untitled/).dblclick();
+  await app.tab("template-2.json").dblclick();
   await page.getByLabel("File name").fill("parts/db.json");
   await page.keyboard.press("Enter");
   await app.button("Open the deployment db").click();

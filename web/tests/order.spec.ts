@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { template, test } from "./playground";
+import { template, test, thing } from "./playground";
 
 test("a loop and a nested deployment open in place, and a skipped resource is shown as such", async ({ app }) => {
   await expect(app.button("Skipped: tidepool-cache")).toBeVisible();
@@ -56,9 +56,79 @@ test("a large, tangled template stays readable", async ({ app, page }) => {
   ).toBe(0);
 });
 
-test("nothing sticks out of a narrow screen", async ({ app, page }) => {
-  await page.setViewportSize({ width: 375, height: 740 });
-  await app.openExample("A service that runs nowhere");
-  await expect(app.button("Write Faces-Internet")).toBeVisible();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+const diamond = template([
+  thing("root"),
+  thing("left", "root"),
+  thing("right", "root"),
+  thing("tip", "left"),
+  thing("end", "tip"),
+]);
+const titles = (page, look) => page.locator(`.card.${look} strong`);
+
+test("choosing a resource lights all before and after it, and the longest chain is marked", async ({ app, page }) => {
+  await app.paste(diamond);
+  await expect(titles(page, "chain")).toHaveText(["root", "left", "tip", "end"]);
+  await app.button("Wave 2: left").click();
+  await expect(titles(page, "before")).toHaveText(["root"]);
+  await expect(titles(page, "after")).toHaveText(["tip", "end"]);
+  await expect(titles(page, "dim")).toHaveText(["right"]);
+});
+
+test("choosing an arrow shows its text and its rule", async ({ app, page }) => {
+  await expect(page.locator(".arrow.implicit")).toHaveCSS("stroke-dasharray", "5px, 3px");
+  await app.paste(template([thing("store"), thing("site", "store")]));
+  await expect(page.locator(".aim")).toHaveCount(1);
+  const { x, y, width, height } = await page.locator(".aim").boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect(page.getByLabel("Chosen wait")).toContainText(/site waits for store.*line \d+ "store".*bare name/);
+});
+
+test("a wait that is missing is drawn apart", async ({ app, page }) => {
+  await app.openExample("It fails one time in five");
+  await expect(page.locator(".arrow.missing")).toHaveCount(1);
+  await expect(page.locator(".legend")).toContainText("a wait that is missing");
+});
+
+test("the list has the same order as the graph", async ({ app, page }) => {
+  await app.paste(diamond);
+  await app.button("List").click();
+  await expect(page.getByRole("list", { name: "Wave 2" }).getByRole("listitem")).toHaveText([
+    /^left.*waits for root/,
+    /^right.*waits for root/,
+  ]);
+  await page.getByRole("list", { name: "Wave 4" }).getByRole("button", { name: "tip" }).click();
+  await expect(page.getByLabel("Chosen wait")).toContainText("end waits for tip");
+});
+
+test("800 resources can be searched, panned, zoomed and fitted", async ({ app, page }) => {
+  await app.paste(
+    template(
+      Array.from({ length: 800 }, (_, index) =>
+        index < 20 ? thing(`n${index}`) : thing(`n${index}`, `n${index - 20}`),
+      ),
+    ),
+  );
+  await expect(app.verdict).toContainText("800 resources in 40 waves");
+  const last = app.button("Wave 40: n799");
+  await page.getByLabel("Find a resource").fill("n799");
+  await page.keyboard.press("Enter");
+  await expect(last).toBeInViewport();
+  await expect(page.getByLabel("Chosen resource")).toContainText("It waits for 39 in all");
+
+  const found = await last.boundingBox();
+  await last.hover();
+  await page.mouse.down();
+  await page.mouse.move(found.x + found.width / 2 - 10, found.y + 70, { steps: 3 });
+  await page.mouse.up();
+  await expect(last).toHaveAttribute("aria-pressed", "true");
+  expect((await last.boundingBox()).y).toBeGreaterThan(found.y + 30);
+
+  await last.hover();
+  await page.keyboard.down("Control");
+  await page.mouse.wheel(0, -100);
+  await page.keyboard.up("Control");
+  await expect.poll(async () => (await last.boundingBox()).width).toBeGreaterThan(found.width * 1.1);
+  await app.button("Fit").click();
+  await expect(last).toBeInViewport();
+  await expect(app.button("Wave 1: n0")).toBeInViewport();
 });

@@ -6,7 +6,10 @@ export const exampleFile = (path) => readFileSync(new URL(`../examples/${path}`,
 export const template = (resources) =>
   JSON.stringify({ $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0", resources }, null, 2);
 
-function playground(page) {
+/** A resource that waits for the named ones. */
+export const thing = (name, ...dependsOn) => ({ type: "A.B/things", apiVersion: "1", name, dependsOn });
+
+export function playground(page) {
   const editor = page.getByRole("textbox", { name: "File contents" });
   const button = (name) => page.getByRole("button", { name });
   return {
@@ -14,6 +17,7 @@ function playground(page) {
     button,
     verdict: page.locator(".verdict"),
     problems: page.getByRole("region", { name: "Problems" }),
+    tab: (name) => page.getByRole("navigation", { name: "Open files" }).getByRole("button", { name, exact: true }),
     async paste(text) {
       await editor.click();
       await page.keyboard.press("ControlOrMeta+a");
@@ -23,6 +27,21 @@ function playground(page) {
     async openExample(title) {
       await button("Examples").click();
       await button(title).click();
+    },
+    async openWork(text) {
+      await button("Your work").click();
+      await button(text).click();
+    },
+    /** Scrolls the editor to the first such text and selects it, as its search does. */
+    async select(text) {
+      await editor.press("ControlOrMeta+Home");
+      await expect(async () => {
+        await editor.press("ControlOrMeta+f");
+        await expect(page.getByRole("textbox", { name: "Find" })).toBeVisible({ timeout: 500 });
+      }).toPass();
+      await page.keyboard.type(text);
+      await page.keyboard.press("Enter");
+      await page.keyboard.press("Escape");
     },
     openFile: (name, buffer) => page.getByLabel("Open…").setInputFiles({ name, mimeType: "text/plain", buffer }),
   };

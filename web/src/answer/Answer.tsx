@@ -1,60 +1,75 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { classes } from "../classes";
 import type { Picture, Verdict } from "../core/messages";
-import { Prose } from "../Prose";
+import { lazy } from "../lazy";
+import { Prose, plain } from "../Prose";
 import type { Tab } from "../session";
-import { answer, change, failure, isPictureStale, picture, session } from "../state";
-import { OrderGraph } from "./OrderGraph";
-import { PlacementGrid } from "./PlacementGrid";
+import { paneSizes, Splitter } from "../shell/Splitter";
+import { answer, change, failure, isPictureStale, picture, rehearse, shownOrder, shownTab, workspace } from "../state";
+import { OrderTools, OrderView } from "./order/OrderView";
 import { Problems } from "./Problems";
 import { SeverityIcon } from "./SeverityIcon";
 
-const tabTitles: [Tab, string][] = [
-  ["order", "Order"],
-  ["placement", "Placement"],
-];
+const PlacementGrid = lazy(async () => (await import("./PlacementGrid")).PlacementGrid);
+const ValuesView = lazy(async () => (await import("./ValuesView")).ValuesView);
+
+/** A shorter wait passes without a sign. */
+const noticeableMs = 600;
+
+function Progress(): JSX.Element | null {
+  const isWaiting = !failure.value && answer.value?.question.workspace !== workspace.value;
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    setSlow(false);
+    const timer = setTimeout(() => setSlow(isWaiting), noticeableMs);
+    return () => clearTimeout(timer);
+  }, [isWaiting]);
+  return isSlow ? <span class="progress">Rehearsing…</span> : null;
+}
 
 function VerdictLine(): JSX.Element {
   const { tone, headline, detail }: Verdict = failure.value
     ? {
         tone: "unknown",
         headline: "The analysis stopped",
-        detail: `${failure.value}. It starts again with your next edit`,
+        detail: `${failure.value}. Your files are safe, and it restarts with your next edit`,
       }
-    : (answer.value?.view.verdict ?? { tone: "unknown", headline: "Starting", detail: "loading the core" });
+    : (answer.value?.view.verdict ?? { tone: "unknown", headline: "One moment", detail: "reading the files" });
   return (
     <p class={`verdict ${tone}`} role="status">
       <SeverityIcon kind={tone} />
-      <span>
+      <span class="words" title={plain(detail)}>
         <strong>{headline}:</strong> <Prose text={detail} />
       </span>
+      {failure.value ? (
+        <button type="button" class="link" onClick={rehearse}>
+          Try again
+        </button>
+      ) : (
+        <Progress />
+      )}
     </p>
   );
 }
 
-/** The chosen tab if it has something to show; else the one that has, or that shows a service in trouble. */
-function tabToShow({ orders, grid }: Picture, chosen: Tab | undefined): Tab {
-  if (orders.length === 0 || !grid) return grid ? "placement" : "order";
-  return chosen ?? (grid.services.some((service) => service.isShort) ? "placement" : "order");
-}
-
-function Drawing({ drawn }: { drawn: Picture }): JSX.Element {
-  const { orders, grid } = drawn;
-  const tab = tabToShow(drawn, session.value.tab);
-  const order = orders.find(({ file }) => file === session.value.template) ?? orders[0];
+function Drawing({ drawn: { orders, grid } }: { drawn: Picture }): JSX.Element {
+  const [tab, order] = [shownTab.value, shownOrder.value];
+  const tabs: [Tab, string, unknown][] = [
+    ["order", "Order", order],
+    ["placement", "Placement", grid],
+    ["values", "Values", order],
+  ];
   return (
     <>
       <div class="views">
-        {tabTitles.map(([key, title]) => (
-          <button
-            type="button"
-            key={key}
-            aria-pressed={key === tab}
-            disabled={key === "order" ? !order : !grid}
-            onClick={() => change({ tab: key })}
-          >
-            {title}
-          </button>
-        ))}
+        {tabs
+          .filter(([, , subject]) => subject)
+          .map(([key, title]) => (
+            <button type="button" key={key} aria-pressed={key === tab} onClick={() => change({ tab: key })}>
+              {title}
+            </button>
+          ))}
         {tab === "order" && orders.length > 1 && (
           <select
             aria-label="Template"
@@ -66,25 +81,54 @@ function Drawing({ drawn }: { drawn: Picture }): JSX.Element {
             ))}
           </select>
         )}
-        {isPictureStale.value && <span class="stale-mark">Stale: this is the last picture that could be drawn</span>}
+        {tab === "order" && order && <OrderTools />}
       </div>
-      <div class={isPictureStale.value ? "picture stale" : "picture"}>
-        {tab === "order" && order && <OrderGraph order={order} />}
+      <div class={classes("picture", isPictureStale.value && "stale")}>
+        {isPictureStale.value && <span class="stale-mark">Stale: this is the last picture that could be drawn</span>}
+        {tab === "order" && order && <OrderView order={order} />}
         {tab === "placement" && grid && <PlacementGrid grid={grid} />}
+        {tab === "values" && <ValuesView />}
       </div>
     </>
   );
 }
 
+function Welcome(): JSX.Element {
+  const isEmpty = answer.value?.view.problems.length === 0 && answer.value.view.explanations.length === 0;
+  return (
+    <div class="picture welcome">
+      {isEmpty && (
+        <>
+          <img src="icon.svg" alt="" width="44" height="44" />
+          <h2>See what Azure would do, before it does</h2>
+          <p>
+            Paste a file, or drop files or a folder anywhere. The answer follows as you type, and nothing leaves your
+            browser.
+          </p>
+          <dl>
+            <dt>ARM templates</dt>
+            <dd>Their order, cycles and values</dd>
+            <dt>Terraform</dt>
+            <dd>The template failure that a plan cannot show</dd>
+            <dt>Service Fabric</dt>
+            <dd>Where each replica lands, and why not elsewhere</dd>
+          </dl>
+        </>
+      )}
+    </div>
+  );
+}
+
+function PictureOrWelcome(): JSX.Element {
+  return picture.value ? <Drawing drawn={picture.value} /> : <Welcome />;
+}
+
 export function Answer(): JSX.Element {
   return (
-    <section class="answer" aria-label="Answer">
+    <section class={classes("answer", paneSizes.value["--problems-size"] && "resized")} aria-label="Answer">
       <VerdictLine />
-      {picture.value ? (
-        <Drawing drawn={picture.value} />
-      ) : (
-        <p class="picture nothing">The deployment order and the placement grid appear here as you type.</p>
-      )}
+      <PictureOrWelcome />
+      <Splitter label="Height of the list below" property="--problems-size" side="below" usual={44} />
       <Problems />
     </section>
   );

@@ -2,6 +2,7 @@
 import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Explanation, View } from "../core/messages";
+import { goTo } from "../editor/Editor";
 import { lazy } from "../lazy";
 import { Prose } from "../Prose";
 import { answer, isAnswerCurrent, reveal } from "../state";
@@ -30,7 +31,7 @@ function Entry({ explanation, view }: { explanation: Explanation; view: View }):
       <p class="finding">
         <Prose text={note.message} />{" "}
         {place && (
-          <button type="button" class="link" onClick={() => reveal(place)}>
+          <button type="button" class="link" onClick={() => goTo(place)}>
             Show
           </button>
         )}

@@ -2,11 +2,12 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { classes } from "../classes";
 import type { Label, Problem, Span, WorkspaceFile } from "../core/messages";
+import { goTo } from "../editor/Editor";
 import { linesIn } from "../editor/positions";
 import { helpAddress } from "../help/address";
 import { Prose } from "../Prose";
 import { isChosen } from "../selection";
-import { answer, reveal } from "../state";
+import { answer } from "../state";
 import { Explanations } from "./Explanations";
 import { Fixes } from "./Fixes";
 import { SeverityIcon } from "./SeverityIcon";
@@ -32,7 +33,7 @@ function Cause({ label, locate }: { label: Label; locate: Locate }): JSX.Element
   const { place, excerpt } = locate(label.span);
   return (
     <li>
-      <button type="button" class="place" onClick={() => reveal(label.span)}>
+      <button type="button" class="place" onClick={() => goTo(label.span)}>
         <span class="where">{place}</span>
         <code>{excerpt}</code>
       </button>

@@ -1,6 +1,8 @@
 import type { Call, Core, Reply } from "./messages";
 
 const patienceMs = 20_000;
+/** For a call whose answer is out of date already. Starting a worker takes less. */
+const patienceOnceReplacedMs = 2_000;
 
 interface Job extends Call {
   resolve(result: unknown): void;
@@ -8,12 +10,12 @@ interface Job extends Call {
 }
 
 /** Runs the core in a worker, one call at a time. */
-class CoreClient {
+export class CoreClient {
   #worker: Worker | undefined;
   #isReady = false;
   #running: Job | undefined;
   readonly #waiting = new Map<keyof Core, Job>();
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setInterval> | undefined;
 
   /**
    * Of the calls to one function only the newest waits; one that it replaces gives undefined.
@@ -37,8 +39,16 @@ class CoreClient {
     if (!this.#isReady || this.#running) return;
     this.#waiting.delete(job.name);
     this.#running = job;
-    this.#timer = setTimeout(() => this.#fail(`it ran for more than ${patienceMs / 1000} seconds`), patienceMs);
+    const deadline = performance.now() + patienceMs;
+    this.#timer = setInterval(() => this.#watch(job, deadline), patienceOnceReplacedMs);
     this.#worker.postMessage({ name: job.name, args: job.args } satisfies Call);
+  }
+
+  #watch(job: Job, deadline: number): void {
+    if (this.#waiting.has(job.name)) {
+      this.#finish()?.resolve(undefined);
+      this.#restart();
+    } else if (performance.now() >= deadline) this.#fail(`it ran for more than ${patienceMs / 1000} seconds`);
   }
 
   #start(): Worker {
@@ -55,7 +65,7 @@ class CoreClient {
 
   #finish(): Job | undefined {
     const job = this.#running;
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
     this.#running = undefined;
     return job;
   }
@@ -67,6 +77,10 @@ class CoreClient {
       for (const job of this.#waiting.values()) job.reject(new Error(reason));
       this.#waiting.clear();
     }
+    this.#restart();
+  }
+
+  #restart(): void {
     this.#worker?.terminate();
     [this.#worker, this.#isReady] = [undefined, false];
     this.#next();

@@ -1,86 +1,133 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
-import { setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState } from "@codemirror/state";
-import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { computed, effect } from "@preact/signals";
+import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { isClaimed } from "../claims";
-import type { WorkspaceFile } from "../core/messages";
-import { cursor } from "../selection";
+import type { Span, WorkspaceFile } from "../core/messages";
+import { chooseAtCursor, chooseNothing, chosenArrow, chosenCard, cursor } from "../selection";
 import { withText } from "../session";
-import { answer, applyFix, change, isAnswerCurrent, isReadOnly, revealed, session } from "../state";
-import { languageOf } from "./languages";
+import { answer, applyFix, change, isAnswerCurrent, isReadOnly, openings, reveal, revealed, session } from "../state";
+import { foldingByIndent, languageOf } from "./languages";
 import { look } from "./look";
+import { overtyping } from "./overtyping";
+import { pasting } from "./pasting";
 import { difference, fileText, lineEndOf, offsetsIn, positionsIn } from "./positions";
+import { centre, centring } from "./scrolling";
+import { useShadowRoot } from "./shadow";
 import { underlines } from "./underlines";
 import { wrapping } from "./wrapping";
 
 const activeFile = computed(() => session.value.files.find((file) => file.name === session.value.activeFile));
-const language = new Compartment();
+/** Hover, completion and search, once they have loaded. */
+const assistance = signal<Extension>([]);
+const [languageSlot, assistanceSlot] = [new Compartment(), new Compartment()];
 
-/** Keeps one editor state, and so one undo history, for each file. Gives the function that takes it down. */
-function mount(root: ShadowRoot): () => void {
-  const states = new Map<string, EditorState>();
-  let shown: WorkspaceFile | undefined;
-  let isFollowing = false;
+const basics: Extension = [
+  [lineNumbers(), foldGutter(), foldingByIndent, highlightActiveLineGutter(), highlightSpecialChars(), wrapping, look],
+  [history(), drawSelection(), bracketMatching(), centring, pasting, overtyping],
+  keymap.of([...defaultKeymap, ...historyKeymap, ...foldKeymap, ...lintKeymap]),
+  placeholder("Paste an ARM template, a parameter file, Terraform, Service Fabric files, or an error that Azure gave."),
+  EditorView.contentAttributes.of({ "aria-label": "File contents", tabindex: "0" }),
+  // A dropped file becomes a tab, not text at the cursor.
+  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+];
 
-  const reportTyping = EditorView.updateListener.of(({ docChanged, state }) => {
-    if (!docChanged || isFollowing || !shown) return;
-    shown = { name: shown.name, text: fileText(state.doc, lineEndOf(shown.text)) };
-    change(withText(session.value, shown.name, shown.text));
-  });
-  const reportCursor = EditorView.updateListener.of(({ selectionSet, state }) => {
-    if (selectionSet && shown)
-      cursor.value = { file: shown.name, offset: offsetsIn(shown.text)(state.selection.main.from) };
-  });
-  const extensions = [
-    [lineNumbers(), history(), drawSelection(), highlightSpecialChars(), bracketMatching(), wrapping, look],
-    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-    placeholder("Paste an ARM template, a parameter file, a ClusterConfig.json or a Service Fabric manifest."),
-    EditorView.contentAttributes.of({ "aria-label": "File contents" }),
-    // A dropped file becomes a tab, not text at the cursor.
-    EditorView.domEventHandlers({
-      drop: (event) => Boolean(event.dataTransfer?.files.length),
-      paste: (event) => isClaimed(event.clipboardData?.getData("text") ?? ""),
-    }),
-    EditorState.readOnly.of(isReadOnly.peek()),
-    language.of([]),
-    reportTyping,
-    reportCursor,
-  ];
-  const view = new EditorView({ parent: root, root });
+/** Keeps the editor and the session alike, with one editor state, and so one undo history, for each file. */
+class FileEditor {
+  readonly view: EditorView;
+  readonly #states = new Map<string, EditorState>();
+  #shown: WorkspaceFile | undefined;
+  #isFollowing = false;
 
-  function follow(file: WorkspaceFile): void {
-    const isOther = file.name !== shown?.name;
-    if (isOther) {
-      if (shown) states.set(shown.name, view.state);
-      view.setState(states.get(file.name) ?? EditorState.create({ doc: file.text, extensions }));
-    }
-    isFollowing = true;
-    if (isOther || file.text !== shown?.text)
-      view.dispatch({ changes: difference(view.state.doc, file.text), annotations: isolateHistory.of("full") });
-    isFollowing = false;
-    shown = file;
-    const wanted = languageOf(file.text);
-    if (language.get(view.state) !== wanted) view.dispatch({ effects: language.reconfigure(wanted) });
+  constructor(root: ShadowRoot) {
+    this.view = new EditorView({ parent: root, root });
   }
 
-  let lastRevealed = revealed.peek();
+  forget(): void {
+    this.#states.clear();
+    this.#shown = cursor.value = undefined;
+  }
+
+  show(file: WorkspaceFile, assisting: Extension): void {
+    const [view, shown] = [this.view, this.#shown];
+    const isRenamed = shown?.text === file.text && session.value.files.every(({ name }) => name !== shown.name);
+    const isOther = file.name !== shown?.name && !isRenamed;
+    if (isOther) {
+      if (shown) this.#states.set(shown.name, view.state);
+      view.setState(this.#states.get(file.name) ?? this.#newState(file));
+      view.dispatch({ effects: centre(view.state.selection.main.from) });
+    }
+    this.#isFollowing = true;
+    if (isOther || file.text !== shown?.text)
+      view.dispatch({ changes: difference(view.state.doc, file.text), annotations: isolateHistory.of("full") });
+    this.#isFollowing = false;
+    this.#shown = file;
+    this.#fill(languageSlot, languageOf(file));
+    this.#fill(assistanceSlot, assisting);
+  }
+
+  select(span: Span, text: string): void {
+    const [position, end] = [positionsIn(text), this.view.state.doc.length];
+    const selection = { anchor: Math.min(position(span.start), end), head: Math.min(position(span.end), end) };
+    this.view.dispatch({ selection, effects: centre(selection.anchor) });
+  }
+
+  #fill(slot: Compartment, wanted: Extension): void {
+    if (slot.get(this.view.state) !== wanted) this.view.dispatch({ effects: slot.reconfigure(wanted) });
+  }
+
+  #newState({ text }: WorkspaceFile): EditorState {
+    const listener = EditorView.updateListener.of((update) => this.#report(update));
+    const readOnly = EditorState.readOnly.of(isReadOnly.value);
+    return EditorState.create({
+      doc: text,
+      extensions: [assistanceSlot.of([]), languageSlot.of([]), basics, readOnly, listener],
+    });
+  }
+
+  #report({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
+    if (this.#isFollowing || !this.#shown) return;
+    const { name, text } = this.#shown;
+    if (docChanged) this.#shown = { name, text: fileText(state.doc, lineEndOf(text)) };
+    if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
+    if (docChanged) change(withText(session.value, name, this.#shown.text));
+    else if (selectionSet && isAnswerCurrent.value && !chooseAtCursor()) {
+      const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
+      if (isByHand && (chosenCard.value || chosenArrow.value)) chooseNothing();
+    }
+  }
+}
+
+function mount(root: ShadowRoot): () => void {
+  const editor = new FileEditor(root);
+  const { view } = editor;
+  // Without it the editor still edits.
+  import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
+  let last = { opening: openings.peek(), place: revealed.peek() };
   const stop = effect(() => {
-    const [file, problems, place] = [activeFile.value, answer.value?.view.problems, revealed.value];
-    if (!file) return;
-    follow(file);
+    const [file, opening, place, assisting] = [activeFile.value, openings.value, revealed.value, assistance.value];
     // Until the answer catches up, the editor moves the old underlines along with the text.
-    if (problems && isAnswerCurrent.value)
-      view.dispatch(setDiagnostics(view.state, underlines(problems, file, applyFix)));
-    if (!place || place === lastRevealed) return;
-    lastRevealed = place;
-    const position = (offset: number): number => Math.min(positionsIn(place.text)(offset), view.state.doc.length);
-    const selection = { anchor: position(place.span.start), head: position(place.span.end) };
-    view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
+    const problems = isAnswerCurrent.value ? answer.value?.view.problems : undefined;
+    if (!file) return;
+    untracked(() => {
+      if (opening !== last.opening) editor.forget();
+      editor.show(file, assisting);
+      if (problems)
+        view.dispatch(setDiagnostics(view.state, underlines(problems, file, isReadOnly.value ? undefined : applyFix)));
+      if (place && place !== last.place) editor.select(place.span, place.text);
+      last = { opening, place };
+    });
   });
   return () => {
     stop();
@@ -89,15 +136,19 @@ function mount(root: ShadowRoot): () => void {
 }
 
 export function Editor(): JSX.Element {
-  const host = useRef<HTMLDivElement>(null);
-  // In a shadow root CodeMirror needs no <style> element, which the Content-Security-Policy would refuse.
-  useEffect(
-    () => (host.current ? mount(host.current.attachShadow({ mode: "open", delegatesFocus: true })) : undefined),
-    [],
-  );
-  return <div class="editor" ref={host} />;
+  return <div class="editor" ref={useShadowRoot(mount)} />;
 }
 
-export function focusEditor(): void {
-  document.querySelector(".editor")?.shadowRoot?.querySelector<HTMLElement>(".cm-content")?.focus();
+export function editorView(): EditorView | null {
+  const dom = document.querySelector(".editor")?.shadowRoot?.querySelector<HTMLElement>(".cm-editor");
+  return dom ? EditorView.findFromDOM(dom) : null;
+}
+
+export const focusEditor = (): void => editorView()?.focus();
+
+/** For a link to the source: as `reveal`, but the editor also comes into sight and, where that raises no keyboard, takes the focus. */
+export function goTo(span: Span): void {
+  reveal(span);
+  document.querySelector(".files")?.scrollIntoView({ block: "nearest" });
+  if (matchMedia("(pointer: fine)").matches) focusEditor();
 }

@@ -1,43 +1,83 @@
-// Colouring only. The core decides what is an error, so this accepts anything.
-import { xml } from "@codemirror/lang-xml";
-import { StreamLanguage, type StringStream } from "@codemirror/language";
+import { foldService, type Language, StreamLanguage, type StringStream } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
+import type { WorkspaceFile } from "../core/messages";
+import { grammar, type Mode } from "./grammar";
 
-type Mode = "json" | "comment" | "string" | "expression";
+/** Each line keeps a copy of the state, so its size is bounded. */
+const deepest = 64;
 
-function jsonToken(stream: StringStream, state: { mode: Mode }): string | null {
-  if (stream.match(/^"(?:[^"\\]|\\.)*"(?=\s*:)/)) return "propertyName";
-  if (stream.match(/^\/\/.*/)) return "comment";
-  if (stream.match(/^(?:true|false|null)\b/)) return "atom";
-  if (stream.match(/^-?\d[\w.+-]*/)) return "number";
-  if (stream.match(/^'[^']*'/)) return "string";
-  if (stream.match("/*")) state.mode = "comment";
-  else if (stream.match(/^"\[(?!\[)/)) state.mode = "expression";
-  else if (stream.next() === '"') state.mode = "string";
-  return state.mode === "json" ? null : state.mode === "comment" ? "comment" : "string";
+interface State {
+  modes: Mode[];
+  /** Terraform's heredoc holds JSON, up to a line of this word. */
+  heredoc?: { end: string; outside: Mode[] };
 }
 
-function expressionToken(stream: StringStream, state: { mode: Mode }): string | null {
-  if (stream.match(/^\]?"/)) state.mode = "json";
-  if (state.mode === "json" || stream.match(/^'(?:[^'"\\]|\\.)*'?/)) return "string";
-  if (stream.match(/^[A-Za-z_][\w.]*(?=\s*\()/)) return "keyword";
-  if (stream.match(/^-?\d+/)) return "number";
-  stream.match(/^(?:\w+|\\.|.)/);
-  return null;
+function enter(state: State, mode: Mode): void {
+  state.modes = [...state.modes.slice(0, deepest), mode];
 }
 
-const lenientJson = StreamLanguage.define<{ mode: Mode }>({
-  startState: () => ({ mode: "json" }),
-  token(stream, state) {
-    const { mode } = state;
-    if (mode === "json") return jsonToken(stream, state);
-    if (mode === "expression") return expressionToken(stream, state);
-    if (stream.match(mode === "comment" ? /^.*?\*\// : /^(?:[^"\\]|\\.)*"/)) state.mode = "json";
-    else stream.skipToEnd();
-    return mode;
-  },
-  languageData: { commentTokens: { line: "//" } },
+/** Where HCL embeds one language in another. */
+function hclToken(stream: StringStream, state: State, mode: Mode): string | undefined {
+  const { heredoc } = state;
+  if (heredoc && stream.sol() && stream.string.trim() === heredoc.end) {
+    [state.modes, state.heredoc] = [heredoc.outside, undefined];
+    stream.skipToEnd();
+  } else if (mode === "hcl" || mode === "braces") {
+    if (heredoc || !stream.match(/^<<-?[\w-]+\s*$/)) return undefined;
+    state.heredoc = { end: stream.current().replace(/^<<-?/, "").trim(), outside: state.modes };
+    enter(state, "json");
+  } else if (mode !== "comment" && stream.match(/^[$%]\{/)) enter(state, "braces");
+  else return undefined;
+  return "operator";
+}
+
+function token(stream: StringStream, state: State): string | null {
+  const mode = state.modes.at(-1) ?? "json";
+  const embedding = state.modes[0] === "hcl" && hclToken(stream, state, mode);
+  if (embedding) return embedding;
+  const [, tag = null, next] = grammar[mode].find(([pattern]) => stream.match(pattern)) ?? [];
+  if (next === "leave") state.modes = state.modes.slice(0, -1);
+  else if (next) enter(state, next);
+  if (stream.pos === stream.start && !stream.eatSpace()) stream.next();
+  return tag;
+}
+
+function language(mode: Mode, commentTokens: object): Language {
+  return StreamLanguage.define<State>({
+    startState: () => ({ modes: [mode] }),
+    copyState: (state) => ({ ...state }),
+    token,
+    languageData: { commentTokens },
+  });
+}
+
+const json = language("json", { line: "//" });
+const xml = language("xml", { block: { open: "<!--", close: "-->" } });
+const hcl = language("hcl", { line: "#" });
+export const expressionLanguage: Language = language("expression", {});
+
+/** By how the text starts, as the core tells a file's kind from its content. */
+export function languageOf({ name, text }: WorkspaceFile): Language {
+  const start = text.slice(0, 4000).replace(/^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/|```.*)*/, "");
+  if (start.startsWith("<")) return xml;
+  return /^(?:#|[\w-]+\s*["{=])/.test(start) || (/\.(?:tf|tfvars|hcl)$/.test(name) && !start.startsWith("{"))
+    ? hcl
+    : json;
+}
+
+const indentOf = (text: string): number => text.search(/\S/);
+
+/** A line folds the more deeply indented ones below it, in any language. */
+export const foldingByIndent: Extension = foldService.of(({ doc }, start, from) => {
+  const line = doc.lineAt(start);
+  const indent = indentOf(line.text);
+  if (indent < 0 || line.number === doc.lines) return null;
+  let [to, position] = [from, from];
+  for (const text of doc.iterLines(line.number + 1)) {
+    const own = indentOf(text);
+    if (own >= 0 && own <= indent) break;
+    position += text.length + 1;
+    if (own >= 0) to = position;
+  }
+  return to > from ? { from, to } : null;
 });
-const xmlLanguage = xml({ autoCloseTags: false });
-
-export const languageOf = (text: string): Extension => (/^\s*</.test(text) ? xmlLanguage : lenientJson);

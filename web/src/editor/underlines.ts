@@ -4,7 +4,7 @@ import { plain } from "../Prose";
 import { positionsIn } from "./positions";
 
 /** One underline for each label that points into the file. */
-export function underlines(problems: Problem[], file: WorkspaceFile, applyFix: (fix: Fix) => void): Underline[] {
+export function underlines(problems: Problem[], file: WorkspaceFile, applyFix?: (fix: Fix) => void): Underline[] {
   const position = positionsIn(file.text);
   return problems.flatMap(({ diagnostic: { severity, message, labels, fixes } }) =>
     labels
@@ -14,7 +14,7 @@ export function underlines(problems: Problem[], file: WorkspaceFile, applyFix: (
         to: position(label.span.end),
         severity: severity === "note" ? ("info" as const) : severity,
         message: plain(`${message}\n${label.message}`),
-        actions: fixes.map((fix) => ({ name: plain(fix.title), apply: () => applyFix(fix) })),
+        actions: applyFix && fixes.map((fix) => ({ name: plain(fix.title), apply: () => applyFix(fix) })),
       })),
   );
 }

@@ -1,7 +1,27 @@
 import type { ComponentChildren, JSX } from "preact";
-import { ExampleMenu } from "./ExampleMenu";
-import { Settings } from "./Settings";
+import { lazy } from "../lazy";
+import { isEdited, options } from "../state";
+import { isSaving } from "../storage/autosave";
+import { Popover } from "./Popover";
 import { Workbench } from "./Workbench";
+
+const Gallery = lazy(async () => (await import("./Gallery")).Gallery);
+const WorkList = lazy(async () => (await import("./WorkList")).WorkList);
+const Settings = lazy(async () => (await import("./Settings")).Settings);
+
+function Tagline(): JSX.Element {
+  const saved = isSaving.value ? "Saved in this browser" : "Not saved";
+  return (
+    <p class="tagline">
+      {isEdited.value ? saved : "Paste a template and see what Azure would do. Nothing leaves your browser."}
+    </p>
+  );
+}
+
+function SettingsLabel(): JSX.Element {
+  const { apiVersion } = options.value;
+  return <>Settings{apiVersion && <span class="badge">{apiVersion}</span>}</>;
+}
 
 /** `actions` stand at the end of the bar. */
 export function App({ actions }: { actions?: ComponentChildren }): JSX.Element {
@@ -10,11 +30,21 @@ export function App({ actions }: { actions?: ComponentChildren }): JSX.Element {
       <header class="bar">
         <h1>
           <img src="icon.svg" alt="" width="22" height="22" />
-          Rehearse
+          <span>Rehearse</span>
         </h1>
-        <ExampleMenu />
-        <p class="tagline">Paste a template and see what Azure would do. Nothing leaves your browser.</p>
-        <Settings />
+        <Popover id="examples" label="Examples">
+          <Gallery />
+        </Popover>
+        <Popover id="works" label="Your work">
+          <WorkList />
+        </Popover>
+        <Tagline />
+        <a class="manual-link" href="manual/index.html" target="_blank" rel="noopener">
+          Manual
+        </a>
+        <Popover id="settings" label={<SettingsLabel />}>
+          <Settings />
+        </Popover>
         {actions}
       </header>
       <Workbench />

@@ -1,24 +1,38 @@
 import type { JSX } from "preact";
+import { Drawer } from "../drawer/Drawer";
 import { Editor } from "../editor/Editor";
+import { offer } from "../editor/pasting";
 import { Prose } from "../Prose";
-import { undo, undoable } from "../state";
+import { files, undo, undoable } from "../state";
 import { FileTabs } from "./FileTabs";
+
+/** What may be done about the last change: take it back, or put a paste elsewhere. */
+function Afterthought(): JSX.Element {
+  const done = undoable.value && { text: `Done: ${undoable.value.label}`, label: "Undo", take: undo };
+  const shown = done ?? (offer.value?.files === files.value ? offer.value : undefined);
+  return (
+    <div aria-live="polite">
+      {shown && (
+        <p class={done ? "undo" : "undo offer"}>
+          <span>
+            <Prose text={shown.text} />
+          </span>
+          <button type="button" class={done ? "link" : "button primary"} onClick={shown.take}>
+            {shown.label}
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
 
 export function FilePane(): JSX.Element {
   return (
     <section class="files" aria-label="Files">
       <FileTabs />
       <Editor />
-      {undoable.value && (
-        <p class="undo" role="status">
-          <span>
-            Done: <Prose text={undoable.value.label} />
-          </span>
-          <button type="button" onClick={undo}>
-            Undo
-          </button>
-        </p>
-      )}
+      <Afterthought />
+      <Drawer />
     </section>
   );
 }

@@ -1,68 +1,98 @@
-import { useSignal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { SeverityIcon } from "../answer/SeverityIcon";
+import type { Severity } from "../core/messages";
 import { focusEditor } from "../editor/Editor";
+import { lazy } from "../lazy";
+import { notify } from "../notices";
+import { bringIntoSight } from "../scrolling";
 import { renamed, withFile, withoutFile } from "../session";
-import { answer, change, changeUndoably, isReadOnly, session } from "../state";
-import { openFiles } from "./openFiles";
+import { answer, change, changeUndoably, files, isReadOnly, session } from "../state";
+import { openPicked } from "./openFiles";
+import { Popover } from "./Popover";
 
-function NameField({ name, onDone }: { name: string; onDone: () => void }): JSX.Element {
-  function commit(field: HTMLInputElement): void {
-    const wanted = field.value.trim();
-    const isFree = session.value.files.every((file) => file.name !== wanted);
-    if (wanted && isFree) change(renamed(session.value, name, wanted));
-    onDone();
+const FileMenu = lazy(async () => (await import("./FileMenu")).FileMenu);
+
+/** With more files than this, some tabs are likely out of sight, so the menu lists them. */
+export const mostUnlisted = 3;
+
+/** The file whose tab is a field for its name. */
+export const renaming = signal<string | undefined>(undefined);
+
+/** The worst fault that points into each file. */
+export const severities = computed(() => {
+  const faults = answer.value?.view.problems.filter(({ diagnostic }) => diagnostic.severity !== "note") ?? [];
+  return new Map(
+    faults.reverse().flatMap(({ diagnostic }) => diagnostic.labels.map(({ span }) => [span.file, diagnostic.severity])),
+  );
+});
+
+function NameField({ name }: { name: string }): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.select(), []);
+  function commit(wanted: string): void {
+    if (renaming.value !== name) return;
+    renaming.value = undefined;
+    if (!wanted || wanted === name) return;
+    if (files.value.every((file) => file.name !== wanted)) change(renamed(session.value, name, wanted));
+    else
+      notify({
+        topic: "files",
+        severity: "warning",
+        text: `There is already a file \`${wanted}\`, so \`${name}\` keeps its name.`,
+      });
   }
   return (
     <input
       aria-label="File name"
       defaultValue={name}
-      ref={(field) => {
-        if (field && document.activeElement !== field) field.select();
-      }}
-      onBlur={(event) => commit(event.currentTarget)}
-      onKeyDown={({ key, currentTarget }) => {
-        if (key === "Escape") currentTarget.value = name;
-        if (key === "Escape" || key === "Enter") currentTarget.blur();
+      spellcheck={false}
+      ref={field}
+      onBlur={(event) => commit(event.currentTarget.value.trim())}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" && event.key !== "Enter") return;
+        event.preventDefault();
+        if (event.key === "Escape") event.currentTarget.value = name;
+        focusEditor();
       }}
     />
   );
 }
 
-function FileTab({ name }: { name: string }): JSX.Element {
-  const isRenaming = useSignal(false);
-  const { files, activeFile } = session.value;
-  const isActive = name === activeFile;
-  const worst = answer.value?.view.problems.find(({ diagnostic }) =>
-    diagnostic.labels.some(({ span }) => span.file === name),
-  );
-  const severity = worst?.diagnostic.severity;
-  const setRenaming = (value: boolean) => (): void => {
-    isRenaming.value = value && !isReadOnly.value;
-  };
+interface TabProps {
+  name: string;
+  isActive: boolean;
+  isRemovable: boolean;
+  severity: Severity | undefined;
+}
+
+function FileTab({ name, isActive, isRemovable, severity }: TabProps): JSX.Element {
+  function rename(): void {
+    if (!isReadOnly.value) renaming.value = name;
+  }
   return (
     <li class={isActive ? "tab active" : "tab"}>
-      {isRenaming.value ? (
-        <NameField name={name} onDone={setRenaming(false)} />
+      {renaming.value === name ? (
+        <NameField name={name} />
       ) : (
         <button
           type="button"
           aria-current={isActive}
-          title="Double-click or press F2 to rename"
           onClick={() => change({ activeFile: name })}
-          onDblClick={setRenaming(true)}
-          onKeyDown={({ key }) => key === "F2" && setRenaming(true)()}
+          onDblClick={rename}
+          onKeyDown={({ key }) => key === "F2" && rename()}
         >
-          {severity && severity !== "note" && <SeverityIcon kind={severity} />}
+          {severity && <SeverityIcon kind={severity} />}
           {name}
         </button>
       )}
-      {files.length > 1 && !isReadOnly.value && (
+      {isRemovable && (
         <button
           type="button"
           class="close"
           aria-label={`Remove ${name}`}
-          onClick={() => changeUndoably(`Remove ${name}`, withoutFile(session.value, name))}
+          onClick={() => changeUndoably(`Remove \`${name}\``, withoutFile(session.value, name))}
         >
           ×
         </button>
@@ -71,33 +101,46 @@ function FileTab({ name }: { name: string }): JSX.Element {
   );
 }
 
-export function FileTabs(): JSX.Element {
+function Adders(): JSX.Element {
   function addFile(): void {
     change(withFile(session.value, { name: "untitled", text: "" }));
     focusEditor();
   }
-  function pick(input: HTMLInputElement): void {
-    openFiles([...(input.files ?? [])]);
-    input.value = "";
-  }
+  return (
+    <>
+      <button type="button" class="quiet add" aria-label="New file" title="New file" onClick={addFile}>
+        +
+      </button>
+      <label class="quiet picker">
+        Open…
+        <input type="file" class="visually-hidden" multiple onChange={(event) => openPicked(event.currentTarget)} />
+      </label>
+    </>
+  );
+}
+
+export function FileTabs(): JSX.Element {
+  const list = useRef<HTMLUListElement>(null);
+  const { activeFile } = session.value;
+  const isRemovable = files.value.length > 1 && !isReadOnly.value;
+  useLayoutEffect(() => bringIntoSight(list.current, list.current?.querySelector(".active"), 0), [activeFile]);
   return (
     <nav class="tabs" aria-label="Open files">
-      <ul>
-        {session.value.files.map(({ name }) => (
-          <FileTab key={name} name={name} />
+      <ul ref={list}>
+        {files.value.map(({ name }) => (
+          <FileTab
+            key={name}
+            name={name}
+            isActive={name === activeFile}
+            isRemovable={isRemovable}
+            severity={severities.value.get(name)}
+          />
         ))}
       </ul>
-      {!isReadOnly.value && (
-        <>
-          <button type="button" class="quiet" onClick={addFile}>
-            + New file
-          </button>
-          <label class="quiet picker">
-            Open…
-            <input type="file" multiple onChange={(event) => pick(event.currentTarget)} />
-          </label>
-        </>
-      )}
+      {!isReadOnly.value && <Adders />}
+      <Popover id="file-menu" label={files.value.length > mostUnlisted ? `${files.value.length} files` : "File"}>
+        <FileMenu />
+      </Popover>
     </nav>
   );
 }

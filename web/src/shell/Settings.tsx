@@ -1,21 +1,56 @@
 import type { JSX } from "preact";
 import type { Context, Options } from "../core/messages";
-import { change, session } from "../state";
-import { Popover } from "./Popover";
+import { change, options } from "../state";
+
+interface ContextField {
+  name: keyof Context;
+  label: string;
+  assumed: string;
+}
 
 const commonApiVersions = ["2022-09-01", "2020-06-01", "2018-05-01", "2017-05-10", "2016-02-01"];
-const contextFields: { key: keyof Context; label: string; assumed: string }[] = [
-  { key: "resourceGroup", label: "Resource group", assumed: "stage" },
-  { key: "location", label: "Location", assumed: "westus2" },
-  { key: "subscriptionId", label: "Subscription id", assumed: "00000000-0000-0000-0000-000000000001" },
+const commonFields: ContextField[] = [
+  { name: "resourceGroup", label: "Resource group", assumed: "stage" },
+  { name: "location", label: "Location", assumed: "westus2" },
+  { name: "subscriptionId", label: "Subscription id", assumed: "00000000-0000-0000-0000-000000000001" },
+];
+const rareFields: ContextField[] = [
+  { name: "tenantId", label: "Tenant id", assumed: "00000000-0000-0000-0000-000000000002" },
+  { name: "managementGroup", label: "Management group", assumed: "playground-mg" },
+  { name: "deploymentName", label: "Deployment name", assumed: "playground" },
+  { name: "now", label: "Time for utcNow(), in ISO 8601", assumed: "unknown" },
 ];
 
-const set = (changed: Options): void => change({ options: { ...session.value.options, ...changed } });
+const set = (changed: Options): void => change({ options: { ...options.value, ...changed } });
+
+function Field({ name, label, assumed }: ContextField): JSX.Element {
+  const { context } = options.value;
+  return (
+    <label class="field">
+      {label}
+      <input
+        placeholder={assumed}
+        spellcheck={false}
+        autocapitalize="off"
+        value={context?.[name] ?? ""}
+        onInput={(event) => set({ context: { ...context, [name]: event.currentTarget.value.trim() || undefined } })}
+      />
+    </label>
+  );
+}
 
 export function Settings(): JSX.Element {
-  const { apiVersion, context } = session.value.options;
+  const { apiVersion, strict } = options.value;
   return (
-    <Popover id="settings" label={<>Settings{apiVersion && <span class="badge">{apiVersion}</span>}</>}>
+    <>
+      {commonFields.map((field) => (
+        <Field key={field.name} {...field} />
+      ))}
+      <p class="hint">
+        Until you give these, the grey values are assumed, and names made with <code>uniqueString</code> differ from
+        yours.
+      </p>
+      <hr />
       <label class="field">
         Deploy api-version
         <input
@@ -32,21 +67,20 @@ export function Settings(): JSX.Element {
       </datalist>
       <p class="hint">The tool that sends a template chooses this; it is not in the template.</p>
       <hr />
-      {contextFields.map(({ key, label, assumed }) => (
-        <label class="field" key={key}>
-          {label}
+      <details>
+        <summary>More</summary>
+        {rareFields.map((field) => (
+          <Field key={field.name} {...field} />
+        ))}
+        <label class="switch">
           <input
-            placeholder={assumed}
-            spellcheck={false}
-            value={context?.[key] ?? ""}
-            onInput={(event) => set({ context: { ...context, [key]: event.currentTarget.value || undefined } })}
+            type="checkbox"
+            checked={strict ?? false}
+            onChange={(event) => set({ strict: event.currentTarget.checked || undefined })}
           />
+          Strict: a parameter without a value is an error
         </label>
-      ))}
-      <p class="hint">
-        Until you give these, the grey values are assumed, and names made with <code>uniqueString</code> differ from
-        yours.
-      </p>
-    </Popover>
+      </details>
+    </>
   );
 }

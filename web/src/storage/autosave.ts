@@ -1,10 +1,125 @@
+// Keeps the works and the browser's storage alike. Each work has a record of its own, and a tab writes only over a
+// record that it has seen, so tabs do not overwrite each other.
+import { batch, signal } from "@preact/signals";
 import { opening } from "../../examples/opening";
-import { isEdited, open, setAside } from "../state";
+import { dismiss, notify } from "../notices";
+import { paneSizes } from "../shell/Splitter";
+import { newWorkId, open, workId } from "../state";
+import { findWork, forget, keep, type Work, works } from "../works";
+import { decode, encode, keyPrefix } from "./format";
 
-/** Opens what a visit starts with, and guards the person's work from then on. */
+const delayMs = 250;
+/** In the tab's own storage: which work it shows. */
+const shownKey = "rehearse.shown";
+const sizesKey = "rehearse.panes";
+
+export const isSaving = signal(true);
+
+/** What this tab last read or wrote, by the work's id. */
+const seen = new Map<string, { record: string; work: Work | undefined }>();
+const editedHere = new Set<string>();
+
+/** Takes in what another tab has done to a work. If this tab has changed it too, its version goes on as a new one. */
+function pull(id: string): void {
+  const [record, last, mine] = [localStorage.getItem(keyPrefix + id), seen.get(id), findWork(id)];
+  if (record === (last?.record ?? null)) return;
+  const theirs = record === null ? undefined : decode(id, record);
+  const isOnlyLookedAt = theirs !== undefined && theirs.editedAt === last?.work?.editedAt;
+  if (record === null) seen.delete(id);
+  else seen.set(id, { record, work: isOnlyLookedAt ? last.work : theirs });
+  if (isOnlyLookedAt) return;
+  batch(() => {
+    const isMine = mine && (editedHere.delete(id) || mine.editedAt !== last?.work?.editedAt);
+    const copy = isMine ? { ...mine, id: newWorkId() } : undefined;
+    if (copy) keep(copy);
+    if (workId.value === id) workId.value = copy?.id;
+    if (theirs) keep(theirs);
+    else forget(id);
+  });
+}
+
+function pullAll(): void {
+  const stored = Object.keys(localStorage).filter((key) => key.startsWith(keyPrefix));
+  for (const id of new Set([...stored.map((key) => key.slice(keyPrefix.length)), ...seen.keys()])) pull(id);
+}
+
+function push(): void {
+  const isUnsaved = (work: Work): boolean => seen.get(work.id)?.work !== work;
+  for (const { id } of works.value.filter(isUnsaved)) pull(id);
+  for (const [id, { work }] of seen) {
+    if (!work || findWork(id)) continue;
+    localStorage.removeItem(keyPrefix + id);
+    seen.delete(id);
+  }
+  // The oldest first, so that one which does not fit keeps no earlier one from being saved.
+  for (const work of works.value.filter(isUnsaved).reverse()) write(work);
+}
+
+function write(work: Work): void {
+  const record = encode(work);
+  localStorage.setItem(keyPrefix + work.id, record);
+  if (work.editedAt !== seen.get(work.id)?.work?.editedAt) editedHere.add(work.id);
+  seen.set(work.id, { record, work });
+}
+
+function refused(error: unknown): void {
+  if (!isSaving.value) return;
+  isSaving.value = false;
+  const why =
+    error instanceof DOMException && error.name === "QuotaExceededError"
+      ? "This browser's storage is full, so your latest work is not saved. Delete some under Your work, or download the files"
+      : "This browser does not let the page store anything, so your work is not saved. Download the files";
+  notify({ topic: "storage", severity: "warning", text: `${why} before you leave.` });
+}
+
+function save(): void {
+  try {
+    push();
+    sessionStorage.setItem(shownKey, workId.value ?? "");
+    localStorage.setItem(sizesKey, String(new URLSearchParams(paneSizes.value)));
+    isSaving.value = true;
+    dismiss("storage");
+  } catch (error) {
+    refused(error);
+  }
+}
+
+function restore(): Work | undefined {
+  try {
+    pullAll();
+    if ([...seen.values()].some(({ work }) => !work)) {
+      const text = "Some saved work is from a newer release of Rehearse, or damaged. It is left as it is.";
+      notify({ topic: "unreadable work", severity: "note", text });
+    }
+    paneSizes.value = Object.fromEntries(new URLSearchParams(localStorage.getItem(sizesKey) ?? ""));
+    return findWork(sessionStorage.getItem(shownKey)) ?? works.value[0];
+  } catch (error) {
+    refused(error);
+    return undefined;
+  }
+}
+
+/** Opens this tab's work, or else the latest, or else the opening example; and saves from then on. */
 export function startStorage(): void {
-  open(opening);
+  const work = restore();
+  open(work?.session ?? opening, work?.id);
+
+  let isDue = false;
+  function saveSoon(): void {
+    if (isDue) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
+      save();
+    }, delayMs);
+  }
+  for (const part of [works, workId, paneSizes]) part.subscribe(saveSoon);
+  addEventListener("storage", ({ key }) =>
+    key?.startsWith(keyPrefix) ? pull(key.slice(keyPrefix.length)) : pullAll(),
+  );
+  document.addEventListener("visibilitychange", save);
   addEventListener("beforeunload", (event) => {
-    if (isEdited.value || setAside.value.length > 0) event.preventDefault();
+    save();
+    if (!isSaving.value && works.value.length > 0) event.preventDefault();
   });
 }

@@ -1,0 +1,82 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import "../styles/drawer.css";
+import { SeverityIcon } from "../answer/SeverityIcon";
+import type { Form, Verdict } from "../core/messages";
+import { query } from "../core/query";
+import { Prose } from "../Prose";
+import { change, options, workspace } from "../state";
+
+/** One file at a time, so that an edit is answered in between. */
+function useVerdicts(form: Form): Map<string, Verdict> {
+  const [verdicts, setVerdicts] = useState(new Map<string, Verdict>());
+  useEffect(() => {
+    let isWanted = true;
+    async function judge(): Promise<void> {
+      for (const parameterFile of form.parameterFiles) {
+        const verdict = await query("verdict", { ...workspace.value, options: { ...options.value, parameterFile } });
+        if (!isWanted || !verdict) return;
+        setVerdicts((earlier) => new Map(earlier).set(parameterFile, verdict));
+      }
+    }
+    judge();
+    return () => {
+      isWanted = false;
+    };
+  }, [form]);
+  return verdicts;
+}
+
+function Outcome({ verdict: { tone, headline, detail } }: { verdict: Verdict }): JSX.Element {
+  return (
+    <p class="outcome">
+      <SeverityIcon kind={tone} />
+      <span>
+        <strong>{headline}:</strong> <Prose text={detail} />
+      </span>
+    </p>
+  );
+}
+
+export function Environments({ form }: { form: Form }): JSX.Element {
+  const verdicts = useVerdicts(form);
+  const inUse = options.value.parameterFile ?? form.fileInUse;
+  return (
+    <div class="panel">
+      <table aria-label="The verdict with each parameter file">
+        <thead>
+          <tr>
+            <th class="caption" scope="col">
+              Parameter file
+            </th>
+            <th class="caption" scope="col">
+              Verdict
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {form.parameterFiles.map((name) => {
+            const verdict = verdicts.get(name);
+            return (
+              <tr key={name}>
+                <th scope="row">
+                  <label class="switch">
+                    <input
+                      type="radio"
+                      name="environment"
+                      checked={name === inUse}
+                      onChange={() => change({ options: { ...options.value, parameterFile: name } })}
+                    />
+                    <code>{name}</code>
+                  </label>
+                </th>
+                <td>{verdict ? <Outcome verdict={verdict} /> : "…"}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {options.value.parameters && <p class="hint foot">The values typed under Parameters apply to them all.</p>}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+// What the editor can do beyond editing. It loads after the first picture.
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { query } from "../core/query";
+import { workspace } from "../state";
+import { completion } from "./completion";
+import { definitions } from "./definition";
+import { hover } from "./hover";
+import { placeOf } from "./place";
+
+export { openSearchPanel };
+
+export const assistance: Extension = [
+  [closeBrackets(), search({ top: true }), highlightSelectionMatches({ minSelectionLength: 3 }), hover, definitions],
+  completion(({ pos }) => query("complete", workspace.value, ...placeOf(pos), undefined)),
+  keymap.of([...closeBracketsKeymap, ...searchKeymap]),
+];

@@ -1,0 +1,90 @@
+import type { Extension } from "@codemirror/state";
+import {
+  activateHover,
+  closeHoverTooltips,
+  Decoration,
+  EditorView,
+  hoverTooltip,
+  keymap,
+  type Tooltip,
+} from "@codemirror/view";
+import { type JSX, render } from "preact";
+import type { Hover } from "../core/messages";
+import { query } from "../core/query";
+import { PrintedValue } from "../PrintedValue";
+import { workspace } from "../state";
+import { goToDefinition } from "./definition";
+import { placeOf, shownText } from "./place";
+import { positionsIn } from "./positions";
+
+function Values({ found, onDefinition }: { found: Hover; onDefinition: () => void }): JSX.Element {
+  const { cases, casesLeftOut, function: called } = found;
+  const readsName = /^(?:parameters|variables)\(/.test(called?.signature ?? "");
+  return (
+    <div class="hover" role="status">
+      <div class="cases">
+        {cases.map(({ when, value }) => (
+          <p key={when}>
+            <span class="when">{when || "="}</span> <PrintedValue value={value} />
+          </p>
+        ))}
+        {casesLeftOut > 0 && <p class="when">and {casesLeftOut} more</p>}
+      </div>
+      {called && (
+        <p class="manual">
+          {readsName ? (
+            <button type="button" onClick={onDefinition}>
+              Go to definition (F12)
+            </button>
+          ) : (
+            <>
+              <code>{called.signature}</code> {called.summary}
+            </>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}
+
+async function source(view: EditorView, position: number, side: -1 | 1): Promise<Tooltip | null> {
+  const under = side < 0 ? Math.max(0, position - 1) : position;
+  const asked = workspace.value;
+  const found = await query("hover", asked, ...placeOf(under));
+  if (!found || asked !== workspace.value) return null;
+  const positionOf = positionsIn(shownText());
+  function create(): { dom: HTMLElement; destroy(): void } {
+    const dom = document.createElement("div");
+    if (found) render(<Values found={found} onDefinition={() => goToDefinition(view, under)} />, dom);
+    return { dom, destroy: () => render(null, dom) };
+  }
+  return { pos: positionOf(found.span.start), end: positionOf(found.span.end), above: true, create };
+}
+
+const tooltip = hoverTooltip(source, { hideOnChange: true });
+const hovered = Decoration.mark({ class: "cm-hovered" });
+
+function showAtCursor(view: EditorView): true {
+  activateHover(view, view.state.selection.main.from, 1, {
+    until: ({ selection, docChanged }) => docChanged || selection !== undefined,
+  });
+  return true;
+}
+
+function close(view: EditorView): false {
+  view.dispatch({ effects: closeHoverTooltips });
+  return false;
+}
+
+export const hover: Extension = [
+  tooltip,
+  EditorView.decorations.compute([tooltip.active], (state) =>
+    Decoration.set(
+      state.field(tooltip.active).flatMap(({ pos, end = pos }) => (end > pos ? hovered.range(pos, end) : [])),
+    ),
+  ),
+  keymap.of([
+    { key: "Mod-i", run: showAtCursor },
+    { key: "Escape", run: close },
+  ]),
+];

@@ -1,0 +1,79 @@
+// A paste goes where the cursor is. If the core then says that it was a file of its own, the page offers to treat it so.
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { signal } from "@preact/signals";
+import { isClaimed } from "../claims";
+import type { WorkspaceFile } from "../core/messages";
+import { query } from "../core/query";
+import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
+import { change, changeUndoably, files, isEdited, isReadOnly, newWorkId, open, session } from "../state";
+
+/** It stands until the files change again. */
+export const offer = signal<{ files: WorkspaceFile[]; text: string; label: string; take(): void } | undefined>(
+  undefined,
+);
+
+interface Paste {
+  text: string;
+  before: Session;
+  wasOwn: boolean;
+  replacesAll: boolean;
+}
+
+async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<void> {
+  const [after, name] = [files.value, before.activeFile];
+  const earlier = before.files.find((file) => file.name === name)?.text ?? "";
+  const pasted = await query("fileKind", text);
+  const held = pasted && (await query("fileKind", earlier));
+  if (!pasted || files.value !== after) return;
+  const isOtherKind = pasted.noun !== held?.noun;
+  const rename = (): void =>
+    change(renamed(session.value, name, freeName(withoutFile(before, name), pasted.usualName)));
+
+  if (!earlier.trim()) {
+    const isUnnamed = name.startsWith("untitled") || name === blank.activeFile;
+    if (isUnnamed) rename();
+  } else if (held && isOtherKind) {
+    const take = (): void =>
+      changeUndoably(`Move ${pasted.noun} to a new tab`, withFile(before, { name: pasted.usualName, text }));
+    // What was pasted over an example has taken its place, and needs only a fitting name.
+    if (replacesAll && !wasOwn && before.files.length === 1) rename();
+    offer.value = {
+      files: files.value,
+      text: `You pasted ${pasted.noun} into ${held.noun}.`,
+      label: "Move it to a new tab",
+      take,
+    };
+  } else if (pasted.isWhole && !replacesAll && !wasOwn) {
+    const take = (): void => change(withText(before, name, text));
+    offer.value = {
+      files: after,
+      text: `You pasted ${pasted.noun} inside the example.`,
+      label: "Replace the example",
+      take,
+    };
+  }
+}
+
+export const pasting: Extension = EditorView.domEventHandlers({
+  paste(event, { state }) {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (isClaimed(text)) return true;
+    const { from, to } = state.selection.main;
+    const paste = { text, before: session.value, wasOwn: isEdited.value, replacesAll: to - from === state.doc.length };
+    if (!state.readOnly) setTimeout(() => review(paste));
+    return false;
+  },
+});
+
+/** With the focus in no field, what is pasted joins the person's own files, or takes the place of an example. */
+export async function pasteOnPage(event: ClipboardEvent): Promise<void> {
+  const text = event.clipboardData?.getData("text") ?? "";
+  const isInField = event
+    .composedPath()
+    .some((target) => target instanceof Element && target.matches("input, textarea, dialog, .cm-editor"));
+  if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim() || isClaimed(text)) return;
+  const file = { name: (await query("fileKind", text))?.usualName ?? "untitled", text };
+  if (isEdited.value) changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
+  else open(sessionOf([file]), newWorkId());
+}

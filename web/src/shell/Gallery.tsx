@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { type Example, examples } from "../../examples";
+import { open } from "../state";
+import { closePopover } from "./Popover";
+
+/** Each takes the ranks up to the next one's. */
+const shelves = [
+  { title: "Real bug reports", rank: 0 },
+  { title: "ARM templates", rank: 10 },
+  { title: "Service Fabric", rank: 50 },
+  { title: "Terraform", rank: 70 },
+];
+
+function Choice({ title, hint, session }: Example): JSX.Element {
+  function choose(): void {
+    closePopover();
+    open(session);
+  }
+  return (
+    <button type="button" class="choice" onClick={choose}>
+      <strong>{title}</strong>
+      <span>{hint}</span>
+    </button>
+  );
+}
+
+export function Gallery(): JSX.Element {
+  return (
+    <>
+      {shelves.map((shelf) => {
+        const own = examples.filter((example) => shelves.findLast(({ rank }) => rank <= example.rank) === shelf);
+        return (
+          own.length > 0 && (
+            <section key={shelf.title} class="shelf">
+              <h2 class="caption">{shelf.title}</h2>
+              {own.map((example) => (
+                <Choice key={example.title} {...example} />
+              ))}
+            </section>
+          )
+        );
+      })}
+      <p class="hint foot">
+        An example never replaces what you wrote: that stays under Your work. There is also a{" "}
+        <a href="manual/index.html" target="_blank" rel="noopener">
+          manual
+        </a>
+        .
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "@playwright/test";
+import { strFromU8, unzipSync } from "fflate";
+import { exampleFile, template, test, thing } from "./playground";
+
+const [main, values] = [exampleFile("environments/main.json"), exampleFile("environments/dev.parameters.json")];
+const tabs = (page) => page.locator(".tab > button:first-child");
+
+function folderOf(files) {
+  const folder = test.info().outputPath("infra");
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** As the system does it, so that a folder arrives as a folder. */
+async function drop(page, ...paths) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+}
+
+async function downloaded(app, page, item) {
+  await app.button(/^File$/).click();
+  const [file] = await Promise.all([page.waitForEvent("download"), app.button(item).click()]);
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+}
+
+const project = { "main.json": main, "env/dev.json": values, "logo.png": "?", "node_modules/a/package.json": "{}" };
+
+test("a dropped folder opens as a work of its own, without what is of no use", async ({ app, page }) => {
+  await app.paste(template([thing("mine")]));
+  await drop(page, folderOf(project));
+  await expect(tabs(page)).toHaveText(["main.json", "env/dev.json"]);
+  await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
+  await app.openWork(/^template.json/);
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+});
+
+test("a folder can be picked too", async ({ app, page }) => {
+  await app.button(/^File$/).click();
+  await page.getByLabel("Open a folder…").setInputFiles(folderOf(project));
+  await expect(tabs(page)).toHaveText(["main.json", "env/dev.json"]);
+});
+
+test("dropped files join one's own, and overwrite none", async ({ app, page }) => {
+  await app.paste(main);
+  await drop(page, join(folderOf({ "template.json": values }), "template.json"));
+  await expect(tabs(page)).toHaveText(["template.json", "template-2.json"]);
+  await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
+});
+
+test("a file past the limit is refused before it is read", async ({ app, page }) => {
+  await app.openFile("huge.json", Buffer.alloc(17 << 20));
+  await expect(page.getByText("Nothing was opened: huge.json is larger than 16 MB")).toBeVisible();
+  await expect(app.verdict).toContainText("Passes validation");
+});
+
+test("pasting a second kind of file offers a new tab", async ({ app, page }) => {
+  await app.paste(main);
+  await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
+  await app.paste(values);
+  await expect(page.getByText("You pasted a parameter file into an ARM template.")).toBeVisible();
+  await app.button("Move it to a new tab").click();
+  await expect(tabs(page)).toHaveText(["template.json", "parameters.json"]);
+  await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
+});
+
+test("a paste with the focus in no field becomes a file", async ({ app, page }) => {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), template([thing("mine")]));
+  await app.verdict.click();
+  await page.keyboard.press("ControlOrMeta+v");
+  await expect(app.verdict).toContainText("1 resource in 1 wave");
+});
+
+test("a template pasted into the middle of the example can take its place", async ({ app, page }) => {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), template([thing("mine")]));
+  await app.editor.click();
+  await page.keyboard.press("ControlOrMeta+v");
+  await app.button("Replace the example").click();
+  await expect(app.verdict).toContainText("1 resource in 1 wave");
+});
+
+test("files download with their line ends, alone or as a zip", async ({ app, page }) => {
+  const saved = main.replaceAll("\n", "\r\n");
+  await app.openFile("main.json", Buffer.from(saved));
+  await expect(app.tab("main.json")).toBeVisible();
+  await app.editor.press("Enter");
+  const { name, bytes } = await downloaded(app, page, "Download this file");
+  expect([name, bytes.toString()]).toEqual(["main.json", `\r\n${saved}`]);
+
+  await app.openFile("dev.json", Buffer.from(values));
+  await expect(app.tab("dev.json")).toBeVisible();
+  const archive = unzipSync((await downloaded(app, page, "Download all")).bytes);
+  expect([Object.keys(archive), strFromU8(archive["dev.json"])]).toEqual([["main.json", "dev.json"], values]);
+});
+
+test("a file cannot be given another's name", async ({ app, page }) => {
+  await app.button("New file").click();
+  await app.button(/^File$/).click();
+  await app.button("Rename").click();
+  await page.getByLabel("File name").fill("template.json");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("There is already a file template.json")).toBeVisible();
+  await expect(tabs(page)).toHaveText(["template.json", "untitled"]);
+});

@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { playground, template, test, thing } from "./playground";
+
+const fixture = readFileSync(new URL("fixtures/work-v1.json", import.meta.url), "utf8");
+const stored = (page) => page.evaluate(() => Object.values(localStorage).join());
+
+async function secondTab(context) {
+  const page = await context.newPage();
+  await page.goto("./");
+  return { page, ...playground(page) };
+}
+
+test("work is saved as it is typed, so that a reload or a crash loses nothing", async ({ app, page, context }) => {
+  await app.paste(template([thing("mine")]));
+  await page.reload();
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+
+  await app.paste(template([thing("later")]));
+  await expect.poll(() => stored(page)).toContain("later");
+  await expect((await secondTab(context)).button("Wave 1: later")).toBeVisible();
+});
+
+test("an example destroys no work, and a deleted work can be brought back", async ({ app, page }) => {
+  await app.paste(template([thing("mine")]));
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+  await app.openExample("A cycle that nobody wrote");
+  await app.button("by its id").click();
+  await expect(app.verdict).toContainText("4 resources");
+  await page.reload();
+  await expect(app.verdict).toContainText("4 resources");
+  await app.openWork("1 resource in 1 wave");
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+
+  await app.button("Your work").click();
+  await page.getByRole("listitem").filter({ hasText: "1 resource" }).getByLabel("Delete").click();
+  await expect.poll(() => stored(page)).not.toContain("mine");
+  await app.button("Bring it back").click();
+  await expect.poll(() => stored(page)).toContain("mine");
+});
+
+test("two tabs that edit one work each keep their own", async ({ app, page, context }) => {
+  await app.paste(template([thing("first")]));
+  await expect.poll(() => stored(page)).toContain("first");
+  const other = await secondTab(context);
+  await other.paste(template([thing("second")]));
+  await expect.poll(() => stored(page)).toMatch(/first.*second|second.*first/);
+  await app.paste(template([thing("third")]));
+  await Promise.all([page.reload(), other.page.reload()]);
+  await expect(app.button("Wave 1: third")).toBeVisible();
+  await expect(other.button("Wave 1: second")).toBeVisible();
+});
+
+test("a tab that only looks makes no copy", async ({ app, page, context }) => {
+  await app.paste(template([thing("first")]));
+  await expect.poll(() => stored(page)).toContain("first");
+  const other = await secondTab(context);
+  await other.button("Wave 1: first").click();
+  await expect.poll(() => stored(page)).toContain("selected");
+  await app.paste(template([thing("a"), thing("b")]));
+  await other.button("Your work").click();
+  await expect(other.page.getByRole("list", { name: "Saved work" }).getByRole("listitem")).toHaveText([/2 resources/]);
+});
+
+test("a record of version 1 opens, and is written back alike", async ({ app, page }) => {
+  await page.evaluate((record) => localStorage.setItem("rehearse.work.kept", record), fixture);
+  await page.reload();
+  await expect(page.getByRole("list", { name: "Wave 1" })).toContainText("docks~79007199254740993");
+  await expect(app.tab("~notes.md")).toBeVisible();
+  await app.button("Graph").click();
+  const { isListed, ...session } = JSON.parse(fixture).session;
+  await expect
+    .poll(async () => JSON.parse(await page.evaluate(() => localStorage["rehearse.work.kept"])).session)
+    .toEqual(session);
+});
+
+test("a record of a later version, or a damaged one, is left alone", async ({ app, page }) => {
+  const records = { "rehearse.work.later": fixture.replace('"version": 1', '"version": 2'), "rehearse.work.cut": "{" };
+  await page.evaluate((given) => void Object.assign(localStorage, given), records);
+  await page.reload();
+  await expect(page.getByText("from a newer release of Rehearse, or damaged")).toBeVisible();
+  await app.paste(template([thing("mine")]));
+  await expect.poll(() => stored(page)).toContain("mine");
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(records);
+});
+
+test("with storage full the page says so, works on, and saves once there is room", async ({ app, page }) => {
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size > 8; size >>= 1)
+      try {
+        localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size);
+      } catch {}
+  });
+  await app.paste(template([thing("mine")]));
+  await expect(page.getByText("storage is full")).toBeVisible();
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+  await page.evaluate(() => localStorage.removeItem("filler"));
+  await app.editor.press("Enter");
+  await expect(page.getByText("storage is full")).toBeHidden();
+  expect(await stored(page)).toContain("mine");
+});
+
+test("with storage denied the page says so, and keeps work until the tab closes", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
+  });
+  await page.reload();
+  await expect(page.getByText("does not let the page store anything")).toBeVisible();
+  await app.paste(template([thing("mine")]));
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+  await app.openExample("A cycle that nobody wrote");
+  await app.openWork("1 resource in 1 wave");
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+});
