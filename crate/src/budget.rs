@@ -54,6 +54,21 @@ impl Budget {
         Exhausted
     }
 
+    /// A budget that starts where this one stands, for a part of the work that needs one of its own.
+    pub fn successor(&self) -> Budget {
+        Budget { spent: self.spent.clone(), refusal: self.refusal.clone() }
+    }
+
+    /// Goes on from where a successor has come to.
+    pub fn take_over(&self, successor: &Budget) {
+        self.spent.set(successor.spent());
+        successor.refusal().into_iter().for_each(|refusal| drop(self.refusal.set(refusal.clone())));
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent.get()
+    }
+
     pub fn refusal(&self) -> Option<&Diagnostic> {
         self.refusal.get()
     }

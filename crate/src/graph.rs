@@ -53,6 +53,11 @@ impl Graph {
         cycles
     }
 
+    /// All nodes, each after those that it waits for as far as cycles allow.
+    pub fn sequence(&self) -> Vec<usize> {
+        kosaraju_scc(&self.0).into_iter().flatten().map(NodeIndex::index).collect()
+    }
+
     /// The fewest nodes, from `start` on, of which each waits for the next and the last for `start`.
     pub fn shortest_loop(&self, start: usize) -> Vec<usize> {
         let start = NodeIndex::new(start);

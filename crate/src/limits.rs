@@ -28,3 +28,11 @@ pub const PARTITIONS: usize = 100_000;
 pub const FILES: usize = 1000;
 /// Levels of blocks, brackets and directives in Terraform's language.
 pub const TERRAFORM_NESTING: usize = 128;
+/// Levels of evaluation in Terraform's language, through template files.
+pub const TERRAFORM_DEPTH: usize = 400;
+/// Levels of Terraform modules.
+pub const MODULE_DEPTH: usize = 32;
+/// The work of trying fixes before they are offered, in bytes of files analysed again.
+pub const FIX_TRIALS: usize = 256 << 10;
+/// The same for fixes in Terraform's files, which are not offered untried.
+pub const TERRAFORM_FIX_TRIALS: usize = 2 << 20;

@@ -6,8 +6,9 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::json::{self, Parsed};
 use crate::syntax::{Content, Member, Node};
+use crate::terraform::files::Role;
 use crate::wording::quoted;
-use crate::{codes, fabric};
+use crate::{codes, fabric, terraform};
 
 pub enum Recognised {
     /// Nothing typed yet.
@@ -17,6 +18,7 @@ pub enum Recognised {
     Parameters(Node),
     ClusterConfig(Node),
     Xml(Span),
+    Terraform(Role, Span),
     AzureError(PastedError),
     /// Why it cannot be read, or plays no part. The latter is a mere note beside files that do.
     Other {
@@ -32,8 +34,14 @@ const NEVER_READ: [&str; 13] =
 
 pub fn recognise(file: &Span) -> Recognised {
     let content = without_fence(&file.trimmed());
+    // A fence that comes after Terraform's first block is in one of its strings.
+    let is_fence_inside = file.text()[..content.range().start].lines().any(terraform::files::starts_block);
+    let code = if is_fence_inside { file } else { &content };
+    if let Some(role) = terraform::files::role_of(code).filter(|_| !code.text().is_empty()) {
+        return Recognised::Terraform(role, code.clone());
+    }
     let Some(start) =
-        json::first_token(&content).or(content.text().find("/*").filter(|_| !content.text().contains("*/")))
+        json::first_token(&content).or_else(|| content.text().find("/*").filter(|_| !content.text().contains("*/")))
     else {
         return Recognised::Empty;
     };
@@ -58,12 +66,15 @@ pub fn recognise(file: &Span) -> Recognised {
 /// The inside of the first Markdown code fence, if the text starts with one or with prose before one.
 fn without_fence(span: &Span) -> Span {
     let text = span.text();
+    let is_prose =
+        !text.starts_with(['{', '[', '"', '<', '/']) && !span.file_name().to_ascii_lowercase().ends_with(".md");
+    if !is_prose && !text.starts_with(['`', '~']) {
+        return span.clone();
+    }
     let is_line_start =
         |&at: &usize| text[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|before| before == '\n');
     let mut fences =
         ["```", "~~~"].into_iter().flat_map(|fence| text.match_indices(fence)).map(|(at, _)| at).filter(is_line_start);
-    let is_prose =
-        !text.starts_with(['{', '[', '"', '<', '/']) && !span.file_name().to_ascii_lowercase().ends_with(".md");
     let Some(open) = fences.next().filter(|&open| open == 0 || is_prose) else { return span.clone() };
     let start = text[open..].find(['\n', '{', '[', '<', '"']).map_or(text.len(), |length| open + length);
     span.slice(start..fences.find(|&close| close > start).unwrap_or(text.trim_end_matches('`').len().max(start)))
@@ -168,7 +179,7 @@ fn holding(key: &str, value: Node) -> Node {
     Node { content: Content::Object([Member { key: key.into(), key_span: span.clone(), value }].into()), span }
 }
 
-/// Neither JSON nor XML.
+/// Neither JSON nor XML nor Terraform.
 fn foreign(content: &Span) -> Recognised {
     let name = content.file_name().to_ascii_lowercase();
     let has_line = |is_match: &dyn Fn(&str, &str) -> bool| {
@@ -178,12 +189,6 @@ fn foreign(content: &Span) -> Recognised {
             .filter_map(|line| line.trim().split_once(' '))
             .any(|(keyword, rest)| is_match(keyword, rest))
     };
-    let is_terraform = name.ends_with(".tf")
-        || name.ends_with(".tfvars")
-        || has_line(&|keyword, rest| {
-            ["resource", "provider", "variable", "data", "module", "terraform", "locals"].contains(&keyword)
-                && rest.starts_with(['"', '{'])
-        });
     let is_bicep = name.contains(".bicep")
         || has_line(&|keyword, rest| {
             ["resource", "module"].contains(&keyword) && rest.contains(" '") || keyword == "targetScope"
@@ -192,12 +197,7 @@ fn foreign(content: &Span) -> Recognised {
             && ["param ", "var ", "using '", "@description(", "metadata "]
                 .iter()
                 .any(|start| content.text().starts_with(start));
-    let (message, label) = if is_terraform {
-        (
-            "this is Terraform, which Rehearse does not read".to_owned(),
-            "paste the ARM template that it deploys, and set the deploy api-version in the settings",
-        )
-    } else if is_bicep {
+    let (message, label) = if is_bicep {
         let command = if name.ends_with(".bicepparam") {
             "compile it with `az bicep build-params --file main.bicepparam`, and paste the JSON"
         } else {
@@ -211,11 +211,11 @@ fn foreign(content: &Span) -> Recognised {
         )
     } else {
         (
-            format!("{} is no JSON or XML file", quoted(content.file_name())),
-            "paste an ARM template, a parameter file, a ClusterConfig.json or a Service Fabric manifest",
+            format!("{} is no JSON, XML or Terraform file", quoted(content.file_name())),
+            "paste an ARM template, a parameter file, Terraform, a ClusterConfig.json or a Service Fabric manifest",
         )
     };
     let first_line = content.slice(0..content.text().find(['\r', '\n']).unwrap_or(usize::MAX).min(200));
     let diagnostic = Box::new(Diagnostic::error(codes::UNSUPPORTED_INPUT, message).with_label(&first_line, label));
-    Recognised::Other { diagnostic, is_unrelated: !name.ends_with(".json") && !name.ends_with(".xml") && !is_terraform }
+    Recognised::Other { diagnostic, is_unrelated: !name.ends_with(".json") && !name.ends_with(".xml") }
 }

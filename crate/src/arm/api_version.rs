@@ -16,6 +16,9 @@ pub const EMPTY_LOOPS: &str = "2019-05-10";
 pub const SKIPPED_DUPLICATES: &str = "2019-05-10";
 pub const SYMBOLIC_NAMES: &str = "2020-09-01";
 
+pub const SETTINGS_CHOOSE: &str =
+    "The deploy api-version is not in the template: the tool that sends it chooses. Here, the settings do.";
+
 /// The api-versions that a nested deployment may have, oldest first.
 #[rustfmt::skip]
 pub const OF_DEPLOYMENTS: [&str; 53] = [
@@ -51,13 +54,14 @@ impl Request {
         Some(match &self.api_version_node {
             Some(node) => fault
                 .with_label(&node.span, "a nested deployment's contents are deployed with its own api-version")
-                .with_fixes(node.is_written_string().then(|| Fix::replace(format!("Change it to `{needed}`"), &node.span, json::spell(needed)))),
-            None => fault
-                .with_note("The deploy api-version is not in the template: the tool that sends it chooses. Here, the settings do.")
-                .with_fixes([Fix::set_options(
-                    format!("Deploy with `{needed}`"),
-                    Options { api_version: Some(needed.to_owned()), ..Options::default() },
-                )]),
+                .with_fixes(
+                    node.is_written_string()
+                        .then(|| Fix::replace(format!("Change it to `{needed}`"), &node.span, json::spell(needed))),
+                ),
+            None => fault.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
+                format!("Deploy with `{needed}`"),
+                Options { api_version: Some(needed.to_owned()), ..Options::default() },
+            )]),
         })
     }
 }

@@ -37,6 +37,16 @@ impl Links {
         self.index_of(file).is_some_and(|index| self.followed.borrow()[index])
     }
 
+    pub fn followed(&self) -> Vec<Span> {
+        let followed = self.followed.borrow();
+        self.files
+            .iter()
+            .zip(followed.iter())
+            .filter(|(_, is_followed)| **is_followed)
+            .map(|(file, _)| file.root.span.clone())
+            .collect()
+    }
+
     /// `link` is the evaluated `templateLink`, written in the file of `from`, which `request` deploys.
     pub fn follow(&self, link: &Value, from: &Span, request: &Request) -> Link<'_> {
         let text = |key: &str| link.get(key).and_then(Value::as_text);

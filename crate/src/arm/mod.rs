@@ -6,6 +6,7 @@ pub mod context;
 mod dependencies;
 mod deploy;
 mod dotnet;
+pub mod embedded;
 pub mod evaluate;
 mod expand;
 pub mod expression;
@@ -31,12 +32,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+pub use api_version::SETTINGS_CHOOSE;
+pub use faults::Doubt;
 pub use naming::{explain_edge, noun};
 pub use template::TemplateFile;
 
 use self::context::Context;
 use self::deploy::Rehearsal;
-use self::faults::Doubt;
 use self::model::Deployment;
 use self::request::{Request, Supplied};
 use self::scope::Level;

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::Inputs;
 use super::context::Context;
+use super::embedded::fill_holes;
 use super::expression::{self, Expr, SyntaxError};
 use super::links::Links;
 use super::watch::Watch;
 use crate::budget::Budget;
+use crate::value::StandIns;
 
 type Parsed = Rc<Result<Expr, SyntaxError>>;
 
@@ -19,6 +21,8 @@ pub struct Session {
     pub budget: Budget,
     pub links: Links,
     pub watch: Option<Rc<Watch>>,
+    /// For the holes in the expressions of a template that Terraform put together.
+    pub stand_ins: StandIns,
     /// By their text: templates repeat the same expressions, and loops evaluate them again and again.
     parsed: RefCell<FxHashMap<Rc<str>, Parsed>>,
     /// Makes the assumed group's name and location unknown, to tell which faults are due to them.
@@ -33,6 +37,7 @@ impl Session {
             budget: Budget::default(),
             links: Links::new(&inputs.templates),
             watch: inputs.watch.clone(),
+            stand_ins: StandIns::default(),
             parsed: RefCell::default(),
             hides_assumptions: Cell::new(false),
             serial: Cell::new(0),
@@ -40,7 +45,14 @@ impl Session {
     }
 
     pub fn parse(&self, text: &Rc<str>) -> Parsed {
-        self.parsed.borrow_mut().entry(text.clone()).or_insert_with(|| Rc::new(expression::parse(text))).clone()
+        let parse = || {
+            let mut parsed = expression::parse(text);
+            if let Some(expr) = parsed.as_mut().ok().filter(|_| !self.stand_ins.is_empty()) {
+                fill_holes(expr, &self.stand_ins);
+            }
+            Rc::new(parsed)
+        };
+        self.parsed.borrow_mut().entry(text.clone()).or_insert_with(parse).clone()
     }
 
     /// Tells one `newGuid()` from the next.

@@ -1,11 +1,13 @@
 //! The public report. Programs are written against these types, so a field that is here stays.
 
 mod cluster;
+mod terraform;
 
 use serde::Serialize;
 use tsify::Tsify;
 
 pub use self::cluster::Cluster;
+pub use self::terraform::Terraform;
 use crate::analysis::Analysis;
 use crate::arm::model as arm;
 use crate::diagnostic::Diagnostic;
@@ -15,16 +17,23 @@ use crate::value::Value;
 pub struct Report {
     /// Errors, then warnings, then notes.
     pub diagnostics: Vec<Diagnostic>,
-    /// One for each template, even one that does not parse, unless another file links it.
+    /// One for each template, even one that does not parse, unless another file links it. Under Terraform, one for
+    /// each instance of a block that deploys a template.
     pub deployments: Vec<Deployment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Cluster>,
+    /// Present if there is a Terraform configuration among the files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terraform: Option<Terraform>,
 }
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct Deployment {
+    /// Terraform's address, such as `azurerm_template_deployment.a[0]`. It ends in `[*]` if the count is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
     /// The name of the file that holds the template.
     pub file: String,
     pub api_version: Option<String>,
@@ -75,9 +84,14 @@ impl Report {
             deployments: analysis
                 .deployments
                 .iter()
-                .map(|deployment| Deployment::new(deployment, with_values))
+                .zip(analysis.addresses())
+                .map(|(deployment, address)| Deployment {
+                    address: address.map(str::to_owned),
+                    ..Deployment::new(deployment, with_values)
+                })
                 .collect(),
             cluster: analysis.cluster.as_ref().map(Cluster::new),
+            terraform: Terraform::new(&analysis.terraform),
             diagnostics: analysis.diagnostics,
         }
     }
@@ -101,6 +115,7 @@ impl Deployment {
         };
         let value = |value: &Value| with_values.then(|| value.clone());
         Deployment {
+            address: None,
             file: deployment.span.file_name().to_owned(),
             api_version: deployment.api_version.clone(),
             ok: deployment.ok,

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::syntax::is_word_character;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +32,11 @@ pub fn role_of(content: &Span) -> Option<Role> {
     } else if !["", "json", "txt", "xml"].contains(&extension) || text.text().starts_with(['{', '[', '<']) {
         None
     } else {
-        let header = lines.find(|line| starts_block(line))?;
+        let is_assignment =
+            |line: &str| line.split_once(" = ").is_some_and(|(name, _)| name.trim_end().chars().all(is_word_character));
+        let Some(header) = lines.clone().find(|line| starts_block(line)) else {
+            return lines.next().is_some_and(is_assignment).then_some(Role::Values);
+        };
         Some(if header.starts_with("provider") && header.matches('/').count() == 2 {
             Role::Lock
         } else {

@@ -1,6 +1,133 @@
-//! Terraform: read the configuration, evaluate it, and rehearse the ARM templates that it deploys.
+//! Terraform: read each root module, evaluate it, and rehearse the ARM templates that it deploys.
 
 pub mod codes;
+mod configuration;
 mod convert;
+mod deployment;
+mod evaluate;
 pub mod files;
+pub mod fixes;
+mod functions;
+mod json;
+pub mod model;
+mod module;
+mod plan;
+pub mod provider;
+mod run;
 pub mod syntax;
+mod values;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use self::configuration::Job;
+use self::files::{Files, Role, folder_of};
+use self::model::Configuration;
+use self::module::Module;
+use self::provider::{Version, releases};
+use crate::arm;
+use crate::arm::model::Deployment;
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::wording::quoted;
+use crate::workspace::Options;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub files: Vec<(Role, Span)>,
+    /// Leaves out the runs with other releases, and all advice on pins.
+    pub skips_survey: bool,
+}
+
+pub struct Outcome {
+    /// One for each root module.
+    pub configurations: Vec<Configuration>,
+    pub deployments: Vec<Deployment>,
+    /// Whether any block deploys a template, even with a `count` of 0.
+    pub deploys_templates: bool,
+    /// Knows which files were read.
+    pub files: Files,
+    pub work: usize,
+}
+
+/// A module that no other calls is a root module. `all_files` is the whole workspace.
+pub fn analyze(
+    inputs: &Inputs,
+    all_files: &[Span],
+    arm: &arm::Inputs,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Outcome {
+    let of_role = |role: Role| inputs.files.iter().filter(move |(own, _)| *own == role).map(|(_, file)| file);
+    let mut folders: IndexMap<String, Vec<Span>> = IndexMap::new();
+    of_role(Role::Configuration).for_each(|file| folders.entry(folder_of(file)).or_default().push(file.clone()));
+    let modules: IndexMap<String, Module> =
+        folders.into_iter().map(|(folder, files)| (folder.clone(), Module::read(folder, files, diagnostics))).collect();
+    let called: FxHashSet<String> =
+        modules.values().flat_map(|module| module.calls().filter_map(|call| module.local_source(call))).collect();
+    let mut roots: Vec<&Module> = modules.values().filter(|module| !called.contains(&module.folder)).collect();
+    if roots.is_empty() {
+        roots.extend(modules.values().min_by_key(|module| module.folder.len()));
+    }
+    let files = Files::new(if roots.is_empty() { &[] } else { all_files });
+    let mut outcome =
+        Outcome { configurations: Vec::new(), deployments: Vec::new(), deploys_templates: false, files, work: 0 };
+    if roots.is_empty() {
+        diagnostics.extend(inputs.files.iter().map(|(_, file)| without_module(file)));
+        return outcome;
+    }
+    let (release, budget) = (chosen_release(options, diagnostics), Budget::default());
+    // A file of values serves the root module above it, or else all of them.
+    let is_above = |root: &Module, file: &Span| {
+        root.folder.is_empty() || format!("{}/", folder_of(file)).starts_with(&format!("{}/", root.folder))
+    };
+    let owner = |file: &Span| {
+        roots.iter().filter(|root| is_above(root, file)).map(|root| &root.folder).max_by_key(|folder| folder.len())
+    };
+    let value_files: Vec<_> = of_role(Role::Values).map(|file| (file, owner(file))).collect();
+    for root in &roots {
+        let job = Job {
+            root,
+            modules: &modules,
+            is_alone: roots.len() == 1,
+            value_files: value_files
+                .iter()
+                .filter(|(_, owner)| owner.is_none_or(|owner| *owner == root.folder))
+                .map(|(file, _)| *file)
+                .collect(),
+            lock_file: of_role(Role::Lock).find(|file| folder_of(file) == root.folder),
+            release,
+            skips_survey: inputs.skips_survey,
+            arm,
+            options,
+            budget: &budget,
+        };
+        if job.rehearse(&mut outcome, diagnostics).is_err() {
+            break;
+        }
+    }
+    diagnostics.extend(budget.refusal().cloned());
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|fault| seen.insert((fault.code, fault.message.clone(), fault.place().cloned())));
+    outcome
+}
+
+/// An empty option chooses none.
+fn chosen_release(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Option<Version> {
+    let text = options.provider_version.as_deref().filter(|text| !text.trim().is_empty())?;
+    let release = Version::parse(text).filter(|&release| releases::may_exist(release));
+    if release.is_none() {
+        let message = format!("{} is not a release of azurerm such as `3.117.1`, so it is not used", quoted(text));
+        diagnostics.push(Diagnostic::error(crate::codes::INVALID_OPTION, message));
+    }
+    release
+}
+
+fn without_module(file: &Span) -> Diagnostic {
+    Diagnostic::note(
+        crate::codes::FILE_PASSED_OVER,
+        format!("{} belongs to a Terraform module that is not here", quoted(file.file_name())),
+    )
+    .with_label(&file.trimmed().slice(0..1), "add its `.tf` files")
+}

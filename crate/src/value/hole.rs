@@ -68,6 +68,11 @@ impl Hole {
         Hole { kind: Some(kind), ..self.clone() }
     }
 
+    /// The same unknown once it has been read as JSON or as code, which may give any type.
+    pub fn of_any_kind(&self) -> Hole {
+        Hole { kind: None, ..self.clone() }
+    }
+
     pub(super) fn caseless_fingerprint(&self) -> u64 {
         self.caseless_fingerprint
     }

@@ -6,6 +6,7 @@
 mod collections;
 mod hole;
 mod json;
+mod stand_ins;
 mod text;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 pub use collections::{Array, Members, Object};
 pub use hole::Hole;
 pub use json::BIG_INTEGER_MARK;
+pub use stand_ins::StandIns;
 pub use text::{Piece, Text, fold_case, same_ignoring_case};
 
 /// Cloning is cheap: whatever is large is shared.

@@ -2,6 +2,7 @@
 
 pub mod grid;
 mod order;
+mod strip;
 mod verdict;
 
 use serde::Serialize;
@@ -47,17 +48,27 @@ impl View {
         // Services beside a malformed XML element are still placed.
         let has_grid =
             analysis.cluster.as_ref().is_some_and(|cluster| !cluster.nodes.is_empty() && !cluster.services.is_empty());
+        let has_blocks = analysis.terraform.iter().any(|configuration| !configuration.blocks.is_empty());
         let is_readable = verdict::unreadable(&analysis)
-            .is_none_or(|fault| fault.code == codes::XML_SYNTAX && has_grid)
-            && (!analysis.deployments.is_empty() || analysis.cluster.is_some());
+            .is_none_or(|fault| has_blocks || (fault.code == codes::XML_SYNTAX && has_grid))
+            && (!analysis.deployments.is_empty() || analysis.cluster.is_some() || has_blocks);
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
+        let configurations = analysis
+            .terraform
+            .iter()
+            .map(|configuration| Order::of_configuration(configuration, &analysis.deployments, &inputs));
+        let templates = analysis.lone_deployments().iter().map(|deployment| Order::of_template(deployment, &inputs));
         let picture = is_readable.then(|| Picture {
-            orders: analysis.deployments.iter().map(|deployment| Order::of_template(deployment, &inputs)).collect(),
+            orders: configurations.chain(templates).collect(),
             grid: analysis.cluster.as_ref().map(Grid::new),
         });
         let verdict = Verdict::new(&analysis);
-        let reported: Vec<&Diagnostic> =
-            analysis.deployments.iter().filter_map(|deployment| deployment.error.as_ref()).collect();
+        let reported: Vec<&Diagnostic> = analysis
+            .deployments
+            .iter()
+            .filter_map(|deployment| deployment.error.as_ref())
+            .filter(|error| error.azure_code.is_some())
+            .collect();
         let problem = |diagnostic: Diagnostic| Problem {
             is_reported_by_azure: reported
                 .iter()

@@ -7,6 +7,8 @@ use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::terraform::codes::{PROVIDER_NOT_PINNED, TERRAFORM_SYNTAX, is_own};
+use crate::terraform::model::{Configuration, Provider};
 use crate::wording::{counted, quoted};
 
 #[derive(Serialize, Tsify)]
@@ -27,7 +29,8 @@ pub enum Tone {
 
 /// The fault, if any, that keeps a file from being read.
 pub fn unreadable(analysis: &Analysis) -> Option<&Diagnostic> {
-    let stops_reading = [codes::JSON_SYNTAX, codes::XML_SYNTAX, codes::UNSUPPORTED_INPUT, codes::INPUT_LIMIT];
+    let stops_reading =
+        [codes::JSON_SYNTAX, codes::XML_SYNTAX, codes::UNSUPPORTED_INPUT, codes::INPUT_LIMIT, TERRAFORM_SYNTAX];
     analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error() && stops_reading.contains(&diagnostic.code))
 }
 
@@ -50,6 +53,14 @@ impl Verdict {
                 "This cannot be read"
             };
             return verdict(Tone::Error, headline, &format!("{}{place}", fault.message));
+        } else if let Some(fault) = analysis.diagnostics.iter().find(|fault| stops_terraform(fault)) {
+            return verdict(Tone::Error, "Terraform would stop here", &fault.message);
+        } else if let Some(fault) = rejection.filter(|_| analysis.lone_deployments().is_empty()) {
+            return verdict(
+                Tone::Error,
+                "Passes plan, then Azure rejects it",
+                &format!("{}{}", with_release(analysis), fault.message),
+            );
         } else if let Some(fault) = rejection {
             return verdict(Tone::Error, "Azure would reject this", &fault.message);
         } else if let Some(fault) = first_error {
@@ -60,9 +71,17 @@ impl Verdict {
             };
             return verdict(Tone::Error, headline, &fault.message);
         }
+        let is_open_choice =
+            |advice: &&Diagnostic| advice.code == PROVIDER_NOT_PINNED && advice.severity == Severity::Warning;
+        if let Some(advice) = analysis.diagnostics.iter().find(is_open_choice) {
+            return verdict(Tone::Warning, "It depends on the provider’s release", &advice.message);
+        }
         let warnings =
             analysis.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning).count();
         let (tone, headline, mut detail) = match (analysis.deployments.as_slice(), &analysis.cluster) {
+            (_, None) | ([_, ..], _) if !analysis.terraform.is_empty() && analysis.lone_deployments().is_empty() => {
+                configurations(analysis)
+            }
             ([], Some(cluster)) => super::grid::verdict(cluster),
             ([], None) if !analysis.explanations.is_empty() => (
                 Tone::Unknown,
@@ -71,7 +90,11 @@ impl Verdict {
             ),
             ([], None) => {
                 let why = analysis.diagnostics.first().map_or("the files are empty", |note| &note.message);
-                (Tone::Unknown, "Nothing to rehearse", format!("{why}. Paste an ARM template or Service Fabric files"))
+                (
+                    Tone::Unknown,
+                    "Nothing to rehearse",
+                    format!("{why}. Paste an ARM template, Terraform or Service Fabric files"),
+                )
             }
             (deployments, _) => (Tone::Pass, "Passes validation", order(deployments)),
         };
@@ -79,6 +102,35 @@ impl Verdict {
             detail += &format!(", with {}", counted(warnings, "warning"));
         }
         verdict(if warnings > 0 { Tone::Warning } else { tone }, headline, &detail)
+    }
+}
+
+/// Terraform or its provider fails before Azure is asked.
+fn stops_terraform(fault: &Diagnostic) -> bool {
+    fault.is_error() && fault.azure_code.is_none() && is_own(fault.code)
+}
+
+/// "with azurerm 1.20, "
+fn with_release(analysis: &Analysis) -> String {
+    match analysis.terraform.as_slice() {
+        [Configuration { provider: Some(Provider { version: Some(version), .. }), .. }] => {
+            format!("with azurerm {}, ", version.short())
+        }
+        _ => String::new(),
+    }
+}
+
+fn configurations(analysis: &Analysis) -> (Tone, &'static str, String) {
+    let blocks = counted(analysis.terraform.iter().map(|configuration| configuration.blocks.len()).sum(), "block");
+    let (all, unknown) =
+        (analysis.deployments.len(), analysis.deployments.iter().filter(|deployment| deployment.ok.is_none()).count());
+    let templates = counted(all, "template deployment");
+    match (all, unknown) {
+        (0, _) => (Tone::Unknown, "No template is deployed", format!("Terraform can order the {blocks}")),
+        (_, 0) => (Tone::Pass, "Passes validation", format!("{}{templates} among {blocks}", with_release(analysis))),
+        _ => {
+            (Tone::Unknown, "It cannot be told from these files", format!("{unknown} of {templates} cannot be judged"))
+        }
     }
 }
 

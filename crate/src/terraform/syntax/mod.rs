@@ -8,6 +8,7 @@ mod source_map;
 mod templates;
 mod tree;
 
+pub use cursor::is_word_character;
 pub use source_map::SourceMap;
 pub use tree::*;
 

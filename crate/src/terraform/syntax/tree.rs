@@ -126,12 +126,6 @@ impl Body {
     }
 }
 
-impl Attribute {
-    pub fn span(&self) -> Span {
-        self.name.span.to(&self.value.span)
-    }
-}
-
 impl Block {
     /// Empty if there is none.
     pub fn label(&self, index: usize) -> &str {

@@ -1,5 +1,6 @@
 //! The deployment order as cards and arrows, with opened nested deployments drawn in place.
 
+mod configuration;
 mod items;
 mod layout;
 mod sheet;
@@ -9,9 +10,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::strip::Strip;
 use crate::arm::model::Deployment;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Span;
+use crate::terraform::model::Configuration;
 
 #[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +27,16 @@ pub struct Order {
     pub cards: Vec<Card>,
     pub arrows: Vec<Arrow>,
     pub arrows_left_out: usize,
+    /// Present if this is the graph of a Terraform configuration; `file` is then its folder, or its first file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terraform: Option<TerraformOrder>,
+}
+
+#[derive(Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct TerraformOrder {
+    /// Null unless the azurerm provider sends a template.
+    pub strip: Option<Strip>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -108,6 +121,11 @@ impl Order {
     pub fn of_template(deployment: &Deployment, inputs: &Inputs) -> Order {
         let file = deployment.span.file_name();
         template::sheet(deployment, file, inputs, true).into_order(file)
+    }
+
+    pub fn of_configuration(configuration: &Configuration, deployments: &[Deployment], inputs: &Inputs) -> Order {
+        let order = configuration::sheet(configuration, deployments, inputs).into_order(&configuration.name);
+        Order { terraform: Some(TerraformOrder { strip: configuration.provider.as_ref().map(Strip::new) }), ..order }
     }
 }
 

@@ -1,5 +1,7 @@
 //! One level of the picture: cards in their columns, measured and laid out, but not yet given their place on the page.
 
+use std::convert::Infallible;
+
 use indexmap::IndexMap;
 
 use super::layout::{Layout, Rectangle};
@@ -104,6 +106,10 @@ impl Sheet {
             arrows_left_out: links.len() - ends.len(),
             layout: Layout::new(&boxes, &ends),
         }
+    }
+
+    pub fn unlinked(entries: Vec<Entry>) -> Sheet {
+        Sheet::new(entries, IndexMap::<_, Infallible>::new(), |_, never| match *never {})
     }
 
     pub fn into_order(self, file: &str) -> Order {

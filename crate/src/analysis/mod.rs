@@ -1,0 +1,96 @@
+//! The way through the core: recognise the files, evaluate Terraform, rehearse the templates, place the services.
+
+mod inputs;
+mod trial;
+
+use std::rc::Rc;
+
+pub use self::inputs::{Inputs, read};
+use crate::arm::model::Deployment;
+use crate::arm::watch::Watch;
+use crate::azure_error::{self, Explanation};
+use crate::diagnostic::Diagnostic;
+use crate::fabric::model::Cluster;
+use crate::terraform::model::{Configuration, Instance};
+use crate::value::Value;
+use crate::workspace::{Options, Workspace};
+use crate::{arm, codes, fabric, limits, terraform};
+
+/// All that is known. The public report and the page's view are two ways to tell it.
+pub struct Analysis {
+    /// The worst first.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Terraform's come first, in the order of their blocks.
+    pub deployments: Vec<Deployment>,
+    /// One for each root module.
+    pub terraform: Vec<Configuration>,
+    pub cluster: Option<Cluster>,
+    /// Of the errors from Azure that were pasted as files.
+    pub explanations: Vec<Explanation>,
+}
+
+pub fn analyze(workspace: Workspace) -> Analysis {
+    analyze_watching(workspace, None)
+}
+
+pub fn analyze_watching(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
+    let (mut inputs, options) = (read(workspace.files), &workspace.options);
+    let (files, pasted_errors) = (inputs.files.clone(), std::mem::take(&mut inputs.pasted_errors));
+    // Whoever watches wants values, and has no use for fixes or for other releases.
+    let is_watched = watch.is_some();
+    (inputs.arm.watch, inputs.terraform.skips_survey) = (watch, is_watched);
+    let (mut analysis, terraform_work) = rehearse(inputs, options);
+    if !is_watched {
+        trial::keep_sound_fixes(&mut analysis, &files, terraform_work, &|files| {
+            let mut inputs = read(files);
+            inputs.terraform.skips_survey = true;
+            rehearse(inputs, options).0.diagnostics
+        });
+    }
+    analysis.explanations =
+        azure_error::explain(&pasted_errors, &analysis.deployments, options, &mut analysis.diagnostics);
+    analysis
+}
+
+/// With the work that Terraform's part took.
+fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
+    let mut diagnostics = Vec::new();
+    let mut terraform = terraform::analyze(&inputs.terraform, &inputs.files, &inputs.arm, options, &mut diagnostics);
+    inputs.leave_to(&terraform);
+    diagnostics.append(&mut inputs.diagnostics);
+    let mut deployments = std::mem::take(&mut terraform.deployments);
+    deployments.extend(arm::analyze(&inputs.arm, options, &mut diagnostics));
+    inputs.fabric.resources = fabric::resources_in(&deployments);
+    let cluster = fabric::analyze(&inputs.fabric, options, &mut diagnostics);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+    if diagnostics.len() > limits::DIAGNOSTICS {
+        let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
+        diagnostics.push(Diagnostic::note(codes::INPUT_LIMIT, format!("{left_out} more problems are not listed")));
+    }
+    (
+        Analysis { diagnostics, deployments, cluster, terraform: terraform.configurations, explanations: Vec::new() },
+        terraform.work,
+    )
+}
+
+impl Analysis {
+    fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.terraform.iter().flat_map(|configuration| &configuration.blocks).flat_map(|block| &block.deployments)
+    }
+
+    /// For each deployment, Terraform's address for it.
+    pub fn addresses(&self) -> impl Iterator<Item = Option<&str>> {
+        let of_terraform = self.instances().map(|instance| Some(instance.address.as_str()));
+        of_terraform.chain(std::iter::repeat(None)).take(self.deployments.len())
+    }
+
+    /// Those of templates that Terraform does not deploy.
+    pub fn lone_deployments(&self) -> &[Deployment] {
+        &self.deployments[self.instances().count()..]
+    }
+}
+
+/// `text` as it would stand in the outputs of the workspace's first template.
+pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
+    arm::evaluate(text, &read(workspace.files).arm, &workspace.options)
+}

@@ -1,0 +1,179 @@
+//! A template that another tool puts together and sends, with holes where that tool's values are unknown.
+
+use std::rc::Rc;
+
+use super::context::Context;
+use super::expression::{self, Expr, Form};
+use super::model::Deployment;
+use super::request::{self, Request};
+use super::scope::{Level, Scope};
+use super::session::Session;
+use super::{Inputs, TemplateFile, rehearse_fairly};
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::{Content, Member, Node};
+use crate::value::{Hole, Kind, Piece, StandIns, Text, Value};
+use crate::workspace::Options;
+
+pub struct Embedded {
+    pub name: Text,
+    pub api_version: Option<String>,
+    pub destination: Destination,
+    pub template: Node,
+    /// The inner object of a parameters file, or an unknown leaf.
+    pub parameters: Option<Node>,
+    pub has_hidden_parameters: bool,
+    pub is_watched: bool,
+}
+
+/// What is None here comes from the options, or is assumed.
+pub struct Destination {
+    pub level: Level,
+    pub subscription: Option<String>,
+    /// Of the resource group or the management group.
+    pub name: Option<Text>,
+    pub location: Option<String>,
+}
+
+impl Destination {
+    pub fn group(&self) -> Option<&Text> {
+        self.name.as_ref().filter(|_| self.level == Level::Group)
+    }
+
+    fn context(&self, options: &Options) -> Context {
+        let mut given = options.context.clone().unwrap_or_default();
+        given.resource_group = self.group().and_then(Text::as_str).map(str::to_owned).or(given.resource_group);
+        given.subscription_id = self.subscription.clone().or(given.subscription_id);
+        given.location =
+            self.location.as_ref().map(|location| location.to_lowercase().replace(' ', "")).or(given.location);
+        Context::new(&Options { strict: options.strict, context: Some(given), ..Options::default() }, &mut Vec::new())
+    }
+
+    fn scope(&self, context: &Context) -> Scope {
+        match (context.scope(self.level), self.name.clone()) {
+            (Scope::Group { subscription, .. }, Some(name)) => Scope::Group { subscription, name },
+            (Scope::ManagementGroup(_), Some(name)) => Scope::ManagementGroup(name),
+            (scope, _) => scope,
+        }
+    }
+}
+
+pub struct Outcome {
+    pub deployment: Deployment,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The templates of the workspace that it links.
+    pub linked: Vec<Span>,
+}
+
+/// The work is charged to `budget`.
+pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: &Budget) -> Outcome {
+    let Embedded { name, api_version, destination, template, parameters, has_hidden_parameters, is_watched } = embedded;
+    let mut session = Session::new(destination.context(options), inputs);
+    session.watch.take_if(|_| !is_watched);
+    session.budget = budget.successor();
+    let root = sort_resources(spell_expressions(&template, &mut session.stand_ins));
+    let mut faults = Vec::new();
+    let has_hidden_parameters =
+        has_hidden_parameters || parameters.as_ref().and_then(Node::leaf).is_some_and(|leaf| !leaf.is_known());
+    let context = &session.context;
+    let request = Request {
+        name,
+        scope: destination.scope(context),
+        location: (destination.level != Level::Group).then(|| context.location.as_str().into()),
+        api_version,
+        api_version_node: None,
+        parameters: parameters
+            .map_or(Vec::new(), |node| request::read_parameters(&node.to_value(), &node, |fault| faults.push(fault))),
+        has_all_parameters: !has_hidden_parameters,
+        has_hidden_parameters,
+        template_link: None,
+        callers: Vec::new(),
+        is_pre_evaluated: false,
+        rests_on_assumption: false,
+    };
+    let _ = session.budget.spend(64 * inputs.templates.len(), &root.span);
+    let rehearsal =
+        rehearse_fairly(&session, &TemplateFile { root, is_fragment: false, error: None }, &request, faults);
+    budget.take_over(&session.budget);
+    Outcome { deployment: rehearsal.deployment, diagnostics: rehearsal.diagnostics, linked: session.links.followed() }
+}
+
+/// Go sends an object's members in the order of their keys, which shows in the listing of symbolic resources.
+fn sort_resources(root: Node) -> Node {
+    let sort = |member: &Member| {
+        let mut member = member.clone();
+        if let Content::Object(resources) = &mut member.value.content
+            && member.key.eq_ignore_ascii_case("resources")
+        {
+            Rc::make_mut(resources).sort_by(|left, right| left.key.cmp(&right.key));
+        }
+        member
+    };
+    if root.is_object() {
+        Node { content: Content::Object(root.members().iter().map(sort).collect()), ..root }
+    } else {
+        root
+    }
+}
+
+/// An expression with holes in it becomes a plain string with stand-ins, which [`fill_holes`] reads back once it is parsed.
+fn spell_expressions(node: &Node, stand_ins: &mut StandIns) -> Node {
+    let content = match &node.content {
+        Content::Leaf(Value::Partial(text))
+            if text.known_start().starts_with('[') && text.known_end().ends_with(']') =>
+        {
+            Content::Leaf(spell(text, stand_ins))
+        }
+        Content::Leaf(_) => return node.clone(),
+        Content::Array(items) => Content::Array(items.iter().map(|item| spell_expressions(item, stand_ins)).collect()),
+        Content::Object(members) => {
+            let member =
+                |member: &Member| Member { value: spell_expressions(&member.value, stand_ins), ..member.clone() };
+            Content::Object(members.iter().map(member).collect())
+        }
+    };
+    Node { span: node.span.clone(), content }
+}
+
+/// A hole outside the expression's quotes is code. It is taken for one value of any type, if the rest then parses.
+fn spell(text: &Rc<Text>, stand_ins: &mut StandIns) -> Value {
+    let (mut spelled, mut is_quoted, mut has_code) = (String::new(), false, false);
+    for piece in text.pieces() {
+        match piece {
+            Piece::Known(known) => {
+                is_quoted ^= known.matches('\'').count() % 2 == 1;
+                spelled.push_str(known);
+            }
+            Piece::Hole(hole) if is_quoted => spelled.push(stand_ins.add(hole.of_kind(Kind::String).into())),
+            Piece::Hole(hole) => {
+                has_code = true;
+                spelled.extend(['\'', stand_ins.add(hole.of_any_kind().into()), '\'']);
+            }
+        }
+    }
+    match expression::is_expression(&spelled) {
+        true if has_code && expression::parse(&spelled).is_err() => {
+            Hole::derived(&text.to_string(), &[Value::Partial(text.clone())], None).into()
+        }
+        false if !spelled.contains('\'') => Value::Partial(text.clone()),
+        _ => spelled.into(),
+    }
+}
+
+pub fn fill_holes(expr: &mut Expr, stand_ins: &StandIns) {
+    match &mut expr.form {
+        Form::Literal(literal) => {
+            let text = stand_ins.read(literal.as_str().unwrap_or_default());
+            match text.pieces() {
+                [Piece::Hole(hole)] => *literal = Value::Unknown(hole.clone()),
+                _ if !text.is_known() => *literal = text.into(),
+                _ => {}
+            }
+        }
+        Form::Call(call) => call.arguments.iter_mut().for_each(|argument| fill_holes(argument, stand_ins)),
+        Form::Access { base, keys } => {
+            [&mut **base].into_iter().chain(keys).for_each(|part| fill_holes(part, stand_ins))
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Rehearses one root module: its graph, its run with the selected release, and a survey of all other releases.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::Outcome;
+use super::model::{Block, Configuration, Instance, Provider, Wait};
+use super::module::Module;
+use super::plan::{Plan, graph_of};
+use super::provider::releases::Sender;
+use super::provider::{self, Selection, Survey, Version};
+use super::run::{Findings, Setting, run};
+use super::syntax::{self, Expr};
+use super::values::Values;
+use crate::budget::{Budget, Exhausted};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::workspace::Options;
+use crate::{arm, limits};
+
+pub struct Job<'a> {
+    pub root: &'a Module,
+    /// By folder.
+    pub modules: &'a IndexMap<String, Module>,
+    /// Where there are several root modules, addresses start with the folder.
+    pub is_alone: bool,
+    pub value_files: Vec<&'a Span>,
+    pub lock_file: Option<&'a Span>,
+    /// As the options choose it.
+    pub release: Option<Version>,
+    pub skips_survey: bool,
+    pub arm: &'a arm::Inputs,
+    pub options: &'a Options,
+    pub budget: &'a Budget,
+}
+
+impl Job<'_> {
+    pub fn rehearse(&self, outcome: &mut Outcome, diagnostics: &mut Vec<Diagnostic>) -> Result<(), Exhausted> {
+        let Job { root, options, budget, .. } = *self;
+        let name = if root.folder.is_empty() { root.files[0].file_name() } else { &root.folder };
+        let prefix = if self.is_alone || root.folder.is_empty() { String::new() } else { format!("{name}: ") };
+        let plan = Plan::new(root, &prefix, self.modules, options.strict.unwrap_or(false), budget, diagnostics)?;
+        let values = Values::read(&self.value_files, &root.folder, options, diagnostics);
+        let selection = Selection::new(&plan.modules().collect::<Vec<_>>(), self.lock_file, self.release, diagnostics);
+        let setting =
+            Setting { plan: &plan, prefix: &prefix, values: &values, files: &outcome.files, arm: self.arm, options };
+        let mut findings = run(&setting, selection.version, selection.dialect(selection.version), true);
+        outcome.work = outcome.work.saturating_add(findings.work);
+        let provider = self.survey(&setting, selection, &mut findings);
+        diagnostics.append(&mut findings.diagnostics);
+        outcome.deploys_templates |= provider.is_some() || !findings.deployments.is_empty();
+
+        let shown: Vec<usize> =
+            (0..plan.nodes.len()).filter(|&node| plan.nodes[node].shown_block().is_some()).collect();
+        let numbers: FxHashMap<usize, usize> = shown.iter().enumerate().map(|(number, &node)| (node, number)).collect();
+        let mut blocks = Vec::new();
+        for (&node, written) in shown.iter().filter_map(|node| Some((node, plan.nodes[*node].shown_block()?))) {
+            let waits =
+                plan.shown_waits(node, budget)?.into_iter().map(|wait| Wait { target: numbers[&wait.target], ..wait });
+            let count = findings.counts.get(&node).copied().unwrap_or(Some(0));
+            blocks.push(Block { waits: waits.collect(), count, ..block(&plan, node, written) });
+        }
+        for sent in findings.deployments {
+            let instance =
+                Instance { address: sent.address, deployment: outcome.deployments.len(), severity: sent.severity };
+            blocks[numbers[&sent.node]].deployments.push(instance);
+            outcome.deployments.push(sent.deployment);
+        }
+        let graph = graph_of(blocks.iter().map(|block| block.waits.as_slice()).collect());
+        outcome.configurations.push(Configuration {
+            name: name.to_owned(),
+            waves: graph.waves(|_| true),
+            cycles: graph.cycles(),
+            blocks,
+            provider,
+            variables: findings.variables,
+            value_files: values.choices,
+        });
+        // One run has a budget of its own, and has told if it ran out. This keeps many root modules from adding up.
+        if findings.work > limits::WORK {
+            Err(Exhausted)
+        } else {
+            budget.spend(findings.work, &root.files[0].slice(0..1))
+        }
+    }
+
+    /// None unless the azurerm provider sends a template.
+    fn survey(&self, setting: &Setting, selection: Selection, findings: &mut Findings) -> Option<Provider> {
+        let blocks = setting
+            .plan
+            .nodes
+            .iter()
+            .filter_map(|node| node.shown_block())
+            .filter(|block| &*block.kind.text == "resource");
+        let (mut senders, mut first) = (Vec::new(), None);
+        for (sender, block) in blocks.filter_map(|block| Some((Sender::of(block.label(0))?, block))) {
+            first.get_or_insert(&block.labels[0].span);
+            if !senders.contains(&sender) {
+                senders.push(sender);
+            }
+        }
+        let first = first?;
+        if self.skips_survey {
+            return Some(Provider {
+                version: selection.version,
+                chosen_by: selection.chosen_by,
+                constraints: Vec::new(),
+                ranges: Vec::new(),
+            });
+        }
+        let trial = |release| run(setting, Some(release), selection.dialect(Some(release)), false);
+        let survey = Survey::new(&selection, &senders, findings, &trial);
+        findings.work = findings.work.max(survey.work.min(limits::WORK / 2));
+        if selection.version.is_none() {
+            survey.settle(findings);
+        }
+        provider::advise(&selection, &survey, self.root, first, &mut findings.diagnostics);
+        Some(Provider {
+            version: selection.version,
+            chosen_by: selection.chosen_by,
+            constraints: selection.pins.into_iter().map(|pin| (pin.text, pin.span)).collect(),
+            ranges: survey.ranges(),
+        })
+    }
+}
+
+/// With no waits and no instances yet.
+fn block(plan: &Plan, node: usize, written: &syntax::Block) -> Block {
+    let calls = plan.ancestry(plan.nodes[node].scope).filter_map(|scope| Some(scope.call?.1.label(0)));
+    let mut module: Vec<&str> = calls.collect();
+    module.reverse();
+    let (kind, name) = match &*written.kind.text {
+        "module" => (written.body.get("source").and_then(Expr::as_plain_text).unwrap_or_default(), written.label(0)),
+        _ => (written.label(0).to_owned(), written.label(1)),
+    };
+    Block {
+        address: plan.nodes[node].address.clone(),
+        keyword: written.kind.text.clone(),
+        kind,
+        name: name.to_owned(),
+        module: module.join("."),
+        span: written.span.clone(),
+        name_span: written.name_span().clone(),
+        waits: Vec::new(),
+        count: None,
+        deployments: Vec::new(),
+    }
+}

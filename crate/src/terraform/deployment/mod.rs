@@ -1,0 +1,179 @@
+//! Resources that deploy an ARM template: what the provider makes of their arguments, and what Azure then says.
+
+mod azapi;
+mod azurerm;
+mod complete_mode;
+mod outputs;
+mod parameters;
+
+pub use complete_mode::{Resident, warn_of_complete_mode};
+
+use super::codes;
+use super::provider::releases::{NEWEST_API_VERSION, Sender};
+use super::run::{Arguments, Run};
+use crate::arm::embedded::{self, Destination, Embedded};
+use crate::arm::model::Deployment;
+use crate::arm::{Doubt, SETTINGS_CHOOSE};
+use crate::diagnostic::{Diagnostic, Fix, Severity};
+use crate::source::Span;
+use crate::syntax::Node;
+use crate::value::{Hole, Kind, Text, Value};
+use crate::wording::quoted;
+
+const LONGEST_NAME: usize = 64;
+
+/// What a provider is about to send.
+struct Request {
+    api_version: Option<String>,
+    destination: Destination,
+    /// An unknown leaf, or None, if it cannot be known.
+    template: Option<Node>,
+    parameters: Option<Node>,
+    /// Where the mode is written, if it is Complete.
+    complete_mode: Option<Span>,
+    /// Why Terraform or the provider stops first, and warnings on the way.
+    faults: Vec<Diagnostic>,
+}
+
+/// One instance of a deploying resource, rehearsed.
+pub struct Sent {
+    pub node: usize,
+    pub address: String,
+    pub deployment: Deployment,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Of its worst fault, notes aside.
+    pub severity: Option<Severity>,
+    /// The attribute that holds the template's outputs.
+    pub outputs: Option<(&'static str, Value)>,
+    group: Option<Text>,
+    complete_mode: Option<Span>,
+}
+
+/// None unless the resource deploys a template.
+pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
+    let sender = Sender::of(arguments.resource_type());
+    let mut request = match sender {
+        _ if !arguments.is_managed() => return None,
+        Some(sender) => azurerm::request(run, arguments, sender),
+        None => azapi::request(run, arguments)?,
+    };
+    request.faults.extend(check_name(arguments));
+    request.faults.iter_mut().for_each(|fault| fault.resource = Some(arguments.address.clone()));
+    let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());
+    let mut diagnostics = std::mem::take(&mut request.faults);
+    let refusal = arguments.fault.as_deref().or(diagnostics.iter().find(|fault| fault.is_error())).cloned();
+    let is_explained = refusal.is_some() || arguments.block.is_broken;
+    let (mut deployment, mut found) = rehearse(run, arguments, request, is_explained);
+    for fault in found.iter_mut().chain(&mut deployment.error) {
+        explain_api_version(fault, run, arguments, deployment.api_version.as_deref());
+        parameters::explain_string_map(fault, run, arguments);
+    }
+    diagnostics.append(&mut found);
+    if arguments.block.is_broken {
+        (deployment.ok, deployment.error) = (None, None);
+    } else if refusal.is_some() {
+        (deployment.ok, deployment.error) = (Some(false), refusal);
+    }
+    let worst = diagnostics.iter().chain(&deployment.error).map(|fault| fault.severity).min();
+    Some(Sent {
+        node,
+        address: arguments.address.clone(),
+        outputs: sender.and_then(|sender| outputs::attribute(&run.evaluator, sender, &deployment, &arguments.address)),
+        severity: worst.filter(|&worst| worst != Severity::Note),
+        deployment,
+        diagnostics,
+        group,
+        complete_mode,
+    })
+}
+
+/// `is_explained` says that an unknown template needs no note of its own.
+fn rehearse(run: &Run, arguments: &Arguments, request: Request, is_explained: bool) -> (Deployment, Vec<Diagnostic>) {
+    let Request { api_version, mut destination, template, parameters, .. } = request;
+    let (evaluator, block) = (&run.evaluator, arguments.block);
+    let Some(template) = template.clone().filter(|root| !matches!(root.leaf(), Some(Value::Unknown(_)))) else {
+        let place = template.as_ref().map_or(block.name_span(), |root| &root.span);
+        let label = match template.as_ref().and_then(Node::leaf) {
+            Some(unknown) => format!("this is {}", quoted(unknown)),
+            None => "it is kept in Azure, or behind a link".to_owned(),
+        };
+        let note = Diagnostic::note(
+            codes::TERRAFORM_TEMPLATE_UNKNOWN,
+            format!("the template of {} is not known here", quoted(&arguments.address)),
+        );
+        let note = note.with_label(place, label).with_resource(&arguments.address);
+        return (Deployment::unread(place, api_version, None), Vec::from_iter((!is_explained).then_some(note)));
+    };
+    let location = destination.group().and_then(|group| run.locations.borrow().get(&group.key()).cloned());
+    destination.location = location.or(destination.location);
+    let embedded = Embedded {
+        name: arguments
+            .text("name")
+            .unwrap_or_else(|| Hole::new("name", Some(Kind::String), &arguments.address).into()),
+        api_version,
+        destination,
+        template,
+        parameters,
+        has_hidden_parameters: block.is_broken,
+        is_watched: evaluator.watch.is_some(),
+    };
+    let outcome = embedded::rehearse(embedded, run.setting.arm, run.setting.options, &evaluator.state.budget);
+    outcome.linked.iter().for_each(|file| evaluator.files.mark_read(file));
+    (outcome.deployment, outcome.diagnostics)
+}
+
+fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
+    let (name, (_, place)) = (arguments.text("name")?, arguments.get("name")?);
+    let characters = || name.known_parts().flat_map(str::chars);
+    let complaint = match characters().find(|&next| !next.is_alphanumeric() && !"-_.()".contains(next)) {
+        Some(character) => {
+            format!("has {} in it, and Azure allows only letters, digits and `-_.()`", quoted(character))
+        }
+        None if characters().count() > LONGEST_NAME => {
+            format!("is longer than the {LONGEST_NAME} characters that Azure allows")
+        }
+        None => return None,
+    };
+    let warning = Diagnostic::warning(codes::TERRAFORM_BLOCK, format!("the deployment's name {complaint}"));
+    Some(warning.with_label(place, format!("this is {}", quoted(&name))))
+}
+
+/// The template's analysis would have the settings choose a newer api-version. Here the provider or the `type` does.
+fn explain_api_version(fault: &mut Diagnostic, run: &Run, arguments: &Arguments, sent: Option<&str>) {
+    let offered = fault
+        .fixes
+        .extract_if(.., |fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some()))
+        .last();
+    let Some((needed, sent)) = offered.and_then(|fix| fix.options?.api_version).zip(sent) else { return };
+    fault.notes.retain(|note| note != SETTINGS_CHOOSE);
+    if let Some((_, place)) = arguments.get("type") {
+        let fix = Fix::replace(format!("Deploy with `{needed}`"), place, place.text().replace(sent, &needed));
+        *fault = fault
+            .clone()
+            .with_label(place, "this names the deploy api-version")
+            .with_fixes(place.text().contains(sent).then_some(fix));
+        return;
+    }
+    let release = run.release.map_or(String::new(), |release| format!(" {}", release.short()));
+    let mut note = format!(
+        "The deploy api-version is not in your files: azurerm{release} sends `{sent}`. Azure first sees the template at apply, so `terraform plan` shows nothing."
+    );
+    if needed.as_str() > NEWEST_API_VERSION {
+        note += " No release sends one that is new enough; an `azapi_resource` of the type `Microsoft.Resources/deployments@2022-09-01` does.";
+    }
+    fault.notes.insert(0, note);
+}
+
+impl Sent {
+    /// An instance that may not exist cannot be sure to fail.
+    pub fn soften(&mut self, doubt: &Doubt) {
+        if doubt.is_sure() {
+            return;
+        }
+        self.diagnostics = std::mem::take(&mut self.diagnostics).into_iter().map(|fault| doubt.soften(fault)).collect();
+        self.severity = self.severity.map(|worst| worst.max(Severity::Warning));
+        if self.deployment.error.take().is_some() {
+            self.deployment.ok = None;
+        }
+    }
+}

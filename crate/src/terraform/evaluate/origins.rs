@@ -1,0 +1,144 @@
+//! Where values were written.
+//!
+//! Strings and collections are shared, not copied, as they pass through locals, modules and functions. So a value's
+//! address tells its origin, and no function has to carry places along.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::source::Span;
+use crate::syntax::{Content, Member, Node};
+use crate::terraform::convert;
+use crate::terraform::syntax::SourceMap;
+use crate::value::{Hole, Kind, Value};
+
+#[derive(Clone)]
+pub enum Origin {
+    /// Offsets count each hole as one stand-in.
+    Text(Rc<SourceMap>),
+    /// A string that `jsonencode` made of `value`.
+    Encoded {
+        value: Value,
+        argument: Span,
+    },
+    Collection {
+        span: Span,
+        items: Rc<[Span]>,
+    },
+    Key {
+        span: Span,
+        value_span: Span,
+    },
+    /// A list that is a set, which `for` treats differently.
+    Set,
+}
+
+/// Each entry holds its value, so that no other can come to have that address.
+#[derive(Default)]
+pub struct Origins(RefCell<FxHashMap<*const (), (Value, Origin)>>);
+
+fn address(value: &Value) -> Option<*const ()> {
+    match value {
+        Value::String(text) => Some(Rc::as_ptr(text).cast()),
+        Value::Partial(text) => Some(Rc::as_ptr(text).cast()),
+        Value::Array(items) => Some(Rc::as_ptr(items).cast()),
+        Value::Object(object) => Some(Rc::as_ptr(object).cast()),
+        _ => None,
+    }
+}
+
+impl Origins {
+    /// `value` must be new.
+    pub fn record(&self, value: Value, origin: Origin) -> Value {
+        if let Some(address) = address(&value) {
+            self.0.borrow_mut().insert(address, (value.clone(), origin));
+        }
+        value
+    }
+
+    pub fn of(&self, value: &Value) -> Option<Origin> {
+        self.0.borrow().get(&address(value)?).map(|(_, origin)| origin.clone())
+    }
+
+    pub fn text(&self, value: Value, map: SourceMap) -> Value {
+        self.record(value, Origin::Text(Rc::new(map)))
+    }
+
+    pub fn key(&self, name: &str, span: &Span, value_span: &Span) -> Rc<str> {
+        let key: Rc<str> = name.into();
+        self.record(Value::String(key.clone()), Origin::Key { span: span.clone(), value_span: value_span.clone() });
+        key
+    }
+
+    pub fn is_set(&self, value: &Value) -> bool {
+        matches!(self.of(value), Some(Origin::Set))
+    }
+
+    /// Of a string. One whose origin is lost is placed at `fallback` as a whole.
+    pub fn source_map(&self, value: &Value, fallback: &Span) -> Rc<SourceMap> {
+        if let Some(Origin::Text(map)) = self.of(value) {
+            return map;
+        }
+        let mut map = SourceMap::empty(fallback);
+        map.push_computed(value.measure().weight, fallback);
+        Rc::new(map)
+    }
+
+    /// The value as a JSON tree, each part placed where it was written, or else where its container was.
+    pub fn to_node(&self, value: &Value, fallback: &Span) -> Node {
+        let (span, item_spans) = match self.of(value) {
+            Some(Origin::Text(map)) => (map.whole().clone(), None),
+            Some(Origin::Collection { span, items }) => (span, Some(items)),
+            Some(Origin::Key { span, .. }) => (span, None),
+            _ => (fallback.clone(), None),
+        };
+        let content = match value {
+            Value::Array(items) => {
+                let place = |index: usize| item_spans.as_ref().and_then(|spans| spans.get(index)).unwrap_or(&span);
+                Content::Array(items.iter().enumerate().map(|(index, item)| self.to_node(item, place(index))).collect())
+            }
+            Value::Object(object) => match object.rest() {
+                Some(rest) => {
+                    Content::Leaf(Hole::derived(&rest.text, std::slice::from_ref(value), Some(Kind::Object)).into())
+                }
+                None => {
+                    let mut members: Vec<Member> =
+                        object.iter().map(|(key, value)| self.member(key, value, &span)).collect();
+                    // Edits take the last member for the last one written.
+                    members.sort_by_key(|member| member.key_span.range().start);
+                    Content::Object(members.into())
+                }
+            },
+            leaf => Content::Leaf(leaf.clone()),
+        };
+        Node { span, content }
+    }
+
+    fn member(&self, key: &Rc<str>, value: &Value, container: &Span) -> Member {
+        let (key_span, value_span) = match self.of(&Value::String(key.clone())) {
+            Some(Origin::Key { span, value_span }) => (span, value_span),
+            _ => (container.clone(), container.clone()),
+        };
+        Member { key: key.clone(), key_span, value: self.to_node(value, &value_span) }
+    }
+
+    /// The reverse of [`Origins::to_node`].
+    pub fn to_value(&self, node: &Node) -> Value {
+        let collection = |value: Value, items: &[Node]| {
+            let items = items.iter().map(|item| item.span.clone()).collect();
+            self.record(value, Origin::Collection { span: node.span.clone(), items })
+        };
+        match &node.content {
+            Content::Leaf(leaf) => self.text(leaf.clone(), SourceMap::empty(&node.span)),
+            Content::Array(items) => collection(items.iter().map(|item| self.to_value(item)).collect(), items),
+            Content::Object(members) => {
+                let pair = |member: &Member| {
+                    (self.key(&member.key, &member.key_span, &member.value.span), self.to_value(&member.value))
+                };
+                collection(convert::object(members.iter().map(pair).collect()).into(), &[])
+            }
+        }
+    }
+}

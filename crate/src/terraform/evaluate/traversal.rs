@@ -1,0 +1,89 @@
+//! Members, indexes and splats.
+
+use super::{Evaluator, Outcome, Scope, failure, mismatch};
+use crate::diagnostic::Fix;
+use crate::source::Span;
+use crate::terraform::convert::{self, is_unknown};
+use crate::terraform::syntax::{Dialect, Step};
+use crate::value::{Hole, Kind, Value};
+use crate::wording::{closest, counted, listed, quoted};
+
+impl Evaluator<'_> {
+    pub(super) fn traverse(&self, mut value: Value, mut steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+        while let Some((step, rest)) = steps.split_first() {
+            steps = rest;
+            value = match step {
+                Step::Member(name) => self.member(&value, &Value::String(name.text.clone()), &name.span)?,
+                Step::Index(index) => self.member(&value, &self.evaluate(index, scope)?, &index.span)?,
+                Step::Splat | Step::MemberSplat => {
+                    let is_inside = |inner: &&Step| matches!(step, Step::Splat) || matches!(inner, Step::Member(_));
+                    let (inside, after) = rest.split_at(rest.iter().take_while(is_inside).count());
+                    steps = after;
+                    self.splat(&value, inside, place, scope)?
+                }
+            };
+        }
+        Ok(value)
+    }
+
+    fn splat(&self, value: &Value, steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+        let items = match value {
+            Value::Array(items) => items,
+            Value::Null => &[][..],
+            Value::Unknown(_) => return Ok(self.unknown(place, Some(Kind::Array)).into()),
+            single => std::slice::from_ref(single),
+        };
+        items.iter().map(|item| self.deeper(place, &mut || self.traverse(item.clone(), steps, place, scope))).collect()
+    }
+
+    /// The member or item `key`, which is written at `place`.
+    pub fn member(&self, container: &Value, key: &Value, place: &Span) -> Outcome {
+        let unknown = |container: &Value| {
+            self.spend(container.measure().weight, place).map(|()| Value::from(Hole::member(container, key)))
+        };
+        match container {
+            Value::Unknown(_) => unknown(container),
+            Value::Array(_) | Value::Object(_) if is_unknown(key) => unknown(container),
+            Value::Array(items) => match convert::to_number(key).as_ref().and_then(Value::as_int) {
+                Some(index) => {
+                    usize::try_from(index).ok().and_then(|index| items.get(index)).cloned().ok_or_else(|| {
+                        failure(
+                            format!("there is no item {index}"),
+                            place,
+                            format!("the list has {}", counted(items.len(), "item")),
+                        )
+                    })
+                }
+                // 0.11 reads a block with a `count` of 1 as that one instance.
+                None if self.dialect == Dialect::Old && items.len() == 1 => self.member(&items[0], key, place),
+                None if self.dialect == Dialect::Old => unknown(container),
+                None => Err(mismatch("an index into a list", "a whole number", key, place)),
+            },
+            Value::Object(object) => {
+                let name = convert::to_string(key).ok_or_else(|| mismatch("a key", "a string", key, place))?;
+                let name = name.as_str().unwrap_or_default();
+                match (object.members().get(name), object.rest()) {
+                    (Some(member), _) => Ok(member.clone()),
+                    (None, Some(rest)) => unknown(&Value::Unknown(rest.clone())),
+                    (None, None) => {
+                        self.spend(64 * object.iter().len(), place)?;
+                        let keys = || object.iter().map(|(key, _)| &**key);
+                        let label = match object.iter().len() {
+                            0 => "the map is empty".to_owned(),
+                            _ => format!("the map has {}", listed(keys().map(quoted))),
+                        };
+                        let meant = closest(name, keys()).filter(|_| place.text().trim_matches('"') == name);
+                        let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(name, meant)));
+                        Err(Box::new(
+                            failure(format!("there is no member {}", quoted(name)), place, label).with_fixes(fix),
+                        ))
+                    }
+                }
+            }
+            _ => {
+                let label = format!("this is read from {}", convert::describe(container));
+                Err(failure(format!("{} has no members", convert::type_name(container)), place, label))
+            }
+        }
+    }
+}

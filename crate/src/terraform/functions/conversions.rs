@@ -1,0 +1,46 @@
+//! Functions that change a value's type, or only its marks.
+
+use super::{ANY, Arguments, BOOL, Function, LIST, MAP, NUMBER, Outcome, STRING, function};
+use crate::terraform::convert;
+use crate::value::Value;
+
+pub const FUNCTIONS: &[Function] = &[
+    function("tostring", (1, 1), STRING, |arguments| primitive(arguments, convert::to_string, "a string")),
+    function("tonumber", (1, 1), NUMBER, |arguments| primitive(arguments, convert::to_number, "a number")),
+    function("tobool", (1, 1), BOOL, |arguments| primitive(arguments, convert::to_bool, "true or false")),
+    function("tolist", (1, 1), LIST, |arguments| unless_null(arguments, to_list)),
+    function("toset", (1, 1), LIST, |arguments| {
+        unless_null(arguments, |arguments| arguments.set_of(arguments.list(0)?.to_vec()))
+    }),
+    function("tomap", (1, 1), MAP, |arguments| unless_null(arguments, to_map)),
+    function("sensitive", (1, 1), ANY, unchanged),
+    function("nonsensitive", (1, 1), ANY, unchanged),
+    function("ephemeralasnull", (1, 1), ANY, unchanged),
+];
+
+fn unchanged(arguments: &Arguments) -> Outcome {
+    Ok(arguments.values[0].clone())
+}
+
+fn unless_null(arguments: &Arguments, convert: fn(&Arguments) -> Outcome) -> Outcome {
+    if matches!(arguments.values[0], Value::Null) { Ok(Value::Null) } else { convert(arguments) }
+}
+
+fn primitive(arguments: &Arguments, convert: fn(&Value) -> Option<Value>, expected: &str) -> Outcome {
+    match &arguments.values[0] {
+        Value::Null => Ok(Value::Null),
+        value => convert(value).ok_or_else(|| arguments.wrong(value, 0, expected)),
+    }
+}
+
+fn to_list(arguments: &Arguments) -> Outcome {
+    let mut items = arguments.list(0)?.to_vec();
+    convert::unify(&mut items);
+    Ok(items.into())
+}
+
+fn to_map(arguments: &Arguments) -> Outcome {
+    let mut members = convert::pairs(arguments.map(0)?);
+    convert::unify(members.iter_mut().map(|(_, value)| value));
+    Ok(convert::object(members).into())
+}

@@ -1,0 +1,151 @@
+//! Terraform's functions, a file for each family. One that is not here gives an unknown, with a note.
+
+mod arguments;
+mod conversions;
+mod encoding;
+mod files;
+mod format;
+mod lists;
+mod maps;
+mod networks;
+mod numbers;
+mod patterns;
+mod strings;
+
+pub use files::{read_file, working_folder};
+
+use self::arguments::{Arguments, Outcome, Stop};
+use super::codes;
+use super::evaluate::{self, Evaluator, Scope, failure, mismatch};
+use super::syntax::{Call, Dialect};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::value::{Hole, Kind, Value, total_weight};
+use crate::wording::{closest, counted, quoted};
+
+struct Function {
+    name: &'static str,
+    /// The fewest and the most arguments.
+    arity: (u8, u8),
+    /// The type of its result, for when that is unknown.
+    gives: Option<Kind>,
+    body: fn(&Arguments) -> Outcome,
+}
+
+const fn function(
+    name: &'static str,
+    arity: (u8, u8),
+    gives: Option<Kind>,
+    body: fn(&Arguments) -> Outcome,
+) -> Function {
+    Function { name, arity, gives, body }
+}
+
+const MANY: u8 = u8::MAX;
+const ANY: Option<Kind> = None;
+const BOOL: Option<Kind> = Some(Kind::Bool);
+const NUMBER: Option<Kind> = Some(Kind::Int);
+const STRING: Option<Kind> = Some(Kind::String);
+const LIST: Option<Kind> = Some(Kind::Array);
+const MAP: Option<Kind> = Some(Kind::Object);
+
+const FAMILIES: [&[Function]; 10] = [
+    strings::FUNCTIONS,
+    format::FUNCTIONS,
+    lists::FUNCTIONS,
+    maps::FUNCTIONS,
+    conversions::FUNCTIONS,
+    encoding::FUNCTIONS,
+    files::FUNCTIONS,
+    numbers::FUNCTIONS,
+    patterns::FUNCTIONS,
+    networks::FUNCTIONS,
+];
+
+/// Each call gives another string, at apply.
+const IMPURE: [&str; 4] = ["timestamp", "plantimestamp", "uuid", "bcrypt"];
+
+/// Real functions that give strings and that Rehearse does not compute. They are listed so as not to be taken for slips.
+const NOT_COMPUTED: &str = "base64gzip base64gunzip base64sha256 base64sha512 filebase64sha256 filebase64sha512 filemd5 \
+    filesha1 filesha256 filesha512 formatdate md5 rsadecrypt sha1 sha256 sha512 textdecodebase64 textencodebase64 \
+    timeadd urldecode yamlencode";
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.into_iter().flatten()
+}
+
+pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::Outcome {
+    let name = call.name.text.trim_start_matches("core::");
+    if matches!(name, "try" | "can") {
+        return attempt(evaluator, call, name == "can", span, scope);
+    }
+    let mut values =
+        call.arguments.iter().map(|argument| evaluator.evaluate(argument, scope)).collect::<Result<Vec<_>, _>>()?;
+    evaluator.spend(total_weight(&values), span)?;
+    let Some(function) = all().find(|function| function.name == name) else {
+        return Ok(not_computed(evaluator, call, &values, span));
+    };
+    if let Some((last, written)) = values.last().cloned().zip(call.arguments.last()).filter(|_| call.is_spread) {
+        match &last {
+            Value::Array(items) => drop(values.splice(values.len() - 1.., items.iter().cloned())),
+            Value::Unknown(_) => return Ok(Hole::call(name, &values, function.gives).into()),
+            _ => return Err(mismatch("what `...` spreads", "a list", &last, &written.span)),
+        }
+    }
+    let (fewest, most) = function.arity;
+    if values.len() < fewest.into() || (most != MANY && values.len() > most.into()) {
+        let expected = match most {
+            MANY => format!("at least {}", counted(fewest.into(), "argument")),
+            _ if most == fewest => counted(most.into(), "argument"),
+            _ => format!("{fewest} to {most} arguments"),
+        };
+        return Err(failure(
+            format!("`{name}` takes {expected}"),
+            &call.name.span,
+            format!("it is given {}", values.len()),
+        ));
+    }
+    match (function.body)(&Arguments { evaluator, call, span, values: &values }) {
+        Ok(value) => evaluator.spend(value.measure().weight, span).map(|()| value),
+        Err(Stop::Unknown) => Ok(Hole::call(name, &values, function.gives).into()),
+        // The functions of 0.11 took much that today's refuse, and it is today's that are modelled.
+        Err(Stop::Refused(_)) if evaluator.dialect == Dialect::Old => Ok(Hole::call(name, &values, None).into()),
+        Err(Stop::Refused(fault) | Stop::Failed(fault)) => Err(fault),
+    }
+}
+
+/// `try` and `can`.
+fn attempt(evaluator: &Evaluator, call: &Call, asks_whether: bool, span: &Span, scope: Scope) -> evaluate::Outcome {
+    let mut outcome = Err(failure("an argument is missing", &call.name.span, "this needs one"));
+    for argument in &call.arguments {
+        outcome = evaluator.tentatively(argument, scope);
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    match outcome {
+        Ok(Value::Unknown(_)) if asks_whether => Ok(evaluator.unknown(span, BOOL).into()),
+        _ if asks_whether => Ok(outcome.is_ok().into()),
+        // It may yet fail, and then the next argument counts.
+        Ok(Value::Unknown(hole)) if call.arguments.len() > 1 => Ok(hole.of_any_kind().into()),
+        _ => outcome.map_err(|fault| Box::new(fault.with_label(&call.name.span, "all its arguments fail"))),
+    }
+}
+
+fn not_computed(evaluator: &Evaluator, call: &Call, values: &[Value], span: &Span) -> Value {
+    let (name, place) = (&*call.name.text, &call.name.span);
+    if IMPURE.contains(&name) {
+        return evaluator.unknown(span, STRING).into();
+    }
+    let is_listed = NOT_COMPUTED.split(' ').any(|listed| listed == name);
+    let is_real = is_listed || ["yamldecode", "timecmp", "issensitive"].contains(&name);
+    let code = codes::TERRAFORM_FUNCTION_UNKNOWN;
+    let names = all().map(|function| function.name).chain(["try", "can"]);
+    evaluator.advise(match closest(name, names).filter(|_| !is_real) {
+        Some(meant) => Diagnostic::warning(code, format!("Terraform seems to have no function {}", quoted(name)))
+            .with_slip(place, Some(meant), "", |meant| Some(meant.to_owned())),
+        None => Diagnostic::note(code, format!("Rehearse does not compute {}", quoted(name)))
+            .with_label(place, "its result is taken as unknown"),
+    });
+    Hole::call(name, values, STRING.filter(|_| is_listed)).into()
+}

@@ -1,0 +1,113 @@
+//! What the rehearsal of one root module yields.
+
+use std::rc::Rc;
+
+use super::provider::Version;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::Span;
+use crate::value::{Kind, Value};
+
+pub struct Configuration {
+    /// Its folder, or for one at the top its first file.
+    pub name: String,
+    pub blocks: Vec<Block>,
+    pub waves: Vec<Vec<usize>>,
+    /// Each set of blocks that wait for each other.
+    pub cycles: Vec<Vec<usize>>,
+    /// None unless the azurerm provider sends a template.
+    pub provider: Option<Provider>,
+    pub variables: Vec<Variable>,
+    /// The `.tfvars` files that apply only if they are chosen.
+    pub value_files: Vec<String>,
+}
+
+/// A resource, a data source, or a module that cannot be seen into.
+pub struct Block {
+    /// Without instance keys, as in `module.a.azurerm_subnet.b`.
+    pub address: String,
+    /// `resource`, `data` or `module`.
+    pub keyword: Rc<str>,
+    /// A resource's type; a module's source.
+    pub kind: String,
+    pub name: String,
+    /// `a.b` for a block in the module `b` of the module `a`; empty in the root module.
+    pub module: String,
+    pub span: Span,
+    pub name_span: Span,
+    pub waits: Vec<Wait>,
+    /// How many instances it has; None if unknown.
+    pub count: Option<usize>,
+    pub deployments: Vec<Instance>,
+}
+
+#[derive(Clone)]
+pub struct Wait {
+    pub target: usize,
+    /// The text that makes it.
+    pub span: Span,
+    /// By `depends_on`, rather than by a reference.
+    pub is_explicit: bool,
+    /// The address of the local, variable, output or module by way of which it comes.
+    pub through: Option<String>,
+}
+
+/// One that deploys a template.
+pub struct Instance {
+    pub address: String,
+    /// Its index among all deployments of the analysis.
+    pub deployment: usize,
+    /// Of its worst fault.
+    pub severity: Option<Severity>,
+}
+
+/// Of the root module.
+pub struct Variable {
+    pub name: Rc<str>,
+    pub span: Span,
+    /// As written; empty if it has none.
+    pub type_text: String,
+    pub kind: Option<Kind>,
+    pub description: Option<String>,
+    pub default: Option<Value>,
+    pub is_sensitive: bool,
+    /// Where a `.tfvars` file sets it.
+    pub given_at: Option<Span>,
+    pub value: Value,
+}
+
+pub struct Provider {
+    /// None if nothing chooses one.
+    pub version: Option<Version>,
+    pub chosen_by: Chooser,
+    /// All constraints on it, as written.
+    pub constraints: Vec<(String, Span)>,
+    /// All releases, oldest first, in ranges that behave alike.
+    pub ranges: Vec<Releases>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chooser {
+    Options,
+    LockFile,
+    Constraints,
+    Nothing,
+}
+
+/// How the configuration fares with a range of releases.
+#[derive(Clone)]
+pub struct Releases {
+    pub first: Version,
+    pub last: Version,
+    /// What these deploy with; empty if they lack the resources.
+    pub api_versions: Vec<&'static str>,
+    /// False if they need a Terraform that does not read the configuration's syntax.
+    pub is_usable: bool,
+    /// Whether the constraints admit any of them.
+    pub is_admitted: bool,
+    /// The first error: one that other releases do not have, if there is one.
+    pub fault: Option<Rc<Diagnostic>>,
+    /// Whether that is so.
+    pub is_own_fault: bool,
+    /// Whether every deployment is known to pass.
+    pub passes: bool,
+}

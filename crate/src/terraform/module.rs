@@ -1,0 +1,195 @@
+//! What the files of one folder declare.
+
+use indexmap::IndexMap;
+
+use super::codes;
+use super::files::{Role, base_name};
+use super::syntax::{self, Attribute, Block, Body, Clues};
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
+use crate::wording::{closest, quoted};
+
+pub struct Module {
+    pub folder: String,
+    pub files: Vec<Span>,
+    /// By the address that refers to each: `var.a`, `local.a`, `module.a`, `data.t.a`, `t.a`; and `output.a`.
+    pub declarations: IndexMap<String, Declaration>,
+    /// The `terraform` and `provider` blocks.
+    pub settings: Vec<Block>,
+    pub clues: Clues,
+    /// A syntax error may hide declarations.
+    pub is_broken: bool,
+}
+
+pub enum Declaration {
+    Variable(Block),
+    Local(Attribute),
+    Output(Block),
+    /// A data source too.
+    Resource(Block),
+    Call(Block),
+}
+
+/// The kinds of top-level block, and how many labels each has.
+#[rustfmt::skip]
+const KINDS: [(&str, usize); 15] = [
+    ("resource", 2), ("data", 2), ("ephemeral", 2), ("action", 2), ("variable", 1), ("output", 1), ("module", 1),
+    ("provider", 1), ("check", 1), ("terraform", 0), ("locals", 0), ("moved", 0), ("import", 0), ("removed", 0),
+    ("atlas", 0),
+];
+
+impl Declaration {
+    pub fn name_span(&self) -> &Span {
+        match self {
+            Declaration::Local(local) => &local.name.span,
+            Declaration::Variable(block)
+            | Declaration::Output(block)
+            | Declaration::Resource(block)
+            | Declaration::Call(block) => block.name_span(),
+        }
+    }
+
+    fn body_mut(&mut self) -> Option<&mut Body> {
+        match self {
+            Declaration::Local(_) => None,
+            Declaration::Variable(block)
+            | Declaration::Output(block)
+            | Declaration::Resource(block)
+            | Declaration::Call(block) => Some(&mut block.body),
+        }
+    }
+}
+
+fn is_override(file: &Span) -> bool {
+    let stem = base_name(file.file_name()).split('.').next().unwrap_or_default();
+    stem == "override" || stem.ends_with("_override")
+}
+
+impl Module {
+    pub fn read(folder: String, mut files: Vec<Span>, diagnostics: &mut Vec<Diagnostic>) -> Module {
+        files.sort_by_key(is_override);
+        let mut module = Module {
+            folder,
+            files: files.clone(),
+            declarations: IndexMap::new(),
+            settings: Vec::new(),
+            clues: Clues::default(),
+            is_broken: false,
+        };
+        for file in &files {
+            let parsed = syntax::parse(file, Role::Configuration);
+            module.is_broken |= !parsed.errors.is_empty();
+            if parsed.errors.is_empty() {
+                module.clues.only_old = module.clues.only_old.or(parsed.clues.only_old);
+                module.clues.only_hcl2 = module.clues.only_hcl2.or(parsed.clues.only_hcl2);
+            }
+            diagnostics.extend(parsed.errors);
+            for block in parsed.body.blocks {
+                match check_header(&block) {
+                    Some(fault) => diagnostics.extend((!block.is_broken).then_some(fault)),
+                    None => module.add(block, is_override(file), diagnostics),
+                }
+            }
+        }
+        diagnostics.extend(module.mixed_dialects());
+        module
+    }
+
+    fn add(&mut self, block: Block, overrides: bool, diagnostics: &mut Vec<Diagnostic>) {
+        let (first, second) = (block.label(0), block.label(1));
+        let (address, declaration) = match &*block.kind.text {
+            "variable" => (format!("var.{first}"), Declaration::Variable(block)),
+            "output" => (format!("output.{first}"), Declaration::Output(block)),
+            "module" => (format!("module.{first}"), Declaration::Call(block)),
+            "resource" => (format!("{first}.{second}"), Declaration::Resource(block)),
+            kind @ ("data" | "ephemeral") => (format!("{kind}.{first}.{second}"), Declaration::Resource(block)),
+            "locals" => {
+                for local in block.body.attributes {
+                    self.declare(
+                        format!("local.{}", local.name.text),
+                        Declaration::Local(local),
+                        overrides,
+                        diagnostics,
+                    );
+                }
+                return;
+            }
+            "terraform" | "provider" => return self.settings.push(block),
+            _ => return,
+        };
+        self.declare(address, declaration, overrides, diagnostics);
+    }
+
+    fn declare(
+        &mut self,
+        address: String,
+        mut declaration: Declaration,
+        overrides: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let Some(earlier) = self.declarations.get_mut(&address) else {
+            self.declarations.insert(address, declaration);
+            return;
+        };
+        if !overrides {
+            let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("{} is declared twice", quoted(address)))
+                .with_label(declaration.name_span(), "this is the second")
+                .with_label(earlier.name_span(), "this is the first");
+            return diagnostics.push(fault);
+        }
+        match earlier.body_mut().zip(declaration.body_mut()) {
+            Some((base, changes)) => {
+                base.attributes.retain(|attribute| changes.attribute(&attribute.name.text).is_none());
+                base.blocks.retain(|block| changes.blocks_of(&block.kind.text).next().is_none());
+                base.attributes.append(&mut changes.attributes);
+                base.blocks.append(&mut changes.blocks);
+            }
+            None => *earlier = declaration,
+        }
+    }
+
+    fn mixed_dialects(&self) -> Option<Diagnostic> {
+        let ((old, what), new) = self.clues.only_old.as_ref().zip(self.clues.only_hcl2.as_ref())?;
+        let mend = match old.text() {
+            "," => Some(Fix::replace("Remove the comma", old, "")),
+            _ if what.starts_with("a map") => Some(Fix::replace("Add `=`", old, format!("{} =", old.text()))),
+            _ => None,
+        };
+        let fault = Diagnostic::error(codes::TERRAFORM_SYNTAX, format!("only Terraform 0.11 reads {what}"))
+            .with_label(old, "0.12 and newer refuse this")
+            .with_label(new, "but 0.11 refuses this");
+        Some(fault.with_fixes(mend))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Block> {
+        self.declarations
+            .values()
+            .filter_map(|declaration| if let Declaration::Call(block) = declaration { Some(block) } else { None })
+    }
+
+    /// The folder that a `module` block names, if it is a local one.
+    pub fn local_source(&self, call: &Block) -> Option<String> {
+        let source = call.body.get("source")?.as_plain_text()?;
+        source.starts_with('.').then(|| super::files::join(&self.folder, &source))
+    }
+}
+
+fn check_header(block: &Block) -> Option<Diagnostic> {
+    let (kind, place) = (&*block.kind.text, &block.kind.span);
+    let Some(&(_, count)) = KINDS.iter().find(|(known, _)| *known == kind) else {
+        let meant = closest(kind, KINDS.map(|(known, _)| known));
+        // A newer Terraform may have more kinds, so only a near miss is sure to be a slip.
+        let message = format!("Rehearse knows no {} block", quoted(kind));
+        return Some(match meant {
+            Some(meant) => Diagnostic::error(
+                codes::TERRAFORM_BLOCK,
+                format!("Terraform has no {} block", quoted(kind)),
+            )
+            .with_slip(place, Some(meant), "", |meant| Some(place.text().replace(kind, meant))),
+            None => Diagnostic::warning(codes::TERRAFORM_BLOCK, message).with_label(place, "it is passed over"),
+        });
+    };
+    let wanted = ["no label", "one label, its name", "two labels, its type and its name"][count];
+    let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("a `{kind}` block has {wanted}"));
+    (block.labels.len() != count).then(|| fault.with_label(place, format!("this one has {}", block.labels.len())))
+}

@@ -1,0 +1,126 @@
+//! Faults that show in the graph alone, before anything is evaluated.
+
+use super::Plan;
+use super::references::{Reference, may_be_declared};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::graph::Graph;
+use crate::terraform::codes;
+use crate::terraform::module::{Declaration, Module};
+use crate::terraform::syntax::Block;
+use crate::wording::{closest, listed, quoted};
+
+/// Tracing one takes time in proportion to the whole graph.
+pub const MOST_CYCLES: usize = 20;
+
+const CALL_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
+
+pub fn cycle(plan: &Plan, graph: &Graph, members: &[usize]) -> Diagnostic {
+    let is_shown = |member: &&usize| plan.nodes[**member].shown_block().is_some();
+    let start = *members.iter().find(is_shown).unwrap_or(&members[0]);
+    let ring = graph.shortest_loop(start);
+    let name = |member: &usize| quoted(&plan.nodes[*member].address);
+    let blocks: Vec<_> = members.iter().filter(is_shown).map(name).collect();
+    let message = match (blocks.as_slice(), members) {
+        ([only], _) => format!("{only} refers to itself"),
+        ([], [only]) => format!("{} refers to itself", name(only)),
+        ([], _) => format!("{} need each other's values", listed(members.iter().map(name))),
+        _ => format!("{} wait for each other", listed(blocks)),
+    };
+    let mut fault = Diagnostic::error(codes::TERRAFORM_CYCLE, message).with_resource(&plan.nodes[start].address);
+    for (source, target) in ring.iter().zip(ring.iter().cycle().skip(1)).take(16) {
+        if let Some(wait) = plan.nodes[*source].waits.iter().find(|wait| wait.target == *target) {
+            let verb = if wait.is_explicit { "waits for" } else { "reads" };
+            fault = fault.with_label(&wait.span, format!("here {} {verb} {}", name(source), name(target)));
+        }
+    }
+    fault.with_note(match members {
+        [_] => "Terraform says `Self-referential block`. It orders whole blocks, so one instance cannot read another of its own block.",
+        _ => "Terraform says `Error: Cycle` and deploys nothing. Every reference counts, also one in a branch that is not taken.",
+    })
+}
+
+/// The rest of the module may be in files that were not added, so this is an error only in a whole request.
+pub fn undeclared(reference: &Reference, module: &Module, is_strict: bool) -> Option<Diagnostic> {
+    let Reference { address, span, .. } = reference;
+    let (root, _) = address.split_once('.')?;
+    if module.is_broken || !may_be_declared(root) {
+        return None;
+    }
+    let (kind, name) = address.split_at(address.rfind('.')? + 1);
+    let meant = closest(name, module.declarations.keys().take(1000).filter_map(|declared| declared.strip_prefix(kind)));
+    let severity = match (is_strict, meant, module.files.len()) {
+        (true, ..) => Severity::Error,
+        (false, None, 1) => Severity::Note,
+        (false, ..) => Severity::Warning,
+    };
+    let spell = |meant: &str| Some(span.text().replace(address, &format!("{kind}{meant}")));
+    let message = format!("{} is not declared in these files", quoted(address));
+    Some(Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message).with_slip(
+        span,
+        meant,
+        "add the file that declares it; until then it is unknown",
+        spell,
+    ))
+}
+
+pub fn missing_module(call: &Block, folder: &str, is_strict: bool) -> Diagnostic {
+    let severity = if is_strict { Severity::Error } else { Severity::Warning };
+    let message =
+        format!("the module {} is in {}, which is not among the files", quoted(call.label(0)), quoted(folder));
+    let place = call.body.get("source").map_or(call.name_span(), |source| &source.span);
+    Diagnostic::new(severity, codes::TERRAFORM_FILE_MISSING, message)
+        .with_label(place, "add that folder's `.tf` files to see inside")
+}
+
+pub fn endless_module(call: &Block) -> Diagnostic {
+    Diagnostic::error(
+        codes::TERRAFORM_CYCLE,
+        format!("the module {} is called again from inside itself", quoted(call.label(0))),
+    )
+    .with_label(call.name_span(), "this leads back")
+}
+
+/// A call must give each variable that has no default, and nothing else.
+pub fn check_call(call: &Block, module: &Module, diagnostics: &mut Vec<Diagnostic>) {
+    if module.is_broken || call.is_broken {
+        return;
+    }
+    let variables = || {
+        module
+            .declarations
+            .values()
+            .filter_map(|declared| if let Declaration::Variable(block) = declared { Some(block) } else { None })
+    };
+    let name = quoted(call.label(0));
+    let is_extra =
+        |name: &str| !CALL_ARGUMENTS.contains(&name) && !module.declarations.contains_key(&format!("var.{name}"));
+    // Where no variable is declared at all, their file was not added.
+    for argument in call
+        .body
+        .attributes
+        .iter()
+        .filter(|argument| is_extra(&argument.name.text) && variables().next().is_some())
+        .take(20)
+    {
+        let (given, place) = (&*argument.name.text, &argument.name.span);
+        let meant = closest(given, variables().map(|variable| variable.label(0)));
+        let spell = |meant: &str| Some(place.text().replace(given, meant));
+        let fault = Diagnostic::error(
+            codes::TERRAFORM_VARIABLE,
+            format!("the module {name} has no variable {}", quoted(given)),
+        );
+        diagnostics.push(fault.with_slip(place, meant, "Terraform refuses an argument that is not declared", spell));
+    }
+    let is_missing =
+        |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();
+    let missing: Vec<&Block> = variables().filter(is_missing).collect();
+    if let Some(first) = missing.first() {
+        let message = format!(
+            "the module {name} is given no value for {}",
+            listed(missing.iter().map(|variable| quoted(variable.label(0))))
+        );
+        let fault =
+            Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_label(call.name_span(), "add the argument here");
+        diagnostics.push(fault.with_label(first.name_span(), "this has no `default`"));
+    }
+}

@@ -1,0 +1,158 @@
+//! Terraform's graph: a node for each declaration in a root module and in each call of a local module.
+
+mod faults;
+mod references;
+mod waits;
+
+use indexmap::IndexMap;
+
+pub use references::{References, address_of, may_be_declared};
+
+use super::model;
+use super::module::{Declaration, Module};
+use super::syntax::Block;
+use crate::budget::{Budget, Exhausted};
+use crate::diagnostic::Diagnostic;
+use crate::graph::Graph;
+use crate::limits;
+
+/// What a node is charged.
+const NODE: usize = 1024;
+
+pub struct Plan<'a> {
+    /// The root module comes first.
+    pub scopes: Vec<Scope<'a>>,
+    pub nodes: Vec<Node<'a>>,
+    /// Each node after those that it waits for.
+    pub sequence: Vec<usize>,
+}
+
+/// A module, as one `module` block calls it.
+pub struct Scope<'a> {
+    pub module: &'a Module,
+    /// The node of that block, and the block.
+    pub call: Option<(usize, &'a Block)>,
+    first_node: usize,
+}
+
+pub struct Node<'a> {
+    pub scope: usize,
+    pub address: String,
+    pub declaration: &'a Declaration,
+    /// For a `module` block whose files are here.
+    pub callee: Option<usize>,
+    waits: Vec<model::Wait>,
+}
+
+impl Scope<'_> {
+    pub fn find(&self, address: &str) -> Option<usize> {
+        Some(self.first_node + self.module.declarations.get_index_of(address)?)
+    }
+
+    /// Of one of its nodes, as the module itself would refer to it.
+    pub fn address(&self, node: usize) -> &str {
+        self.module.declarations.get_index(node - self.first_node).map_or("", |(address, _)| address)
+    }
+
+    pub fn nodes(&self) -> std::ops::Range<usize> {
+        self.first_node..self.first_node + self.module.declarations.len()
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The block, if the picture shows it: a resource, a data source, or a module that cannot be seen into.
+    pub fn shown_block(&self) -> Option<&'a Block> {
+        match self.declaration {
+            Declaration::Resource(block) => Some(block),
+            Declaration::Call(block) if self.callee.is_none() => Some(block),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// `prefix` goes before each address. `modules` are keyed by folder.
+    pub fn new(
+        root: &'a Module,
+        prefix: &str,
+        modules: &'a IndexMap<String, Module>,
+        is_strict: bool,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Plan<'a>, Exhausted> {
+        let mut plan = Plan { scopes: Vec::new(), nodes: Vec::new(), sequence: Vec::new() };
+        plan.add_scope(root, None, prefix, budget)?;
+        let mut next = 0;
+        while let Some(node) = plan.nodes.get(next) {
+            if let Declaration::Call(block) = node.declaration
+                && let Some(folder) = plan.scopes[node.scope].module.local_source(block)
+            {
+                let callers: Vec<&str> = plan.ancestry(node.scope).map(|scope| scope.module.folder.as_str()).collect();
+                match modules.get(&folder) {
+                    None => diagnostics.push(faults::missing_module(block, &folder, is_strict)),
+                    Some(_) if callers.contains(&folder.as_str()) => diagnostics.push(faults::endless_module(block)),
+                    Some(_) if callers.len() > limits::MODULE_DEPTH => {
+                        let message = format!("modules are nested more than {} deep", limits::MODULE_DEPTH);
+                        return Err(budget.refuse(message, block.name_span()));
+                    }
+                    Some(module) => {
+                        let prefix = format!("{}.", node.address);
+                        plan.nodes[next].callee = Some(plan.scopes.len());
+                        faults::check_call(block, module, diagnostics);
+                        plan.add_scope(module, Some((next, block)), &prefix, budget)?;
+                    }
+                }
+            }
+            next += 1;
+        }
+        for index in 0..plan.nodes.len() {
+            plan.nodes[index].waits = plan.find_waits(index, is_strict, budget, diagnostics)?;
+        }
+        let graph = graph_of(plan.nodes.iter().map(|node| node.waits.as_slice()).collect());
+        let cycles = graph.cycles();
+        diagnostics
+            .extend(cycles.iter().take(faults::MOST_CYCLES).map(|members| faults::cycle(&plan, &graph, members)));
+        plan.sequence = graph.sequence();
+        Ok(plan)
+    }
+
+    fn add_scope(
+        &mut self,
+        module: &'a Module,
+        call: Option<(usize, &'a Block)>,
+        prefix: &str,
+        budget: &Budget,
+    ) -> Result<(), Exhausted> {
+        let scope = self.scopes.len();
+        self.scopes.push(Scope { module, call, first_node: self.nodes.len() });
+        for (address, declaration) in &module.declarations {
+            budget.spend(NODE + prefix.len(), declaration.name_span())?;
+            self.nodes.push(Node {
+                scope,
+                address: format!("{prefix}{address}"),
+                declaration,
+                callee: None,
+                waits: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The scope, and then those that call it.
+    pub fn ancestry(&self, scope: usize) -> impl Iterator<Item = &Scope<'a>> {
+        std::iter::successors(Some(&self.scopes[scope]), |scope| Some(&self.scopes[self.nodes[scope.call?.0].scope]))
+    }
+
+    pub fn modules(&self) -> impl Iterator<Item = &'a Module> {
+        let distinct: IndexMap<&str, &Module> =
+            self.scopes.iter().map(|scope| (scope.module.folder.as_str(), scope.module)).collect();
+        distinct.into_values()
+    }
+}
+
+/// Given each node's waits.
+pub fn graph_of(waits: Vec<&[model::Wait]>) -> Graph {
+    let edges =
+        waits.iter().enumerate().flat_map(|(source, waits)| waits.iter().map(move |wait| (source, wait.target)));
+    Graph::new(waits.len(), edges)
+}

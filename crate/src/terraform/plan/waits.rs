@@ -1,0 +1,111 @@
+//! What each node waits for, and what that comes to between the blocks that are shown.
+
+use rustc_hash::FxHashSet;
+
+use super::references::{Reference, References, Standing};
+use super::{Plan, faults};
+use crate::budget::{Budget, Exhausted};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::terraform::model::Wait;
+use crate::terraform::module::Declaration;
+
+/// What a wait is charged.
+const WAIT: usize = 64;
+
+impl Plan<'_> {
+    pub(super) fn find_waits(
+        &self,
+        index: usize,
+        is_strict: bool,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Wait>, Exhausted> {
+        let node = &self.nodes[index];
+        let (mut references, mut scope) = (References::default(), node.scope);
+        let call = self.scopes[scope].call;
+        match node.declaration {
+            Declaration::Local(local) => references.in_expr(&local.value),
+            // A module's variable is its caller's argument.
+            Declaration::Variable(variable) => {
+                if let Some((caller, block)) = call {
+                    block.body.get(variable.label(0)).into_iter().for_each(|argument| references.in_expr(argument));
+                    scope = self.nodes[caller].scope;
+                }
+            }
+            Declaration::Call(block) if node.callee.is_some() => {
+                for name in ["count", "for_each", "depends_on"] {
+                    block.body.get(name).into_iter().for_each(|argument| references.in_argument(name, argument));
+                }
+            }
+            Declaration::Call(block) | Declaration::Output(block) | Declaration::Resource(block) => {
+                references.in_body(&block.body)
+            }
+        }
+        let wait =
+            |target: usize, span: &Span, is_explicit| Wait { target, span: span.clone(), is_explicit, through: None };
+        let mut waits = Vec::from_iter(call.map(|(caller, block)| wait(caller, block.name_span(), false)));
+        for reference in &references.found {
+            let targets = self.targets(reference, scope);
+            budget.spend(WAIT * (1 + targets.len()), &reference.span)?;
+            if targets.is_empty() {
+                // Looking for the name that was meant reads many others.
+                budget.spend(WAIT * self.scopes[scope].nodes().len().min(1000), &reference.span)?;
+                diagnostics.extend(faults::undeclared(reference, self.scopes[scope].module, is_strict));
+            }
+            let counts = |&target: &usize| target != index || reference.standing != Standing::AfterCreation;
+            let is_explicit = reference.standing == Standing::InDependsOn;
+            waits.extend(targets.into_iter().filter(counts).map(|target| wait(target, &reference.span, is_explicit)));
+        }
+        Ok(waits)
+    }
+
+    /// A module's output waits only for what it reads, but `depends_on` waits for all that is in the module.
+    fn targets(&self, reference: &Reference, scope: usize) -> Vec<usize> {
+        let mut targets = Vec::from_iter(self.scopes[scope].find(&reference.address));
+        let Some(callee) = targets.first().and_then(|&call| Some(&self.scopes[self.nodes[call].callee?])) else {
+            return targets;
+        };
+        if reference.standing == Standing::InDependsOn {
+            let mut next = 0;
+            while let Some(&target) = targets.get(next) {
+                targets.extend(self.nodes[target].callee.into_iter().flat_map(|inner| self.scopes[inner].nodes()));
+                next += 1;
+            }
+        } else if let Some(output) = reference.member.as_ref().and_then(|name| callee.find(&format!("output.{name}"))) {
+            targets.push(output);
+        } else {
+            targets.extend(
+                callee.nodes().filter(|&inner| matches!(self.nodes[inner].declaration, Declaration::Output(_))),
+            );
+        }
+        targets
+    }
+
+    /// The shown nodes that this one waits for, directly or through locals, variables and outputs.
+    pub fn shown_waits(&self, index: usize, budget: &Budget) -> Result<Vec<Wait>, Exhausted> {
+        let (mut shown, mut seen) = (Vec::new(), FxHashSet::default());
+        let is_shown = |wait: &&Wait| self.nodes[wait.target].shown_block().is_some();
+        let own = &self.nodes[index].waits;
+        for first in own.iter().filter(is_shown).chain(own.iter().filter(|wait| !is_shown(wait))) {
+            let mut pending = vec![first];
+            while let Some(wait) = pending.pop() {
+                budget.spend(8, &first.span)?;
+                if !seen.insert(wait.target) {
+                    continue;
+                }
+                if is_shown(&wait) {
+                    budget.spend(2 * WAIT, &first.span)?;
+                    let hop = &self.nodes[first.target];
+                    // A module's own `depends_on` or `count` is what makes its contents wait.
+                    let cause = if hop.callee.is_some() && !is_shown(&first) { wait } else { first };
+                    let through = (wait.target != first.target).then(|| hop.address.clone());
+                    shown.push(Wait { target: wait.target, through, ..cause.clone() });
+                } else {
+                    pending.extend(&self.nodes[wait.target].waits);
+                }
+            }
+        }
+        Ok(shown)
+    }
+}

@@ -1,0 +1,147 @@
+//! Tries a configuration with every range of releases.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::releases::{ERAS, NEWEST, Sender};
+use super::{Selection, Version};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::terraform::model::Releases;
+use crate::terraform::run::Findings;
+
+/// Trials stop once they have done this much work together; the releases that are left stay unknown.
+const MOST_WORK: usize = limits::WORK / 2;
+
+pub struct Survey {
+    /// One for each era, oldest first.
+    pub eras: Vec<Releases>,
+    /// For each era, how it went; None if it was not tried.
+    trials: Vec<Option<Rc<Trial>>>,
+    /// Of all runs together.
+    pub work: usize,
+}
+
+/// What is kept of one run.
+struct Trial {
+    errors: Vec<Rc<Diagnostic>>,
+    /// For each deployment by its address: whether the release sent it, and the fault that stopped it.
+    deployments: Vec<(String, bool, Option<Diagnostic>)>,
+    passes: bool,
+}
+
+impl Trial {
+    fn of(findings: &Findings) -> Rc<Trial> {
+        let rejections = findings.deployments.iter().filter_map(|sent| sent.deployment.error.as_ref());
+        let errors = rejections.chain(findings.diagnostics.iter().filter(|fault| fault.is_error())).take(64);
+        let verdicts = findings
+            .deployments
+            .iter()
+            .map(|sent| (sent.address.clone(), sent.deployment.api_version.is_some(), sent.deployment.error.clone()));
+        Rc::new(Trial {
+            errors: errors.cloned().map(Rc::new).collect(),
+            deployments: verdicts.collect(),
+            passes: findings.deployments.iter().all(|sent| sent.deployment.ok == Some(true)),
+        })
+    }
+}
+
+impl Survey {
+    /// `own` is the run with the selected release. Releases that treat the `senders` alike share one run.
+    pub fn new(selection: &Selection, senders: &[Sender], own: &Findings, run: &dyn Fn(Version) -> Findings) -> Survey {
+        let behaviour = |release: Version| {
+            (
+                selection.dialect(Some(release)),
+                senders.iter().map(|sender| sender.behaviour(release)).collect::<Vec<_>>(),
+            )
+        };
+        let mut done = Vec::from_iter(selection.version.map(|release| (behaviour(release), Trial::of(own))));
+        let mut work = own.work;
+        let mut trial = |release: Version| {
+            let key = behaviour(release);
+            if let Some((_, trial)) = done.iter().find(|(other, _)| *other == key) {
+                return Some(trial.clone());
+            }
+            let findings = (work <= MOST_WORK).then(|| run(release))?;
+            work = work.saturating_add(findings.work);
+            done.push((key, Trial::of(&findings)));
+            done.last().map(|(_, trial)| trial.clone())
+        };
+        let trials: Vec<_> = ERAS.iter().map(|&(first, _)| trial(first)).collect();
+        let is_shared = |fault: &Diagnostic| {
+            let has = |trial: &Rc<Trial>| {
+                trial.errors.iter().any(|other| other.code == fault.code && other.place() == fault.place())
+            };
+            trials.iter().flatten().all(has)
+        };
+        let era = |(index, trial): (usize, &Option<Rc<Trial>>)| {
+            let (first, last) = ERAS[index];
+            let is_inside =
+                |version: &Version| *version >= first && ERAS.get(index + 1).is_none_or(|(next, _)| version < next);
+            let errors = trial.as_ref().map_or(&[][..], |trial| &trial.errors);
+            let own_fault = errors.iter().find(|fault| !is_shared(fault));
+            let mut seen = FxHashSet::default();
+            Releases {
+                first,
+                last,
+                api_versions: senders
+                    .iter()
+                    .filter_map(|sender| sender.api_version(first))
+                    .filter(|version| seen.insert(*version))
+                    .collect(),
+                is_usable: selection.can_use(first),
+                is_admitted: selection.admitted.iter().any(is_inside),
+                fault: own_fault.or(errors.first()).cloned(),
+                is_own_fault: own_fault.is_some(),
+                passes: errors.is_empty() && trial.as_ref().is_some_and(|trial| trial.passes),
+            }
+        };
+        Survey { eras: trials.iter().enumerate().map(era).collect(), trials, work }
+    }
+
+    /// The index of the era that holds a release.
+    pub fn era_of(release: Version) -> usize {
+        ERAS.iter().rposition(|(first, _)| *first <= release.min(NEWEST)).unwrap_or(0)
+    }
+
+    /// Whether a configuration is best off with this era: it can be used, was tried, and has no fault of its own.
+    pub fn is_fine(&self, era: usize) -> bool {
+        self.eras[era].is_usable && self.trials[era].is_some() && !self.eras[era].is_own_fault
+    }
+
+    /// With no release chosen, a deployment's verdict is one that all usable releases with its resource share.
+    pub fn settle(&self, findings: &mut Findings) {
+        let usable = self.eras.iter().zip(&self.trials).filter(|(era, _)| era.is_usable);
+        let trials: Vec<_> = usable.map(|(_, trial)| trial.as_ref()).collect();
+        for (index, sent) in
+            findings.deployments.iter_mut().enumerate().filter(|(_, sent)| sent.deployment.ok == Some(true))
+        {
+            let outcomes = trials.iter().flatten().filter_map(|trial| trial.deployments.get(index));
+            let faults: Vec<_> = outcomes
+                .filter(|(address, is_sent, _)| *is_sent && *address == sent.address)
+                .map(|(.., fault)| fault)
+                .collect();
+            if let Some(Some(newest)) = faults.last().filter(|_| faults.iter().all(|fault| fault.is_some())) {
+                (sent.deployment.ok, sent.deployment.error) = (Some(false), Some(newest.clone()));
+                sent.severity = Some(newest.severity);
+                findings.diagnostics.push(newest.clone());
+            } else if faults.iter().any(|fault| fault.is_some()) || trials.iter().any(Option::is_none) {
+                sent.deployment.ok = None;
+            }
+        }
+    }
+
+    /// The eras, with neighbours joined where nothing that a person sees tells them apart.
+    pub fn ranges(&self) -> Vec<Releases> {
+        let look = |era: &Releases| {
+            (era.api_versions.clone(), era.is_usable, era.passes, era.fault.as_ref().map(|fault| fault.message.clone()))
+        };
+        let join = |alike: &[Releases]| Releases {
+            last: alike[alike.len() - 1].last,
+            is_admitted: alike.iter().any(|era| era.is_admitted),
+            ..alike[0].clone()
+        };
+        self.eras.chunk_by(|left, right| look(left) == look(right)).map(join).collect()
+    }
+}

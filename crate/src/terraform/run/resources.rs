@@ -1,0 +1,143 @@
+//! Resources and data sources. An argument reads back as it was written; any other attribute is unknown.
+
+use std::rc::Rc;
+
+use super::Run;
+use super::repetition::Member;
+use crate::arm::scope::Scope;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::terraform::convert;
+use crate::terraform::deployment::{self, Resident};
+use crate::terraform::evaluate::Outcome;
+use crate::terraform::functions::read_file;
+use crate::terraform::syntax::{Attribute, Block};
+use crate::value::{Hole, Kind, Object, Text, Value};
+
+const META_ARGUMENTS: [&str; 4] = ["count", "for_each", "provider", "depends_on"];
+
+/// One instance's arguments, less those that are null.
+pub struct Arguments<'a> {
+    pub block: &'a Block,
+    pub address: String,
+    values: Vec<(&'a Attribute, Value)>,
+    /// The first that failed. Its value is unknown.
+    pub fault: Option<Box<Diagnostic>>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn find(&self, name: &str) -> Option<(&'a Attribute, &Value)> {
+        self.values
+            .iter()
+            .find(|(attribute, _)| &*attribute.name.text == name)
+            .map(|(attribute, value)| (*attribute, value))
+    }
+
+    /// The value and its place.
+    pub fn get(&self, name: &str) -> Option<(&Value, &'a Span)> {
+        self.find(name).map(|(attribute, value)| (value, &attribute.value.span))
+    }
+
+    pub fn text(&self, name: &str) -> Option<Text> {
+        convert::to_text(self.get(name)?.0)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(attribute, _)| &*attribute.name.text)
+    }
+
+    pub fn resource_type(&self) -> &'a str {
+        self.block.label(0)
+    }
+
+    pub fn is_managed(&self) -> bool {
+        &*self.block.kind.text == "resource"
+    }
+}
+
+/// A provider may add to the objects in an argument, so only text, lists of it and tags are sure to read back.
+fn reads_back(name: &str, value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(convert::is_primitive),
+        Value::Object(_) => matches!(name, "tags" | "triggers" | "keepers" | "parameters" | "vars" | "input"),
+        _ => true,
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn resource(
+        &self,
+        block: &Block,
+        node: usize,
+        address: String,
+        instance: usize,
+        member: &Member,
+    ) -> Value {
+        let mut arguments = Arguments { block, address, values: Vec::new(), fault: None };
+        for attribute in
+            block.body.attributes.iter().filter(|attribute| !META_ARGUMENTS.contains(&&*attribute.name.text))
+        {
+            let value = self.within(instance, member, &|scope| self.evaluator.argument(&attribute.value, scope));
+            let value = value.unwrap_or_else(|fault| {
+                self.evaluator.advise(*fault.clone());
+                arguments.fault.get_or_insert(fault);
+                self.evaluator.unknown(&attribute.value.span, None).into()
+            });
+            arguments.values.extend((!matches!(value, Value::Null)).then_some((attribute, value)));
+        }
+        let rest = Rc::new(Hole::new(&arguments.address, Some(Kind::Object), ()));
+        let kept = arguments.values.iter().filter(|(attribute, value)| reads_back(&attribute.name.text, value));
+        let mut members: Vec<_> = kept.map(|(attribute, value)| (attribute.name.text.clone(), value.clone())).collect();
+        match self.computed(&arguments) {
+            Ok(computed) => members.extend(computed.map(|(name, value)| (name.into(), value))),
+            Err(fault) => self.evaluator.advise(*fault),
+        }
+        match deployment::send(self, &arguments, node) {
+            Some(sent) => {
+                members.extend(sent.outputs.clone().map(|(name, value)| (name.into(), value)));
+                self.found.borrow_mut().deployments.push(sent);
+            }
+            None => self.found.borrow_mut().residents.extend(Resident::of(&arguments)),
+        }
+        convert::object(members).with_rest(Some(rest)).into()
+    }
+
+    /// The one attribute, if any, that can be worked out from the arguments.
+    fn computed(&self, arguments: &Arguments) -> Outcome<Option<(&'static str, Value)>> {
+        let evaluator = &self.evaluator;
+        Ok(match arguments.resource_type() {
+            "template_file" => match arguments.get("template") {
+                Some((template, place)) => {
+                    Some(("rendered", evaluator.render_text(template, &string_map(arguments.get("vars")), place)?))
+                }
+                None => None,
+            },
+            "local_file" | "local_sensitive_file" if !arguments.is_managed() => arguments
+                .get("filename")
+                .and_then(|(path, place)| Some(("content", read_file(evaluator, &path.as_text()?, place)?))),
+            "terraform_data" => arguments.get("input").map(|(input, _)| ("output", input.clone())),
+            "azurerm_resource_group" => arguments.text("name").map(|name| {
+                if let Some(location) = arguments.text("location").as_ref().and_then(Text::as_str) {
+                    self.locations.borrow_mut().insert(name.key(), location.to_owned());
+                }
+                let subscription = Hole::new("subscription_id", Some(Kind::String), ()).into();
+                ("id", Scope::Group { subscription, name }.id().into())
+            }),
+            _ => None,
+        })
+    }
+}
+
+/// The variables of a `template_file` are all strings.
+fn string_map(variables: Option<(&Value, &Span)>) -> Value {
+    match variables {
+        Some((Value::Object(object), _)) => {
+            let as_text = |(key, value): (&Rc<str>, &Value)| {
+                (key.clone(), convert::to_string(value).unwrap_or_else(|| "".into()))
+            };
+            Object::new(object.iter().map(as_text).collect()).with_rest(object.rest().cloned()).into()
+        }
+        Some((unknown, _)) => unknown.clone(),
+        None => Value::object([]),
+    }
+}

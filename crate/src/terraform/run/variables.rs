@@ -1,0 +1,138 @@
+//! The values of variables: from the options, a `.tfvars` file, the calling block or the default.
+
+use super::{Run, types};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::Span;
+use crate::terraform::evaluate::{Binding, Outcome, Scope};
+use crate::terraform::syntax::{Block, Dialect, Expr};
+use crate::terraform::{codes, convert, model};
+use crate::value::{Hole, Kind, Value};
+use crate::wording::{counted, listed, quoted};
+
+/// A value from the options, in Terraform's terms.
+fn typed_in(value: &Value) -> Value {
+    match value {
+        Value::Float(amount) => convert::number(*amount),
+        Value::Array(items) => items.iter().map(typed_in).collect(),
+        Value::Object(object) => {
+            convert::object(object.iter().map(|(key, member)| (key.clone(), typed_in(member))).collect()).into()
+        }
+        _ => value.clone(),
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn variable(&self, block: &Block, instance: usize) -> Outcome {
+        let (name, is_root) = (block.label(0), self.instances[instance].caller.is_none());
+        let is_set_to =
+            |argument: &str, truth: &str| block.body.get(argument).is_some_and(|flag| flag.span.text() == truth);
+        let constraint = block.body.get("type");
+        let default = block.body.get("default").map(|default| self.constant(default)).transpose()?;
+        let given = self.given(block, instance)?;
+        let given = given.filter(|(value, _)| !matches!(value, Value::Null) || !is_set_to("nullable", "false"));
+        let kind = constraint.and_then(types::kind_of);
+        let value = match given.or(default.clone()) {
+            Some((value, place)) => self.checked(block, value, &place, instance),
+            None => {
+                // In 0.11 a variable without a type or a default is a string.
+                let kind = kind.or((self.evaluator.dialect == Dialect::Old && is_root).then_some(Kind::String));
+                Ok(Hole::new(&format!("var.{name}"), kind, instance).into())
+            }
+        };
+        if is_root {
+            let default = default.map(|(value, _)| value);
+            self.found.borrow_mut().variables.push(model::Variable {
+                name: name.into(),
+                span: block.name_span().clone(),
+                type_text: constraint.map_or("", |constraint| constraint.span.text().trim_matches('"')).to_owned(),
+                kind: kind.or(default.as_ref().and_then(Value::kind).filter(|&kind| kind != Kind::Null)),
+                description: block.body.get("description").and_then(Expr::as_plain_text),
+                default,
+                is_sensitive: is_set_to("sensitive", "true"),
+                given_at: self.setting.values.by_name.get(name).map(|value| value.span.clone()),
+                value: value.clone().unwrap_or_else(|fault| Value::Failed(fault.message.into())),
+            });
+        }
+        value
+    }
+
+    fn constant(&self, expr: &Expr) -> Outcome<(Value, Span)> {
+        Ok((self.evaluator.argument(expr, Scope::default())?, expr.span.clone()))
+    }
+
+    fn given(&self, variable: &Block, instance: usize) -> Outcome<Option<(Value, Span)>> {
+        let (name, own) = (variable.label(0), &self.instances[instance]);
+        if let Some((caller, (_, call))) = own.caller.zip(self.setting.plan.scopes[own.scope].call) {
+            let Some(argument) = call.body.get(name) else {
+                return Ok(call
+                    .is_broken
+                    .then(|| (self.evaluator.unknown(variable.name_span(), None).into(), call.span.clone())));
+            };
+            let value = self.within(caller, &own.member, &|scope| self.evaluator.argument(argument, scope))?;
+            return Ok(Some((value, argument.span.clone())));
+        }
+        match self.setting.options.parameters.as_ref().and_then(|typed| typed.get(name)) {
+            Some(typed) => Ok(Some((typed_in(typed), variable.name_span().clone()))),
+            None => self.setting.values.by_name.get(name).map(|value| self.constant(value)).transpose(),
+        }
+    }
+
+    fn checked(&self, block: &Block, mut value: Value, place: &Span, instance: usize) -> Outcome {
+        let name = quoted(block.label(0));
+        let refuse = |message: String, rule: &Expr| {
+            let fault = Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_label(place, "this is the value");
+            Box::new(fault.with_label(&rule.span, "this is the rule"))
+        };
+        if let Some(constraint) = block.body.get("type") {
+            self.evaluator.spend(value.measure().weight, place)?;
+            match types::conform(&self.evaluator, &value, constraint) {
+                Ok(converted) => value = converted,
+                // 0.11 checks types loosely, and not at all where a module's argument is computed.
+                Err(_) if self.evaluator.dialect == Dialect::Old => {}
+                Err(complaint) => return Err(refuse(format!("the value of {name} {complaint}"), constraint)),
+            }
+        }
+        let variables = convert::object(vec![(block.label(0).into(), value.clone())]);
+        let variables = variables.with_rest(Some(Hole::new("var", None, instance).into())).into();
+        let own = Binding { name: "var", value: &variables, outer: None };
+        let scope = Scope { names: None, bindings: Some(&own) };
+        for validation in block.body.blocks_of("validation") {
+            let Some(condition) = validation.body.get("condition") else { continue };
+            if let Ok(Value::Bool(false)) = self.evaluator.tentatively(condition, scope) {
+                let reason = validation
+                    .body
+                    .get("error_message")
+                    .and_then(|message| self.evaluator.tentatively(message, scope).ok());
+                let reason = reason
+                    .and_then(|reason| reason.as_text())
+                    .map_or(String::new(), |reason| format!(": {}", quoted(reason)));
+                self.evaluator.advise(*refuse(format!("the value of {name} fails its validation{reason}"), condition));
+            }
+        }
+        Ok(value)
+    }
+
+    /// Of a `var.name` that no file here declares.
+    pub(super) fn undeclared_variable(&self, name: &str) -> Option<Value> {
+        let typed = self.setting.options.parameters.as_ref().and_then(|typed| typed.get(name)).map(typed_in);
+        typed.or_else(|| Some(self.constant(self.setting.values.by_name.get(name)?).ok()?.0))
+    }
+
+    pub(super) fn unset_variables(&self, variables: &[model::Variable]) -> Option<Diagnostic> {
+        let is_typed =
+            |name: &str| self.setting.options.parameters.as_ref().is_some_and(|typed| typed.contains_key(name));
+        let is_unset = |variable: &&model::Variable| {
+            variable.default.is_none() && variable.given_at.is_none() && !is_typed(&variable.name)
+        };
+        let unset: Vec<_> = variables.iter().filter(is_unset).collect();
+        let names = listed(unset.iter().map(|variable| quoted(&variable.name)));
+        let severity = if self.evaluator.is_strict { Severity::Error } else { Severity::Note };
+        let advice = Diagnostic::new(
+            severity,
+            codes::TERRAFORM_VARIABLE,
+            format!("no value for {}: {names}", counted(unset.len(), "variable")),
+        )
+        .with_label(&unset.first()?.span, "this has no `default`");
+        Some(advice.with_note("Unknown parts of a name show in braces. Add a `terraform.tfvars` to fill them in."))
+    }
+}

@@ -1,0 +1,104 @@
+//! The releases of the azurerm provider in a row, each with how the configuration fares.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::verdict::Tone;
+use crate::source::Span;
+use crate::terraform::model::{Chooser, Provider, Releases};
+use crate::terraform::provider::Version;
+use crate::terraform::provider::releases::{FIRST_FOR_HCL2, PROFILE_RELEASE};
+use crate::wording::{listed, quoted};
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Strip {
+    /// Which release is rehearsed, and what chose it.
+    pub summary: String,
+    /// Whether the options chose it, so that the choice can be taken back.
+    pub is_tried_out: bool,
+    /// The first constraint.
+    pub pin: Option<Span>,
+    pub ranges: Vec<StripRange>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StripRange {
+    /// `1.20`, or `1.21–1.44`.
+    pub title: String,
+    /// The release that stands for it.
+    pub version: String,
+    /// The api-version that it deploys with, or that it has no such resource.
+    pub sends: String,
+    pub tone: Tone,
+    /// A sentence on how it fares, and why.
+    pub outcome: String,
+    pub is_selected: bool,
+    /// Only if there is a constraint.
+    pub is_admitted: bool,
+    /// It needs a Terraform that does not read this configuration.
+    pub is_out_of_reach: bool,
+}
+
+impl Strip {
+    pub fn new(provider: &Provider) -> Strip {
+        let constraints = listed(provider.constraints.iter().map(|(text, _)| quoted(text)));
+        let summary = match (provider.version, provider.chosen_by) {
+            (Some(version), Chooser::Options) => format!("Trying {version}"),
+            (Some(version), Chooser::LockFile) => format!("{version}, as the lock file says"),
+            (Some(version), _) => format!("{}, the newest that {constraints} admits", version.short()),
+            (None, _) if provider.constraints.is_empty() => {
+                "Not pinned: each `terraform init` may take another release".to_owned()
+            }
+            (None, _) => format!("No release meets {constraints}"),
+        };
+        let selected =
+            provider.version.and_then(|version| provider.ranges.iter().rposition(|range| range.first <= version));
+        let range = |(index, releases): (usize, &Releases)| {
+            let is_admitted = releases.is_admitted && !provider.constraints.is_empty();
+            StripRange { is_selected: selected == Some(index), is_admitted, ..StripRange::new(releases) }
+        };
+        Strip {
+            summary,
+            is_tried_out: provider.chosen_by == Chooser::Options,
+            pin: provider.constraints.first().map(|(_, span)| span.clone()),
+            ranges: provider.ranges.iter().enumerate().map(range).collect(),
+        }
+    }
+}
+
+impl StripRange {
+    fn new(releases: &Releases) -> StripRange {
+        let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
+        let (tone, outcome) = match &releases.fault {
+            Some(fault) => (Tone::Error, format!("fails: {}", fault.message)),
+            None if !releases.is_usable => (
+                Tone::Unknown,
+                format!("needs Terraform {other_terraform}, which this configuration is not written for"),
+            ),
+            None if releases.passes => (Tone::Pass, "passes validation".to_owned()),
+            None => (Tone::Unknown, "cannot be judged from these files".to_owned()),
+        };
+        StripRange {
+            title: releases.title("–"),
+            version: nearest_to_the_break(releases).to_string(),
+            sends: if releases.api_versions.is_empty() {
+                "no resource".to_owned()
+            } else {
+                releases.api_versions.join(", ")
+            },
+            tone,
+            outcome,
+            is_selected: false,
+            is_admitted: false,
+            is_out_of_reach: !releases.is_usable,
+        }
+    }
+}
+
+/// People compare 1.19 with 1.20, and not 0.3.
+fn nearest_to_the_break(releases: &Releases) -> Version {
+    if releases.last < PROFILE_RELEASE { releases.last } else { releases.first }
+}
