@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { WrongCall } from "./cli/call.js";
 import { main } from "./cli/main.js";
-import { inert } from "./cli/terminal.js";
 import { LinkError } from "./link/error.js";
+import { inert } from "./print/text.js";
 
 // A reader such as `head` may stop early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

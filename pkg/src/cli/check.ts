@@ -1,5 +1,6 @@
 import type { Report, Workspace, WorkspaceFile } from "../core.js";
 import { analyze } from "../index.js";
+import { Sources } from "../print/sources.js";
 import { baseUrl, type Flags, WrongCall } from "./call.js";
 import { json } from "./formats/json.js";
 import type { Format } from "./formats/result.js";
@@ -7,7 +8,6 @@ import { sarif } from "./formats/sarif.js";
 import { text } from "./formats/text.js";
 import { readInputs } from "./inputs.js";
 import { bundledSite } from "./installation.js";
-import { Sources } from "./sources.js";
 import { Progress } from "./terminal.js";
 
 const formats = new Map<string, Format>(Object.entries({ text, json, sarif }));
@@ -59,7 +59,7 @@ export async function check(paths: string[], flags: Flags): Promise<number> {
     report: only ?? { diagnostics, deployments: reports.flatMap((report) => report.deployments) },
     workspace: inputs.workspace,
     isOneProject: only !== undefined,
-    sources: new Sources(inputs),
+    sources: new Sources(inputs.workspace.files, inputs.pathOf),
     helpUrl: (code) => new URL(`help/${code}.html`, site).href,
   });
   process.stdout.write(`${output}\n`);

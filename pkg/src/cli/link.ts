@@ -3,9 +3,9 @@ import { type Shared, toFragment } from "../link/codec.js";
 import { isLocal, lengthWarning } from "../link/find.js";
 import { checkLength } from "../link/payload.js";
 import { answerChange, withoutSecrets } from "../link/secrets.js";
+import { inert } from "../print/text.js";
 import { baseUrl, type Flags } from "./call.js";
 import { readInputs } from "./inputs.js";
-import { inert } from "./terminal.js";
 
 /** Standard output has the link and nothing else. */
 const tell = (text: string): void => console.error(inert(text));

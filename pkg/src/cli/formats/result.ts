@@ -1,5 +1,5 @@
 import type { Report, Workspace } from "../../core.js";
-import type { Sources } from "../sources.js";
+import type { Sources } from "../../print/sources.js";
 
 export interface Result {
   report: Report;

@@ -2,8 +2,8 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Diagnostic, Fix, Label, Span } from "../../core.js";
+import type { Sources } from "../../print/sources.js";
 import { version } from "../installation.js";
-import type { Sources } from "../sources.js";
 import { type Format, printableJson } from "./result.js";
 
 /** In SARIF's text, brackets could make a link and braces a placeholder. */

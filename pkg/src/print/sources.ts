@@ -1,6 +1,5 @@
 // Turns the report's offsets into paths, lines and columns.
-import type { Span } from "../core.js";
-import type { Inputs } from "./inputs.js";
+import type { Span, WorkspaceFile } from "../core.js";
 
 /** Lines and columns count from 1, and columns in UTF-16 units. The end is just past the last character. */
 export interface Place {
@@ -14,11 +13,12 @@ export interface Place {
 export class Sources {
   readonly #texts: Map<string, string>;
   readonly #lineStarts = new Map<string, number[]>();
-  readonly pathOf: Inputs["pathOf"];
 
-  constructor({ workspace, pathOf }: Inputs) {
-    this.#texts = new Map(workspace.files.map(({ name, text }) => [name, text]));
-    this.pathOf = pathOf;
+  constructor(
+    files: WorkspaceFile[],
+    readonly pathOf: (name: string) => string = (name) => name,
+  ) {
+    this.#texts = new Map(files.map(({ name, text }) => [name, text]));
   }
 
   place({ file, start, end }: Span): Place {

@@ -1,0 +1,65 @@
+// A diagnostic as lines of text with the source that it points at, for the terminal and for bug reports.
+import type { Diagnostic, Fix, Label, Severity } from "../core.js";
+import type { Sources } from "./sources.js";
+import { inert, shortened, width } from "./text.js";
+
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "blue" | "cyan";
+export type Paint = (text: string, ...styles: Style[]) => string;
+
+export interface Printer {
+  sources: Sources;
+  paint: Paint;
+  helpUrl?(code: string): string;
+}
+
+const colours: Record<Severity, Style> = { error: "red", warning: "yellow", note: "cyan" };
+/** Of a long line, the characters that are shown before a label, under it and after it; and those of a fix's text. */
+const shown = { before: 48, marked: 96, after: 24, edit: 240 };
+
+/** The label's first line, and under it the marks and the message. */
+function excerpt({ span, message }: Label, mark: string, colour: Style, { sources, paint }: Printer): [string, string] {
+  const { line, column, endLine, endColumn } = sources.place(span);
+  const source = sources.line(span.file, line);
+  const stop = endLine === line ? endColumn - 1 : source.length;
+  const leading = source.slice(0, column - 1).trimStart();
+  const before = inert(leading.length > shown.before ? `…${leading.slice(-shown.before)}` : leading);
+  const marked = inert(shortened(source.slice(column - 1, stop), shown.marked));
+  const after = stop - column < shown.marked ? inert(shortened(source.slice(stop), shown.after)) : "";
+  const marks = `${mark.repeat(Math.max(1, width(marked)))} ${inert(message)}`.trimEnd();
+  return [before + marked + after, " ".repeat(width(before)) + paint(marks, colour)];
+}
+
+/** What the fix would write, where that fits on a line and its title does not say it already. */
+function written({ title, edits }: Fix, { sources, paint }: Printer): string[] {
+  return edits.flatMap((edit) => {
+    const text = edit.text.replace(/^[,\s]+/, "").trimEnd();
+    if (title.includes(text) || text.includes("\n")) return [];
+    return `${paint(`line ${sources.place(edit).line}:`, "dim")} ${paint(inert(shortened(text, shown.edit)), "green")}`;
+  });
+}
+
+export function printed(diagnostic: Diagnostic, printer: Printer): string {
+  const { severity, code, message, labels, notes, fixes, azureCode } = diagnostic;
+  const { sources, paint, helpUrl } = printer;
+  const places = labels.map(({ span }) => sources.place(span));
+  const digits = Math.max(1, ...places.map(({ line }) => String(line).length));
+  const row = (sign: string, text: string, number = ""): string =>
+    `${paint(`${number.padStart(digits)} ${sign}`, "dim")} ${text}`;
+  const footnote = (kind: string, text: string): string => row("=", `${paint(`${kind}:`, "bold")} ${inert(text)}`);
+
+  const lines = [paint(`${severity}[${code}]`, "bold", colours[severity]) + paint(`: ${inert(message)}`, "bold")];
+  for (const [index, label] of labels.entries()) {
+    const { file, line, column } = sources.place(label.span);
+    if (file !== places[index - 1]?.file) lines.push(row("┌─", `${inert(file)}:${line}:${column}`));
+    const [source, marks] = index
+      ? excerpt(label, "-", "blue", printer)
+      : excerpt(label, "^", colours[severity], printer);
+    lines.push(row("│", source, String(line)), row("│", marks));
+  }
+  lines.push(...notes.map((note) => footnote("note", note)));
+  for (const fix of fixes)
+    lines.push(footnote("fix", fix.title), ...written(fix, printer).map((edit) => row("      ", edit)));
+  if (azureCode) lines.push(footnote("Azure reports", azureCode));
+  if (helpUrl) lines.push(footnote("help", helpUrl(code)));
+  return lines.join("\n");
+}

@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { decodeLink } from "rehearse-playground";
+
+const command = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+const scratch = mkdtempSync(join(tmpdir(), "rehearse-"));
+after(() => rmSync(scratch, { recursive: true }));
+
+function folderOf(files) {
+  const folder = mkdtempSync(join(scratch, "case-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+const rehearse = (args, files = {}, input = "") =>
+  spawnSync(process.execPath, [command, ...args], { cwd: folderOf(files), input, encoding: "utf8" });
+const reportOf = (args, files) => JSON.parse(rehearse(["check", "--format", "json", ...args], files).stdout);
+const errorsOf = (args, files) =>
+  reportOf(args, files).diagnostics.flatMap(({ severity, code }) => (severity === "error" ? [code] : []));
+
+const header = { $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0" };
+const template = (sections) => JSON.stringify({ ...header, resources: [], ...sections }, null, 2);
+const resource = (name, dependsOn) => ({ type: "A.B/c", apiVersion: "2020-01-01", name, dependsOn });
+const cycle = template({ resources: [resource("a", ["b"]), resource("b", ["a"])] });
+const circular = readFileSync(new URL("../../web/examples/circular/template.json", import.meta.url), "utf8");
+
+test("check shows the source, and exits with 1 only on an error", () => {
+  const { status, stdout } = rehearse(["check", "infra"], { "infra/main.json": cycle });
+  assert.equal(status, 1);
+  assert.match(stdout, /^error\[dependency-cycle\]: .*\n {3}┌─ infra\/main\.json:10:9\n10 │ "b"\n {3}│ \^\^\^ /);
+  assert.ok(!stdout.includes("\x1b"));
+  assert.equal(rehearse(["check", "-"], {}, cycle).status, 1);
+  const passed = rehearse(["check", "-"], {}, template({}));
+  assert.deepEqual([passed.status, passed.stdout.split(":")[0]], [0, "Passes validation"]);
+});
+
+test("each diagnostic links to its help page", () => {
+  const helpUrl = (...args) => reportOf(["a.json", ...args], { "a.json": cycle }).diagnostics[0].helpUrl;
+  assert.equal(helpUrl("--base-url", "https://a.example/r"), "https://a.example/r/help/dependency-cycle.html");
+  assert.ok(existsSync(new URL("index.html", helpUrl())));
+});
+
+test("a wrong call exits with 2 and says what is wrong", () => {
+  const calls = [
+    [["chek"], /not a command/],
+    [["check"], /needs a file/],
+    [["check", "nowhere.json"], /cannot read nowhere.json: no such file/],
+    [["check", "empty"], /holds no ARM template/],
+    [["check", "a.json", "--colour"], /Unknown option '--colour'/],
+    [["check", "a.json", "--format", "xml"], /text, json or sarif/],
+    [["check", "a.json", "--port", "1"], /no option --port/],
+    [["check", "a.json", "--api-version", "soon"], /soon/],
+    [["link", "a.json", "--base-url", "a.example"], /needs an address/],
+    [["open", "--port", "http"], /is a number/],
+    [["check", "#v1.0000fff0123"], /cut short/],
+  ];
+  for (const [args, message] of calls) {
+    const { status, stdout, stderr } = rehearse(args, { "a.json": cycle, "empty/package.json": '{ "name": "a" }' });
+    assert.deepEqual([status, stdout], [2, ""], args.join(" "));
+    assert.match(stderr, message);
+  }
+});
+
+test("parameters come from a file or by name, with the declared type", () => {
+  const files = {
+    "t.json": template({
+      parameters: { size: { type: "int", maxValue: 3 }, label: { type: "string", defaultValue: "" } },
+    }),
+    "small.json": '{ "size": { "value": 1 } }',
+    "large.json": '{ "size": { "value": 9 } }',
+  };
+  assert.deepEqual(errorsOf(["t.json"], files), []);
+  assert.deepEqual(errorsOf(["t.json", "--strict"], files), ["missing-parameter"]);
+  assert.deepEqual(errorsOf([".", "--strict", "--parameters", "small.json"], files), []);
+  assert.equal(errorsOf([".", "--parameters", "@large.json"], files).length, 1);
+  assert.deepEqual(
+    errorsOf(["t.json", "--parameters", "large.json", "--parameters", "size=2", "--parameters", "label=3"], files),
+    [],
+  );
+  assert.equal(reportOf(["t.json", "--api-version", "2016-02-01"], files).deployments[0].apiVersion, "2016-02-01");
+});
+
+test("a file gives the same result however it was saved", () => {
+  const windows = `\ufeff${circular.replaceAll("\n", "\r\n")}`;
+  const expected = rehearse(["check", "a.json"], { "a.json": circular }).stdout;
+  for (const saved of [windows, Buffer.from(windows, "utf16le"), Buffer.from(windows, "utf16le").swap16()])
+    assert.equal(rehearse(["check", "a.json"], { "a.json": saved }).stdout, expected);
+});
+
+test("of a folder, only what Rehearse reads counts; a large one is checked project by project", () => {
+  const neighbours = {
+    "package.json": '{ "name": "a" }',
+    "report.json": '{ "resources": [1] }',
+    "node_modules/a.json": cycle,
+  };
+  assert.deepEqual(reportOf(["."], { "a.json": template({}), ...neighbours }).diagnostics, []);
+  const samples = Array.from({ length: 1100 }, (_, index) => [`s/${index}/a.json`, index === 7 ? cycle : template({})]);
+  const { diagnostics, deployments } = reportOf(["s"], Object.fromEntries(samples));
+  assert.deepEqual([deployments.length, diagnostics.map(({ labels }) => labels[0].span.file)], [1100, ["s/7/a.json"]]);
+});
+
+test("SARIF has the place, the rule and a fix that mends the file", () => {
+  const [run] = JSON.parse(rehearse(["check", "--format", "sarif", "a b.json"], { "a b.json": circular }).stdout).runs;
+  const [{ ruleId, level, locations, fixes }] = run.results;
+  assert.deepEqual([ruleId, level, run.tool.driver.rules[0].id], ["dependency-cycle", "error", ruleId]);
+  assert.equal(locations[0].physicalLocation.artifactLocation.uri, "a%20b.json");
+  const [{ deletedRegion, insertedContent }] = fixes[0].artifactChanges[0].replacements;
+  const lines = circular
+    .split("\n")
+    .map((line, index) =>
+      index + 1 === deletedRegion.startLine
+        ? line.slice(0, deletedRegion.startColumn - 1) + insertedContent.text + line.slice(deletedRegion.endColumn - 1)
+        : line,
+    );
+  assert.equal(rehearse(["check", "-"], {}, lines.join("\n")).status, 0);
+});
+
+test("users' text cannot act on the terminal", () => {
+  const name = "\x1b[2J\x9b\u202e\x07";
+  const text = template({ resources: [resource("NAME", ["NAME"])] }).replaceAll("NAME", name);
+  const link = rehearse(["link", "-"], {}, text).stdout.trim();
+  for (const format of ["text", "json", "sarif"]) {
+    const { stdout } = rehearse(["check", link, "--format", format]);
+    assert.match(stdout, /\[2J/);
+    assert.doesNotMatch(stdout.replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
+  }
+});
+
+test("link prints a link without secrets or this computer's paths, and says what it left out", () => {
+  const files = { "in/t.json": template({ parameters: { word: { type: "securestring", defaultValue: "hush" } } }) };
+  const { stdout, stderr } = rehearse(
+    ["link", "in", "--base-url", "http://localhost:1/r", "--provider-version", "1.20.0"],
+    files,
+  );
+  assert.match(stdout, /^http:\/\/localhost:1\/r\/#v1\.[\w-]+\n$/);
+  assert.match(stderr, /the default of `word` \(t\.json, line 8\).*Only this computer/s);
+  assert.deepEqual(decodeLink(stdout), {
+    files: [{ name: "t.json", text: template({ parameters: { word: { type: "securestring" } } }) }],
+    options: { providerVersion: "1.20.0" },
+  });
+  assert.equal(decodeLink(rehearse(["link", "in", "--keep-secrets"], files).stdout).files[0].text, files["in/t.json"]);
+});
+
+test("open serves the site and the files, on loopback and to nobody else", async (context) => {
+  const server = spawn(process.execPath, [command, "open", "--port", "0", "a.json"], {
+    cwd: folderOf({ "a.json": cycle }),
+  });
+  context.after(() => server.kill());
+  const address = new URL(String((await once(server.stdout, "data"))[0]).trim());
+  assert.equal(address.hostname, "127.0.0.1");
+  assert.equal(decodeLink(await (await fetch(address)).text()).files[0].text, cycle);
+  assert.match(await (await fetch(address.origin)).text(), /<title>Rehearse/);
+  const statusOf = async (request) => (await once(get(address, request), "response"))[0].resume().statusCode;
+  assert.equal(await statusOf({ path: "/../cli.js" }), 404);
+  assert.equal(await statusOf({ headers: { host: "a.example" } }), 404);
+  assert.match(rehearse(["open", "--port", address.port]).stderr, /is in use/);
+});
