@@ -1,11 +1,14 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { embedScript } from "./embed.plugin.ts";
+import { manual } from "./manual/plugin.ts";
 
 export default defineConfig({
   root: fileURLToPath(new URL("..", import.meta.url)),
   publicDir: "web/public",
   // Relative addresses, so that the site works under any path.
   base: "./",
+  plugins: [manual(), embedScript()],
   build: { outDir: "pkg/dist/site", target: "es2022", chunkSizeWarningLimit: 600 },
   // The core awaits its wasm at the top level, which only a module worker can.
   worker: { format: "es" },

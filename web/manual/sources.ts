@@ -1,0 +1,66 @@
+// Reads what the manual is made of: the README, `docs/`, and a help page for each diagnostic code.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+
+const root = new URL("../../", import.meta.url);
+
+export const bytesOf = (path: string): Buffer => readFileSync(new URL(path, root));
+export const textOf = (path: string): string => bytesOf(path).toString();
+export const namesIn = (folder: string): string[] => readdirSync(new URL(folder, root)).sort();
+
+export interface Page {
+  /** In the repository. */
+  source: string;
+  /** In the site. */
+  path: string;
+  /** The file's name without its ending; for a help page, the code. */
+  name: string;
+  title: string;
+  markdown: string;
+}
+
+function pageOf(source: string, path: string): Page {
+  const markdown = textOf(source);
+  const name = posix.basename(source, ".md");
+  return { source, path, name, title: /^# (.+)/.exec(markdown)?.[1] ?? name, markdown };
+}
+
+function pagesIn(folder: string, siteFolder: string): Page[] {
+  const names = namesIn(folder).filter((name) => name.endsWith(".md"));
+  return names.map((name) => pageOf(`${folder}/${name}`, `${siteFolder}/${name.replace(/md$/, "html")}`));
+}
+
+/** The README, and then the pages in the order of its last links to them, which are its table of contents. */
+export function guides(): Page[] {
+  const readme = pageOf("README.md", "manual/index.html");
+  const rank = ({ source }: Page): number => readme.markdown.lastIndexOf(`(${source})`) >>> 0;
+  return [
+    { ...readme, title: "Overview" },
+    ...pagesIn("docs", "manual").sort((left, right) => rank(left) - rank(right)),
+  ];
+}
+
+export const helpPages = (): Page[] => pagesIn("crate/help", "help");
+
+const areas = { "ARM templates": "arm", Terraform: "terraform", "Service Fabric": "fabric" };
+
+/** Lists each code under the area of the core that declares it. */
+export function helpIndex(pages: Page[]): Page {
+  const declared = Object.entries(areas).map(([area, folder]) => {
+    const path = `crate/src/${folder}/codes.rs`;
+    return { area, codes: existsSync(new URL(path, root)) ? textOf(path) : "" };
+  });
+  const areaOf = ({ name }: Page): string =>
+    declared.find(({ codes }) => codes.includes(`"${name}"`))?.area ?? "Any file";
+  const sections = [...Object.keys(areas), "Any file"].map((area) => {
+    const rows = pages
+      .filter((page) => areaOf(page) === area)
+      .map(({ name, title }) => `| \`${name}\` | ${title.replaceAll("|", "\\|")} |`);
+    return rows.length > 0 ? `## ${area}\n\n| Code | Meaning |\n| - | - |\n${rows.join("\n")}` : "";
+  });
+  const title = "Diagnostics";
+  const introduction =
+    "Each code has a page that says why it happens, with a live example that fails and one that is mended.";
+  const markdown = [`# ${title}`, introduction, ...sections].join("\n\n");
+  return { source: "crate/help/", path: "help/index.html", name: "index", title, markdown };
+}

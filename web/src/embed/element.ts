@@ -1,0 +1,88 @@
+// `embed.js`, which defines <rehearse-playground>. The element is a frame of the page, since a worker cannot be started
+// from another origin, and a frame also keeps styles, storage and the address apart from the host's.
+import { contentOf } from "./content";
+import type { ToFrame, ToHost } from "./messages";
+
+const tag = "rehearse-playground";
+const script = new URL((document.currentScript as HTMLScriptElement).src);
+
+// A constructed sheet passes a host's Content-Security-Policy, which a <style> would not.
+const styles = new CSSStyleSheet();
+styles.replaceSync(`
+  :host { display: block; position: relative; }
+  :host([hidden]), .shown + slot { display: none; }
+  slot { display: block; min-height: 160px; }
+  iframe { display: block; width: 100%; height: 160px; border: 0; color-scheme: light dark; }
+  iframe:not(.shown) { position: absolute; opacity: 0; pointer-events: none; }
+`);
+
+class Playground extends HTMLElement {
+  static observedAttributes = ["link", "src", "options", "view", "readonly", "theme"];
+
+  readonly #root = this.attachShadow({ mode: "open" });
+  readonly #approach = new IntersectionObserver(
+    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && this.#load(),
+    { rootMargin: "300px" },
+  );
+  #frame: HTMLIFrameElement | undefined;
+
+  constructor() {
+    super();
+    this.#root.adoptedStyleSheets = [styles];
+    // The children show until the frame does, and stay if it cannot.
+    this.#root.append(document.createElement("slot"));
+  }
+
+  connectedCallback(): void {
+    addEventListener("message", this.#receive);
+    this.#approach.observe(this);
+  }
+
+  disconnectedCallback(): void {
+    removeEventListener("message", this.#receive);
+    this.#approach.disconnect();
+    this.#frame?.remove();
+    this.#frame = undefined;
+  }
+
+  attributeChangedCallback(name: string, before: string | null, value: string | null): void {
+    if (!this.#frame || before === value) return;
+    if (name === "theme") this.#send({ kind: "theme", theme: value });
+    else this.#load();
+  }
+
+  /** Always a new frame: a new address in the old one would be a step in the host's history. */
+  #load(): void {
+    this.#approach.disconnect();
+    const query = new URLSearchParams({ embed: "element" });
+    for (const name of ["view", "theme", "readonly"].filter((name) => this.hasAttribute(name)))
+      query.set(name, this.getAttribute(name) ?? "");
+    this.#frame?.remove();
+    this.#frame = Object.assign(document.createElement("iframe"), {
+      title: this.title || "Rehearse playground",
+      src: new URL(`index.html?${query}`, script).href,
+      referrerPolicy: "no-referrer",
+      inert: true,
+    });
+    this.#root.prepend(this.#frame);
+  }
+
+  #send(message: ToFrame): void {
+    this.#frame?.contentWindow?.postMessage(message, script.origin);
+  }
+
+  readonly #receive = async ({ source, data }: MessageEvent<ToHost>): Promise<void> => {
+    const frame = this.#frame;
+    if (!frame || source !== frame.contentWindow) return;
+    if (data.kind === "height") {
+      [frame.style.height, frame.className, frame.inert] = [`${data.height}px`, "shown", false];
+    } else if (data.kind === "ready") {
+      this.#send({ kind: "theme", theme: this.getAttribute("theme") });
+      const content = await contentOf(this);
+      if (frame === this.#frame) this.#send({ kind: "content", content });
+    }
+  };
+}
+
+// From a disk the page cannot start its worker, so the children are left to show.
+if (script.protocol !== "file:" && !customElements.get(tag)) customElements.define(tag, Playground);

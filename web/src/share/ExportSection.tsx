@@ -1,0 +1,85 @@
+import type { JSX } from "preact";
+import { workspaceFile } from "../../../pkg/src/link/find.js";
+import { download } from "../download";
+import { pageAddress, site } from "./address";
+import { CopyButton } from "./CopyButton";
+import type { Draft } from "./draft";
+import { bugReport } from "./exports/bugReport";
+import { graphSvg } from "./exports/graphSvg";
+import { gridSvg } from "./exports/gridSvg";
+
+function SaveButton({
+  label,
+  name,
+  text,
+}: {
+  label: string;
+  name: string;
+  text: (() => string) | undefined;
+}): JSX.Element {
+  const type = name.endsWith(".svg") ? "image/svg+xml" : "text/plain";
+  return (
+    <button
+      type="button"
+      class="button"
+      disabled={!text}
+      onClick={() => download(name, new Blob([text?.() ?? ""], { type }))}
+    >
+      {label}
+    </button>
+  );
+}
+
+export function ExportSection({ draft }: { draft: Draft }): JSX.Element {
+  const [contents, reading] = [draft.contents.value, draft.reading.value];
+  const orders = reading?.view.picture?.orders;
+  const order = orders?.find(({ file }) => file === draft.session.template) ?? orders?.[0];
+  const cluster = reading?.report.cluster;
+  const report = contents &&
+    reading && { ...reading, files: contents.shared.files, order, link: pageAddress + contents.fragment };
+  return (
+    <section aria-labelledby="share-export">
+      <h3 id="share-export">Other forms</h3>
+      <div class="row">
+        <CopyButton text={report && (() => bugReport(report))}>Copy bug report</CopyButton>
+        <SaveButton
+          label="Save as a file"
+          name="rehearse-workspace.txt"
+          text={contents && (() => workspaceFile(contents.fragment))}
+        />
+        {order && (
+          <SaveButton label="Graph as SVG" name="rehearse-graph.svg" text={contents && (() => graphSvg(order))} />
+        )}
+        {cluster && cluster.nodes.length > 0 && (
+          <SaveButton label="Grid as SVG" name="rehearse-grid.svg" text={contents && (() => gridSvg(cluster))} />
+        )}
+      </div>
+      <p class="hint">The report is Markdown, for an issue. The file opens when it is dropped on the page.</p>
+    </section>
+  );
+}
+
+export function EmbedSection({ fragment }: { fragment: string | undefined }): JSX.Element {
+  const folder = site.href.replaceAll("&", "&amp;");
+  const snippets = {
+    element: `<script src="${folder}embed.js" defer></script>\n<rehearse-playground link="${fragment}"></rehearse-playground>`,
+    iframe: `<iframe title="Rehearse playground" width="100%" height="720" loading="lazy"\n  src="${folder}index.html?embed${fragment}"></iframe>`,
+  };
+  return (
+    <details>
+      <summary>Embed it in your docs</summary>
+      <p class="hint">
+        The element fits its height to the content; the iframe needs no script.{" "}
+        <a href="manual/embedding.html" target="_blank" rel="noopener">
+          More on embedding
+        </a>
+      </p>
+      {Object.entries(snippets).map(([kind, snippet]) => (
+        <div class="row" key={kind}>
+          <textarea readOnly rows={2} wrap="off" aria-label={`The ${kind}'s HTML`} value={fragment ? snippet : ""} />
+          <CopyButton text={fragment ? () => snippet : undefined}>Copy {kind}</CopyButton>
+        </div>
+      ))}
+    </details>
+  );
+}

@@ -1,0 +1,112 @@
+// What is about to be shared: the session less its secrets, and perhaps shrunk. Every export is made from this.
+import { batch, computed, signal } from "@preact/signals";
+import { type Shared, toFragment } from "../../../pkg/src/link/codec.js";
+import { answerChange, withoutSecrets, withParameters } from "../../../pkg/src/link/secrets.js";
+import { CoreClient } from "../core/client";
+import type { Finding, Report, Secrets, View, Workspace } from "../core/messages";
+import type { Session } from "../session";
+import { sharedFrom } from "./address";
+
+const shrinkingMs = 10_000;
+
+/** A worker of its own, so that shrinking never holds up the page's answer. */
+const core = new CoreClient();
+
+export interface Contents {
+  shared: Shared;
+  fragment: string;
+  /** Set once it has been shrunk. */
+  shrinking?: { from: Shared; isMinimal: boolean };
+}
+
+/** The answer that the reader of the link will see. */
+export interface Reading {
+  report: Report;
+  view: View;
+  /** How leaving out the secrets has changed it. */
+  change?: string;
+}
+
+const withoutValues = ({ files, options }: Workspace): Workspace => ({ files, options: { ...options, values: false } });
+
+export class Draft {
+  readonly secrets = signal<Secrets | undefined>(undefined);
+  readonly keepsSecrets = signal(false);
+  readonly contents = signal<Contents | undefined>(undefined);
+  /** It comes after the link, which is made even of files that the core cannot analyse. */
+  readonly reading = signal<Reading | undefined>(undefined);
+  readonly isShrinking = signal(false);
+  readonly failure = signal<string | undefined>(undefined);
+  /** Those that shrinking has not removed. */
+  readonly suspects = computed(() => {
+    const { shared, shrinking } = this.contents.value ?? {};
+    const remains = ({ span }: Finding): boolean => {
+      const textIn = (files: Workspace["files"] = []): string =>
+        files.find(({ name }) => name === span?.file)?.text ?? "";
+      return textIn(shared?.files).includes(textIn(this.session.files).slice(span?.start, span?.end));
+    };
+    return (this.secrets.value?.suspects ?? []).filter((suspect) => !shrinking || remains(suspect));
+  });
+  /** Counts the steps begun; only the newest may show its result. */
+  #steps = 0;
+
+  constructor(readonly session: Session) {
+    this.restart(false);
+  }
+
+  /** From the whole session again. Secrets go before shrinking does, which might remove what declares them secure. */
+  restart(keepsSecrets: boolean): void {
+    [this.keepsSecrets.value, this.contents.value] = [keepsSecrets, undefined];
+    this.#step(async () => {
+      const whole = sharedFrom(this.session);
+      const secrets = await core.call("findSecrets", {
+        files: whole.files,
+        options: { parameters: whole.options?.parameters },
+      });
+      this.secrets.value = secrets ?? this.secrets.value;
+      return secrets && { shared: keepsSecrets ? whole : withoutSecrets(whole, secrets) };
+    });
+  }
+
+  /** `diagnostic` is an index into the reading's. */
+  shrink(diagnostic: number): void {
+    const { shared: before, shrinking } = this.contents.value ?? {};
+    if (!before) return;
+    this.#step(async () => {
+      const shrunk = await core.call("shrink", before, diagnostic, shrinkingMs);
+      if (!shrunk) return undefined;
+      const files = shrunk.files.map(([name, text]) => ({ name, text }));
+      const { options } = withParameters(before, (name) => shrunk.parameters.includes(name));
+      const parameterFile = files.find(({ name }) => name === options?.parameterFile)?.name;
+      const { activeFile, tab } = before.view ?? {};
+      const view = { tab, activeFile: files.find(({ name }) => name === activeFile)?.name };
+      const shared = { files, options: { ...options, parameterFile }, view };
+      return { shared, shrinking: { from: shrinking?.from ?? before, isMinimal: shrunk.isMinimal } };
+    }, true);
+  }
+
+  async #step(make: () => Promise<Omit<Contents, "fragment"> | undefined>, isShrinking = false): Promise<void> {
+    const step = ++this.#steps;
+    [this.isShrinking.value, this.failure.value] = [isShrinking, undefined];
+    try {
+      const made = await make();
+      if (!made || step !== this.#steps) return;
+      const contents = { ...made, fragment: toFragment(made.shared) };
+      batch(() => ([this.contents.value, this.reading.value, this.isShrinking.value] = [contents, undefined, false]));
+      const reading = await this.#read(contents);
+      if (step === this.#steps) this.reading.value = reading;
+    } catch (error) {
+      if (step === this.#steps) this.failure.value = (error as Error).message;
+    } finally {
+      if (step === this.#steps) this.isShrinking.value = false;
+    }
+  }
+
+  async #read({ shared, shrinking }: Contents): Promise<Reading | undefined> {
+    const hasLostSecrets = !this.keepsSecrets.value && !shrinking && Boolean(this.secrets.value?.leftOut.length);
+    const before = hasLostSecrets ? await core.call("analyze", withoutValues(this.session)) : undefined;
+    const report = await core.call("analyze", withoutValues(shared));
+    const view = await core.call("view", shared, this.session.toggled);
+    return report && view && { report, view, change: before && answerChange(before, report) };
+  }
+}

@@ -1,0 +1,50 @@
+// Markdown for an issue. Users' text stands only in code spans and fences that it cannot end.
+import { printed } from "../../../../pkg/src/print/diagnostic.js";
+import { Sources } from "../../../../pkg/src/print/sources.js";
+import { counted, inert } from "../../../../pkg/src/print/text.js";
+import type { Order, Report, View, WorkspaceFile } from "../../core/messages";
+import { mermaid } from "./mermaid";
+
+const mostDiagnostics = 10;
+/** GitHub takes 65,536 characters in a comment, and the rest of the report needs room too. */
+const longestLink = 40_000;
+
+interface Parts {
+  files: WorkspaceFile[];
+  report: Report;
+  view: View;
+  order: Order | undefined;
+  link: string;
+}
+
+function fenced(language: string, text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+/** The core's text, in which backticks mark names. */
+function prose(text: string): string {
+  const part = (words: string, index: number): string =>
+    index % 2 ? `\`${words || " "}\`` : words.replace(/[\\*_[\]<>&#|~!@$]/g, "\\$&");
+  return inert(text).replaceAll("``", "` `").split("`").map(part).join("");
+}
+
+export function bugReport({ files, report: { diagnostics }, view: { verdict }, order, link }: Parts): string {
+  const printer = { sources: new Sources(files), paint: (text: string) => text };
+  const listed = diagnostics.slice(0, mostDiagnostics).map((diagnostic) => printed(diagnostic, printer));
+  const graph = order && mermaid(order);
+  return [
+    `**${prose(verdict.headline)}:** ${prose(verdict.detail)}`,
+    listed.length > 0 && fenced("text", listed.join("\n\n")),
+    diagnostics.length > listed.length &&
+      `The link shows ${counted(diagnostics.length - listed.length, "more problem")}.`,
+    graph && fenced("mermaid", graph),
+    link.length <= longestLink
+      ? `[Open this in Rehearse](<${link}>)`
+      : "The link is too long for an issue. Attach the file that **Save as a file** gives.",
+  ]
+    .filter(Boolean)
+    .join("\n\n")
+    .concat("\n");
+}

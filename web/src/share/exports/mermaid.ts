@@ -1,0 +1,30 @@
+import { inert } from "../../../../pkg/src/print/text.js";
+import type { Arrow, Card, Order } from "../../core/messages";
+
+/** Mermaid refuses more arrows than this, and so many cards could not be read. */
+const most = { arrows: 500, cards: 150 };
+
+/** All but plain words goes as Mermaid's entity codes, which it shows and never reads as syntax or markup. */
+const escaped = (text: string): string =>
+  inert(text).replace(/[^\p{L}\p{N} ,./-]/gu, (character) => `#${character.codePointAt(0)};`);
+
+const line = ({ isMissing, isInCycle, isImplicit, isSure }: Arrow): string =>
+  isMissing ? "-. missing .->" : isInCycle ? "== cycle ==>" : isImplicit || !isSure ? "-.->" : "-->";
+
+/** Arrows lead from what is waited for to what waits, as on the page. Undefined if there is nothing, or too much, to draw. */
+export function mermaid({ cards, arrows }: Order): string | undefined {
+  if (cards.length === 0 || cards.length > most.cards || arrows.length > most.arrows) return undefined;
+  const drawn = ({ title, subtitle, look }: Card, index: number): string[] => {
+    const label = `"${escaped(title)}<br>${escaped(subtitle)}"`;
+    if (look === "frame") return [`subgraph n${index}[${label}]`, ...within(index).map((inner) => `  ${inner}`), "end"];
+    return [`n${index}[${label}]${look === "cycle" ? ":::cycle" : ""}`];
+  };
+  const within = (frame: number | null): string[] =>
+    cards.flatMap((card, index) => (card.parent === frame ? drawn(card, index) : []));
+  return [
+    "flowchart LR",
+    ...within(null),
+    ...arrows.map((arrow) => `n${arrow.from} ${line(arrow)} n${arrow.to}`),
+    "classDef cycle stroke:#c4262e,stroke-width:2px",
+  ].join("\n  ");
+}

@@ -1,0 +1,45 @@
+// Opens links, whether they are followed, pasted or dropped as a file. The person's own work is never replaced.
+import { isLink, isWorkspaceFile } from "../../../pkg/src/link/find.js";
+import { dismiss, notify } from "../notices";
+import { restored } from "../session";
+import { isEdited, open, openings } from "../state";
+
+/** If the link does not open, a notice says why. */
+export async function openLink(link: string): Promise<boolean> {
+  try {
+    const { fromLink } = await import("../../../pkg/src/link/codec.js");
+    const { view, ...workspace } = fromLink(link);
+    open(restored({ ...view, ...workspace }));
+    dismiss("link");
+    return true;
+  } catch (error) {
+    notify({ topic: "link", severity: "error", text: (error as Error).message });
+    return false;
+  }
+}
+
+export function takeShared(text: string): boolean {
+  const isShared = isLink(text) || isWorkspaceFile(text);
+  if (isShared) openLink(text);
+  return isShared;
+}
+
+/** Opens the link in the address, now and whenever it changes. It stays there for as long as it is what the page shows. */
+export function followAddress(): Promise<void> {
+  const forgetLink = (): void => history.replaceState(null, "", location.pathname + location.search);
+  let shownAt: number | undefined;
+  function forgetIfLeft(): void {
+    if (shownAt === undefined || (shownAt === openings.peek() && !isEdited.peek())) return;
+    shownAt = undefined;
+    forgetLink();
+  }
+  async function follow(): Promise<void> {
+    shownAt = undefined;
+    if (!/^#v(\d|$)/.test(location.hash)) return;
+    if (await openLink(location.hash)) shownAt = openings.peek();
+    else forgetLink();
+  }
+  for (const sign of [openings, isEdited]) sign.subscribe(forgetIfLeft);
+  addEventListener("hashchange", follow);
+  return follow();
+}
