@@ -16,7 +16,9 @@ export function ensurePackages() {
   if (existsSync(installedLock) && readFileSync(installedLock, "utf8") === lock) return;
   say("Installing the npm packages");
   const npm = process.env.npm_execpath ?? fail("Run this through npm, as `npm start`, `npm test` or `npm run build`.");
-  run(process.execPath, [npm, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  // The npm that runs this hands its own settings down, and may be installing globally or only trying.
+  const here = ["--prefix", root, "--global=false", "--dry-run=false"];
+  run(process.execPath, [npm, "ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   writeFileSync(installedLock, lock);
 }
 
