@@ -30,9 +30,9 @@ export function isChosen({ labels, resource }: Diagnostic): boolean {
   return isOfChosenCard || labels.some(({ span }) => holdsCursor(span));
 }
 
-export function chooseCard(card: Card): void {
-  change({ selected: card.key });
-  reveal(card.span);
+export function chooseCard({ key }: Pick<Card, "key">): void {
+  change({ selected: key });
+  if (chosenCard.value) reveal(chosenCard.value.span);
 }
 
 export function chooseArrow(arrow: Arrow): void {

@@ -52,7 +52,10 @@ test("a large, tangled template stays readable", async ({ app, page }) => {
   expect(
     await page
       .locator(".card strong")
-      .evaluateAll((titles) => titles.filter((title) => title.scrollHeight > title.clientHeight + 1).length),
+      .evaluateAll(
+        (titles) =>
+          titles.filter((title) => title.parentElement.scrollHeight > title.parentElement.clientHeight + 1).length,
+      ),
   ).toBe(0);
 });
 

@@ -103,7 +103,7 @@ impl Page<'_> {
 
     fn value(&mut self, value: &Value, depth: usize) -> Option<()> {
         match value {
-            Value::String(text) => self.text(&[Piece::Known(text.to_string())]),
+            Value::String(text) => self.text(&[Piece::Known((&**text).into())]),
             Value::Partial(text) => self.text(text.pieces()),
             Value::Unknown(hole) => self.hole(&hole.text),
             Value::Failed(reason) => self.write(Tint::Failed, &format!("failed: {}", reason.replace('`', ""))),

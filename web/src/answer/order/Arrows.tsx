@@ -6,47 +6,66 @@ import { chooseArrow } from "../../selection";
 import { lightOf } from "./lighting";
 
 const heads = ["plain", "chain", "before", "after", "cycle", "missing"];
-/** Past this many, arrows are faint until one is lit. */
+/** Past this many, ordinary arrows are faint. */
 const mostClear = 120;
+/** Past this many, they are a backdrop, without heads, that cannot be chosen until a card lights them. */
+const mostSingle = 400;
+/** The backdrop is drawn in bands of this height, so that the browser can pass over those out of sight. */
+const bandHeight = 600;
 
-function ArrowPath({
-  arrow,
-  light,
-  isAimable,
-}: {
-  arrow: Arrow;
-  light: string | undefined;
-  isAimable: boolean;
-}): JSX.Element {
+function lookOf(arrow: Arrow): string {
   const { isImplicit, isSure, isOnLongestChain, isInCycle, isMissing } = arrow;
-  const look = classes(
+  return classes(
     "arrow",
     isImplicit && "implicit",
     !isSure && "unsure",
     isOnLongestChain && "chain",
     isInCycle && "cycle",
     isMissing && "missing",
-    light,
+    lightOf(arrow),
   );
+}
+
+function isOrdinary(arrow: Arrow): boolean {
+  return (lightOf(arrow) ?? "dim") === "dim" && !arrow.isOnLongestChain && !arrow.isInCycle && !arrow.isMissing;
+}
+
+function Backdrop({ order, arrows }: { order: Order; arrows: Arrow[] }): JSX.Element {
+  const bands = new Map<string, { look: string; path: string }>();
+  for (const arrow of arrows) {
+    const [look, { x = 0, y = 0 }] = [lookOf(arrow), order.cards[arrow.to] ?? {}];
+    const key = `${look} ${x} ${Math.floor(y / bandHeight)}`;
+    bands.set(key, { look, path: (bands.get(key)?.path ?? "") + arrow.path });
+  }
   return (
     <>
-      {isAimable && (
-        // biome-ignore lint/a11y/noStaticElementInteractions: the list and the chosen card's details lead to each arrow by keyboard
-        <path d={arrow.path} class="aim" onClick={() => chooseArrow(arrow)}>
-          <title>{plain(arrow.reason)}</title>
-        </path>
-      )}
-      <path d={arrow.path} class={look} />
+      {[...bands].map(([key, { look, path }]) => (
+        <path key={key} d={path} class={`${look} backdrop`} />
+      ))}
+    </>
+  );
+}
+
+function Single({ arrow }: { arrow: Arrow }): JSX.Element {
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the list and a card's details lead to each arrow by keyboard */}
+      <path d={arrow.path} class="aim" onClick={() => chooseArrow(arrow)}>
+        <title>{plain(arrow.reason)}</title>
+      </path>
+      <path d={arrow.path} class={lookOf(arrow)} />
     </>
   );
 }
 
 export function Arrows({ order }: { order: Order }): JSX.Element {
+  const { arrows, width, height } = order;
+  const isBackdrop = (arrow: Arrow): boolean => arrows.length > mostSingle && isOrdinary(arrow);
   return (
     <svg
-      class={classes("arrows", order.arrows.length > mostClear && "tangled")}
-      width={order.width}
-      height={order.height}
+      class={classes("arrows", arrows.length > mostClear && "tangled")}
+      width={width}
+      height={height}
       aria-hidden="true"
     >
       {heads.map((kind) => (
@@ -64,17 +83,12 @@ export function Arrows({ order }: { order: Order }): JSX.Element {
           <path d="M0 .5L8 4L0 7.5z" />
         </marker>
       ))}
-      {order.arrows.map((arrow, index) => {
-        const light = lightOf(arrow);
-        return (
-          <ArrowPath
-            key={index}
-            arrow={arrow}
-            light={light}
-            isAimable={light !== "dim" || order.arrows.length <= mostClear}
-          />
-        );
-      })}
+      <Backdrop order={order} arrows={arrows.filter(isBackdrop)} />
+      {arrows
+        .filter((arrow) => !isBackdrop(arrow))
+        .map((arrow) => (
+          <Single key={`${arrow.from} ${arrow.to} ${arrow.isMissing}`} arrow={arrow} />
+        ))}
     </svg>
   );
 }

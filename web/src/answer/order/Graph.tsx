@@ -7,7 +7,7 @@ import { chooseCard, chooseNothing, chosenCard, selected } from "../../selection
 import { Arrows } from "./Arrows";
 import { found, lightOf } from "./lighting";
 import { OrderCard } from "./OrderCard";
-import { attach, margin, zoomBy } from "./viewport";
+import { attach, zoomBy } from "./viewport";
 
 const directions: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -25,23 +25,33 @@ function neighbour(cards: Card[], from: Card, [right, down]: [number, number]): 
   return cards.filter((card) => ahead(card) > 0).sort((one, other) => distance(one) - distance(other))[0];
 }
 
+const firstOf = (cards: Card[]): Card | undefined =>
+  cards.toSorted((one, other) => one.x - other.x || one.y - other.y)[0];
+const headingLook = (text: string): string => classes("heading caption", text === "Cycle" && "cycle");
+
 export function Graph({ order }: { order: Order }): JSX.Element {
   const pane = useRef<HTMLDivElement>(null);
-  const { cards, headings, width, height } = order;
+  const { cards, headings } = order;
   const faceOf = (card: Card | undefined): HTMLElement | undefined =>
     card && pane.current?.querySelectorAll<HTMLElement>(".face")[cards.indexOf(card)];
   useLayoutEffect(() => (pane.current ? attach(pane.current) : undefined), []);
-  // A cycle stands after all the waves, which may be off the screen.
   const [firstFound] = found.value ?? [];
-  const subject = chosenCard.value ?? cards.find(({ look }) => look === "cycle");
   useLayoutEffect(() => bringIntoSight(pane.current, faceOf(firstFound), 60), [firstFound?.key]);
   // Once the details below have taken their room.
+  useEffect(() => bringIntoSight(pane.current, faceOf(chosenCard.value), 60), [chosenCard.value?.key]);
+  // A cycle stands after all the waves, and a short first wave halfway down: either may be off the screen.
+  const start = cards.find(({ look }) => look === "cycle") ?? firstOf(cards);
   useEffect(() => {
-    if (chosenCard.value || !selected.value) bringIntoSight(pane.current, faceOf(subject), 60);
-  }, [subject?.key]);
+    if (!selected.value)
+      bringIntoSight(
+        pane.current,
+        faceOf(start),
+        start?.look === "cycle" ? 120 : (pane.current?.clientHeight ?? 0) - 120,
+      );
+  }, [order.file, start?.key]);
 
   function steer(event: KeyboardEvent): void {
-    const [direction, factor, from] = [directions[event.key], zooms[event.key], chosenCard.value ?? cards[0]];
+    const [direction, factor, from] = [directions[event.key], zooms[event.key], chosenCard.value ?? start];
     const next = direction && from && neighbour(cards, from, direction);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (direction) event.preventDefault();
@@ -52,7 +62,7 @@ export function Graph({ order }: { order: Order }): JSX.Element {
     faceOf(next)?.focus({ preventScroll: true });
   }
 
-  const tabStop = chosenCard.value ?? cards[0];
+  const tabStop = chosenCard.value ?? start;
   return (
     <div
       class="graph"
@@ -62,21 +72,24 @@ export function Graph({ order }: { order: Order }): JSX.Element {
       onKeyDown={steer}
     >
       {/* biome-ignore lint/a11y: Escape does the same */}
-      <div
-        class="extent"
-        style={{ "--width": `${width}px`, "--height": `${height}px`, "--margin": `${margin}px` }}
-        onClick={({ target, currentTarget }) => target === currentTarget && chooseNothing()}
-      >
+      <div class="extent" onClick={({ target, currentTarget }) => target === currentTarget && chooseNothing()}>
+        <div class="ruler">
+          {headings
+            .filter(({ y }) => y === 0)
+            .map(({ text, x }) => (
+              <span key={x} class={headingLook(text)} style={{ left: `calc(${x}px * var(--scale))` }}>
+                {text}
+              </span>
+            ))}
+        </div>
         <div class="canvas">
-          {headings.map(({ text, x, y }, index) => (
-            <span
-              key={index}
-              class={classes("heading caption", text === "Cycle" && "cycle")}
-              style={{ left: `${x}px`, top: `${y}px` }}
-            >
-              {text}
-            </span>
-          ))}
+          {headings
+            .filter(({ y }) => y > 0)
+            .map(({ text, x, y }) => (
+              <span key={`${x} ${y}`} class={headingLook(text)} style={{ left: `${x}px`, top: `${y}px` }}>
+                {text}
+              </span>
+            ))}
           <Arrows order={order} />
           {cards.map((card) => (
             <OrderCard

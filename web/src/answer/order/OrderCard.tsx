@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { classes } from "../../classes";
 import type { Card, Toggle } from "../../core/messages";
 import { chooseCard, chooseNothing } from "../../selection";
 import { withToggle } from "../../session";
 import { change, session } from "../../state";
 import { SeverityIcon } from "../SeverityIcon";
+import { fittedSubtitle, fittedTitle, wideCharacter } from "./fitting";
 import type { Light } from "./lighting";
 
 export function ToggleButton({
@@ -40,25 +42,24 @@ interface Props {
   isTabStop: boolean;
 }
 
-export function OrderCard({ card, light, isFound, isTabStop }: Props): JSX.Element {
-  const { x, y, width, height, title, subtitle, severity } = card;
+/** An edit moves the spans of all the cards after it, but changes the look of few. Only those are drawn again. */
+export function OrderCard(props: Props): JSX.Element {
+  const { span, declaration, resources, ...look } = props.card;
+  return useMemo(() => <Drawn {...props} />, [JSON.stringify(look), props.light, props.isFound, props.isTabStop]);
+}
+
+function Drawn({ card, light, isFound, isTabStop }: Props): JSX.Element {
+  const { x, y, width, height, severity } = card;
+  const [title, subtitle] = [fittedTitle(card), fittedSubtitle(card)];
   const tabIndex = isTabStop ? 0 : -1;
   return (
     <div
-      class={classes(
-        "card",
-        card.look,
-        severity,
-        light,
-        isFound && "found",
-        card.isOnLongestChain && "chain",
-        card.titleLines > 1 && "tall",
-      )}
+      class={classes("card", card.look, severity, light, isFound && "found", card.isOnLongestChain && "chain")}
       style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
     >
       <button
         type="button"
-        class="face"
+        class={classes("face", wideCharacter.test(title + subtitle) && "clipped")}
         tabIndex={tabIndex}
         title={card.description}
         aria-label={`${card.column}: ${title}, ${subtitle}${severity ? `, ${severity}` : ""}`}
@@ -68,11 +69,11 @@ export function OrderCard({ card, light, isFound, isTabStop }: Props): JSX.Eleme
         <strong>
           {severity && <SeverityIcon kind={severity} />}
           {title}
-        </strong>
+        </strong>{" "}
         <span>{subtitle}</span>
       </button>
       {card.toggles.map((toggle) => (
-        <ToggleButton key={toggle.key} toggle={toggle} title={title} tabIndex={tabIndex} />
+        <ToggleButton key={toggle.key} toggle={toggle} title={card.title} tabIndex={tabIndex} />
       ))}
     </div>
   );

@@ -1,10 +1,13 @@
 // Panning is the browser's own scrolling, so that wheel, touch, keys and scroll bars all work as people expect.
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { openings, shownOrder } from "../../state";
 
-export const margin = 20;
+/** Around the graph, as in order.css. */
+const margin = 20;
 /** Left to itself, the graph shrinks to fit only while its text stays readable; past that it scrolls. */
 const smallestReadable = 0.8;
+/** Below this, cards are plain blocks. */
+const smallestLegible = 0.35;
 const [smallest, largest] = [0.02, 2];
 /** A pointer that moves less has clicked. */
 const dragStart = 4;
@@ -15,7 +18,7 @@ openings.subscribe(() => {
   zoom.value = "readable";
 });
 
-export const scale: ReadonlySignal<number> = computed(() => {
+const scale: ReadonlySignal<number> = computed(() => {
   const { width = 1, height = 1 } = shownOrder.value ?? {};
   const toWidth = Math.min(1, room.value.width / width);
   if (zoom.value === "readable") return Math.max(smallestReadable, toWidth);
@@ -72,6 +75,19 @@ function wheel(event: WheelEvent): void {
   zoomBy(2 ** (-Math.max(-30, Math.min(30, event.deltaY)) / 100), event);
 }
 
+/** Straight to the styles, so that zooming redraws no card. An inherited custom property would restyle them all. */
+function place(element: HTMLElement): void {
+  const [{ width = 0, height = 0 }, factor] = [shownOrder.value ?? {}, scale.value];
+  const styleOf = (part: string): CSSStyleDeclaration | undefined => element.querySelector<HTMLElement>(part)?.style;
+  Object.assign(styleOf(".extent") ?? {}, {
+    width: `${width * factor + 2 * margin}px`,
+    height: `${height * factor + 2 * margin}px`,
+  });
+  styleOf(".canvas")?.setProperty("scale", String(factor));
+  styleOf(".ruler")?.setProperty("--scale", String(factor));
+  element.classList.toggle("far", factor < smallestLegible);
+}
+
 /** Makes `element` the graph's viewport, until the function that it gives is called. */
 export function attach(element: HTMLElement): () => void {
   pane = element;
@@ -82,11 +98,7 @@ export function attach(element: HTMLElement): () => void {
   // A frame later, since the new scale may bring a scroll bar, and so another resize.
   const observer = new ResizeObserver(() => requestAnimationFrame(measure));
   observer.observe(element);
-  // Straight to the style, so that zooming redraws no card.
-  const stop = scale.subscribe((value) => {
-    element.style.setProperty("--scale", String(value));
-    element.toggleAttribute("data-far", value < 0.35);
-  });
+  const stop = effect(() => place(element));
   const [listening, pinch] = [new AbortController(), pinching()];
   const { signal } = listening;
   element.addEventListener("pointerdown", (event) => drag(element, event), { signal });

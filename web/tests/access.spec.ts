@@ -1,0 +1,102 @@
+// Light and dark, wide and narrow, by keyboard and by screen reader.
+import { expect } from "@playwright/test";
+import axe from "axe-core";
+import { test } from "./playground";
+
+async function violations(page) {
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+}
+
+const click = (name) => (app) => app.button(name).first().click();
+const example = (title) => (app) => app.openExample(title);
+
+/** Each step leads on from the one before, and is done once the selector shows. */
+const tours = {
+  "the order and the menus": [
+    [click("Open the deployment"), ".frame"],
+    [click("Wave 3"), ".details"],
+    [click(/^List$/), ".order-list"],
+    [click("Examples"), ".shelf"],
+    [click(/^Settings/), "#settings input"],
+    [click(/^File$/), ".item"],
+    [click("Find and replace"), ".cm-search"],
+    [(app) => app.paste('{ "resources": ['), ".stale"],
+    [click("Your work"), ".works"],
+    [click("Start empty"), ".welcome h2"],
+  ],
+  "the values and the drawer": [
+    [example("What does this expression give?"), ".problem"],
+    [click(/^Parameters/), ".parameter"],
+    [click(/^Values/), ".named"],
+    [click("partly unknown"), ".resource .body"],
+    [click("Console"), ".starters"],
+    [click("uniqueString"), ".kept .printed"],
+    [example("One template, three environments"), ".outcome"],
+  ],
+  "the problems": [
+    [example("A cycle that nobody wrote"), ".card.cycle"],
+    [click("Cycle: Ferries"), ".problem.chosen"],
+    [click("by its id"), ".undo"],
+    [example("It fails one time in five"), ".problem.warning"],
+  ],
+};
+
+for (const [subject, steps] of Object.entries(tours))
+  for (const width of [1440, 375])
+    test(`${subject} pass axe-core, light and dark, and fit ${width} px`, async ({ app, page }) => {
+      test.slow();
+      await page.setViewportSize({ width, height: 800 });
+      await page.evaluate(axe.source);
+      for (const [step, selector] of steps) {
+        await step(app);
+        await expect(page.locator(selector).first()).toBeVisible();
+        expect(await page.evaluate(() => document.documentElement.scrollWidth), selector).toBe(width);
+        for (const colorScheme of ["light", "dark"]) {
+          await page.emulateMedia({ colorScheme });
+          expect(await violations(page), `${selector}, ${colorScheme}`).toEqual([]);
+        }
+      }
+    });
+
+test("the colours follow the system", async ({ app, page }) => {
+  await expect(app.editor).toHaveCSS("color", "rgb(27, 33, 48)");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(app.editor).toHaveCSS("color", "rgb(227, 231, 238)");
+});
+
+test("an example is opened, explored and mended by keyboard alone", async ({ app, page }) => {
+  async function tabTo(target) {
+    await expect(target).toBeVisible();
+    for (let presses = 0; presses < 40 && !(await target.evaluate((element) => element.matches(":focus"))); presses++)
+      await page.keyboard.press("Tab");
+    await expect(target).toBeFocused();
+  }
+  for (const name of ["Examples", "A cycle that nobody wrote"]) {
+    await tabTo(app.button(name));
+    await page.keyboard.press("Enter");
+  }
+  await tabTo(app.button("Wave 1: Timetable"));
+  await page.keyboard.press("ArrowRight");
+  await expect(app.button("Cycle: Ferries")).toBeFocused();
+  await expect(page.getByLabel("Chosen resource")).toContainText("Waits for");
+  await tabTo(app.button("by its id"));
+  await page.keyboard.press("Enter");
+  await expect(app.verdict).toContainText("Passes validation");
+});
+
+test("the panes are resized by pointer and by keyboard, and stay so", async ({ app, page }) => {
+  const splitter = page.getByRole("separator", { name: "Width of the files" });
+  const width = async () => Math.round((await page.getByRole("region", { name: "Files" }).boundingBox()).width);
+  await splitter.hover();
+  await page.mouse.down();
+  await page.mouse.move(360, 400);
+  await page.mouse.up();
+  await expect.poll(width).toBe(360);
+  await splitter.press("ArrowRight");
+  await page.reload();
+  await expect(app.editor).toBeVisible();
+  await expect.poll(width).toBe(403);
+});

@@ -1,0 +1,36 @@
+import { expect } from "@playwright/test";
+import { test } from "./playground";
+
+const pressed = (locator) => expect(locator).toHaveAttribute("aria-pressed", "true");
+
+test("the cursor chooses the resource that it stands in, and a card moves the cursor", async ({ app, page }) => {
+  await app.select("Microsoft.Web/serverfarms");
+  await pressed(app.button("Wave 1: tidepool-plan"));
+  await app.editor.press("ControlOrMeta+Home");
+  await expect(page.getByLabel("Chosen resource")).toBeHidden();
+
+  await app.button("Wave 4: appsettings").click();
+  await expect(page.locator(".cm-line", { hasText: "appsettings" })).toBeInViewport();
+});
+
+test("a member of a loop stays chosen, though all share one declaration", async ({ app }) => {
+  await app.button("Open the loop").click();
+  await app.button("Wave 2: returns").click();
+  await pressed(app.button("Wave 2: returns"));
+});
+
+test("a problem leads to its card, and a card to its problem", async ({ app, page }) => {
+  await app.openExample("A cycle that nobody wrote");
+  await expect(page.locator(".problem.chosen")).toHaveCount(0);
+  await app.button("Cycle: Ferries").click();
+  await expect(page.locator(".problem.chosen")).toContainText("circular dependency");
+  await app.problems.getByRole("button", { name: /^line 36/ }).click();
+  await pressed(app.button("Cycle: Timetable"));
+  await expect(app.editor).toBeFocused();
+});
+
+test("the cursor chooses a service in the grid", async ({ app, page }) => {
+  await app.openExample("A service that runs nowhere");
+  await app.select("Entrance");
+  await pressed(page.getByRole("button", { name: /^Entrance/ }).first());
+});
