@@ -31,6 +31,9 @@ impl Source {
 
     fn utf16_offset(&self, offset: u32) -> u32 {
         let wide = self.wide_characters.get_or_init(|| {
+            if self.text.is_ascii() {
+                return Vec::new();
+            }
             let mut surplus = 0;
             let wide = self.text.char_indices().filter(|(_, character)| !character.is_ascii());
             wide.map(|(at, character)| {
@@ -79,6 +82,12 @@ impl Span {
     pub fn to(&self, last: &Span) -> Span {
         let is_later = Rc::ptr_eq(&self.source, &last.source) && self.start <= last.start;
         Span { end: if is_later { self.end.max(last.end) } else { self.end }, ..self.clone() }
+    }
+
+    /// As [`Span::slice`], for a parser, whose offsets are right already.
+    pub fn part(&self, part: Range<usize>) -> Span {
+        debug_assert!(self.text().get(part.clone()).is_some());
+        Span { source: self.source.clone(), start: self.start + part.start as u32, end: self.start + part.end as u32 }
     }
 
     pub fn whole_file(&self) -> Span {

@@ -1,12 +1,25 @@
 //! Small pieces of English that messages share.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 const LONGEST_QUOTE: usize = 120;
 const LONGEST_LIST: usize = 6;
 
 /// A user's text as code in a message: on one line, cut to a readable length, and unable to end its own quotes.
 pub fn quoted(text: impl Display) -> String {
+    quote(&text)
+}
+
+/// As [`quoted`], but it costs nothing until a message shows it.
+pub struct Quoted<'a>(pub &'a dyn Display);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&quote(self.0))
+    }
+}
+
+fn quote(text: &dyn Display) -> String {
     let text = text.to_string();
     let mut shown = String::from("`");
     for (count, character) in text.chars().enumerate() {

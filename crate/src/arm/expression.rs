@@ -1,7 +1,8 @@
 //! The syntax of template expressions.
 
 use std::ops::Range;
-use std::rc::Rc;
+
+use ecow::EcoString;
 
 use super::functions::{self, Function};
 use crate::limits;
@@ -25,7 +26,7 @@ pub enum Form {
 
 pub struct Call {
     /// As written; a user function's has a dot.
-    pub name: Rc<str>,
+    pub name: EcoString,
     pub function: Option<&'static Function>,
     pub arguments: Vec<Expr>,
     /// Whether this call or one inside it reads a resource's state.
@@ -71,8 +72,10 @@ pub fn is_expression(text: &str) -> bool {
 
 /// Parses a string for which [`is_expression`] holds.
 pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
-    let length = super::dotnet::strings::length(text) - 2;
-    if length > LONGEST {
+    if text.len() > LONGEST
+        && let length = super::dotnet::strings::length(text) - 2
+        && length > LONGEST
+    {
         let message = format!("an expression has {length} characters, and Azure allows {LONGEST}");
         return Err(SyntaxError { kind: SyntaxErrorKind::TooLong, ..error(0..1, &message) });
     }
@@ -142,6 +145,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn peek(&mut self) -> Option<char> {
+        if let Some(&plain @ b'!'..=b'~') = self.text.as_bytes().get(self.at) {
+            return Some(plain.into());
+        }
         self.take_while(char::is_whitespace);
         self.text[self.at..].chars().next()
     }
@@ -185,14 +191,16 @@ impl<'a> Parser<'a> {
 
     fn string(&mut self) -> Result<Value, SyntaxError> {
         let start = self.at;
+        let mut quotes = 0;
         while self.text[self.at..].starts_with('\'') {
-            let Some(length) = self.text[self.at + 1..].find('\'') else {
+            quotes += 1;
+            let Some(length) = self.text[self.at + 1..].bytes().position(|byte| byte == b'\'') else {
                 return Err(error(start..self.text.len(), "this text lacks its closing `'`"));
             };
             self.at += length + 2;
         }
         let inner = &self.text[start + 1..self.at - 1];
-        Ok(if inner.contains('\'') { inner.replace("''", "'").into() } else { inner.into() })
+        Ok(if quotes > 1 { inner.replace("''", "'").into() } else { inner.into() })
     }
 
     fn integer(&mut self) -> Result<Value, SyntaxError> {
@@ -219,7 +227,7 @@ impl<'a> Parser<'a> {
 
     fn call(&mut self) -> Result<Expr, SyntaxError> {
         let (first, mut place) = self.name("a value or a function")?;
-        let mut name: Rc<str> = first.into();
+        let mut name = EcoString::from(first);
         if self.eat('.') {
             let (member, member_place) = self.name("a function's name")?;
             name = format!("{first}.{member}").into();

@@ -9,7 +9,7 @@ use super::types::{self, Type};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{Member, Node, json};
 use crate::value::{Hole, Kind, Object, Value};
-use crate::wording::quoted;
+use crate::wording::{Quoted, quoted};
 
 pub struct Outputs<'a> {
     planned: Vec<Output<'a>>,
@@ -45,7 +45,7 @@ pub fn plan<'a>(evaluator: &Evaluator<'a>) -> Outputs<'a> {
 impl<'a> Output<'a> {
     /// None if its condition is false, or it has no value.
     fn read(declaration: &'a Member, evaluator: &Evaluator) -> Option<Output<'a>> {
-        let (node, name) = (&declaration.value, quoted(&declaration.key));
+        let (node, name) = (&declaration.value, Quoted(&declaration.key));
         let declared = Type::of(node, evaluator.template);
         let report = |message: String, label: &str| {
             evaluator.faults.add(Stage::Structure, structure(message, &declaration.key_span, label))
@@ -67,13 +67,14 @@ impl<'a> Output<'a> {
             );
         }
         let frame = Frame::new(node, Stage::Outputs);
-        let doubt =
-            match node.get("condition").map(|condition| evaluator.typed(condition, Kind::Bool, "a `condition`", frame))
-            {
-                None | Some(Some(Value::Bool(true))) => Doubt::NONE,
-                Some(None | Some(Value::Bool(false))) => return None,
-                Some(Some(unknown)) => Doubt::condition(&unknown),
-            };
+        let doubt = match node
+            .get("condition")
+            .map(|condition| evaluator.typed(condition, Kind::Bool, &"a `condition`", frame))
+        {
+            None | Some(Some(Value::Bool(true))) => Doubt::NONE,
+            Some(None | Some(Value::Bool(false))) => return None,
+            Some(Some(unknown)) => Doubt::condition(&unknown),
+        };
         Some(Output { declaration, body: body?, count: copy.and_then(|copy| copy.get("count")), doubt })
     }
 

@@ -1,5 +1,8 @@
 //! Resource ids, and how text in `dependsOn` or `reference()` is read as one.
 
+use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hasher};
+
 use super::scope::Scope;
 use crate::value::Text;
 
@@ -12,6 +15,7 @@ pub struct ResourceId {
     pub path: Vec<Text>,
     /// Where the resource's own namespace stands in `path`.
     own_start: usize,
+    key: OnceCell<Key>,
 }
 
 /// What a `dependsOn` entry or the first argument of `reference()` names.
@@ -24,16 +28,26 @@ pub enum Target {
     Malformed,
 }
 
-pub fn path_key(path: &[Text]) -> String {
-    let mut key = String::new();
-    for segment in path {
-        key.push('/');
-        segment.write_key(&mut key);
+/// Equal for two ids, or two paths, that are sure to be the same. Like a hole's, it is a 64-bit fingerprint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn of<'a>(segments: impl IntoIterator<Item = &'a Text>) -> Key {
+        let mut state = DefaultHasher::new();
+        for segment in segments {
+            segment.hash_key(&mut state);
+            state.write_u8(b'/');
+        }
+        Key(state.finish())
     }
-    key
 }
 
 impl ResourceId {
+    fn new(container: Text, path: Vec<Text>, own_start: usize) -> ResourceId {
+        ResourceId { container, path, own_start, key: OnceCell::new() }
+    }
+
     /// The place of resources deployed straight to `scope`. Its own path is still empty.
     pub fn of_scope(scope: &Scope) -> ResourceId {
         match scope {
@@ -45,7 +59,8 @@ impl ResourceId {
     /// The place of extensions of the resource at `path`.
     fn within(container: Text, mut path: Vec<Text>) -> ResourceId {
         path.extend((!path.is_empty()).then(|| "providers".into()));
-        ResourceId { container, own_start: path.len(), path }
+        let own_start = path.len();
+        ResourceId::new(container, path, own_start)
     }
 
     /// The place that a resource's `scope` member names, seen from this place.
@@ -64,22 +79,28 @@ impl ResourceId {
     /// The resource of this type and name in the same place.
     pub fn sibling(&self, resource_type: &str, names: &[Text]) -> ResourceId {
         let mut types = resource_type.split('/').filter(|segment| !segment.is_empty()).map(Text::from);
-        let mut path = self.path[..self.own_start].to_vec();
+        let mut path = Vec::with_capacity(self.own_start + 1 + 2 * names.len());
+        path.extend_from_slice(&self.path[..self.own_start]);
         path.extend(types.next());
         path.extend(types.zip(names).flat_map(|(segment, name)| [segment, name.clone()]));
-        ResourceId { container: self.container.clone(), path, own_start: self.own_start }
+        ResourceId::new(self.container.clone(), path, self.own_start)
     }
 
     pub fn child(&self, type_segment: &Text, name: &Text) -> ResourceId {
-        let mut child = self.clone();
-        child.path.extend([type_segment.clone(), name.clone()]);
-        child
+        ResourceId::new(
+            self.container.clone(),
+            [&self.path[..], &[type_segment.clone(), name.clone()]].concat(),
+            self.own_start,
+        )
     }
 
     pub fn text(&self) -> Text {
         let mut text = self.container.clone();
-        text.push_str("/providers/");
-        text.push(&Text::join(&self.path, "/"));
+        text.push_str("/providers");
+        for segment in &self.path {
+            text.push_str("/");
+            text.push(segment);
+        }
         text
     }
 
@@ -87,8 +108,8 @@ impl ResourceId {
         &self.container
     }
 
-    pub fn key(&self) -> String {
-        self.container.key() + "/PROVIDERS" + &path_key(&self.path)
+    pub fn key(&self) -> Key {
+        *self.key.get_or_init(|| Key::of([&self.container].into_iter().chain(&self.path)))
     }
 
     /// `Namespace/type/name/…` without any scope.
@@ -105,11 +126,9 @@ impl ResourceId {
         let last_extension =
             self.path.iter().rposition(|segment| segment.is("providers")).filter(|_| !crosses_extensions);
         let lengths = (last_extension.map_or(3, |at| at + 4)..self.path.len().saturating_sub(1)).rev();
-        lengths.filter(|length| length % 2 == 1).map(|length| ResourceId {
-            container: self.container.clone(),
-            path: self.path[..length].to_vec(),
-            own_start: 0,
-        })
+        lengths
+            .filter(|length| length % 2 == 1)
+            .map(|length| ResourceId::new(self.container.clone(), self.path[..length].to_vec(), 0))
     }
 }
 
@@ -138,11 +157,7 @@ impl Target {
         if path.len() < 3 || path.len().is_multiple_of(2) {
             return Target::Malformed;
         }
-        let id = ResourceId {
-            container: container.as_ref().map(Scope::id).unwrap_or_default(),
-            path: path.to_vec(),
-            own_start: 0,
-        };
+        let id = ResourceId::new(container.as_ref().map(Scope::id).unwrap_or_default(), path.to_vec(), 0);
         if container.is_some() { Target::Full(id) } else { Target::Short(id) }
     }
 }

@@ -46,7 +46,11 @@ impl Scope {
             }
             Scope::Subscription(id) => Text::join([&"/subscriptions".into(), id], "/"),
             Scope::Group { subscription, name } => {
-                Text::join([&"/subscriptions".into(), subscription, &"resourceGroups".into(), name], "/")
+                let mut id = Text::with_room("/subscriptions/");
+                id.push(subscription);
+                id.push_str("/resourceGroups/");
+                id.push(name);
+                id
             }
         }
     }

@@ -9,57 +9,132 @@ use crate::syntax::{Content, Member, Node, edits, json};
 use crate::value::{Kind, Value};
 use crate::wording::{closest, listed, quoted};
 
-/// Lists of names are separated by spaces.
+type Names = &'static [&'static str];
+
 pub struct Shape {
     what: &'static str,
-    required: &'static str,
+    required: Names,
     /// Members that must be objects, arrays, and neither.
-    objects: &'static str,
-    arrays: &'static str,
-    scalars: &'static str,
-    others: &'static str,
+    objects: Names,
+    arrays: Names,
+    scalars: Names,
+    others: Names,
     stage: Stage,
 }
 
 const NONE: Shape =
-    Shape { what: "", required: "", objects: "", arrays: "", scalars: "", others: "", stage: Stage::Reading };
+    Shape { what: "", required: &[], objects: &[], arrays: &[], scalars: &[], others: &[], stage: Stage::Reading };
 
 pub const TEMPLATE: Shape = Shape {
     what: "a template",
-    objects: "parameters variables outputs metadata definitions imports extensions asserts externalInputDefinitions",
-    arrays: "functions",
-    scalars: "$schema contentVersion languageVersion apiProfile",
-    others: "resources",
+    objects: &[
+        "parameters",
+        "variables",
+        "outputs",
+        "metadata",
+        "definitions",
+        "imports",
+        "extensions",
+        "asserts",
+        "externalInputDefinitions",
+    ],
+    arrays: &["functions"],
+    scalars: &["$schema", "contentVersion", "languageVersion", "apiProfile"],
+    others: &["resources"],
     ..NONE
 };
 
 pub const RESOURCE: Shape = Shape {
     what: "a resource",
-    required: "type",
-    objects: "copy",
-    arrays: "dependsOn",
-    scalars: "type name apiVersion location kind id scope resourceGroup subscriptionId managedBy",
-    others: "properties tags condition sku identity resources comments metadata plan zones existing extendedLocation \
-             scale placement managedByExtended import extension asserts @options",
+    required: &["type"],
+    objects: &["copy"],
+    arrays: &["dependsOn"],
+    scalars: &[
+        "type",
+        "name",
+        "apiVersion",
+        "location",
+        "kind",
+        "id",
+        "scope",
+        "resourceGroup",
+        "subscriptionId",
+        "managedBy",
+    ],
+    others: &[
+        "properties",
+        "tags",
+        "condition",
+        "sku",
+        "identity",
+        "resources",
+        "comments",
+        "metadata",
+        "plan",
+        "zones",
+        "existing",
+        "extendedLocation",
+        "scale",
+        "placement",
+        "managedByExtended",
+        "import",
+        "extension",
+        "asserts",
+        "@options",
+    ],
     ..NONE
 };
 
-pub const COPY: Shape =
-    Shape { what: "a resource's `copy`", required: "name count", scalars: "name count mode batchSize", ..NONE };
+pub const COPY: Shape = Shape {
+    what: "a resource's `copy`",
+    required: &["name", "count"],
+    scalars: &["name", "count", "mode", "batchSize"],
+    ..NONE
+};
 
 pub const PARAMETER: Shape = Shape {
     what: "a parameter",
-    arrays: "allowedValues prefixItems",
-    others: "type defaultValue metadata minValue maxValue minLength maxLength $ref nullable properties items \
-             additionalProperties discriminator validate value",
+    arrays: &["allowedValues", "prefixItems"],
+    others: &[
+        "type",
+        "defaultValue",
+        "metadata",
+        "minValue",
+        "maxValue",
+        "minLength",
+        "maxLength",
+        "$ref",
+        "nullable",
+        "properties",
+        "items",
+        "additionalProperties",
+        "discriminator",
+        "validate",
+        "value",
+    ],
     ..NONE
 };
 
 pub const OUTPUT: Shape = Shape {
     what: "an output",
-    objects: "copy",
-    others: "type value condition metadata minValue maxValue minLength maxLength $ref nullable properties items \
-             additionalProperties discriminator validate",
+    objects: &["copy"],
+    others: &[
+        "type",
+        "value",
+        "condition",
+        "metadata",
+        "minValue",
+        "maxValue",
+        "minLength",
+        "maxLength",
+        "$ref",
+        "nullable",
+        "properties",
+        "items",
+        "additionalProperties",
+        "discriminator",
+        "validate",
+    ],
     ..PARAMETER
 };
 
@@ -67,14 +142,19 @@ pub const OUTPUT: Shape = Shape {
 pub const EVALUATED: [(&str, Shape); 3] = [
     (
         "sku",
-        Shape { what: "a `sku`", scalars: "name tier size family model capacity", stage: Stage::Resources, ..NONE },
+        Shape {
+            what: "a `sku`",
+            scalars: &["name", "tier", "size", "family", "model", "capacity"],
+            stage: Stage::Resources,
+            ..NONE
+        },
     ),
     (
         "plan",
         Shape {
             what: "a `plan`",
-            required: "name",
-            scalars: "name publisher product promotionCode version",
+            required: &["name"],
+            scalars: &["name", "publisher", "product", "promotionCode", "version"],
             stage: Stage::Resources,
             ..NONE
         },
@@ -83,8 +163,8 @@ pub const EVALUATED: [(&str, Shape); 3] = [
         "identity",
         Shape {
             what: "an `identity`",
-            required: "type",
-            others: "type userAssignedIdentities principalId tenantId identityIds delegatedResources",
+            required: &["type"],
+            others: &["type", "userAssignedIdentities", "principalId", "tenantId", "identityIds", "delegatedResources"],
             stage: Stage::Resources,
             ..NONE
         },
@@ -106,8 +186,7 @@ impl Shape {
             return false;
         }
         for member in node.members() {
-            let is_in =
-                |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(&member.key) && !name.is_empty());
+            let is_in = |names: Names| names.iter().any(|name| name.eq_ignore_ascii_case(&member.key));
             let (wanted, fits) = match &member.value.content {
                 content if is_in(self.scalars) => ("a single value", matches!(content, Content::Leaf(_))),
                 _ if is_in(self.others) => continue,
@@ -130,15 +209,14 @@ impl Shape {
                 ));
             }
         }
-        for key in self.required.split_whitespace().filter(|key| node.get(key).is_none()) {
+        for key in self.required.iter().filter(|key| node.get(key).is_none()) {
             report(structure(format!("{} needs `{key}`", self.what), &node.opening(), "this one has none"));
         }
         true
     }
 
     fn unknown_member(&self, node: &Node, member: &Member) -> Diagnostic {
-        let names =
-            || [self.scalars, self.others, self.arrays, self.objects].into_iter().flat_map(str::split_whitespace);
+        let names = || [self.scalars, self.others, self.arrays, self.objects].into_iter().flatten().copied();
         let meant = closest(&member.key, names()).filter(|name| node.member(name).is_none());
         let is_resource = self.what == RESOURCE.what;
         let otherwise = match is_resource {

@@ -223,14 +223,14 @@ impl Template {
 
     /// A parameter or an output.
     fn check_typed(&self, member: &Member, shape: &Shape, faults: &Faults) {
-        let (node, name) = (&member.value, quoted(&member.key));
+        let node = &member.value;
         if shape.check(node, faults) {
             super::types::check_declaration(member, self, faults);
         }
         for key in ["nullable", "$ref", "properties", "items", "prefixItems", "additionalProperties", "discriminator"] {
-            node.get(key)
-                .into_iter()
-                .for_each(|feature| self.needs_symbolic(&format!("`{key}` on {name}"), feature, faults));
+            if let Some(feature) = node.get(key).filter(|_| !self.is_symbolic) {
+                self.needs_symbolic(&format!("`{key}` on {}", quoted(&member.key)), feature, faults);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::{Member, Node, json};
 use crate::value::{Kind, Value, same_ignoring_case};
-use crate::wording::{closest, listed, quoted};
+use crate::wording::{Quoted, closest, listed, quoted};
 
 const TYPES: [(&str, Kind); 7] = [
     ("String", Kind::String),
@@ -48,7 +48,7 @@ pub fn name_of(kind: Kind) -> Option<String> {
 }
 
 pub fn check_declaration(member: &Member, template: &Template, faults: &Faults) {
-    let (node, name) = (&member.value, quoted(&member.key));
+    let (node, name) = (&member.value, Quoted(&member.key));
     let declared = Type::of(node, template);
     let report = |message: String, node: &Node, label: &str| {
         faults.add(Stage::Structure, structure(message, &node.opening(), label))

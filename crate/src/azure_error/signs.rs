@@ -4,6 +4,7 @@ use super::PastedError;
 use crate::arm::codes::*;
 use crate::codes::JSON_SYNTAX;
 use crate::diagnostic::Code;
+use crate::terraform::codes::*;
 
 /// In each row the first diagnostic is the likeliest cause.
 type Signs = [(&'static str, &'static [Code])];
@@ -57,7 +58,18 @@ const PHRASES: &Signs = &[
     ("Windows computer name", &[INVALID_COMPUTER_NAME]),
     ("not valid in virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP]),
     ("an unexpected character was encountered", &[JSON_SYNTAX]),
-    ("could not be deserialized", &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE]),
+    (
+        "could not be deserialized",
+        &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE],
+    ),
+    ("Error: Cycle:", &[TERRAFORM_CYCLE]),
+    ("* Cycle:", &[TERRAFORM_CYCLE]),
+    ("Self-referential block", &[TERRAFORM_CYCLE]),
+    ("Error: Reference to undeclared", &[TERRAFORM_UNDECLARED]),
+    ("Error: Invalid count argument", &[TERRAFORM_UNKNOWN_COUNT]),
+    ("Error: Invalid for_each argument", &[TERRAFORM_UNKNOWN_COUNT]),
+    ("does not support resource type", &[PROVIDER_LACKS_FEATURE]),
+    ("contains an invalid JSON", &[PROVIDER_STRICT_JSON]),
     ("below target replica or instance count", &["no-eligible-node", "replicas-unplaced"]),
 ];
 

@@ -104,7 +104,10 @@ impl Node {
 
     /// The last member of that name, in any letter case.
     pub fn member(&self, key: &str) -> Option<&Member> {
-        self.members().iter().rfind(|member| same_ignoring_case(&member.key, key))
+        match key.is_ascii() {
+            true => self.members().iter().rfind(|member| member.key.eq_ignore_ascii_case(key)),
+            false => self.members().iter().rfind(|member| same_ignoring_case(&member.key, key)),
+        }
     }
 
     /// The value of [`Node::member`]. A null counts as absent, as it does for Azure's readers.
@@ -119,7 +122,20 @@ impl Node {
 
     /// The place of a part of this string, through its escapes. It is the whole node if the string was computed.
     pub fn span_within(&self, part: Range<usize>) -> Span {
-        self.as_str().and_then(|text| json::span_within(&self.span, text, part)).unwrap_or_else(|| self.span.clone())
+        let within = |text| {
+            json::span_within(&self.span, text, part.clone()).or_else(|| self.span_beside_interpolation(text, &part))
+        };
+        self.as_str().and_then(within).unwrap_or_else(|| self.span.clone())
+    }
+
+    /// In a string that Terraform has filled in, what stands before the first `${…}` or after the last is as written.
+    fn span_beside_interpolation(&self, text: &str, part: &Range<usize>) -> Option<Span> {
+        let written = self.span.text().strip_prefix('"')?.strip_suffix('"').filter(|written| written.contains("${"))?;
+        let start = match (text.get(..part.end)?, text.get(part.start..)?) {
+            (head, _) if written.starts_with(head) => part.start,
+            (_, tail) => written.strip_suffix(tail)?.len(),
+        };
+        Some(self.span.slice(1 + start..1 + start + part.len()))
     }
 
     /// Whether this string stands in the file as it is, so that an edit to its span changes just it.

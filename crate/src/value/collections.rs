@@ -7,7 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Hole, Measure, Value, all_true, fold_case, same_ignoring_case};
+use super::{Hole, Measure, Value, all_true, fold_case};
 
 pub type Members = IndexMap<Rc<str>, Value, FxBuildHasher>;
 
@@ -93,10 +93,12 @@ impl Object {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
+        if self.members.len() <= Self::SMALL && key.is_ascii() {
+            let mut alike = self.iter().filter(|(own, _)| own.eq_ignore_ascii_case(key));
+            let first = alike.next()?;
+            return Some(alike.find(|(own, _)| ***own == *key).unwrap_or(first).1);
+        }
         self.members.get(key).or_else(|| {
-            if self.members.len() <= Self::SMALL {
-                return self.iter().find(|(own, _)| same_ignoring_case(own, key)).map(|(_, value)| value);
-            }
             let index = || self.members.keys().enumerate().rev().map(|(at, own)| (fold_case(own), at)).collect();
             self.folded_keys.get_or_init(index).get(&fold_case(key)).map(|&at| &self.members[at])
         })

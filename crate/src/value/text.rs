@@ -1,17 +1,22 @@
 //! Strings with holes.
 
 use std::fmt::{self, Write};
+use std::hash::Hasher;
 use std::rc::Rc;
+
+use ecow::EcoString;
+use smallvec::{SmallVec, smallvec};
 
 use super::Hole;
 
 /// Known pieces are never empty and never adjacent, so equal texts have equal pieces.
+/// Most texts are one short piece, which takes no allocation.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Text(Vec<Piece>);
+pub struct Text(SmallVec<[Piece; 1]>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
-    Known(String),
+    Known(EcoString),
     Hole(Rc<Hole>),
 }
 
@@ -22,7 +27,7 @@ pub fn fold_case(text: &str) -> String {
 
 pub fn same_ignoring_case(left: &str, right: &str) -> bool {
     left.eq_ignore_ascii_case(right)
-        || (!left.is_ascii() && left.chars().map(fold_character).eq(right.chars().map(fold_character)))
+        || (!right.is_ascii() && left.chars().map(fold_character).eq(right.chars().map(fold_character)))
 }
 
 /// .NET maps one character to one character, and never from outside ASCII into it: `ß` and `ı` stay.
@@ -35,6 +40,13 @@ fn fold_character(character: char) -> char {
 }
 
 impl Text {
+    /// Its start, with room to grow to the length of a resource id.
+    pub fn with_room(start: &str) -> Text {
+        let mut known = EcoString::with_capacity(192);
+        known.push_str(start);
+        Text(smallvec![Piece::Known(known)])
+    }
+
     pub fn pieces(&self) -> &[Piece] {
         &self.0
     }
@@ -87,7 +99,7 @@ impl Text {
         match self.0.last_mut() {
             Some(Piece::Known(last)) => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.0.push(Piece::Known(text.to_owned())),
+            _ => self.0.push(Piece::Known(text.into())),
         }
     }
 
@@ -115,18 +127,21 @@ impl Text {
 
     /// The non-empty parts between slashes, taking no hole to hold one.
     pub fn segments(&self) -> Vec<Text> {
-        let mut segments = Vec::new();
+        let mut segments = Vec::with_capacity(8);
         let mut current = Text::default();
         for piece in &self.0 {
             match piece {
                 Piece::Hole(hole) => current.push_hole(hole.clone()),
                 Piece::Known(known) => {
-                    for (index, part) in known.split('/').enumerate() {
-                        if index > 0 && !current.is_empty() {
+                    let mut rest = known.as_str();
+                    while let Some(slash) = rest.bytes().position(|byte| byte == b'/') {
+                        current.push_str(&rest[..slash]);
+                        if !current.is_empty() {
                             segments.push(std::mem::take(&mut current));
                         }
-                        current.push_str(part);
+                        rest = &rest[slash + 1..];
                     }
+                    current.push_str(rest);
                 }
             }
         }
@@ -146,12 +161,34 @@ impl Text {
         key
     }
 
-    pub fn write_key(&self, key: &mut String) {
+    fn write_key(&self, key: &mut String) {
         for piece in &self.0 {
             match piece {
+                Piece::Known(known) if known.is_ascii() => {
+                    let start = key.len();
+                    key.push_str(known);
+                    key[start..].make_ascii_uppercase();
+                }
                 Piece::Known(known) => key.push_str(&fold_case(known)),
                 // Folded text has no lower-case letter, so this cannot be mistaken for any.
                 Piece::Hole(hole) => drop(write!(key, "h{:016x}", hole.caseless_fingerprint())),
+            }
+        }
+    }
+
+    /// Feeds the state with what [`Text::key`] would hold, without building it.
+    pub fn hash_key(&self, state: &mut impl Hasher) {
+        for piece in &self.0 {
+            match piece {
+                Piece::Known(known) if known.is_ascii() => {
+                    for chunk in known.as_bytes().chunks(8) {
+                        state.write_u64(
+                            chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte.to_ascii_uppercase())),
+                        );
+                    }
+                }
+                Piece::Known(known) => state.write(fold_case(known).as_bytes()),
+                Piece::Hole(hole) => state.write_u64(hole.caseless_fingerprint()),
             }
         }
     }
@@ -199,7 +236,7 @@ impl From<&str> for Text {
 
 impl From<Rc<Hole>> for Text {
     fn from(hole: Rc<Hole>) -> Self {
-        Text(vec![Piece::Hole(hole)])
+        Text(smallvec![Piece::Hole(hole)])
     }
 }
 

@@ -29,6 +29,11 @@ export type Value =
     | { $unknown: string } | { $error: string };
 "#;
 
+/// The standard allocator takes a sixth of an analysis.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("Rehearse has a bug: {panic}").into())));

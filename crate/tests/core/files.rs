@@ -32,8 +32,7 @@ fn bad_input_gets_a_place_and_a_cause() {
     let half = run_files(&[("a", one_resource().trim_end_matches('}'))], json!({}));
     assert_eq!((half.rejection(), half.underlined()), ("json-syntax", vec!["{".to_owned()]));
     assert_eq!(run_files(&[("a", " \n")], json!({})).report, json!({ "diagnostics": [], "deployments": [] }));
-    for (text, cause) in
-        [("param size int = 1", "Bicep"), ("{ \"a\": 1 }", "no ARM template"), ("hello", "no JSON or XML")]
+    for (text, cause) in [("param size int = 1", "Bicep"), ("{ \"a\": 1 }", "no ARM template"), ("hello", "is no JSON")]
     {
         let run = run_files(&[("a", text)], json!({}));
         assert!(

@@ -2,23 +2,25 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use smallvec::SmallVec;
+
 use crate::arm::model::{Resource, Rule};
-use crate::arm::resource_id::{ResourceId, Target, path_key};
+use crate::arm::resource_id::{Key, ResourceId, Target};
 use crate::value::Text;
 
-type Table = FxHashMap<String, Vec<usize>>;
+type Table = FxHashMap<Key, SmallVec<[usize; 2]>>;
 
 #[derive(Default)]
 pub struct Index {
     is_symbolic: bool,
     /// For each resource, the key of its id.
-    keys: Vec<String>,
+    keys: Vec<Key>,
     by_id: Table,
     by_path: Table,
     by_name: Table,
     by_loop: Table,
     /// The only spelling in which letter case counts.
-    by_symbol: Table,
+    by_symbol: FxHashMap<String, Vec<usize>>,
 }
 
 impl Index {
@@ -26,19 +28,30 @@ impl Index {
     pub fn new(resources: &[Resource], listed: usize, is_symbolic: bool) -> Index {
         let mut index = Index { is_symbolic, ..Index::default() };
         for (position, resource) in resources.iter().enumerate() {
-            let add = |table: &mut Table, key: String| table.entry(key).or_default().push(position);
+            let add = |table: &mut Table, key: Key| table.entry(key).or_default().push(position);
             if let Some(member) = &resource.member {
-                add(&mut index.by_loop, member.of.name.key());
-                member.of.symbol.iter().for_each(|symbol| add(&mut index.by_symbol, symbol.to_string()));
+                add(&mut index.by_loop, Key::of([&member.of.name]));
+                member
+                    .of
+                    .symbol
+                    .iter()
+                    .for_each(|symbol| index.by_symbol.entry(symbol.to_string()).or_default().push(position));
             }
-            index.keys.push(if position < listed { resource.id.key() } else { position.to_string() });
-            add(&mut index.by_id, index.keys[position].clone());
+            index.keys.push(if position < listed {
+                resource.id.key()
+            } else {
+                Key::of([&Text::from(position.to_string().as_str())])
+            });
+            add(&mut index.by_id, index.keys[position]);
             if position < listed {
-                resource.symbol.iter().for_each(|symbol| add(&mut index.by_symbol, symbol.to_string()));
-                add(&mut index.by_name, resource.short_name().key());
-                add(&mut index.by_path, path_key(resource.id.own_path()));
+                resource
+                    .symbol
+                    .iter()
+                    .for_each(|symbol| index.by_symbol.entry(symbol.to_string()).or_default().push(position));
+                add(&mut index.by_name, Key::of([resource.short_name()]));
+                add(&mut index.by_path, Key::of(resource.id.own_path()));
                 if resource.id.own_path().len() < resource.id.path.len() {
-                    add(&mut index.by_path, path_key(&resource.id.path));
+                    add(&mut index.by_path, Key::of(&resource.id.path));
                 }
             }
         }
@@ -59,11 +72,11 @@ impl Index {
     }
 
     pub fn with_id(&self, id: &ResourceId) -> &[usize] {
-        self.by_id.get(&id.key()).map_or(&[], Vec::as_slice)
+        self.by_id.get(&id.key()).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn loop_members(&self, name: &Text) -> &[usize] {
-        self.by_loop.get(&name.key()).map_or(&[], Vec::as_slice)
+        self.by_loop.get(&Key::of([name])).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn count_ids(&self, positions: &[usize]) -> usize {
@@ -75,13 +88,13 @@ impl Index {
         let (rule, found) = match target {
             Target::Malformed => return None,
             Target::Full(id) => (Rule::Id, self.with_id(id).to_vec()),
-            Target::Short(id) => (Rule::Id, self.by_path.get(&path_key(&id.path))?.clone()),
+            Target::Short(id) => (Rule::Id, self.by_path.get(&Key::of(&id.path))?.to_vec()),
             Target::Bare(name) => self.find_bare(name, with_loops, resources),
         };
         // Of resources with one id, a skipped one counts only if all are.
         let mut seen = FxHashSet::default();
         let expand = |&position: &usize| {
-            let twins = if seen.insert(&self.keys[position]) { self.twins(position) } else { &[] };
+            let twins = if found.len() == 1 || seen.insert(&self.keys[position]) { self.twins(position) } else { &[] };
             let is_stepped_over = twins.is_empty() || self.is_stepped_over(position, resources);
             twins.iter().copied().filter(move |&twin| is_stepped_over || !resources[twin].is_skipped())
         };
@@ -90,19 +103,19 @@ impl Index {
     }
 
     fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (Rule, Vec<usize>) {
-        let key = name.key();
-        let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], Vec::as_slice);
-        let (rule, named, members) =
-            match (self.is_symbolic, self.by_symbol.get(&name.to_string()), self.by_name.get(&key)) {
-                (true, Some(found), _) => (Rule::Symbol, found.as_slice(), &[][..]),
-                (false, _, Some(found)) => (Rule::Name, found.as_slice(), members),
-                _ => (Rule::Loop, &[][..], members),
-            };
+        let key = Key::of([name]);
+        let symbols = self.is_symbolic.then(|| self.by_symbol.get(&name.to_string())).flatten();
+        let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], SmallVec::as_slice);
+        let (rule, named, members) = match (self.is_symbolic, symbols, self.by_name.get(&key)) {
+            (true, Some(found), _) => (Rule::Symbol, found.as_slice(), &[][..]),
+            (false, _, Some(found)) => (Rule::Name, found.as_slice(), members),
+            _ => (Rule::Loop, &[][..], members),
+        };
         // Resources that differ only in scope count as one, and the first of them gets the edge.
         let mut seen = FxHashSet::default();
         let is_first = |&position: &usize| match resources[position].id.own_path() {
             [] => with_loops,
-            path => named.len() + members.len() == 1 || seen.insert(path_key(path)),
+            path => named.len() + members.len() == 1 || seen.insert(Key::of(path)),
         };
         let mut found: Vec<usize> = named.iter().chain(members).copied().filter(is_first).collect();
         found.sort_unstable();

@@ -13,7 +13,7 @@ use crate::arm::expand::{self, Mentions};
 use crate::arm::faults::{Doubt, MatchingStep, Stage};
 use crate::arm::model::{Cause, Edge, Resource, Rule};
 use crate::arm::naming::{all_titled, titled};
-use crate::arm::resource_id::{ResourceId, Target, path_key};
+use crate::arm::resource_id::{Key, ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::graph::Graph;
 use crate::source::Span;
@@ -128,7 +128,7 @@ impl Matcher<'_> {
                 // Here too, resources that differ only in scope count as one.
                 let mut seen = FxHashSet::default();
                 links[source].edges.retain(|edge| {
-                    edge.target >= self.listed || seen.insert(path_key(self.resources[edge.target].id.own_path()))
+                    edge.target >= self.listed || seen.insert(Key::of(self.resources[edge.target].id.own_path()))
                 });
                 waiting.extend(reached((origin, &links[source])));
                 waits.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));

@@ -6,7 +6,7 @@ use crate::arm::codes;
 use crate::arm::faults::Stage;
 use crate::arm::model::Resource;
 use crate::arm::naming::titled;
-use crate::arm::resource_id::{ResourceId, Target, path_key};
+use crate::arm::resource_id::{Key, ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{Node, json};
 use crate::value::{Text, same_ignoring_case};
@@ -56,14 +56,14 @@ impl Matcher<'_> {
             format!("{} is not in the template", quoted(Text::join(&id.path, "/"))),
         );
         let name = id.path.last().unwrap_or(mention.text);
-        let (path, whole, last) = (path_key(&id.path), mention.text.key(), name.key());
-        let types = |path: &[Text]| path_key(&path.iter().skip(1).step_by(2).cloned().collect::<Vec<_>>());
+        let (path, whole, last) = (Key::of(&id.path), mention.text.key(), name.key());
+        let types = |path: &[Text]| Key::of(path.iter().skip(1).step_by(2));
         let is_of_type = |other: &Resource| types(other.id.own_path()) == types(&id.path);
         let of_type = self.resources[..self.listed].iter().filter(|other| is_of_type(other));
         let near =
             name.as_str().and_then(|name| closest(name, of_type.filter_map(|other| other.short_name().as_str())));
         let meant = self
-            .find_other(mention, |other| path_key(other.id.own_path()) == path)
+            .find_other(mention, |other| Key::of(other.id.own_path()) == path)
             .or_else(|| {
                 self.find_other(mention, |other| {
                     other.name.key() == whole || other.short_name().key() == last && is_of_type(other)
@@ -78,7 +78,7 @@ impl Matcher<'_> {
         let Some((index, other)) = meant.map(|index| (index, &self.resources[index])) else {
             return self.not_here(fault, mention, name);
         };
-        let label = match path_key(other.id.own_path()) == path {
+        let label = match Key::of(other.id.own_path()) == path {
             true if other.id.own_path().len() < other.id.path.len() => {
                 format!("{} extends another resource, and that is part of its id", titled(other))
             }

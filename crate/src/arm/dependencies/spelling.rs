@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::arm::expression::{self, Expr, Reading, literal};
 use crate::arm::model::{Authoring, Resource};
-use crate::arm::resource_id::{ResourceId, path_key};
+use crate::arm::resource_id::{Key, ResourceId};
 use crate::arm::scope::Level;
 use crate::source::Span;
 use crate::syntax::{Member, Node, json};
@@ -43,7 +43,8 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
     }
     let wanted =
         Some(target.name.segments().len()).filter(|&count| count == target.resource_type.matches('/').count())?;
-    let is_parent = path_key(source.id.own_path()).starts_with(&(path_key(target.id.own_path()) + "/"));
+    let (own_path, their_path) = (source.id.own_path(), target.id.own_path());
+    let is_parent = own_path.len() > their_path.len() && Key::of(&own_path[..their_path.len()]) == Key::of(their_path);
     let shares_index =
         source.member.as_ref().zip(target.member.as_ref()).is_some_and(|(own, theirs)| {
             Rc::ptr_eq(&own.of, &theirs.of) && own.index.equals(&theirs.index) == Some(true)

@@ -45,7 +45,7 @@ impl Moment {
     /// ISO 8601 in its long and short forms, `3/6/2024 7:08 PM`, `March 6, 2024` and RFC 1123.
     pub fn parse(text: &str) -> Option<Moment> {
         let text = text.trim();
-        if let Ok(clock) = DateTime::strptime("%Y%m%dT%H%M%SZ", text) {
+        if let Some(clock) = parse_compact(text) {
             return Moment { clock, offset_minutes: 0 }.plus(SignedDuration::ZERO);
         }
         let time_start =
@@ -166,6 +166,21 @@ fn parse_day(text: &str) -> Option<(i16, i8, i8)> {
         (_, full) => full,
     };
     Some((year, month_of(month).or(month.parse().ok())?, day.parse().ok()?))
+}
+
+/// `20240306T190800Z`, as `utcNow()` gives it.
+fn parse_compact(text: &str) -> Option<DateTime> {
+    let (day, time) =
+        text.strip_suffix('Z')?.split_once('T').filter(|(day, time)| day.len() == 8 && time.len() == 6)?;
+    let digits = Some(format!("{day}{time}")).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let pair = |at: usize| digits[at..at + 2].parse().ok();
+    DateTime::new(digits[..4].parse().ok()?, pair(4)?, pair(6)?, pair(8)?, pair(10)?, pair(12)?, 0).ok()
+}
+
+/// Whether `text` starts with a day in the form `2022-09-01`, as an api-version does.
+pub fn starts_with_day(text: &str) -> bool {
+    let day = text.get(..10).filter(|day| day.as_bytes()[4] == b'-' && day.as_bytes()[7] == b'-');
+    day.is_some_and(|day| parse_compact(&format!("{}T000000Z", day.replace('-', ""))).is_some())
 }
 
 /// The time since midnight, and the offset in minutes.

@@ -12,6 +12,7 @@ mod user_functions;
 mod watching;
 
 use std::cell::{Cell, OnceCell};
+use std::fmt::Display;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ pub use frame::{Binding, Frame, Place, Runtime};
 pub use reads::Read;
 pub use site::Site;
 pub use symbols::Section;
-pub use tree::{Loops, PropertyLoop, unknown_index};
+pub use tree::{Loops, unknown_index};
 
 use super::codes;
 use super::expression::{self, Call, Expr, Form, Reading};
@@ -124,12 +125,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A leaf that must be of this kind. A fault is reported, and gives None.
-    pub fn typed(&self, node: &Node, kind: Kind, what: &str, frame: Frame) -> Option<Value> {
+    pub fn typed(&self, node: &Node, kind: Kind, what: &dyn Display, frame: Frame) -> Option<Value> {
         self.of_kind(self.settle(self.leaf(node, frame), frame), node, kind, what, frame)
     }
 
     /// As [`Evaluator::typed`], for the `value` that `node` has given.
-    pub fn of_kind(&self, value: Value, node: &Node, kind: Kind, what: &str, frame: Frame) -> Option<Value> {
+    pub fn of_kind(&self, value: Value, node: &Node, kind: Kind, what: &dyn Display, frame: Frame) -> Option<Value> {
         match value.kind() {
             _ if matches!(value, Value::Failed(_)) => None,
             // Azure's reader turns a bare number or boolean into text.
@@ -140,7 +141,7 @@ impl<'a> Evaluator<'a> {
                 Some(super::dotnet::strings::of_bool(value.as_bool()?).into())
             }
             Some(actual) if actual != kind => {
-                self.report(describe_kind(node, &value, kind, what), frame);
+                self.report(describe_kind(node, &value, kind, &what.to_string()), frame);
                 None
             }
             _ => Some(value),

@@ -144,7 +144,7 @@ impl Evaluator<'_> {
             Ok(target) => Ok(Read {
                 span: site.frame.node.span_within(site.place.clone()),
                 target_span: site.frame.node.span_within(site.call.arguments[0].place.clone()),
-                function: site.call.name.clone(),
+                function: site.call.name.as_str().into(),
                 target,
                 has_api_version: values.len() > 1 && !site.call.is("references"),
                 is_collection: site.call.is("references"),

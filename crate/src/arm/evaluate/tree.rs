@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxBuildHasher;
+
 use super::{Binding, Evaluator, Frame};
 use crate::arm::api_version;
 use crate::arm::codes;
@@ -82,7 +84,8 @@ impl Evaluator<'_> {
     }
 
     pub fn object<'m>(&self, written: impl IntoIterator<Item = &'m Member>, loops: Loops, frame: Frame) -> Value {
-        let mut members = Members::default();
+        let written = written.into_iter();
+        let mut members = Members::with_capacity_and_hasher(written.size_hint().0, FxBuildHasher);
         let mut rest = None;
         let mut insert = |key: Option<Value>, written: &Node, value: Value, stage: Stage| {
             let key: Rc<str> = match key {
@@ -108,12 +111,15 @@ impl Evaluator<'_> {
                 Some(_) if loops == Loops::Inside => self.report_nested_loop(member, frame),
                 Some(all) => all.iter().for_each(|each| {
                     let frame_for_name = frame.at_validation(Stage::Resources);
-                    let name = self.typed(&each.name, Kind::String, "a loop's name", frame_for_name);
+                    let name = self.typed(&each.name, Kind::String, &"a loop's name", frame_for_name);
                     insert(name, &each.name, self.repeat_input(each, frame), frame_for_name.stage);
                 }),
                 None => {
                     let key_node = member.key_node();
-                    let key = self.typed(&key_node, Kind::String, "a member's name", frame);
+                    let key = match reading(&member.key) {
+                        Reading::Plain => Some(Value::String(member.key.clone())),
+                        _ => self.typed(&key_node, Kind::String, &"a member's name", frame),
+                    };
                     insert(key, &key_node, self.tree(&member.value, loops, frame), frame.stage);
                 }
             }
@@ -160,7 +166,7 @@ impl Evaluator<'_> {
 
     /// A loop's count: an integer within Azure's limits, or an unknown. A fault is reported, and gives None.
     pub fn count(&self, node: &Node, frame: Frame) -> Option<Value> {
-        let count = self.typed(node, Kind::Int, "a loop's `count`", frame)?;
+        let count = self.typed(node, Kind::Int, &"a loop's `count`", frame)?;
         let fault = match count.as_int() {
             Some(0) => self.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
             Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {

@@ -16,8 +16,9 @@ impl Expander<'_> {
     /// The members that validation evaluates, even for a resource whose condition is false.
     pub(super) fn body(&self, resource: &Resource, frame: Frame) -> Vec<(&'static str, Value)> {
         let (evaluator, node) = (self.evaluator, &resource.node);
-        let text =
-            |key| Some((key, evaluator.typed(node.get(key)?, Kind::String, &format!("a resource's `{key}`"), frame)?));
+        let text = |key| {
+            Some((key, evaluator.typed(node.get(key)?, Kind::String, &format_args!("a resource's `{key}`"), frame)?))
+        };
         let tree = |key| Some((key, evaluator.tree(node.get(key)?, Loops::AreData, frame)));
         let mut body: Vec<_> =
             TEXT_MEMBERS.into_iter().filter_map(text).chain(TREE_MEMBERS.into_iter().filter_map(tree)).collect();

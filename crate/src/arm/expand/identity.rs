@@ -27,14 +27,14 @@ impl Expander<'_> {
         let evaluator = self.evaluator;
         let condition = node
             .get("condition")
-            .map_or(Some(true.into()), |condition| evaluator.typed(condition, Kind::Bool, "a `condition`", frame));
+            .map_or(Some(true.into()), |condition| evaluator.typed(condition, Kind::Bool, &"a `condition`", frame));
         let condition = condition.unwrap_or_else(|| Hole::new("its condition", None, ()).into());
         let is_doubtful =
             template::is_existing(node) && condition.as_bool() != Some(true) && !evaluator.session.context.is_strict;
         let doubt = if is_doubtful { Doubt::skipped_existing() } else { frame.doubt.clone() };
         let frame = Frame { doubt: &doubt, ..frame };
         let text = |key: &str| {
-            let value = evaluator.typed(node.get(key)?, Kind::String, &format!("a resource's `{key}`"), frame)?;
+            let value = evaluator.typed(node.get(key)?, Kind::String, &format_args!("a resource's `{key}`"), frame)?;
             evaluator.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
         };
         let mut resource_type =

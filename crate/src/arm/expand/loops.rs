@@ -44,7 +44,8 @@ impl Expander<'_> {
     fn read_loop(&self, declaration: &Declaration) -> Option<Loop> {
         let copy = declaration.node.get("copy")?;
         let (evaluator, frame) = (self.evaluator, Frame::new(copy, Stage::Loops));
-        let member = |key: &str, kind: Kind| evaluator.typed(copy.get(key)?, kind, &format!("a loop's `{key}`"), frame);
+        let member =
+            |key: &str, kind: Kind| evaluator.typed(copy.get(key)?, kind, &format_args!("a loop's `{key}`"), frame);
         // A count that has failed is treated as unknown, so that the resource is still drawn.
         let count = copy.get("count").and_then(|count| evaluator.count(count, frame));
         let count = count.unwrap_or_else(|| Hole::new("count", Some(Kind::Int), &copy.span).into());

@@ -146,7 +146,7 @@ pub fn depends_on<'n>(
                 .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
             return None;
         }
-        let value = evaluator.of_kind(value, entry, Kind::String, "a `dependsOn` entry", frame)?;
+        let value = evaluator.of_kind(value, entry, Kind::String, &"a `dependsOn` entry", frame)?;
         evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
         if value.as_str() == Some("") {
             evaluator.report(

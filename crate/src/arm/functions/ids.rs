@@ -52,14 +52,23 @@ impl Parts {
             return Err(arguments.site.complaint(&complaint).at(first + at).into());
         }
         // An empty name shortens the id instead of failing.
-        let pairs =
-            types.split('/').filter(|segment| !segment.is_empty()).zip(names.iter().filter(|name| !name.is_empty()));
-        let pairs: Vec<Text> = pairs.map(|(segment, name)| Text::join([&segment.into(), name], "/")).collect();
-        Ok(Parts { leading, path: Text::join([&namespace.into(), &Text::join(&pairs, "/")], "/") })
+        let mut path = Text::from(namespace);
+        for (segment, name) in
+            types.split('/').filter(|segment| !segment.is_empty()).zip(names.iter().filter(|name| !name.is_empty()))
+        {
+            ["/", segment, "/"].into_iter().for_each(|part| path.push_str(part));
+            path.push(name);
+        }
+        if path.as_str() == Some(namespace) {
+            path.push_str("/");
+        }
+        Ok(Parts { leading, path })
     }
 
-    fn under(&self, scope: &Text) -> Outcome {
-        Ok(Text::join([scope, &self.path], "/providers/").into())
+    fn under(&self, mut id: Text) -> Outcome {
+        id.push_str("/providers/");
+        id.push(&self.path);
+        Ok(id.into())
     }
 
     fn subscription(&self, arguments: &Arguments) -> Outcome<Text> {
@@ -83,7 +92,7 @@ fn resource_id(arguments: &Arguments) -> Outcome {
         ([_], _) => Scope::Subscription(parts.subscription(arguments)?),
         (leading, _) => Scope::Group { subscription: parts.subscription(arguments)?, name: leading[1].clone() },
     };
-    parts.under(&scope.id())
+    parts.under(scope.id())
 }
 
 fn subscription_resource_id(arguments: &Arguments) -> Outcome {
@@ -96,19 +105,19 @@ fn subscription_resource_id(arguments: &Arguments) -> Outcome {
         Some(subscription) if arguments.text(parts.leading.len())?.is("Microsoft.Resources/resourceGroups") => {
             Ok(Scope::Group { subscription, name: arguments.text(arguments.len() - 1)? }.id().into())
         }
-        subscription => parts.under(&subscription.map_or(Scope::Tenant, Scope::Subscription).id()),
+        subscription => parts.under(subscription.map_or(Scope::Tenant, Scope::Subscription).id()),
     }
 }
 
 fn tenant_resource_id(arguments: &Arguments) -> Outcome {
-    Parts::read(arguments, 0, 0)?.under(&Scope::Tenant.id())
+    Parts::read(arguments, 0, 0)?.under(Scope::Tenant.id())
 }
 
 fn management_group_resource_id(arguments: &Arguments) -> Outcome {
     let parts = Parts::read(arguments, 0, 1)?;
     match (parts.leading.first(), arguments.site.scope()) {
         (Some(group), _) | (None, Scope::ManagementGroup(group)) => {
-            parts.under(&Scope::ManagementGroup(group.clone()).id())
+            parts.under(Scope::ManagementGroup(group.clone()).id())
         }
         _ => Err(arguments
             .site
@@ -122,7 +131,7 @@ fn extension_resource_id(arguments: &Arguments) -> Outcome {
     let base = arguments.text(0)?;
     match base.as_str().map(|id| id.trim_matches('/')) {
         Some(id) if !id.contains('/') => Err(arguments.invalid(0, "needs the id of the resource to extend first")),
-        Some(id) => parts.under(&format!("/{id}").as_str().into()),
-        None => parts.under(&base),
+        Some(id) => parts.under(format!("/{id}").as_str().into()),
+        None => parts.under(base),
     }
 }

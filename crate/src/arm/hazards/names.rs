@@ -53,7 +53,8 @@ pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
 
 fn invalid_name(resource_type: &str, name: &Text) -> Option<(NameRule, Diagnostic)> {
     let rule = NameRule::of(resource_type, name)?;
-    let message = format!("the {} name {} {}", noun(resource_type), quoted(name), rule.breach(name)?);
+    let breach = rule.breach(name)?;
+    let message = format!("the {} name {} {breach}", noun(resource_type), quoted(name));
     Some((rule, Diagnostic::warning(codes::INVALID_RESOURCE_NAME, message)))
 }
 

@@ -11,7 +11,7 @@ use crate::arm::dependencies::spelling::{expression_at, name_expressions, reads_
 use crate::arm::model::Rule;
 use crate::arm::naming::{noun, titled};
 use crate::arm::request::Request;
-use crate::arm::resource_id::ResourceId;
+use crate::arm::resource_id::{Key, ResourceId};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::edits;
 use crate::wording::quoted;
@@ -70,7 +70,7 @@ pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context,
             .with_note("A scope has one deployment of a name at a time. A second is refused while the first runs, or overwrites its outputs.")
             .with_azure_code("DeploymentActive")
     };
-    let mut namesakes: IndexMap<String, Vec<&Item>> = IndexMap::new();
+    let mut namesakes: IndexMap<Key, Vec<&Item>> = IndexMap::new();
     for item in tree.declared().filter(|item| item.resource.is_deployment()) {
         namesakes.entry(item.resource.id.key()).or_default().push(item);
     }

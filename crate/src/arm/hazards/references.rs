@@ -11,7 +11,7 @@ use crate::arm::dependencies::spelling::{expression_at, reads_index, spell_expre
 use crate::arm::expression::{self, is_expression};
 use crate::arm::model::{Authoring, Resource};
 use crate::arm::naming::{noun, titled};
-use crate::arm::resource_id::{ResourceId, Target};
+use crate::arm::resource_id::{Key, ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::Node;
 use crate::value::{Text, Value};
@@ -31,8 +31,7 @@ struct Reference<'t, 'a> {
 
 pub fn check(tree: &Tree, findings: &mut Findings) {
     let references: Vec<Reference> = tree.declared().flat_map(references_in).collect();
-    let pairs: FxHashSet<(usize, String)> =
-        references.iter().map(|each| (each.source.position, each.id.key())).collect();
+    let pairs: FxHashSet<(usize, Key)> = references.iter().map(|each| (each.source.position, each.id.key())).collect();
     for reference in &references {
         let ids = [reference.id.clone()].into_iter().chain(reference.id.ancestors(false));
         let Some(nearest) = ids.into_iter().find(|id| tree.with_id(id).next().is_some()) else { continue };
@@ -62,7 +61,7 @@ fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
             Some(Target::Bare(name)) => Some(source.resource.id.sibling("Microsoft.Web/serverfarms", &[name])),
             _ => None,
         };
-        found.extend(id.map(|id| Reference { source, id, written: plan.clone(), optional: Some(plan) }));
+        found.extend(id.map(|id| Reference { source, id, written: plan, optional: Some(plan) }));
     }
     if source.is_in_namespace("Microsoft.Network") || source.is_in_namespace("Microsoft.Compute") {
         properties.each_object(false, &mut |object, is_item| {
@@ -70,7 +69,7 @@ fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
                 && let Some(Target::Full(id)) = written.text().map(|text| Target::parse(&text))
             {
                 let is_optional = !is_item && object.own_node().is_some_and(|node| node.members().len() == 1);
-                found.push(Reference { source, id, written, optional: is_optional.then(|| object.clone()) });
+                found.push(Reference { source, id, written, optional: is_optional.then(|| *object) });
             }
         });
     }

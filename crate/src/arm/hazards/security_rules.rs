@@ -7,6 +7,7 @@ use super::Findings;
 use super::tree::{Item, Tree};
 use super::written::Written;
 use crate::arm::codes;
+use crate::arm::resource_id::Key;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::value::Text;
 use crate::wording::quoted;
@@ -25,7 +26,7 @@ struct SecurityRule<'t, 'a> {
 }
 
 pub fn check(tree: &Tree, findings: &mut Findings) {
-    let mut groups: IndexMap<String, Vec<SecurityRule>> = IndexMap::new();
+    let mut groups: IndexMap<Key, Vec<SecurityRule>> = IndexMap::new();
     for item in tree.declared() {
         if item.is_of_type(GROUP) {
             let inline =

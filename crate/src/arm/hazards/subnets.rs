@@ -8,7 +8,7 @@ use super::tree::{Item, Tree};
 use super::written::Written;
 use crate::arm::codes;
 use crate::arm::dependencies::spelling::{reads_index, spell_expression};
-use crate::arm::resource_id::ResourceId;
+use crate::arm::resource_id::{Key, ResourceId};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{edits, json};
 use crate::value::Text;
@@ -21,7 +21,7 @@ const MOST_RANGES_TRIED: usize = 1024;
 const MOST_COMPARED: usize = 256;
 
 /// By the key of each network's id.
-pub struct Networks<'t, 'a>(IndexMap<String, Network<'t, 'a>>);
+pub struct Networks<'t, 'a>(IndexMap<Key, Network<'t, 'a>>);
 
 #[derive(Default)]
 struct Network<'t, 'a> {
@@ -43,7 +43,7 @@ pub struct Range<'t, 'a> {
 
 impl<'t, 'a> Networks<'t, 'a> {
     pub fn new(tree: &'t Tree<'a>) -> Networks<'t, 'a> {
-        let mut networks: IndexMap<String, Network> = IndexMap::new();
+        let mut networks: IndexMap<Key, Network> = IndexMap::new();
         for item in tree.declared() {
             if item.is_of_type(NETWORK) {
                 networks.entry(item.resource.id.key()).or_default().add_declaration(item);
@@ -190,7 +190,7 @@ impl<'t, 'a> Network<'t, 'a> {
 impl<'t, 'a> Range<'t, 'a> {
     fn read(item: &'t Item<'a>, name: &Text, written: &Written<'a>) -> Option<Range<'t, 'a>> {
         let prefix = written.value.as_str()?.trim().parse::<IpNet>().ok()?.trunc();
-        Some(Range { item, name: name.clone(), written: written.clone(), prefix })
+        Some(Range { item, name: name.clone(), written: *written, prefix })
     }
 
     pub fn label(&self, hazard: Diagnostic) -> Diagnostic {

@@ -4,19 +4,20 @@ use std::cell::OnceCell;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::written::Written;
 use crate::arm::dependencies::graph_of;
 use crate::arm::dependencies::spelling::expression_at;
 use crate::arm::faults::Doubt;
 use crate::arm::model::{Authoring, Deployment, Edge, Resource, Rule};
-use crate::arm::resource_id::ResourceId;
+use crate::arm::resource_id::{Key, ResourceId};
 use crate::graph::Reach;
 
 pub struct Tree<'a> {
     /// In the order of Azure's listing, with a nested deployment's contents straight after it.
     items: Vec<Item<'a>>,
-    by_id: FxHashMap<String, Vec<usize>>,
+    by_id: FxHashMap<Key, SmallVec<[usize; 2]>>,
     /// For each deployment.
     reach: Vec<OnceCell<Reach>>,
 }
@@ -147,7 +148,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The declared resources of a type, by the key of their parent's id.
-    pub fn children_of_type(&self, resource_type: &str) -> IndexMap<String, Vec<&Item<'a>>> {
+    pub fn children_of_type(&self, resource_type: &str) -> IndexMap<Key, Vec<&Item<'a>>> {
         let mut families: IndexMap<_, Vec<_>> = IndexMap::new();
         for child in self.declared().filter(|item| item.is_of_type(resource_type)) {
             families.entry(child.parent_id().map(|id| id.key()).unwrap_or_default()).or_default().push(child);

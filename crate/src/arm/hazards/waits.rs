@@ -116,7 +116,9 @@ pub fn mark_missing<'a>(
 pub fn add_wait<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
     let (source, target) = tree.meet(source, target);
     let resources = &source.deployment.resources;
-    let is_declared_with = |index: usize, other: &Resource| resources[index].node.span == other.node.span;
+    let is_declared_with = |index: usize, other: &Resource| {
+        resources[index].node.span == other.node.span || resources[index].id.key() == other.id.key()
+    };
     // Every member of a loop gets the entry, and the entry may name every member of another.
     let closes_cycle = (0..resources.len()).filter(|&index| is_declared_with(index, target.resource)).any(|index| {
         tree.reach_in(target)

@@ -1,7 +1,7 @@
 //! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
 
 use crate::arm::dependencies::spelling::expression_at;
-use crate::arm::evaluate::PropertyLoop;
+
 use crate::arm::expression;
 use crate::arm::model::Authoring;
 use crate::diagnostic::Fix;
@@ -11,10 +11,10 @@ use crate::value::{Text, Value, same_ignoring_case};
 
 const LONGEST_CHAIN: usize = 16;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Written<'a> {
     pub value: &'a Value,
-    node: Node,
+    node: &'a Node,
     /// False if `node` gave more than this value: it is an expression for a whole object, or the input of a loop.
     is_exact: bool,
     /// `node` is what each item comes from.
@@ -22,27 +22,27 @@ pub struct Written<'a> {
 }
 
 impl<'a> Written<'a> {
-    pub fn new(value: &'a Value, node: &Node) -> Written<'a> {
-        Written { value, node: node.clone(), is_exact: true, is_loop: false }
+    pub fn new(value: &'a Value, node: &'a Node) -> Written<'a> {
+        Written { value, node, is_exact: true, is_loop: false }
     }
 
     pub fn get(&self, key: &str) -> Option<Written<'a>> {
         let value = self.value.get(key).filter(|value| !matches!(value, Value::Null))?;
-        let looped = || {
-            let loops = PropertyLoop::all_in(self.node.member("copy")?)?;
-            loops.into_iter().find(|each| each.name.as_str().is_some_and(|name| same_ignoring_case(name, key)))
-        };
-        Some(match self.node.get(key) {
-            Some(node) => Written { value, node: node.clone(), is_exact: self.is_exact, is_loop: false },
-            None => {
-                let input = looped().map(|each| each.input);
-                Written { value, is_loop: input.is_some(), node: input.unwrap_or(self.node.clone()), is_exact: false }
-            }
-        })
+        Some(self.member(key, value))
+    }
+
+    fn member(&self, key: &str, value: &'a Value) -> Written<'a> {
+        if let Some(node) = self.node.get(key) {
+            return Written { value, node, is_exact: self.is_exact, is_loop: false };
+        }
+        let makes_it =
+            |each: &&Node| each.get("name").and_then(Node::as_str).is_some_and(|name| same_ignoring_case(name, key));
+        let input = self.node.items_of("copy").iter().find(makes_it).and_then(|each| each.get("input"));
+        Written { value, node: input.unwrap_or(self.node), is_exact: false, is_loop: input.is_some() }
     }
 
     pub fn at(&self, path: &[&str]) -> Option<Written<'a>> {
-        path.iter().try_fold(self.clone(), |part, key| part.get(key))
+        path.iter().try_fold(*self, |part, key| part.get(key))
     }
 
     /// None unless this is an array of known length.
@@ -51,7 +51,7 @@ impl<'a> Written<'a> {
         let nodes = Some(self.node.items()).filter(|nodes| nodes.len() == values.len() && !self.is_loop);
         let item = |(index, value)| Written {
             value,
-            node: nodes.map_or(&self.node, |nodes| &nodes[index]).clone(),
+            node: nodes.map_or(self.node, |nodes| &nodes[index]),
             is_exact: self.is_exact && nodes.is_some(),
             is_loop: false,
         };
@@ -66,7 +66,7 @@ impl<'a> Written<'a> {
                 visit(self, is_item);
                 // Looking a member up takes a scan, and no object that names resources is this wide.
                 let holders = object.iter().filter(|(_, value)| value.measure().depth > 0).take(256);
-                holders.filter_map(|(key, _)| self.get(key)).for_each(|part| part.each_object(false, visit));
+                holders.for_each(|(key, value)| self.member(key, value).each_object(false, visit));
             }
             _ => {}
         }
@@ -85,8 +85,8 @@ impl<'a> Written<'a> {
     }
 
     /// The node, if an edit to it changes this value alone.
-    pub fn own_node(&self) -> Option<&Node> {
-        self.is_exact.then_some(&self.node)
+    pub fn own_node(&self) -> Option<&'a Node> {
+        self.is_exact.then_some(self.node)
     }
 
     /// The string as an expression without brackets, to be used in another.

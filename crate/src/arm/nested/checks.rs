@@ -10,7 +10,7 @@ use crate::arm::{api_version, codes};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{Node, edits, json};
 use crate::value::Value;
-use crate::wording::{closest, quoted};
+use crate::wording::{Quoted, closest, quoted};
 
 const LONGEST_NAME: usize = 64;
 
@@ -100,7 +100,7 @@ pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluato
 impl Nested<'_> {
     /// What Azure checks when the nested deployment is sent.
     pub(super) fn request_faults(&self, is_inline: bool) -> Vec<Diagnostic> {
-        let (resource, name) = (self.resource, quoted(&self.resource.name));
+        let (resource, name) = (self.resource, Quoted(&self.resource.name));
         let mut faults = Vec::new();
         let mut add =
             |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str, fix: Option<Fix>| {

@@ -132,6 +132,9 @@ struct Parser<'a> {
     may_stay_open: bool,
     has_ended_after_value: bool,
     error: Option<Diagnostic>,
+    /// Those of all open objects and arrays, so that each takes one allocation of the right size.
+    open_members: Vec<Member>,
+    open_items: Vec<Node>,
 }
 
 impl<'a> Parser<'a> {
@@ -144,6 +147,8 @@ impl<'a> Parser<'a> {
             may_stay_open: false,
             has_ended_after_value: false,
             error: None,
+            open_members: Vec::new(),
+            open_items: Vec::new(),
         }
     }
 
@@ -153,8 +158,21 @@ impl<'a> Parser<'a> {
 
     /// The next character that is neither white space nor in a comment.
     fn peek(&mut self) -> Option<char> {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+
+        while matches!(bytes.get(at), Some(b' ' | b'\n' | b'\r' | b'\t')) {
+            at += 1;
+        }
+        self.at = at;
+        match *bytes.get(at)? {
+            plain @ (b'!'..=b'.' | b'0'..=b'~') => Some(plain.into()),
+            _ => self.peek_past_comments(),
+        }
+    }
+
+    #[cold]
+    fn peek_past_comments(&mut self) -> Option<char> {
         loop {
-            self.at += self.rest().bytes().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t')).count();
             let rest = self.rest();
             match rest.chars().next()? {
                 '/' if rest.starts_with("//") => self.at += rest.find(['\n', '\r']).unwrap_or(rest.len()),
@@ -200,7 +218,7 @@ impl<'a> Parser<'a> {
             Some(',') if self.depth > 0 => Content::Leaf(Value::Null),
             _ => Content::Leaf(self.word()),
         };
-        Node { span: self.span.slice(start..self.at), content }
+        Node { span: self.span.part(start..self.at), content }
     }
 
     fn word(&mut self) -> Value {
@@ -242,6 +260,20 @@ impl<'a> Parser<'a> {
     fn string(&mut self) -> Cow<'a, str> {
         let (start, quote) = (self.at, self.text.as_bytes()[self.at]);
         self.at += 1;
+        let bytes = self.text.as_bytes();
+        let mut end = self.at;
+        while end < bytes.len() && bytes[end] != quote && bytes[end] != b'\\' {
+            end += 1;
+        }
+        if bytes.get(end) == Some(&quote) {
+            self.at = end + 1;
+            return self.text[start + 1..end].into();
+        }
+        self.escaped_string(start, quote)
+    }
+
+    /// The rest of the string that opens at `start`.
+    fn escaped_string(&mut self, start: usize, quote: u8) -> Cow<'a, str> {
         let mut decoded = String::new();
         while let Some(length) = self.rest().bytes().position(|byte| byte == quote || byte == b'\\') {
             let plain = &self.rest()[..length];
@@ -272,12 +304,12 @@ impl<'a> Parser<'a> {
         let first = self.peek()?;
         let start = self.at;
         let key = if matches!(first, '"' | '\'') { self.string() } else { self.take_while(is_key_character).into() };
-        (self.at > start).then(|| (key.into(), self.span.slice(start..self.at)))
+        (self.at > start).then(|| (key.into(), self.span.part(start..self.at)))
     }
 
     /// `opened` is the offset of the opening brace; a fragment has none and runs to the end.
     fn members(&mut self, opened: Option<usize>) -> Content {
-        let mut members = Vec::new();
+        let first = self.open_members.len();
         while !self.closes(opened, '}') {
             let Some((key, key_span)) = self.key() else {
                 self.fail_at_token("a member's name is missing", "expected a name in quotes, or `}`");
@@ -290,19 +322,21 @@ impl<'a> Parser<'a> {
             }
             let value = self.value();
             self.separator(&value.span, '}');
-            members.push(Member { key, key_span, value });
+            self.open_members.push(Member { key, key_span, value });
         }
-        Content::Object(last_of_each_key(members).into())
+        let has_repeats = has_repeated_key(&self.open_members[first..]);
+        let members = self.open_members.drain(first..);
+        Content::Object(if has_repeats { last_of_each_key(members.collect()).into() } else { members.collect() })
     }
 
     fn items(&mut self, opened: Option<usize>) -> Content {
-        let mut items = Vec::new();
+        let first = self.open_items.len();
         while !self.closes(opened, ']') {
             let item = self.value();
             self.separator(&item.span, ']');
-            items.push(item);
+            self.open_items.push(item);
         }
-        Content::Array(items.into())
+        Content::Array(self.open_items.drain(first..).collect())
     }
 
     fn closes(&mut self, opened: Option<usize>, closer: char) -> bool {
@@ -405,15 +439,20 @@ fn is_curly_quote(character: char) -> bool {
     matches!(character, '“' | '”' | '„' | '‘' | '’')
 }
 
-fn last_of_each_key(mut members: Vec<Member>) -> Vec<Member> {
-    let is_repeated =
-        |(index, member): (usize, &Member)| members[..index].iter().any(|earlier| earlier.key == member.key);
-    if members.len() > 16 || members.iter().enumerate().any(is_repeated) {
-        let mut seen = FxHashSet::default();
-        members.reverse();
-        members.retain(|member| seen.insert(member.key.clone()));
-        members.reverse();
+fn has_repeated_key(members: &[Member]) -> bool {
+    if members.len() <= 16 {
+        return (1..members.len())
+            .any(|index| members[..index].iter().any(|earlier| earlier.key == members[index].key));
     }
+    members.iter().map(|member| &*member.key).collect::<FxHashSet<&str>>().len() < members.len()
+}
+
+#[cold]
+fn last_of_each_key(mut members: Vec<Member>) -> Vec<Member> {
+    let mut seen = FxHashSet::default();
+    members.reverse();
+    members.retain(|member| seen.insert(member.key.clone()));
+    members.reverse();
     members
 }
 
