@@ -15,14 +15,12 @@ fn collect(deployment: &Deployment, is_sure: bool, found: &mut Vec<TemplateResou
         let is_sure = is_sure && resource.doubt.is_sure();
         if let Some(nested) = &resource.nested {
             collect(nested, is_sure, found);
-        } else if read::is_fabric_type(&resource.resource_type)
-            && let Some((value, written)) = resource.body_member("properties").zip(resource.node.get("properties"))
-        {
+        } else if read::bears_on_placement(resource) {
             found.push(TemplateResource {
                 resource_type: resource.resource_type.clone(),
                 name: resource.name.clone(),
                 name_span: resource.name_span().clone(),
-                properties: Node::of_value(value, written),
+                body: Node::of_value(&resource.body_value(), &resource.node),
                 is_sure,
             });
         }

@@ -1,39 +1,91 @@
 //! Which nodes a service may run on, by its constraint and its policies.
 
-use super::constraint::{Constraint, Lookup, ParseError, Verdict};
-use super::model::{Cluster, ClusterNode, Form, Service, Written};
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
 
-pub const BUILT_IN_PROPERTIES: [&str; 5] = ["NodeType", "NodeName", "FaultDomain", "UpgradeDomain", "NodeTypeName"];
+use super::constraint::{Constraint, Lookup, ParseError, Verdict};
+use super::model::{Cluster, Form, Knowledge, Maker, Origin, PolicyKind, Service, Written};
+
+pub const BUILT_IN_PROPERTIES: [&str; 5] = ["NodeType", "NodeTypeName", "NodeName", "FaultDomain", "UpgradeDomain"];
+
+/// Whether nodes of one type can differ in this property.
+pub fn is_per_node(property: &str) -> bool {
+    BUILT_IN_PROPERTIES[2..].contains(&property)
+}
+
+/// The nodes, up or down, that are sure to pass a constraint.
+pub struct Matching {
+    pub nodes: FixedBitSet,
+    /// Whether others may pass too.
+    pub is_in_doubt: bool,
+}
 
 impl Cluster {
-    pub fn property<'a>(&'a self, node: &'a ClusterNode, name: &str) -> Lookup<'a> {
+    pub fn property(&self, node: usize, name: &str) -> Lookup<'_> {
+        fn written(written: &Written) -> Lookup<'_> {
+            written.known().map_or(Lookup::Unknown, Lookup::Value)
+        }
+        let node = &self.nodes[node];
         let node_type = &self.node_types[node.node_type];
-        let written = |written: &'a Written| written.known().map_or(Lookup::Unknown, Lookup::Value);
-        // The names and domains of modelled nodes are ours only where the files do not even give a count.
-        let listed = |value: Option<&'a str>| match value {
-            _ if node.is_assumed && node_type.count.is_none() => Lookup::Unknown,
-            value => value.map_or(Lookup::Missing, Lookup::Value),
-        };
         match (node_type.properties.get(name), name) {
             (Some(value), _) => written(value),
             (_, "NodeType") => written(&node_type.name),
-            (_, "NodeTypeName") if node_type.has_type_name_property => written(&node_type.name),
+            (_, "NodeTypeName") if node_type.maker != Maker::Manifest => written(&node_type.name),
+            // The name and the domains of such a node are only ours.
+            _ if node.origin == Origin::Guessed && is_per_node(name) => Lookup::Unknown,
             (_, "NodeName") if node_type.name.form == Form::Unknown => Lookup::Unknown,
-            (_, "NodeName") => listed(Some(&node.name)),
-            (_, "FaultDomain") => listed(node.fault_domain.as_deref()),
-            (_, "UpgradeDomain") => listed(node.upgrade_domain.as_deref()),
-            _ if self.is_incomplete => Lookup::Unknown,
+            (_, "NodeName") => Lookup::Value(&node.name),
+            (_, "FaultDomain") => node.fault_domain.as_deref().map_or(Lookup::Missing, Lookup::Value),
+            (_, "UpgradeDomain") => node.upgrade_domain.as_deref().map_or(Lookup::Missing, Lookup::Value),
+            _ if self.knowledge == Knowledge::Partial => Lookup::Unknown,
             _ => Lookup::Missing,
         }
     }
 
-    pub fn verdict(&self, constraint: &Constraint, node: &ClusterNode, is_primary: bool) -> Verdict {
-        constraint.evaluate(&|name| self.property(node, name), is_primary)
+    /// What the nodes have under this name, with one node speaking for its whole type where it can.
+    fn lookups(&self, name: &str) -> impl Iterator<Item = Lookup<'_>> {
+        let every = 0..if is_per_node(name) { self.nodes.len() } else { 0 };
+        let samples = self.node_types.iter().filter_map(|node_type| node_type.sample);
+        every.chain(samples).map(move |node| self.property(node, name))
     }
 
     /// Whether any node has the property; one that is down counts.
     pub fn knows_property(&self, name: &str) -> bool {
-        self.nodes.iter().any(|node| !matches!(self.property(node, name), Lookup::Missing))
+        self.lookups(name).any(|lookup| !matches!(lookup, Lookup::Missing))
+    }
+
+    pub fn values_of(&self, name: &str) -> IndexSet<&str> {
+        self.lookups(name).filter_map(|lookup| lookup.value()).collect()
+    }
+
+    pub fn property_names(&self) -> IndexSet<&str> {
+        let used = self.node_types.iter().filter(|node_type| node_type.sample.is_some());
+        let built_in = BUILT_IN_PROPERTIES.into_iter().filter(|name| self.knows_property(name));
+        used.flat_map(|node_type| node_type.properties.keys()).map(String::as_str).chain(built_in).collect()
+    }
+
+    pub fn verdict(&self, constraint: &Constraint, node: usize, is_primary: bool) -> Verdict {
+        constraint.evaluate(&|name| self.property(node, name), is_primary)
+    }
+
+    pub fn matching(&self, constraint: &Constraint, is_primary: bool) -> Matching {
+        let is_per_type = !constraint.comparisons().any(|comparison| is_per_node(comparison.property));
+        let mut by_type = vec![None; self.node_types.len()];
+        let mut matching = Matching { nodes: FixedBitSet::with_capacity(self.nodes.len()), is_in_doubt: false };
+        for (index, node) in self.nodes.iter().enumerate() {
+            let known = by_type[node.node_type].filter(|_| is_per_type);
+            let verdict = known.unwrap_or_else(|| self.verdict(constraint, index, is_primary));
+            by_type[node.node_type] = Some(verdict);
+            matching.nodes.set(index, verdict == Verdict::Match);
+            matching.is_in_doubt |= verdict == Verdict::Unknown;
+        }
+        matching
+    }
+
+    /// At most how many evaluations it takes to match this constraint.
+    pub fn tries_for(&self, text: &str) -> usize {
+        let is_per_node = BUILT_IN_PROPERTIES.iter().any(|name| is_per_node(name) && text.contains(name));
+        if is_per_node { self.nodes.len() } else { self.node_types.len() }
     }
 
     /// Creation tries the constraint on a pretend node that has every known property, each with the value 0.
@@ -45,18 +97,18 @@ impl Cluster {
 
 /// `text` with the service's policies appended. The text is not bracketed first, so after `a || b` they restrict only `b`.
 pub fn with_policies(text: &str, service: &Service) -> Result<Constraint, ParseError> {
-    const POLICIES: [(&str, &str, &str); 5] = [
-        ("InvalidDomain", "FaultDomain !^ ", " && "),
-        ("RequiredDomain", "FaultDomain ^ ", " || "),
-        ("PreferredPrimaryDomain", "FaultDomain ^P ", " || "),
-        ("RequiredDomainDistribution", "FDPolicy ~ Nonpacking", " && "),
-        ("NonPartiallyPlace", "PlacePolicy ~ NonPartially", " && "),
+    const POLICIES: [(PolicyKind, &str, &str); 5] = [
+        (PolicyKind::InvalidDomain, "FaultDomain !^ ", " && "),
+        (PolicyKind::RequiredDomain, "FaultDomain ^ ", " || "),
+        (PolicyKind::PreferredPrimaryDomain, "FaultDomain ^P ", " || "),
+        (PolicyKind::RequiredDomainDistribution, "FDPolicy ~ Nonpacking", " && "),
+        (PolicyKind::NonPartiallyPlace, "PlacePolicy ~ NonPartially", " && "),
     ];
     let mut parts = Vec::from_iter((!text.is_empty()).then(|| text.to_owned()));
     for (kind, clause, joiner) in POLICIES {
-        let of_kind = service.rules.policies.iter().filter(|policy| policy.kind.trim_end_matches("Service") == kind);
+        let of_kind = service.rules.policies.iter().filter(|policy| policy.kind == kind);
         let clauses: Vec<String> = of_kind
-            .map(|policy| format!("{clause}{}", if clause.ends_with(' ') { &policy.domain } else { "" }))
+            .map(|policy| format!("{clause}{}", if clause.ends_with(' ') { &policy.domain.text } else { "" }))
             .collect();
         parts.extend((!clauses.is_empty()).then(|| format!("({})", clauses.join(joiner))));
     }

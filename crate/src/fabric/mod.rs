@@ -1,13 +1,15 @@
-//! Service Fabric: read clusters and services, match constraints, place replicas.
+//! Service Fabric: read clusters and services, match constraints, place replicas, and say what is wrong.
 
 mod codes;
-mod constraint;
+pub mod constraint;
 mod deployed;
+mod diagnose;
 mod eligibility;
-mod explain;
 pub mod model;
-mod placement;
+pub mod placement;
 mod read;
+mod slips;
+mod written;
 
 pub use constraint::{MatchResult, match_constraint};
 pub use deployed::resources_in;
@@ -30,14 +32,14 @@ pub struct Inputs {
     pub resources: Vec<TemplateResource>,
 }
 
-/// A Service Fabric resource that an ARM template deploys.
+/// A Service Fabric resource or a scale set that an ARM template deploys.
 pub struct TemplateResource {
     pub resource_type: String,
     /// `cluster/application/service`
     pub name: Text,
     pub name_span: Span,
     /// Evaluated, so a leaf may be unknown.
-    pub properties: Node,
+    pub body: Node,
     /// False if its condition or its loop's count is unknown.
     pub is_sure: bool,
 }
@@ -46,7 +48,10 @@ pub struct TemplateResource {
 pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Option<Cluster> {
     let budget = Budget::default();
     let mut cluster = read::read(inputs, options, &budget, diagnostics)?;
-    placement::place(&mut cluster, &budget, diagnostics);
-    diagnostics.extend(budget.refusal().cloned());
+    placement::simulate(&mut cluster, options, &budget);
+    match budget.refusal() {
+        Some(refusal) => diagnostics.push(refusal.clone()),
+        None => diagnostics.extend(diagnose::all(&cluster, options)),
+    }
     Some(cluster)
 }

@@ -1,15 +1,16 @@
-//! A cluster and its services, as read and then as placed.
+//! A cluster and its services.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::diagnostic::Edit;
+use super::placement::{Loads, Placement, Step, Topology};
+pub use super::written::{Form, Written};
 use crate::source::Span;
-use crate::syntax::{json, xml};
+use crate::syntax::Node;
 
 #[derive(Default)]
 pub struct Cluster {
@@ -18,33 +19,94 @@ pub struct Cluster {
     pub service_types: Vec<ServiceType>,
     pub services: Vec<Service>,
     pub settings: Settings,
-    /// Whether the files leave out nodes, or what some of them are like, so that no fault can be sure.
-    pub is_incomplete: bool,
+    pub knowledge: Knowledge,
+    /// The manifests' parameters, by their names with the case folded.
+    pub parameters: FxHashMap<String, Written>,
+    pub topology: Topology,
+    pub loads: Loads,
+    /// What each of the options' events did.
+    pub history: Vec<Step>,
+}
+
+/// How well the node types are known.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Knowledge {
+    #[default]
+    Whole,
+    /// The files leave out some of them, or some of their properties.
+    Partial,
+    /// The files have none, and the options give them.
+    Shaped,
+    /// Nothing gives them, so they were made to suit the services.
+    Inferred,
 }
 
 pub struct NodeType {
     pub name: Written,
     pub properties: IndexMap<String, Written>,
     pub capacities: IndexMap<String, u32>,
-    /// Generated clusters get the property `NodeTypeName`; a hand-written manifest does not.
-    pub has_type_name_property: bool,
-    /// How many nodes to model if no file lists any; None if that is not known either.
+    pub maker: Maker,
+    /// What stands in for its nodes if no file lists any.
+    pub scale_sets: Vec<ScaleSet>,
+    /// Where a fix can declare one more property.
+    pub site: Option<PropertySite>,
+    /// One of its nodes, which speaks for the others.
+    pub sample: Option<usize>,
+}
+
+/// What makes the cluster, which decides the nodes' names and whether they have the property `NodeTypeName`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Maker {
+    Manifest,
+    Installer,
+    ClassicAzure,
+    ManagedAzure,
+}
+
+#[derive(Clone, Default)]
+pub struct ScaleSet {
+    /// None if no file says.
     pub count: Option<usize>,
-    /// What the modelled nodes' names start with.
-    pub node_prefix: String,
+    /// The availability zones that it spans, if several.
+    pub zones: Vec<String>,
+    /// Whether the zones share five upgrade domains, and do not have five each.
+    pub upgrades_zones_together: bool,
+    pub fault_domain_override: Option<String>,
+    pub upgrade_domain_override: Option<String>,
+}
+
+pub enum PropertySite {
+    /// The node type's object.
+    Json(Node),
+    /// `span` gives way to the new element between the two texts.
+    Xml { span: Span, before: &'static str, after: &'static str },
 }
 
 pub struct ClusterNode {
     pub name: String,
     pub span: Span,
+    /// Its whole element or object, if a file lists it.
+    pub declaration: Option<Span>,
     pub node_type: usize,
     pub fault_domain: Option<String>,
     pub upgrade_domain: Option<String>,
     pub is_up: bool,
-    pub is_assumed: bool,
+    pub origin: Origin,
 }
 
-/// From the sections `PlacementAndLoadBalancing` and `NodeBufferPercentage`.
+/// Why there is such a node, from the surest reason down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Listed,
+    /// A file gives the number of nodes of its type.
+    Counted,
+    /// The options do.
+    Shaped,
+    /// Nothing does.
+    Guessed,
+}
+
+/// From the sections `PlacementAndLoadBalancing`, `NodeBufferPercentage` and `NodeOverbookingPercentage`.
 pub struct Settings {
     pub fault_domains: Priority,
     pub upgrade_domains: Priority,
@@ -52,6 +114,8 @@ pub struct Settings {
     pub validates_constraints: bool,
     /// By metric, the fraction of each node's capacity to keep free.
     pub buffers: IndexMap<String, f64>,
+    /// By metric, the fraction by which a node's load may exceed its capacity; -1 is without limit.
+    pub overbooking: IndexMap<String, f64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,8 +148,18 @@ pub struct Rules {
 }
 
 pub struct Policy {
-    pub kind: String,
-    pub domain: String,
+    pub kind: PolicyKind,
+    pub domain: Written,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PolicyKind {
+    InvalidDomain,
+    RequiredDomain,
+    PreferredPrimaryDomain,
+    RequiredDomainDistribution,
+    NonPartiallyPlace,
+    MultipleInstancesOnNode,
 }
 
 pub struct Metric {
@@ -96,60 +170,36 @@ pub struct Metric {
 }
 
 pub struct Affinity {
-    pub parent: String,
+    /// Such as `fabric:/App/Parent`.
+    pub parent: Written,
     pub aligns_primaries: bool,
 }
 
 pub struct Service {
     pub name: String,
+    /// Its name, with `#2` and so on if an earlier service has the same.
+    pub key: String,
     pub span: Span,
+    /// Its whole element or object.
+    pub declaration: Span,
     pub type_name: String,
     pub kind: ServiceKind,
     /// -1 is every node; None is unknown.
     pub count: Option<i64>,
+    /// Where the count is given.
+    pub count_span: Option<Span>,
+    pub min_replicas: usize,
     pub partition_count: usize,
     pub rules: Rules,
     pub affinity: Option<Affinity>,
+    pub is_auto_scaled: bool,
     /// A service type that no service uses, shown as one.
     pub is_preview: bool,
     /// False if the template that declares it may not deploy it.
     pub is_sure: bool,
+    /// Its description has a fault, which was reported when it was read.
+    pub is_faulty: bool,
     pub placement: Placement,
-}
-
-#[derive(Default)]
-pub struct Placement {
-    /// Service Fabric's error, if it refuses to create the service.
-    pub rejected: Option<&'static str>,
-    /// False if the constraint or the nodes are not known well enough to say.
-    pub is_judged: bool,
-    pub eligible: Vec<usize>,
-    pub partitions: Vec<Partition>,
-}
-
-#[derive(Clone, Default)]
-pub struct Partition {
-    pub nodes: Vec<usize>,
-    pub primary: Option<usize>,
-}
-
-/// A text from a file, with its place.
-#[derive(Clone)]
-pub struct Written {
-    pub text: String,
-    pub span: Span,
-    pub form: Form,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    Xml,
-    JsonString,
-    /// A JSON `true` or `false`, which reaches the nodes as `True` or `False`.
-    JsonBoolean,
-    Computed,
-    /// The text is only how the unknown reads.
-    Unknown,
 }
 
 impl Default for Settings {
@@ -160,19 +210,92 @@ impl Default for Settings {
             switches_to_quorum_rule: true,
             validates_constraints: true,
             buffers: IndexMap::new(),
+            overbooking: IndexMap::new(),
         }
     }
 }
 
+impl Cluster {
+    /// Whether no file describes the cluster at all.
+    pub fn is_assumed(&self) -> bool {
+        matches!(self.knowledge, Knowledge::Shaped | Knowledge::Inferred)
+    }
+
+    pub fn up_nodes(&self) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(|&node| self.nodes[node].is_up)
+    }
+
+    /// The least sure origin among these nodes.
+    pub fn weakest_origin(&self, nodes: impl Iterator<Item = usize>) -> Origin {
+        nodes.map(|node| self.nodes[node].origin).max().unwrap_or(Origin::Listed)
+    }
+
+    pub fn service_by_key(&self, key: &str) -> Option<usize> {
+        self.services.iter().position(|service| service.key == key)
+    }
+}
+
+impl ScaleSet {
+    /// The fault domains, and the upgrade domains, of one without zones.
+    pub const DOMAINS: u32 = 5;
+
+    pub fn of(count: Option<usize>) -> ScaleSet {
+        ScaleSet { count, ..ScaleSet::default() }
+    }
+}
+
+impl NodeType {
+    pub fn new(name: Written, maker: Maker) -> NodeType {
+        let (properties, capacities) = Default::default();
+        NodeType { name, properties, capacities, maker, scale_sets: vec![ScaleSet::default()], site: None, sample: None }
+    }
+}
+
 impl Service {
+    /// One partition of one replica, with no rules.
+    pub fn new(name: Written, kind: ServiceKind) -> Service {
+        Service {
+            key: name.text.clone(),
+            type_name: name.text.clone(),
+            name: name.text,
+            declaration: name.span.clone(),
+            span: name.span,
+            kind,
+            count: Some(1),
+            count_span: None,
+            min_replicas: 1,
+            partition_count: 1,
+            rules: Rules::default(),
+            affinity: None,
+            is_auto_scaled: false,
+            is_preview: false,
+            is_sure: true,
+            is_faulty: false,
+            placement: Placement::default(),
+        }
+    }
+
     pub fn constraint(&self) -> &str {
         self.rules.constraint.as_ref().map_or("", |constraint| &constraint.text)
+    }
+
+    pub fn is_stateful(&self) -> bool {
+        self.kind == ServiceKind::Stateful
+    }
+
+    /// `InstanceCount="-1"`
+    pub fn is_everywhere(&self) -> bool {
+        self.count == Some(-1)
+    }
+
+    pub fn has_policy(&self, kind: PolicyKind) -> bool {
+        self.rules.policies.iter().any(|policy| policy.kind == kind)
     }
 
     /// The replicas that each partition asks for. An unknown count is shown as one.
     pub fn wanted(&self) -> usize {
         match self.count {
-            Some(-1) => self.placement.eligible.len(),
+            Some(-1) => self.placement.eligible.count_ones(..),
             count => count.unwrap_or(1).clamp(0, i32::MAX.into()) as usize,
         }
     }
@@ -183,27 +306,6 @@ impl Service {
     }
 
     pub fn replica_noun(&self) -> &'static str {
-        if self.kind == ServiceKind::Stateful { "replica" } else { "instance" }
-    }
-}
-
-impl Written {
-    pub fn known(&self) -> Option<&str> {
-        (self.form != Form::Unknown).then_some(&self.text)
-    }
-
-    /// None unless the part stands in the file as it is.
-    pub fn span_of(&self, part: Range<usize>) -> Option<Span> {
-        match self.form {
-            Form::Xml => xml::span_within(&self.span, &self.text, part),
-            Form::JsonString => json::span_within(&self.span, &self.text, part),
-            _ => None,
-        }
-    }
-
-    pub fn edit(&self, part: Range<usize>, text: &str) -> Option<Edit> {
-        let spelled = json::spell(text);
-        let text = if self.form == Form::Xml { xml::escape(text) } else { spelled[1..spelled.len() - 1].to_owned() };
-        Some(Edit { span: self.span_of(part)?, text })
+        if self.is_stateful() { "replica" } else { "instance" }
     }
 }

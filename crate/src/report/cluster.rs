@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::fabric::model::{self as fabric, ServiceKind};
+use crate::fabric::model::{self as fabric, Origin, ServiceKind};
+use crate::fabric::placement::{self, Refusal};
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +36,7 @@ pub struct ClusterNode {
     pub fault_domain: Option<String>,
     pub upgrade_domain: Option<String>,
     pub up: bool,
-    /// No file lists this node; it is modelled from a count or a default.
+    /// No file lists this node; it is modelled from a count, the options or a default.
     pub assumed: bool,
 }
 
@@ -66,12 +67,19 @@ pub struct Service {
     pub partitions: Vec<Partition>,
 }
 
+/// As it is after the options' events.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Partition {
-    /// Empty if nothing is placed, as when rejected or without a cluster.
+    /// The up nodes with a replica; empty if nothing is placed, as when rejected. After a `constraint-update`, one
+    /// that is not eligible holds a replica that had nowhere to go.
     pub nodes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub primary: Option<String>,
+    /// Present if events have taken away a majority of its replicas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "true", optional)]
+    pub quorum_lost: Option<bool>,
 }
 
 impl Cluster {
@@ -88,16 +96,17 @@ impl Cluster {
             fault_domain: node.fault_domain.clone(),
             upgrade_domain: node.upgrade_domain.clone(),
             up: node.is_up,
-            assumed: node.is_assumed,
+            assumed: node.origin != Origin::Listed,
         };
         let service_type = |service_type: &fabric::ServiceType| ServiceType {
             name: service_type.name.text.clone(),
             kind: service_type.kind,
             constraint: service_type.rules.constraint.as_ref().map(|constraint| constraint.text.clone()),
         };
-        let partition = |partition: &fabric::Partition| Partition {
+        let partition = |partition: &placement::Partition| Partition {
             nodes: partition.nodes.iter().map(name).collect(),
             primary: partition.primary.as_ref().map(name),
+ quorum_lost: (!partition.has_quorum()).then_some(true),
         };
         let service = |service: &fabric::Service| Service {
             name: service.name.clone(),
@@ -105,8 +114,8 @@ impl Cluster {
             kind: service.kind,
             count: service.count,
             constraint: service.constraint().to_owned(),
-            rejected: service.placement.rejected,
-            eligible: service.placement.eligible.iter().map(name).collect(),
+            rejected: service.placement.refusal().map(Refusal::code),
+            eligible: service.placement.eligible.ones().map(|node| name(&node)).collect(),
             partitions: service.placement.partitions.iter().map(partition).collect(),
         };
         Cluster {

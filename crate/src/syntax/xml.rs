@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use roxmltree::{Document, Error};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::source::Span;
 use crate::{codes, limits};
 
 /// Gives fragments a root, and the prefixes that their real root would have declared.
 const OPEN: &str = r#"<_ xmlns:xsi="xsi" xmlns:xsd="xsd">"#;
 const CLOSE: &str = "</_>";
+/// Each costs another reading of the file.
+const MOST_FAULTS: usize = 8;
 
 pub struct Xml {
     content: Span,
@@ -25,9 +27,59 @@ impl Xml {
         Xml { wrapped: format!("{OPEN}{}{CLOSE}", content.text()), content }
     }
 
-    pub fn parse(&self) -> Result<Document<'_>, Box<Diagnostic>> {
-        self.check_limits()?;
-        Document::parse(&self.wrapped).map_err(|error| Box::new(self.explain(&error)))
+    /// Reports every fault. A DTD or a malformed `expendable` element is blanked out, so that the rest can be read.
+    pub fn salvage(&mut self, expendable: &str, diagnostics: &mut Vec<Diagnostic>) {
+        if let Err(refusal) = self.check_limits() {
+            diagnostics.push(*refusal);
+            return self.wrapped.clear();
+        }
+        for _ in 0..MOST_FAULTS {
+            let Err(error) = Document::parse(&self.wrapped) else { return };
+            let at = self.offset_of(&error);
+            let dtd = self.dtd_at(at);
+            diagnostics.push(dtd.clone().map_or_else(|| self.explain(&error, at), |dtd| self.refuse_dtd(dtd)));
+            let Some(faulty) = dtd.or_else(|| self.element_around(at, expendable)) else { break };
+            self.wrapped.replace_range(faulty.clone(), &" ".repeat(faulty.len()));
+            // What is blanked out may have closed elements, which then nest deeper.
+            if self.check_limits().is_err() {
+                break;
+            }
+        }
+        self.wrapped.clear();
+    }
+
+    /// None if [`Xml::salvage`], which comes first, found nothing to save.
+    pub fn document(&self) -> Option<Document<'_>> {
+        Document::parse(&self.wrapped).ok()
+    }
+
+    /// Whether a part was blanked out.
+    pub fn is_salvaged(&self) -> bool {
+        self.wrapped.get(OPEN.len()..).is_none_or(|text| !text.starts_with(self.content.text()))
+    }
+
+    fn dtd_at(&self, at: usize) -> Option<Range<usize>> {
+        let start = self.wrapped.find("<!DOCTYPE").filter(|start| start.abs_diff(at) <= 2)?;
+        let text = &self.wrapped[start..self.wrapped.len() - CLOSE.len()];
+        let first = text.find(['[', '>'])?;
+        let last = if text[first..].starts_with('[') { first + text[first..].find(']')? } else { first };
+        Some(start..start + last + text[last..].find('>')? + 1)
+    }
+
+    fn refuse_dtd(&self, dtd: Range<usize>) -> Diagnostic {
+        let whole = self.span(dtd);
+        Diagnostic::error(codes::XML_SYNTAX, "a manifest may not have a DTD")
+            .with_label(&whole.slice(0.."<!DOCTYPE".len()), "this is not read, and its entities are not expanded")
+            .with_fixes([Fix::replace("Remove the DTD", &whole, "")])
+    }
+
+    /// From the opening tag before `at` to the element's end, or to the next such element if it has none.
+    fn element_around(&self, at: usize, name: &str) -> Option<Range<usize>> {
+        let (open, close) = (format!("<{name} "), format!("</{name}>"));
+        let start = self.wrapped[..at].rfind(&open)?;
+        let inside = &self.wrapped[start + 1..];
+        let ends = [inside.find(&close).map(|length| length + close.len()), inside.find(&open)];
+        Some(start..start + 1 + ends.into_iter().flatten().min()?).filter(|element| element.contains(&at))
     }
 
     /// The place in the file of a range in the parsed document.
@@ -37,7 +89,7 @@ impl Xml {
 
     /// The parser recurses into elements, and compares each attribute with all before it.
     fn check_limits(&self) -> Result<(), Box<Diagnostic>> {
-        let text = self.content.text();
+        let text = &self.wrapped[OPEN.len()..self.wrapped.len() - CLOSE.len()];
         let (mut depth, mut at) = (0usize, 0);
         while let Some(start) = text[at..].find('<').map(|offset| at + offset) {
             let rest = &text[start + 1..];
@@ -76,14 +128,17 @@ impl Xml {
         Ok(())
     }
 
-    fn explain(&self, error: &Error) -> Diagnostic {
+    fn offset_of(&self, error: &Error) -> usize {
         let position = error.pos();
         let line_start: usize = self.wrapped.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
         let column = self.wrapped[line_start..].char_indices().nth(position.col as usize - 1).map_or(0, |(at, _)| at);
-        let at = match error {
+        match error {
             Error::UnexpectedEndOfStream | Error::UnclosedRootNode => self.wrapped.len(),
             _ => line_start + column,
-        };
+        }
+    }
+
+    fn explain(&self, error: &Error, at: usize) -> Diagnostic {
         let next = self.wrapped[at..].chars().next().unwrap_or(' ');
         let is_at_end = at >= self.wrapped.len() - CLOSE.len();
         let message = match error {
@@ -108,7 +163,18 @@ impl Xml {
         };
         let last = self.content.text().char_indices().next_back().map_or(0, |(at, _)| at);
         let place = if is_at_end { self.content.slice(last..usize::MAX) } else { self.span(at..at + next.len_utf8()) };
-        Diagnostic::error(codes::XML_SYNTAX, message).with_label(&place, "reading stops here")
+        Diagnostic::error(codes::XML_SYNTAX, message).with_label(&place, "reading stops here").with_fixes(self.escaping(at))
+    }
+
+    /// The fix for the operators of a constraint that are typed as they are: `&&` and `<`.
+    fn escaping(&self, at: usize) -> Option<Fix> {
+        let before = &self.wrapped[..at];
+        let start = before.rfind('<').filter(|&bracket| bracket + 1 == at).unwrap_or(at);
+        let rest = &self.wrapped[start..];
+        let (sign, escaped) = [("&&", "&amp;&amp;"), ("& ", "&amp; "), ("< ", "&lt; "), ("<=", "&lt;=")]
+            .into_iter()
+            .find(|(sign, _)| rest.starts_with(sign))?;
+        Some(Fix::replace(format!("Write `{}`", escaped.trim_end()), &self.span(start..start + sign.len()), escaped))
     }
 }
 
@@ -137,7 +203,9 @@ mod tests {
 
     #[track_caller]
     fn fails(text: &str, message: &str, place: &str) {
-        let error = Xml::new(&Source::open("a", text)).parse().unwrap_err();
+        let mut faults = Vec::new();
+        Xml::new(&Source::open("a", text)).salvage("Service", &mut faults);
+        let error = &faults[0];
         assert!(error.message.contains(message), "{}", error.message);
         assert_eq!(error.labels[0].span.text(), place);
     }
@@ -148,6 +216,7 @@ mod tests {
         fails("<a>\n<b></b>", "ends before `<a>` is closed", ">");
         fails("<a><b></a>", "before `<b>` is closed", "<");
         fails("<a b=“c”/>", "curly quote", "“");
+        fails("<!DOCTYPE a [<!ENTITY b 'c'>]><a/>", "DTD", "<!DOCTYPE");
         fails("<a b=\"c", "middle of a tag", "c");
         fails(&"<a b='/>'>".repeat(100_000), "may nest", "<");
     }

@@ -33,7 +33,7 @@ pub fn compare(own: &str, operator: Operator, value: &str) -> Option<bool> {
 }
 
 /// As C's `wcstod` reads it, if it reads all of it: white space may lead, and nothing at all is zero.
-fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     let digits = text.trim_ascii_start();
     let is_decimal = digits.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
     if text.is_empty() { Some(0.0) } else { digits.parse().ok().filter(|_| is_decimal) }

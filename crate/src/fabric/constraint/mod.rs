@@ -2,6 +2,8 @@
 
 mod compare;
 
+pub use compare::{compare, number};
+
 use std::ops::Range;
 
 use serde::Serialize;
@@ -59,12 +61,14 @@ enum Step {
 }
 
 /// `property operator value`
-pub struct Comparison {
-    pub property: Range<usize>,
+pub struct Comparison<'a> {
+    pub property: &'a str,
     pub operator: Operator,
-    pub value: Range<usize>,
+    pub value: &'a str,
+    pub place: Range<usize>,
 }
 
+#[derive(Clone)]
 pub struct ParseError {
     pub place: Range<usize>,
     pub reason: &'static str,
@@ -105,6 +109,24 @@ pub fn match_constraint<'a>(text: &str, property: impl Fn(&str) -> Option<&'a st
     }
 }
 
+impl<'a> Lookup<'a> {
+    pub fn value(&self) -> Option<&'a str> {
+        if let Lookup::Value(value) = self { Some(value) } else { None }
+    }
+
+    pub fn compared(&self, operator: Operator, value: &str) -> Verdict {
+        match self {
+            Lookup::Value(own) => match compare(own, operator, value) {
+                Some(true) => Verdict::Match,
+                Some(false) => Verdict::NoMatch,
+                None => Verdict::Error,
+            },
+            Lookup::Missing => Verdict::Error,
+            Lookup::Unknown => Verdict::Unknown,
+        }
+    }
+}
+
 impl Operator {
     fn precedence(self) -> u8 {
         match self {
@@ -116,7 +138,20 @@ impl Operator {
         }
     }
 
-    fn is_for_primary(self) -> bool {
+    pub fn sign(self) -> &'static str {
+        OPERATORS.iter().find(|(_, operator)| *operator == self).map_or("", |(sign, _)| sign)
+    }
+
+    pub fn is_ordering(self) -> bool {
+        matches!(self, Operator::AtLeast | Operator::AtMost | Operator::Less | Operator::Greater)
+    }
+
+    /// The operator that is written so, if there is one.
+    pub fn of(sign: &str) -> Option<Operator> {
+        OPERATORS.iter().find(|(own, _)| *own == sign).map(|&(_, operator)| operator)
+    }
+
+    pub fn is_for_primary(self) -> bool {
         matches!(self, Operator::PrimaryIn | Operator::PrimaryNotIn)
     }
 }
@@ -201,10 +236,15 @@ impl Constraint {
         }
     }
 
-    pub fn comparisons(&self) -> impl Iterator<Item = Comparison> {
+    pub fn comparisons(&self) -> impl Iterator<Item = Comparison<'_>> {
         self.steps.windows(3).filter_map(|steps| match steps {
             [Step::Word(property), Step::Word(value), Step::Apply(operator)] if operator.precedence() == 3 => {
-                Some(Comparison { property: property.clone(), operator: *operator, value: value.clone() })
+                Some(Comparison {
+                    property: &self.text[property.clone()],
+                    operator: *operator,
+                    value: &self.text[value.clone()],
+                    place: property.start..value.end,
+                })
             }
             _ => None,
         })
@@ -213,7 +253,7 @@ impl Constraint {
     /// The first letter of the value given as `name ~ value`; Service Fabric reads no more.
     pub fn option(&self, name: &str) -> Option<char> {
         let mut options = self.comparisons().filter(|comparison| comparison.operator == Operator::Option);
-        self.text[options.find(|option| &self.text[option.property.clone()] == name)?.value].chars().next()
+        options.find(|option| option.property == name)?.value.chars().next()
     }
 
     pub fn restricts_primary(&self) -> bool {
@@ -221,7 +261,7 @@ impl Constraint {
     }
 
     /// The ordinary pass takes `^P` and `!^P` as true; the primary pass takes all other comparisons as true.
-    pub fn evaluate<'a>(&self, lookup: &impl Fn(&str) -> Lookup<'a>, is_primary: bool) -> Verdict {
+    pub fn evaluate<'a>(&self, lookup: &dyn Fn(&str) -> Lookup<'a>, is_primary: bool) -> Verdict {
         enum Operand<'t> {
             Word(&'t str),
             Truth(Verdict),
@@ -254,10 +294,7 @@ impl Constraint {
                 (Operand::Word(property), _, Operand::Word(value)) if operator.precedence() == 3 => {
                     Operand::Truth(match lookup(property) {
                         _ if operator == Operator::Option || operator.is_for_primary() != is_primary => Match,
-                        Lookup::Value(own) => compare::compare(own, operator, value)
-                            .map_or(Error, |holds| if holds { Match } else { NoMatch }),
-                        Lookup::Missing => Error,
-                        Lookup::Unknown => Unknown,
+                        own => own.compared(operator, value),
                     })
                 }
                 _ => Operand::Truth(Error),

@@ -1,55 +1,94 @@
-//! What each node carries so far, against its capacities.
+//! What each node carries, against its capacities.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
 
-use crate::fabric::model::{Cluster, Metric, Partition, Service, ServiceKind};
-use crate::wording::quoted;
+use super::{Partition, Refusal};
+use crate::fabric::model::{Cluster, Origin, Service};
 
+#[derive(Default)]
 pub struct Loads {
-    /// For each metric in use, the load on each node.
-    by_metric: FxHashMap<String, FxHashMap<usize, u64>>,
+    /// By metric.
+    pub gauges: IndexMap<String, Gauge>,
     replicas: Vec<usize>,
     primaries: Vec<usize>,
 }
 
-fn load(service: &Service, metric: &Metric, is_primary: bool) -> u64 {
-    if is_primary && service.kind == ServiceKind::Stateful { metric.primary } else { metric.secondary }
+/// One metric, on each node.
+pub struct Gauge {
+    pub used: Vec<u64>,
+    /// None is unlimited.
+    pub limits: Vec<Option<Limits>>,
+    /// Whether a service that has this metric exists.
+    is_in_use: bool,
 }
 
-/// None is unlimited.
-fn capacity(cluster: &Cluster, node: usize, metric: &Metric) -> Option<u64> {
-    cluster.node_types[cluster.nodes[node].node_type].capacities.get(&metric.name).map(|&capacity| capacity.into())
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub capacity: u64,
+    /// Up to here the load enters neither the buffer nor the overbooking.
+    pub clear: u64,
+    pub most: u64,
 }
 
-fn unbuffered(cluster: &Cluster, capacity: u64, metric: &Metric) -> u64 {
-    (capacity as f64 * (1.0 - cluster.settings.buffers.get(&metric.name).unwrap_or(&0.0))).round() as u64
+/// A service's load in one metric.
+#[derive(Clone, Copy)]
+pub struct Demand {
+    pub gauge: usize,
+    primary: u64,
+    secondary: u64,
+}
+
+impl Demand {
+    pub fn load(self, is_primary: bool) -> u64 {
+        if is_primary { self.primary } else { self.secondary }
+    }
 }
 
 impl Loads {
     pub fn new(nodes: usize) -> Loads {
-        Loads { by_metric: FxHashMap::default(), replicas: vec![0; nodes], primaries: vec![0; nodes] }
+        Loads { gauges: IndexMap::new(), replicas: vec![0; nodes], primaries: vec![0; nodes] }
     }
 
-    fn used(&self, node: usize, metric: &Metric) -> u64 {
-        self.by_metric.get(&metric.name).and_then(|nodes| nodes.get(&node)).copied().unwrap_or(0)
+    /// Sets up a gauge for each of the service's metrics that has none yet.
+    pub fn demands(&mut self, cluster: &Cluster, service: &Service) -> Vec<Demand> {
+        let mut demands = IndexMap::new();
+        for metric in service.rules.metrics.iter() {
+            let entry = self.gauges.entry(metric.name.clone());
+            let gauge = entry.index();
+            entry.or_insert_with(|| Gauge::new(cluster, &metric.name));
+            demands.entry(gauge).or_insert(Demand { gauge, primary: metric.primary, secondary: metric.secondary });
+        }
+        demands.into_values().collect()
     }
 
-    pub fn has_room(&self, cluster: &Cluster, node: usize, service: &Service, is_primary: bool) -> bool {
-        let fits = |metric: &Metric| {
-            capacity(cluster, node, metric)
-                .is_none_or(|capacity| self.used(node, metric) + load(service, metric, is_primary) <= capacity)
-        };
-        service.rules.metrics.iter().all(fits)
+    /// How many more such replicas fit on the node.
+    pub fn room(&self, demands: &[Demand], node: usize, is_primary: bool) -> usize {
+        let fitting = demands.iter().filter_map(|&demand| self.room_in(demand, node, is_primary));
+        fitting.min().map_or(usize::MAX, |count| count.try_into().unwrap_or(usize::MAX))
     }
 
-    /// Lower is better: first the nodes whose buffer stays free, and of those the emptiest.
-    pub fn rank(&self, cluster: &Cluster, node: usize, service: &Service) -> (bool, usize) {
-        let enters_buffer = |metric: &Metric| {
-            capacity(cluster, node, metric).is_some_and(|capacity| {
-                self.used(node, metric) + metric.secondary > unbuffered(cluster, capacity, metric)
-            })
-        };
-        (service.rules.metrics.iter().any(enters_buffer), self.replicas[node])
+    /// The metric for which the node has no room.
+    pub fn lack(&self, demands: &[Demand], node: usize, is_primary: bool) -> Option<Demand> {
+        demands.iter().copied().find(|&demand| self.room_in(demand, node, is_primary) == Some(0))
+    }
+
+    fn room_in(&self, demand: Demand, node: usize, is_primary: bool) -> Option<u64> {
+        let gauge = &self.gauges[demand.gauge];
+        gauge.limits[node]?.most.saturating_sub(gauge.used[node]).checked_div(demand.load(is_primary))
+    }
+
+    /// With one more such replica: whether the node is into a buffer, and how full its fullest metric is, in percent.
+    pub fn strain(&self, demands: &[Demand], node: usize, is_primary: bool) -> (bool, u64) {
+        let strains = demands.iter().filter_map(|demand| {
+            let gauge = &self.gauges[demand.gauge];
+            let (limits, load) = (gauge.limits[node]?, gauge.used[node] + demand.load(is_primary));
+            Some((load > limits.clear, load.saturating_mul(100) / limits.capacity.max(1)))
+        });
+        strains.max().unwrap_or_default()
+    }
+
+    pub fn replicas(&self, node: usize) -> usize {
+        self.replicas[node]
     }
 
     pub fn primaries(&self, node: usize) -> usize {
@@ -57,35 +96,66 @@ impl Loads {
     }
 
     pub fn add(&mut self, service: &Service, partition: &Partition) {
-        partition.nodes.iter().for_each(|&node| self.replicas[node] += 1);
-        partition.primary.into_iter().for_each(|node| self.primaries[node] += 1);
-        for metric in service.rules.metrics.iter() {
-            let used = self.by_metric.entry(metric.name.clone()).or_default();
-            partition.nodes.iter().for_each(|&node| {
-                *used.entry(node).or_default() += load(service, metric, partition.primary == Some(node))
-            });
+        self.shift(service, partition, 1);
+    }
+
+    pub fn remove(&mut self, service: &Service, partition: &Partition) {
+        self.shift(service, partition, -1);
+    }
+
+    /// A preview is no service, so it weighs nothing.
+    fn shift(&mut self, service: &Service, partition: &Partition, sign: isize) {
+        for &node in partition.nodes.iter().filter(|_| !service.is_preview) {
+            let is_primary = partition.primary == Some(node);
+            self.replicas[node] = self.replicas[node].saturating_add_signed(sign);
+            self.primaries[node] = self.primaries[node].saturating_add_signed(sign * isize::from(is_primary));
+            for demand in &service.placement.demands {
+                let used = &mut self.gauges[demand.gauge].used[node];
+                *used = used.saturating_add_signed(sign as i64 * demand.load(is_primary) as i64);
+            }
         }
     }
 
-    /// Why the whole cluster has too little left for the service. Release 6.4 makes this check for stateful ones only.
-    pub fn shortage(&self, cluster: &Cluster, service: &Service) -> Option<String> {
-        let secondaries = (service.wanted() as u64).checked_sub(1).filter(|_| service.kind == ServiceKind::Stateful)?;
-        service.rules.metrics.iter().find_map(|metric| {
-            let up = (0..cluster.nodes.len()).filter(|&node| cluster.nodes[node].is_up);
-            let is_guess = |node: usize| {
-                cluster.nodes[node].is_assumed && cluster.node_types[cluster.nodes[node].node_type].count.is_none()
-            };
-            let total =
-                up.map(|node| capacity(cluster, node, metric).filter(|_| !is_guess(node))).sum::<Option<u64>>()?;
-            // The buffer is subtracted only once the metric is in use.
-            let left = self
-                .by_metric
-                .get(&metric.name)
-                .map_or(total, |used| unbuffered(cluster, total, metric).saturating_sub(used.values().sum()));
-            let needed =
-                (metric.primary + secondaries * metric.secondary).saturating_mul(service.partition_count as u64);
-            (needed > left)
-                .then(|| format!("it needs {needed} of {}, and the cluster has {left} left", quoted(&metric.name)))
-        })
+    /// The check at creation that the whole cluster has enough left. Release 6.4 makes it for stateful services only.
+    pub fn admit(&mut self, cluster: &Cluster, service: &Service) -> Result<(), Refusal> {
+        let is_checked = service.is_stateful() && cluster.weakest_origin(cluster.up_nodes()) != Origin::Guessed;
+        for demand in service.placement.demands.iter().filter(|_| is_checked) {
+            let Some((metric, gauge)) = self.gauges.get_index(demand.gauge) else { continue };
+            let secondaries = service.wanted().saturating_sub(1) as u64;
+            let needed = (demand.primary + secondaries * demand.secondary).saturating_mul(service.partition_count as u64);
+            if let Some(left) = gauge.left(cluster, metric).filter(|&left| left < needed) {
+                return Err(Refusal::Shortage { metric: metric.clone(), needed, left });
+            }
+        }
+        service.placement.demands.iter().for_each(|demand| self.gauges[demand.gauge].is_in_use |= !service.is_preview);
+        Ok(())
+    }
+}
+
+impl Limits {
+    fn new(cluster: &Cluster, metric: &str, capacity: u64) -> Limits {
+        let scaled = |factor: f64| (capacity as f64 * factor).round() as u64;
+        let most = match cluster.settings.overbooking.get(metric) {
+            Some(&fraction) if fraction < 0.0 => u64::MAX,
+            fraction => scaled(1.0 + fraction.unwrap_or(&0.0)),
+        };
+        Limits { capacity, clear: scaled(1.0 - cluster.settings.buffers.get(metric).unwrap_or(&0.0)), most }
+    }
+}
+
+impl Gauge {
+    fn new(cluster: &Cluster, metric: &str) -> Gauge {
+        let capacities = cluster.node_types.iter().map(|node_type| node_type.capacities.get(metric));
+        let by_type: Vec<_> = capacities.map(|capacity| Some(Limits::new(cluster, metric, (*capacity?).into()))).collect();
+        let limits = cluster.nodes.iter().map(|node| by_type[node.node_type]).collect();
+        Gauge { used: vec![0; cluster.nodes.len()], limits, is_in_use: false }
+    }
+
+    /// Over all up nodes; None is unlimited. The buffer is subtracted only once the metric is in use.
+    fn left(&self, cluster: &Cluster, metric: &str) -> Option<u64> {
+        let capacity = cluster.up_nodes().map(|node| Some(self.limits[node]?.capacity)).sum::<Option<u64>>()?;
+        let whole = Limits::new(cluster, metric, capacity);
+        let usable = if self.is_in_use && whole.clear < capacity { whole.clear } else { whole.most };
+        Some(usable.saturating_sub(self.used.iter().sum()))
     }
 }

@@ -1,14 +1,18 @@
-//! ClusterConfig.json, whole or as its `nodeTypes` or `nodes`. Templates describe node types in the same words.
+//! ClusterConfig.json, whole or as its `nodeTypes`, `nodes` or `fabricSettings`.
+//! Templates describe node types in the same words.
 
-use super::{Hardware, ListedNode, computed, number};
+use super::hardware::{Hardware, ListedNode};
+use super::{UNSIGNED, number};
 use crate::diagnostic::Diagnostic;
-use crate::fabric::model::{Form, NodeType, Written};
+use crate::fabric::model::{Form, Maker, NodeType, PropertySite, ScaleSet, Written};
 use crate::syntax::Node;
 use crate::value::Value;
 
 /// Whether this JSON is a ClusterConfig.json or a part of one.
 pub fn is_config(root: &Node) -> bool {
-    !parts(root, "nodeTypes", is_node_type).is_empty() || !parts(root, "nodes", is_node).is_empty()
+    !parts(root, "nodeTypes", is_node_type).is_empty()
+        || !parts(root, "nodes", is_node).is_empty()
+        || !settings(root).is_empty()
 }
 
 fn is_node_type(node: &Node) -> bool {
@@ -30,9 +34,10 @@ fn parts<'a>(root: &'a Node, key: &str, is_entry: fn(&Node) -> bool) -> Vec<&'a 
 }
 
 pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
-    let node_type = |entry: &Node| node_type(name(entry, "name", "NodeType0"), entry, diagnostics);
+    let node_type = |entry: &Node| node_type(name(entry, "name", "NodeType0"), Maker::Installer, entry, diagnostics);
     let node = |entry: &Node| ListedNode {
         name: name(entry, "nodeName", "node"),
+        declaration: entry.span.clone(),
         node_type: name(entry, "nodeTypeRef", ""),
         fault_domain: text(entry, "faultDomain"),
         upgrade_domain: text(entry, "upgradeDomain"),
@@ -41,11 +46,11 @@ pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
         node_types: parts(root, "nodeTypes", is_node_type).into_iter().map(node_type).collect(),
         nodes: parts(root, "nodes", is_node).into_iter().map(node).collect(),
         settings: settings(root.get("properties").unwrap_or(root)),
-        is_incomplete: false,
+        ..Hardware::default()
     }
 }
 
-pub fn node_type(name: Written, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
+pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
     let map = |key: &str| {
         entry
             .get(key)
@@ -53,17 +58,20 @@ pub fn node_type(name: Written, entry: &Node, diagnostics: &mut Vec<Diagnostic>)
             .iter()
             .map(|member| (member.key.to_string(), written(&member.value)))
     };
+    let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
     NodeType {
         properties: map("placementProperties").collect(),
-        capacities: map("capacities")
-            .filter_map(|(metric, capacity)| Some((metric, number(&capacity, "a capacity", diagnostics)?)))
-            .collect(),
-        count: entry
-            .get("vmInstanceCount")
-            .and_then(|count| written(count).text.parse::<u64>().ok())
-            .map(|count| count.try_into().unwrap_or(usize::MAX)),
-        ..NodeType::named(name)
+        capacities: map("capacities").filter_map(capacity).collect(),
+        scale_sets: vec![ScaleSet::of(node_count(entry.get("vmInstanceCount"), diagnostics))],
+        site: Some(PropertySite::Json(entry.clone())),
+        ..NodeType::new(name, maker)
     }
+}
+
+pub fn node_count(count: Option<&Node>, diagnostics: &mut Vec<Diagnostic>) -> Option<usize> {
+    // A managed node type's -1 leaves the count to its scaling rules.
+    let count = count.map(written).filter(|count| count.text != "-1")?;
+    number(&count, "the number of nodes", UNSIGNED, diagnostics).map(|count| count as usize)
 }
 
 pub fn settings(holder: &Node) -> Vec<[String; 3]> {
@@ -78,7 +86,7 @@ pub fn settings(holder: &Node) -> Vec<[String; 3]> {
 }
 
 pub fn name(entry: &Node, key: &str, default: &str) -> Written {
-    entry.get(key).map_or_else(|| computed(default, &entry.opening()), written)
+    entry.get(key).map_or_else(|| Written::computed(default, &entry.opening()), written)
 }
 
 pub fn text(entry: &Node, key: &str) -> Option<String> {

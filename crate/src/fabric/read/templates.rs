@@ -1,120 +1,226 @@
-//! Classic and managed clusters, and their services, as ARM templates declare them.
+//! Classic clusters with their scale sets, managed clusters, and their services, as ARM templates declare them.
 
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 
 use super::config::{self, text, written};
-use super::{Hardware, computed};
-use crate::diagnostic::Diagnostic;
-use crate::fabric::TemplateResource;
+use super::hardware::{Hardware, undeclared_type};
+use super::services;
+use crate::arm::model::Resource;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::fabric::model::{
-    Affinity, Cluster, Form, Metric, NodeType, Placement, Policy, Rules, Service, ServiceKind, Written,
+    Affinity, Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written,
 };
+use crate::fabric::{TemplateResource, codes};
 use crate::syntax::Node;
+use crate::value::{Value, fold_case};
+use crate::wording::quoted;
 
-pub fn is_fabric_type(resource_type: &str) -> bool {
-    resource_type.split('/').next().is_some_and(|namespace| namespace.eq_ignore_ascii_case("Microsoft.ServiceFabric"))
+const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
+
+pub fn bears_on_placement(resource: &Resource) -> bool {
+    let namespace = resource.resource_type.split('/').next().unwrap_or_default();
+    let is_relevant =
+        namespace.eq_ignore_ascii_case("Microsoft.ServiceFabric") || resource.resource_type.eq_ignore_ascii_case(SCALE_SETS);
+    is_relevant && resource.body_member("properties").is_some()
+}
+
+impl TemplateResource {
+    /// Such as `clusters/applications`, in lower case.
+    fn kind(&self) -> String {
+        self.resource_type.split_once('/').map_or(String::new(), |(_, kind)| kind.to_ascii_lowercase())
+    }
+
+    fn properties(&self) -> &Node {
+        self.body.get("properties").unwrap_or(&self.body)
+    }
+
+    /// The last part of its name.
+    fn own_name(&self) -> Written {
+        let own = self.name.segments().pop().unwrap_or_else(|| self.name.clone());
+        let form = if own.is_known() { Form::Computed } else { Form::Unknown };
+        Written { text: own.to_string(), span: self.name_span.clone(), form }
+    }
+}
+
+/// The values that the templates give an application's parameters, if they create just one application.
+pub fn application_parameters(resources: &[TemplateResource]) -> impl Iterator<Item = (String, Written)> {
+    let mut applications = resources.iter().filter(|resource| resource.kind().ends_with("/applications"));
+    let only = applications.next().filter(|_| applications.next().is_none());
+    let members = only.and_then(|application| application.properties().get("parameters")).map_or(&[][..], Node::members);
+    members.iter().map(|member| (fold_case(&member.key), written(&member.value)))
+}
+
+/// What the templates say about one cluster.
+#[derive(Default)]
+struct Declared<'a> {
+    hardware: Hardware,
+    /// Of the cluster's own resource, if that is among them.
+    properties: Option<&'a Node>,
 }
 
 pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) -> Vec<Hardware> {
-    let mut clusters: IndexMap<String, Hardware> = IndexMap::new();
-    let mut declared = Vec::new();
-    for resource in resources {
-        let names = resource.name.segments();
-        let (Some(owner), Some(own)) = (names.first(), names.last()) else { continue };
-        let properties = &resource.properties;
-        let name = Written {
-            form: if own.is_known() { Form::Computed } else { Form::Unknown },
-            ..computed(&own.to_string(), &resource.name_span)
-        };
-        let hardware = clusters.entry(owner.key()).or_default();
-        match resource.resource_type.to_ascii_lowercase().split('/').skip(1).collect::<Vec<_>>()[..] {
-            ["clusters"] => {
-                let list = properties.get("nodeTypes");
-                for entry in list.map_or(&[][..], Node::items) {
-                    let node_type = node_type(config::name(entry, "name", "nodeType"), entry, hardware, diagnostics);
-                    hardware.node_types.push(NodeType { node_prefix: "_".to_owned(), ..node_type });
+    let mut clusters: IndexMap<String, Declared> = IndexMap::new();
+    let (scale_sets, others): (Vec<_>, Vec<_>) = resources.iter().partition(|resource| resource.resource_type.eq_ignore_ascii_case(SCALE_SETS));
+    for resource in others {
+        let Some(owner) = resource.name.segments().into_iter().next() else { continue };
+        let (declared, properties) = (clusters.entry(owner.key()).or_default(), resource.properties());
+        match resource.kind().as_str() {
+            "clusters" | "managedclusters" => {
+                for entry in properties.items_of("nodeTypes") {
+                    let name = config::name(entry, "name", "nodeType");
+                    add_node_type(&mut declared.hardware, name, Maker::ClassicAzure, entry, diagnostics);
                 }
-                hardware.settings = config::settings(properties);
-                declared.push(owner.key());
+                declared.hardware.settings = config::settings(properties);
+                declared.properties = Some(properties);
             }
-            ["managedclusters"] => {
-                hardware.settings = config::settings(properties);
-                declared.push(owner.key());
+            "managedclusters/nodetypes" => {
+                add_node_type(&mut declared.hardware, resource.own_name(), Maker::ManagedAzure, properties, diagnostics);
+                if !resource.is_sure {
+                    declared.hardware.knowledge = Knowledge::Partial;
+                }
             }
-            ["managedclusters", "nodetypes"] => {
-                let node_type = node_type(name, properties, hardware, diagnostics);
-                hardware.node_types.push(node_type);
-                hardware.is_incomplete |= !resource.is_sure;
-            }
-            [_, "applications", "services"] => cluster.services.push(service(name, resource)),
+            kind if kind.ends_with("/applications/services") => cluster.services.push(service(resource, diagnostics)),
             _ => {}
         }
     }
-    // Node types added to a cluster that is declared elsewhere are not all that it has; and services may be another cluster's.
     let has_several = clusters.len() > 1;
-    let finish = |(key, hardware): (String, Hardware)| Hardware {
-        is_incomplete: hardware.is_incomplete || has_several || !declared.contains(&key),
-        ..hardware
-    };
-    clusters.into_iter().filter(|(_, hardware)| !hardware.node_types.is_empty()).map(finish).collect()
+    clusters.retain(|_, declared| !declared.hardware.is_empty());
+    if clusters.is_empty() {
+        clusters.insert(String::new(), Declared::default());
+    }
+    for (number, declared) in clusters.values_mut().enumerate() {
+        // Node types added to a cluster that is declared elsewhere are not all that it has; and services may be another cluster's.
+        if has_several || declared.properties.is_none() {
+            declared.hardware.knowledge = Knowledge::Partial;
+        }
+        declared.spread_over_zones();
+        if number == 0 {
+            declared.add_scale_sets(&scale_sets, diagnostics);
+        }
+    }
+    clusters.into_values().map(|declared| declared.hardware).filter(|hardware| !hardware.is_empty()).collect()
 }
 
-fn node_type(name: Written, entry: &Node, hardware: &mut Hardware, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
-    let mut node_type = config::node_type(name, entry, diagnostics);
-    hardware.is_incomplete |=
-        !entry.is_object() || entry.get("placementProperties").is_some_and(|map| !map.is_object());
-    // What the resource provider makes of a bare boolean is not public.
-    node_type
-        .properties
-        .values_mut()
-        .filter(|value| value.form == Form::JsonBoolean)
-        .for_each(|value| value.form = Form::Unknown);
-    node_type
+fn add_node_type(hardware: &mut Hardware, name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) {
+    let mut node_type = config::node_type(name, maker, entry, diagnostics);
+    if !entry.is_object() || entry.get("placementProperties").is_some_and(|map| !map.is_object()) {
+        hardware.knowledge = Knowledge::Partial;
+    }
+    for (name, value) in node_type.properties.iter_mut().filter(|(_, value)| value.form == Form::JsonBoolean) {
+        diagnostics.push(unquoted(name, value));
+        value.form = Form::Unknown;
+    }
+    node_type.scale_sets[0].zones = zones(entry);
+    hardware.node_types.push(node_type);
 }
 
-fn service(name: Written, resource: &TemplateResource) -> Service {
-    let properties = &resource.properties;
-    let number = |holder: &Node, key: &str| text(holder, key)?.trim().parse::<i64>().ok();
+/// What the resource provider makes of a bare boolean is not public.
+fn unquoted(name: &str, value: &Written) -> Diagnostic {
+    let lower = value.text.to_lowercase();
+    let is_literal = value.span.text().eq_ignore_ascii_case(&lower);
+    let fix = is_literal.then(|| Fix::replace(format!("Write `\"{lower}\"`"), &value.span, format!("\"{lower}\"")));
+    Diagnostic::warning(codes::UNQUOTED_PLACEMENT_PROPERTY, format!("the property {} is a boolean, and must be text", quoted(name)))
+        .with_label(&value.span, format!("this may reach the nodes as `{lower}` or as `{}`", value.text))
+        .with_note("A constraint compares text, and letter case counts. Which of the two Azure chooses is not public.")
+        .with_fixes(fix)
+}
+
+/// None unless there are several.
+fn zones(holder: &Node) -> Vec<String> {
+    let zones = holder.items_of("zones");
+    zones.iter().filter(|_| zones.len() > 1).map(|zone| written(zone).text).collect()
+}
+
+impl Declared<'_> {
+    fn spread_over_zones(&mut self) {
+        let resiliency = self.properties.and_then(|properties| properties.get("zonalResiliency")?.leaf()?.as_bool());
+        let scale_sets = self.hardware.node_types.iter_mut().flat_map(|node_type| &mut node_type.scale_sets);
+        for scale_set in scale_sets.filter(|scale_set| scale_set.zones.is_empty() && resiliency == Some(true)) {
+            scale_set.zones = ["1", "2", "3"].map(str::to_owned).into();
+        }
+    }
+
+    /// A classic cluster's nodes are its scale sets' instances, whatever `vmInstanceCount` says.
+    fn add_scale_sets(&mut self, resources: &[&TemplateResource], diagnostics: &mut Vec<Diagnostic>) {
+        let mode = self.properties.and_then(|properties| text(properties, "sfZonalUpgradeMode"));
+        let node_types = &mut self.hardware.node_types;
+        let mut found: IndexMap<usize, Vec<ScaleSet>> = IndexMap::new();
+        for (resource, settings) in resources.iter().filter_map(|resource| Some((resource, node_settings(resource)?))) {
+            let reference = config::name(settings, "nodeTypeRef", "");
+            let is_known = |written: &Written| written.known().is_some();
+            let index = match node_types.iter().position(|node_type| node_type.name.text.eq_ignore_ascii_case(&reference.text)) {
+                Some(index) => index,
+                None if self.properties.is_none() => {
+                    node_types.push(NodeType::new(reference, Maker::ClassicAzure));
+                    node_types.len() - 1
+                }
+                None => {
+                    let is_sure = resource.is_sure && self.hardware.knowledge == Knowledge::Whole && is_known(&reference);
+                    if is_sure && node_types.iter().all(|node_type| is_known(&node_type.name)) {
+                        let owner = format!("the scale set {}", quoted(&resource.name));
+                        diagnostics.push(undeclared_type(&owner, &reference, node_types));
+                    }
+                    continue;
+                }
+            };
+            let capacity = resource.body.get("sku").and_then(|sku| sku.get("capacity"));
+            found.entry(index).or_default().push(ScaleSet {
+                count: config::node_count(capacity, diagnostics).or(node_types[index].scale_sets[0].count),
+                zones: zones(&resource.body),
+                upgrades_zones_together: mode.as_deref().is_some_and(|mode| mode.eq_ignore_ascii_case("Parallel")),
+                fault_domain_override: text(settings, "faultDomainOverride"),
+                upgrade_domain_override: text(settings, "upgradeDomainOverride"),
+            });
+        }
+        found.into_iter().for_each(|(index, scale_sets)| node_types[index].scale_sets = scale_sets);
+    }
+}
+
+/// The settings of the extension that makes a scale set's instances join a cluster.
+fn node_settings(scale_set: &TemplateResource) -> Option<&Node> {
+    let extensions = scale_set.properties().get("virtualMachineProfile")?.get("extensionProfile")?.items_of("extensions");
+    let mut settings = extensions.iter().filter_map(|extension| extension.get("properties")?.get("settings"));
+    settings.find(|settings| settings.get("nodeTypeRef").is_some())
+}
+
+fn service(resource: &TemplateResource, diagnostics: &mut Vec<Diagnostic>) -> Service {
+    let properties = resource.properties();
+    let field = |holder: &Node, key: &str| holder.get(key).map(written);
     let list = |key: &str| properties.items_of(key).iter();
-    let is_stateful = text(properties, "serviceKind").is_some_and(|kind| kind.eq_ignore_ascii_case("Stateful"));
-    let partitions = properties
-        .get("partitionDescription")
-        .and_then(|scheme| number(scheme, "count").or(Some(scheme.get("names")?.items().len() as i64)));
-    let policy = |entry: &Node| {
-        Some(Policy { kind: text(entry, "type")?, domain: text(entry, "domainName").unwrap_or_default() })
-    };
-    let metric = |entry: &Node| {
-        let load = |key: &str| number(entry, key).and_then(|load| u32::try_from(load).ok()).map_or(0, u64::from);
-        Some(Metric {
-            name: text(entry, "name")?,
-            primary: load("primaryDefaultLoad"),
-            secondary: load(if is_stateful { "secondaryDefaultLoad" } else { "defaultLoad" }),
-        })
-    };
+    let is_stateful = text(properties, "serviceKind")
+        .map_or(properties.get("targetReplicaSetSize").is_some(), |kind| kind.eq_ignore_ascii_case("Stateful"));
+    let kind = if is_stateful { ServiceKind::Stateful } else { ServiceKind::Stateless };
     let affinity = |entry: &Node| {
-        Some(Affinity {
-            parent: text(entry, "serviceName")?,
-            aligns_primaries: text(entry, "scheme")? != "NonAlignedAffinity",
-        })
+        let aligns_primaries = text(entry, "scheme").is_none_or(|scheme| scheme != "NonAlignedAffinity");
+        Some(Affinity { parent: field(entry, "serviceName")?, aligns_primaries })
     };
-    let constraint = properties.get("placementConstraints").or(Some(properties).filter(|unknown| !unknown.is_object()));
-    Service {
-        name: name.text,
-        span: name.span,
+    let is_unknown = |node: &&Node| node.leaf().is_some_and(|value| !Value::is_known(value));
+    let constraint = properties.get("placementConstraints").or(Some(properties).filter(is_unknown));
+    let scheme = properties.get("partitionDescription");
+    let mut service = Service {
+        declaration: resource.body.span.clone(),
         type_name: config::name(properties, "serviceTypeName", "").text,
-        kind: if is_stateful { ServiceKind::Stateful } else { ServiceKind::Stateless },
-        count: number(properties, if is_stateful { "targetReplicaSetSize" } else { "instanceCount" }),
-        partition_count: partitions.unwrap_or(1).clamp(1, i32::MAX.into()) as usize,
+        count: properties.is_object().then_some(1),
+        partition_count: scheme.map_or(1, |scheme| scheme.items_of("names").len().max(1)),
         rules: Rules {
             constraint: constraint.map(|constraint| Rc::new(written(constraint))),
-            policies: list("servicePlacementPolicies").filter_map(policy).collect(),
-            metrics: list("serviceLoadMetrics").filter_map(metric).collect(),
+            policies: list("servicePlacementPolicies")
+                .filter_map(|entry| services::policy(&|key| field(entry, key), diagnostics))
+                .collect(),
+            metrics: list("serviceLoadMetrics")
+                .filter_map(|entry| services::metric(kind, &|key| field(entry, key), diagnostics))
+                .collect(),
         },
         affinity: list("correlationScheme").find_map(affinity),
-        is_preview: false,
+        is_auto_scaled: list("scalingPolicies").next().is_some(),
         is_sure: resource.is_sure,
-        placement: Placement::default(),
+        ..Service::new(resource.own_name(), kind)
+    };
+    services::read_sizes(&mut service, &|key| field(properties, key), diagnostics);
+    if let Some(count) = scheme.and_then(|scheme| field(scheme, "count")) {
+        service.partition_count = services::checked(&mut service, &count, "count", diagnostics).unwrap_or(1);
     }
+    service
 }

@@ -1,148 +1,155 @@
 //! The nodes by fault and upgrade domain, with what runs on each.
 
+mod axes;
+mod history;
+mod nodes;
+mod survival;
 mod verdict;
+mod why;
 
-pub use verdict::verdict;
-
-use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::fabric::model::{Cluster, ClusterNode, Service};
+use self::axes::Axes;
+use self::history::Happening;
+use self::nodes::GridNode;
+use self::survival::Survival;
+pub use self::verdict::verdict;
+pub use self::why::Account;
+use crate::fabric::model::{Cluster, Origin, ScaleSet, Service};
+use crate::fabric::placement::State;
 use crate::source::Span;
 use crate::wording::counted;
-
-/// Beyond this the table would be mostly empty, so the nodes are shown in one cell.
-const MOST_CELLS: usize = 2500;
+use crate::workspace::AssumedNodeType;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Grid {
-    pub fault_domains: Vec<String>,
-    pub rows: Vec<GridRow>,
+    pub axes: Axes,
     pub nodes: Vec<GridNode>,
     pub services: Vec<GridService>,
-}
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct GridRow {
-    pub upgrade_domain: String,
-    /// For each fault domain, indexes into the grid's nodes.
-    pub cells: Vec<Vec<usize>>,
-}
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct GridNode {
-    pub name: String,
-    pub node_type: String,
-    pub span: Span,
-    pub is_up: bool,
-    pub is_assumed: bool,
-    pub marks: Vec<Mark>,
-}
-
-/// One service's replicas on one node.
-#[derive(Serialize, Tsify)]
-pub struct Mark {
-    pub service: usize,
-    pub replicas: usize,
-    pub primaries: usize,
+    /// One for each of the options' events.
+    pub history: Vec<Happening>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub survival: Option<Survival>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumption: Option<Assumption>,
 }
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct GridService {
+    /// Unique in the cluster.
     pub name: String,
     pub span: Span,
+    pub declaration: Span,
     pub constraint: String,
     /// "3 of 3 replicas"
     pub status: String,
     pub is_short: bool,
+    pub is_running: bool,
     pub is_count_unknown: bool,
-    pub eligible: Vec<usize>,
+    /// A `1` or a `0` for each node, which is far smaller than a list. Empty if that is unknown.
+    pub eligible: String,
+}
+
+/// What is assumed about the cluster, for the person to change.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Assumption {
+    pub summary: String,
+    /// Whether the node types themselves are assumed, and not only their nodes.
+    pub is_whole: bool,
+    pub default_domains: u32,
+    /// Those whose count no file gives.
+    pub node_types: Vec<AssumedNodeType>,
 }
 
 impl Grid {
     pub fn new(cluster: &Cluster) -> Grid {
-        let names = |domain: fn(&ClusterNode) -> &Option<String>| -> Vec<&str> {
-            cluster.nodes.iter().map(|node| domain(node).as_deref().unwrap_or("none")).collect()
-        };
-        let (mut faults, mut upgrades) = (names(|node| &node.fault_domain), names(|node| &node.upgrade_domain));
-        if sorted(&faults).len() * sorted(&upgrades).len() > MOST_CELLS {
-            faults.fill("all");
-            upgrades.fill("all");
-        }
-        let (columns, row_names) = (sorted(&faults), sorted(&upgrades));
-        let row = |name: &&str| GridRow { upgrade_domain: (*name).to_owned(), cells: vec![Vec::new(); columns.len()] };
-        let mut rows: Vec<GridRow> = row_names.iter().map(row).collect();
-        for (node, (fault, upgrade)) in faults.iter().zip(&upgrades).enumerate() {
-            if let Some((row, column)) = row_names.get_index_of(upgrade).zip(columns.get_index_of(fault)) {
-                rows[row].cells[column].push(node);
-            }
-        }
-
-        let mut marks: Vec<IndexMap<usize, Mark>> = cluster.nodes.iter().map(|_| IndexMap::new()).collect();
-        for (index, service) in cluster.services.iter().enumerate() {
-            for (partition, &node) in service
-                .placement
-                .partitions
-                .iter()
-                .flat_map(|partition| partition.nodes.iter().map(move |node| (partition, node)))
-            {
-                let mark = marks[node].entry(index).or_insert(Mark { service: index, replicas: 0, primaries: 0 });
-                mark.replicas += 1;
-                mark.primaries += usize::from(partition.primary == Some(node));
-            }
-        }
-        let node = |(node, marks): (&ClusterNode, IndexMap<usize, Mark>)| GridNode {
-            name: node.name.clone(),
-            node_type: cluster.node_types[node.node_type].name.text.clone(),
-            span: node.span.clone(),
-            is_up: node.is_up,
-            is_assumed: node.is_assumed,
-            marks: marks.into_values().collect(),
-        };
         Grid {
-            fault_domains: columns.iter().map(|name| (*name).to_owned()).collect(),
-            rows,
-            nodes: cluster.nodes.iter().zip(marks).map(node).collect(),
-            services: cluster.services.iter().map(GridService::new).collect(),
+            axes: Axes::new(cluster),
+            nodes: nodes::all(cluster),
+            services: cluster.services.iter().map(|service| GridService::new(cluster, service)).collect(),
+            history: cluster.history.iter().map(|step| Happening::new(cluster, step)).collect(),
+            survival: Survival::new(cluster),
+            assumption: Assumption::new(cluster),
         }
     }
 }
 
-/// Each once; `ud10` comes after `ud9`.
-fn sorted<'a>(names: &[&'a str]) -> IndexSet<&'a str> {
-    let mut names: IndexSet<&str> = names.iter().copied().collect();
-    names.sort_by_cached_key(|name| (name.trim_end_matches(|last: char| last.is_ascii_digit()), name.len(), *name));
-    names
+/// Whether something keeps the service from running as it asks.
+fn is_short(service: &Service) -> bool {
+    let (placement, wanted) = (&service.placement, if service.is_everywhere() { 1 } else { service.wanted() });
+    let is_whole = |nodes: &[usize]| nodes.len() >= wanted && nodes.iter().all(|&node| placement.eligible.contains(node));
+    placement.refusal().is_some() || (placement.is_created() && !placement.partitions.iter().all(|partition| is_whole(&partition.nodes)))
+}
+
+fn status(service: &Service) -> String {
+    let (placement, placed, noun) = (&service.placement, service.placed(), service.replica_noun());
+    let replicas = placement.partitions.iter().flat_map(|partition| &partition.nodes);
+    let strays = replicas.filter(|&&node| !placement.eligible.contains(node)).count();
+    let lost = placement.partitions.iter().filter(|partition| !partition.has_quorum()).count();
+    let status = match (&placement.state, service.count) {
+        (State::Refused(_), _) => return "refused".to_owned(),
+        (State::Unknown | State::Untried, _) => return "placement unknown".to_owned(),
+        _ if placed == 0 && lost == 0 => return "not placed".to_owned(),
+        (_, None) if service.is_preview => format!("a service type, shown as {}", counted(placed, noun)),
+        (_, None) => format!("count unknown, shown as {}", counted(placed, noun)),
+        (_, Some(-1)) => format!("{}, one on each eligible node with room", counted(placed, noun)),
+        (_, Some(_)) => format!("{placed} of {}", counted(service.wanted().saturating_mul(service.partition_count), noun)),
+    };
+    match (lost, service.partition_count) {
+        (0, _) if strays > 0 => format!("{status}, {strays} against the constraint"),
+        (0, 1) => status,
+        (0, partitions) => format!("{status} in {partitions} partitions"),
+        (_, 1) => format!("{status}, quorum lost"),
+        (_, partitions) => format!("{status}, quorum lost in {lost} of {partitions} partitions"),
+    }
 }
 
 impl GridService {
-    fn new(service: &Service) -> GridService {
-        let (placed, wanted) = (service.placed(), service.wanted().saturating_mul(service.partition_count));
-        let is_short = service.placement.is_judged && (placed < wanted || service.placement.eligible.is_empty());
-        let status = match service.count {
-            _ if service.placement.rejected.is_some() => "refused".to_owned(),
-            _ if !service.placement.is_judged => "placement unknown".to_owned(),
-            _ if placed == 0 && is_short => "not placed".to_owned(),
-            None if service.is_preview => {
-                format!("a service type, shown as {}", counted(placed, service.replica_noun()))
-            }
-            None => format!("count unknown, shown as {}", counted(placed, service.replica_noun())),
-            Some(-1) => format!("{}, one on each eligible node", counted(placed, "instance")),
-            Some(_) => format!("{placed} of {}", counted(wanted, service.replica_noun())),
-        };
+    fn new(cluster: &Cluster, service: &Service) -> GridService {
+        let placement = &service.placement;
+        let known = if matches!(placement.state, State::Unknown | State::Untried) { 0 } else { cluster.nodes.len() };
         GridService {
-            name: service.name.clone(),
+            name: service.key.clone(),
             span: service.span.clone(),
+            declaration: service.declaration.clone(),
             constraint: service.constraint().to_owned(),
-            status,
-            is_short,
+            status: status(service),
+            is_short: is_short(service),
+            is_running: placement.is_created(),
             is_count_unknown: service.count.is_none(),
-            eligible: service.placement.eligible.clone(),
+            eligible: (0..known).map(|node| if placement.eligible.contains(node) { '1' } else { '0' }).collect(),
         }
+    }
+}
+
+impl Assumption {
+    fn new(cluster: &Cluster) -> Option<Assumption> {
+        let summary = match cluster.weakest_origin(0..cluster.nodes.len()) {
+            _ if cluster.is_assumed() => "No file describes a cluster, so this one is assumed.",
+            Origin::Listed if !cluster.nodes.is_empty() || cluster.node_types.is_empty() => return None,
+            Origin::Counted => "Azure assigns the domains, so where each node stands is assumed.",
+            _ => "No file lists the nodes, so their number and their domains are assumed.",
+        };
+        let mut counts = vec![0; cluster.node_types.len()];
+        cluster.nodes.iter().for_each(|node| counts[node.node_type] += 1);
+        let open = cluster.node_types.iter().zip(counts).filter(|(node_type, _)| {
+            cluster.is_assumed() || matches!(node_type.scale_sets[..], [ScaleSet { count: None, .. }])
+        });
+        let node_types = open.map(|(node_type, node_count)| AssumedNodeType {
+            name: node_type.name.text.clone(),
+            node_count,
+            properties: cluster.is_assumed().then(|| node_type.properties.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()),
+            capacities: cluster.is_assumed().then(|| node_type.capacities.clone()),
+        });
+        Some(Assumption {
+            summary: summary.to_owned(),
+            is_whole: cluster.is_assumed(),
+            default_domains: ScaleSet::DOMAINS,
+            node_types: node_types.collect(),
+        })
     }
 }

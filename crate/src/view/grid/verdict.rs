@@ -1,39 +1,39 @@
 //! The placement in one line.
 
-use crate::fabric::model::Cluster;
+use super::{history, is_short};
+use crate::fabric::model::{Cluster, Origin, Service};
+use crate::fabric::placement::State;
 use crate::view::verdict::Tone;
 use crate::wording::counted;
 
 /// The tone, the headline and the detail.
 pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
-    let (nodes, services) = (counted(cluster.nodes.len(), "node"), counted(cluster.services.len(), "service"));
-    let is_assumed = cluster.nodes.iter().any(|node| node.is_assumed);
-    let nodes = if is_assumed { nodes.replacen(' ', " assumed ", 1) } else { nodes };
-    let placed: usize = cluster.services.iter().map(|service| service.placed()).sum();
-    match cluster.services.as_slice() {
-        [] => (
-            Tone::Unknown,
-            "No services to place",
-            format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one"),
-        ),
-        _ if cluster.nodes.is_empty() => (
-            Tone::Unknown,
-            "No cluster to place them on",
-            format!("{services}. Add a ClusterConfig.json, or its `nodeTypes`"),
-        ),
-        all if all.iter().any(|service| !service.placement.is_judged) => {
-            (Tone::Unknown, "Placement is partly unknown", format!("{services} on {nodes}"))
-        }
-        all => {
-            let is_whole = all.iter().all(|service| {
-                service.placed() > 0 && service.placed() >= service.wanted().saturating_mul(service.partition_count)
-            });
-            let headline = if is_whole { "Every service is placed" } else { "Not everything is placed" };
-            (
-                if is_whole { Tone::Pass } else { Tone::Unknown },
-                headline,
-                format!("{services}, {} on {nodes}", counted(placed, "replica")),
-            )
-        }
+    let is_assumed = cluster.weakest_origin(0..cluster.nodes.len()) != Origin::Listed;
+    let nodes = counted(cluster.up_nodes().count(), if is_assumed { "assumed node" } else { "node" });
+    let (all, services) = (&cluster.services, counted(cluster.services.len(), "service"));
+    let has_lost_quorum = |service: &Service| service.placement.partitions.iter().any(|partition| !partition.has_quorum());
+    if all.is_empty() {
+        let detail = format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one");
+        return (Tone::Unknown, "No services to place", detail);
+    } else if cluster.nodes.is_empty() {
+        return (Tone::Unknown, "No node to place them on", services);
     }
+    let (tone, headline) = if all.iter().any(has_lost_quorum) {
+        (Tone::Warning, "Quorum is lost")
+    } else if all.iter().any(|service| matches!(service.placement.state, State::Unknown | State::Untried)) {
+        (Tone::Unknown, "Placement is partly unknown")
+    } else if all.iter().any(is_short) {
+        (Tone::Unknown, "Not everything is placed as it asks")
+    } else if cluster.is_assumed() {
+        (Tone::Unknown, "Placed on an assumed cluster")
+    } else {
+        (Tone::Pass, "Every service is placed")
+    };
+    let replicas = counted(all.iter().map(Service::placed).sum(), "replica");
+    let after = match cluster.history.as_slice() {
+        [] => String::new(),
+        [only] => format!(" after {}", history::title(&only.event)),
+        several => format!(" after {} events", several.len()),
+    };
+    (tone, headline, format!("{services}, {replicas} on {nodes}{after}"))
 }

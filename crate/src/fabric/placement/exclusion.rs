@@ -1,0 +1,208 @@
+//! The rule that keeps a replica off a node, and the rules that placed replicas break.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::loads::Demand;
+use super::topology::Flow;
+use super::{Partition, Role, Rule, Terms};
+use crate::wording::{counted, quoted};
+
+/// Exchanges are tried for this many of a partition's replicas.
+const MOST_EXCHANGES: usize = 64;
+
+/// In the order in which Service Fabric applies them.
+#[derive(Clone, Copy)]
+enum Exclusion {
+    HoldsSecondary,
+    Constraint,
+    NotPreferred,
+    /// The domain, and how many replicas it holds.
+    Domain(usize, usize),
+    HoldsPrimary,
+    Capacity(Demand, bool),
+    Affinity,
+}
+
+/// One step of the sequence that leaves no node for a replica.
+#[derive(Serialize, Tsify)]
+pub struct Elimination {
+    /// Service Fabric's name for it.
+    pub rule: &'static str,
+    pub meaning: &'static str,
+    pub removed: usize,
+    pub remaining: usize,
+}
+
+/// A rule that placed replicas break.
+pub struct Violation {
+    /// Service Fabric's name for it.
+    pub rule: &'static str,
+    pub is_hard: bool,
+    /// The nodes at fault; none for a domain rule, which the replicas break together.
+    pub nodes: Vec<usize>,
+}
+
+const STEPS: [(&str, &str); 8] = [
+    ("Existing secondary replicas", "a node holds only one replica of a partition"),
+    ("PlacementConstraint", "the constraint or a policy does not match"),
+    ("PreferredPrimaryDomain", "the primary must be in its preferred domain"),
+    ("FaultDomain", "the fault domain has its share"),
+    ("UpgradeDomain", "the upgrade domain has its share"),
+    ("Existing primary replica", "a node holds only one replica of a partition"),
+    ("NodeCapacity", "too little capacity is left"),
+    ("Affinity", "the parent service is elsewhere"),
+];
+
+impl Terms<'_> {
+    /// Whether the partition lacks replicas that it could be given, were there a node for them.
+    pub fn is_short(&self, partition: &Partition) -> bool {
+        partition.has_quorum() && partition.nodes.len() < self.wanted
+    }
+
+    /// Whether the replica that the partition gets next is its primary.
+    pub fn needs_primary(&self, partition: &Partition) -> bool {
+        self.service.is_stateful() && (partition.nodes.is_empty() || self.has_only_primaries())
+    }
+
+    fn flow_of(&self, partition: &Partition) -> Flow {
+        let eligible = partition.nodes.iter().copied().filter(|&node| self.service.placement.eligible.contains(node));
+        self.cluster.topology.flow_of(eligible)
+    }
+
+    /// `domain` gives the domain that forbids it, if one does.
+    fn exclusion(&self, partition: &Partition, node: usize, domain: &dyn Fn() -> Option<Exclusion>) -> Option<Exclusion> {
+        let (placement, is_primary) = (&self.service.placement, self.needs_primary(partition));
+        let is_taken = partition.holds(node) && !self.shares_nodes();
+        let lack = || self.cluster.loads.lack(&placement.demands, node, is_primary);
+        (is_taken && partition.primary != Some(node))
+            .then_some(Exclusion::HoldsSecondary)
+            .or((!placement.eligible.contains(node)).then_some(Exclusion::Constraint))
+            .or((is_primary && !self.is_preferred(node)).then_some(Exclusion::NotPreferred))
+            .or_else(domain)
+            .or(is_taken.then_some(Exclusion::HoldsPrimary))
+            .or_else(|| lack().map(|demand| Exclusion::Capacity(demand, is_primary)))
+            .or((!self.affinity_allows(node, is_primary)).then_some(Exclusion::Affinity))
+    }
+
+    fn full_domain(&self, flow: &Flow, node: usize, only_hard: bool) -> Option<Exclusion> {
+        let mut roles = [Role::FaultDomain, Role::UpgradeDomain].into_iter();
+        let domain = roles.find_map(|role| self.spread.obstacle(flow, node, role).filter(|_| self.spread.axis(role).is_hard || !only_hard))?;
+        Some(Exclusion::Domain(domain, flow[domain]))
+    }
+
+    /// How many of the up nodes each rule removes for the partition's next replica. Rules that remove none are left out.
+    pub fn eliminations(&self, partition: &Partition) -> Vec<Elimination> {
+        let (flow, mut removed) = (self.flow_of(partition), [0; STEPS.len()]);
+        for node in self.cluster.up_nodes() {
+            let step = match self.exclusion(partition, node, &|| self.full_domain(&flow, node, true)) {
+                None => continue,
+                Some(Exclusion::HoldsSecondary) => 0,
+                Some(Exclusion::Constraint) => 1,
+                Some(Exclusion::NotPreferred) => 2,
+                Some(Exclusion::Domain(arc, _)) if self.cluster.topology.arcs[arc].role == Role::FaultDomain => 3,
+                Some(Exclusion::Domain(..)) => 4,
+                Some(Exclusion::HoldsPrimary) => 5,
+                Some(Exclusion::Capacity(..)) => 6,
+                Some(Exclusion::Affinity) => 7,
+            };
+            removed[step] += 1;
+        }
+        let mut remaining = self.cluster.up_nodes().count();
+        let steps = STEPS.into_iter().zip(removed).filter(|&(_, removed)| removed > 0);
+        let step = |((rule, meaning), removed)| {
+            remaining -= removed;
+            Elimination { rule, meaning, removed, remaining }
+        };
+        steps.map(step).collect()
+    }
+
+    /// Why the partition has no replica on this up node, as a sentence. None if another valid layout could put one there.
+    pub fn why_not(&self, partition: &Partition, node: usize) -> Option<String> {
+        let (topology, flow) = (&self.cluster.topology, self.flow_of(partition));
+        let is_short = partition.nodes.len() < self.wanted;
+        let may_replace = |&other: &usize| {
+            let mut flow = flow.clone();
+            topology.route(other).iter().for_each(|&arc| flow[arc] = flow[arc].saturating_sub(1));
+            topology.add(&mut flow, node);
+            self.spread.broken(&flow).is_empty()
+        };
+        let domain = || match is_short {
+            false if partition.nodes.iter().take(MOST_EXCHANGES).any(may_replace) => None,
+            _ => self.full_domain(&flow, node, is_short),
+        };
+        let parent = self.parent.map_or(String::new(), |parent| quoted(&parent.name));
+        Some(match self.exclusion(partition, node, &domain)? {
+            Exclusion::HoldsSecondary | Exclusion::HoldsPrimary => "It holds one already.".to_owned(),
+            Exclusion::Constraint => "The node does not pass the constraint.".to_owned(),
+            Exclusion::NotPreferred => {
+                "The primary comes first, and must be in the preferred domain while any node there is up.".to_owned()
+            }
+            Exclusion::Domain(domain, held) => self.describe_domain(&flow, domain, held, is_short),
+            Exclusion::Capacity(demand, is_primary) => {
+                let (metric, gauge) = self.cluster.loads.gauges.get_index(demand.gauge)?;
+                let (load, used, most) = (demand.load(is_primary), gauge.used[node], gauge.limits[node]?.most);
+                format!("Capacity: it needs {load} of {}, and the node has used {used} of its {most}.", quoted(metric))
+            }
+            Exclusion::Affinity if self.has_partitioned_parent() => {
+                format!("Affinity: its parent {parent} has several partitions, which is not supported.")
+            }
+            Exclusion::Affinity if self.is_beside_parent(node) => {
+                format!("Affinity: its primary must be beside the primary of {parent}.")
+            }
+            Exclusion::Affinity => format!("Affinity: it must run beside {parent}, which is not on this node."),
+        })
+    }
+
+    pub fn has_partitioned_parent(&self) -> bool {
+        self.parent.is_some_and(|parent| parent.partition_count > 1)
+    }
+
+    fn describe_domain(&self, flow: &Flow, domain: usize, held: usize, is_short: bool) -> String {
+        let arcs = &self.cluster.topology.arcs;
+        let axis = self.spread.axis(arcs[domain].role);
+        let kind = if arcs[domain].role == Role::FaultDomain { "Fault" } else { "Upgrade" };
+        let rule = match self.spread.cap(axis.rule, domain) {
+            Some(most) if axis.rule != Rule::OneEach => format!("the quorum-safe rule allows {most}"),
+            Some(_) => "`RequiredDomainDistribution` allows one".to_owned(),
+            None => {
+                let other = self.spread.emptiest_sibling(flow, domain);
+                format!("{} holds {}, and they may differ by only one", quoted(&arcs[other].name), flow[other])
+            }
+        };
+        let exchange = if is_short { "" } else { " No single move to this node keeps both domain rules." };
+        let held = counted(held, self.service.replica_noun());
+        format!("{kind} domain: {} holds {held} already; {rule}.{exchange}", quoted(&arcs[domain].name))
+    }
+
+    /// The domain rules that the partition breaks.
+    pub fn unevenness(&self, partition: &Partition) -> Vec<Violation> {
+        let violation = |role: Role| Violation {
+            rule: if role == Role::FaultDomain { "FaultDomain" } else { "UpgradeDomain" },
+            is_hard: self.spread.axis(role).is_hard,
+            nodes: Vec::new(),
+        };
+        self.spread.broken(&self.flow_of(partition)).into_iter().map(violation).collect()
+    }
+
+    /// The other rules that it breaks.
+    pub fn misplacements(&self, partition: &Partition) -> Vec<Violation> {
+        let (placement, loads) = (&self.service.placement, &self.cluster.loads);
+        let on_nodes = |rule: &'static str, breaks: &dyn Fn(usize) -> bool| {
+            let nodes: Vec<usize> = partition.nodes.iter().copied().filter(|&node| breaks(node)).collect();
+            (!nodes.is_empty()).then_some(Violation { rule, is_hard: true, nodes })
+        };
+        let is_overloaded = |node: usize| {
+            placement.demands.iter().any(|demand| {
+                let gauge = &loads.gauges[demand.gauge];
+                demand.load(partition.primary == Some(node)) > 0 && gauge.limits[node].is_some_and(|limits| gauge.used[node] > limits.most)
+            })
+        };
+        let found = [
+            on_nodes("PlacementConstraint", &|node| !placement.eligible.contains(node)),
+            on_nodes("Affinity", &|node| !self.affinity_allows(node, partition.primary == Some(node))),
+            on_nodes("NodeCapacity", &is_overloaded),
+        ];
+        found.into_iter().flatten().collect()
+    }
+}

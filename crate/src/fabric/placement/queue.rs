@@ -1,0 +1,81 @@
+//! The nodes that have room for a service's next replica, the best first.
+
+use std::cmp::Reverse;
+
+use super::{Loads, Terms};
+
+/// Lower is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Away from the parent, or into a buffer: used only if there is no other way.
+    is_last_resort: bool,
+    /// Filling the roomiest nodes first leaves enough different nodes for the last partition.
+    room: Reverse<usize>,
+    percent_full: u64,
+    replicas: usize,
+    tie: (u32, usize),
+}
+
+pub struct Queue<'a> {
+    terms: &'a Terms<'a>,
+    seed: Option<u32>,
+    nodes: Vec<usize>,
+    /// For each of the cluster's nodes, its rank if it is in the queue.
+    ranks: Vec<Option<Rank>>,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(terms: &'a Terms, loads: &Loads, seed: Option<u32>) -> Queue<'a> {
+        let mut queue = Queue { terms, seed, nodes: Vec::new(), ranks: Vec::new() };
+        queue.ranks = (0..terms.cluster.nodes.len()).map(|node| queue.rank(loads, node)).collect();
+        queue.nodes = (0..queue.ranks.len()).filter(|&node| queue.ranks[node].is_some()).collect();
+        queue.nodes.sort_unstable_by(|&left, &right| queue.ranks[left].cmp(&queue.ranks[right]));
+        queue
+    }
+
+    pub fn nodes(&self) -> &[usize] {
+        &self.nodes
+    }
+
+    pub fn has(&self, node: usize) -> bool {
+        self.ranks[node].is_some()
+    }
+
+    /// How many of these nodes, which are in the queue's order, come before the last resorts.
+    pub fn first_choices(&self, nodes: &[usize]) -> usize {
+        nodes.partition_point(|&node| self.ranks[node].is_some_and(|rank| !rank.is_last_resort))
+    }
+
+    /// To be called when the loads of these nodes have changed.
+    pub fn update(&mut self, loads: &Loads, nodes: &[usize]) {
+        for &node in nodes {
+            if let Some(old) = self.ranks[node] {
+                self.nodes.remove(self.position(old));
+            }
+            self.ranks[node] = self.rank(loads, node);
+            if let Some(new) = self.ranks[node] {
+                self.nodes.insert(self.position(new), node);
+            }
+        }
+    }
+
+    fn position(&self, rank: Rank) -> usize {
+        self.nodes.partition_point(|&node| self.ranks[node] < Some(rank))
+    }
+
+    fn rank(&self, loads: &Loads, node: usize) -> Option<Rank> {
+        let terms = self.terms;
+        terms.allows(node).then_some(())?;
+        let (demands, is_primary) = (&terms.service.placement.demands, terms.has_only_primaries());
+        let room = Some(loads.room(demands, node, is_primary)).filter(|&room| room > 0)?;
+        let (enters_buffer, percent_full) = loads.strain(demands, node, is_primary);
+        let shuffled = self.seed.map_or(0, |seed| (seed ^ node as u32).wrapping_mul(0x9e37_79b1).rotate_left(7));
+        Some(Rank {
+            is_last_resort: enters_buffer || !terms.is_beside_parent(node),
+            room: Reverse(room.min(terms.service.partition_count)),
+            percent_full,
+            replicas: loads.replicas(node),
+            tie: (shuffled, node),
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! The cluster for services that come without one: as the options shape it, or else one that suits the services.
+
+use indexmap::IndexMap;
+
+use super::hardware::Hardware;
+use crate::fabric::constraint::{Comparison, Constraint, Lookup, Operator, Verdict, number};
+use crate::fabric::eligibility::is_per_node;
+use crate::fabric::model::{Cluster, Knowledge, Maker, NodeType, ScaleSet, Service, Written};
+use crate::fabric::slips;
+use crate::source::Span;
+use crate::workspace::{AssumedCluster, AssumedNodeType};
+
+const MOST_TYPES: usize = 16;
+/// A type gets a node for each replica of its largest service, within these.
+const NODES_OF_A_TYPE: std::ops::RangeInclusive<usize> = 5..=50;
+/// Longer constraints, and those of later services, are not catered for.
+const LONGEST_CONSTRAINT: usize = 2000;
+const MOST_SERVICES: usize = 1000;
+
+type Properties = IndexMap<String, String>;
+
+pub fn assume(hardware: &mut Hardware, cluster: &Cluster, shape: &AssumedCluster) {
+    let Some(first) = cluster.services.first() else { return };
+    let (knowledge, node_types) = match shape.node_types.clone().filter(|shaped| !shaped.is_empty()) {
+        Some(shaped) => (Knowledge::Shaped, shaped),
+        None => (Knowledge::Inferred, infer(cluster)),
+    };
+    // Nodes are named after their type, so of two types with one name only the last is kept.
+    let by_name: IndexMap<String, AssumedNodeType> =
+        node_types.into_iter().map(|assumed| (assumed.name.clone(), assumed)).collect();
+    hardware.node_types = by_name.into_values().map(|assumed| node_type(assumed, &first.span)).collect();
+    hardware.knowledge = knowledge;
+}
+
+fn node_type(assumed: AssumedNodeType, place: &Span) -> NodeType {
+    let property = |(name, value): (String, String)| (name, Written::computed(&value, place));
+    NodeType {
+        properties: assumed.properties.into_iter().flatten().map(property).collect(),
+        capacities: assumed.capacities.unwrap_or_default(),
+        scale_sets: vec![ScaleSet::of(Some(assumed.node_count as usize))],
+        ..NodeType::new(Written::computed(&assumed.name, place), Maker::Installer)
+    }
+}
+
+/// Each service joins the first type that can be made to pass its constraint, or else starts a new one.
+fn infer(cluster: &Cluster) -> Vec<AssumedNodeType> {
+    let mut types: Vec<(Properties, usize)> = vec![(Properties::new(), 0)];
+    for service in cluster.services.iter().take(MOST_SERVICES) {
+        let Some(constraint) = meant_constraint(cluster, service) else { continue };
+        let fresh = (types.len() < MOST_TYPES).then(Properties::new);
+        let bases = types.iter().map(|(properties, _)| properties).chain(&fresh).enumerate();
+        let Some((index, properties)) = bases.filter_map(|(index, base)| Some((index, suiting(base, &constraint)?))).next() else {
+            continue;
+        };
+        types.resize(types.len().max(index + 1), Default::default());
+        types[index] = (properties, types[index].1.max(service.wanted()));
+    }
+    let assumed = |(index, (mut properties, largest)): (usize, (Properties, usize))| AssumedNodeType {
+        name: properties.shift_remove("NodeType").filter(|name| !name.is_empty()).unwrap_or(format!("Assumed{index}")),
+        node_count: largest.clamp(*NODES_OF_A_TYPE.start(), *NODES_OF_A_TYPE.end()) as u32,
+        properties: Some(properties),
+        capacities: None,
+    };
+    types.into_iter().enumerate().map(assumed).collect()
+}
+
+/// With its slips mended, so that the cluster is the one that the author had in mind and the slips show.
+fn meant_constraint(cluster: &Cluster, service: &Service) -> Option<Constraint> {
+    let text = Some(service.constraint()).filter(|text| text.len() <= LONGEST_CONSTRAINT)?;
+    Constraint::parse(&slips::mended(text, &slips::find(cluster, text, false))).ok()
+}
+
+/// `base` with values for the properties that it lacks, if some make it pass.
+fn suiting(base: &Properties, constraint: &Constraint) -> Option<Properties> {
+    let key = |name: &str| if name == "NodeTypeName" { "NodeType".to_owned() } else { name.to_owned() };
+    // A comparison under `!` must fail, and which ones those are is found by trying.
+    [true, false].into_iter().find_map(|holds| {
+        let mut properties = base.clone();
+        for comparison in constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option) {
+            if !is_per_node(comparison.property) && !comparison.value.starts_with('[') {
+                properties.entry(key(comparison.property)).or_insert_with(|| value_for(&comparison, holds));
+            }
+        }
+        let lookup = |name: &str| match properties.get(&key(name)) {
+            Some(value) => Lookup::Value(value),
+            None => Lookup::Unknown,
+        };
+        matches!(constraint.evaluate(&lookup, false), Verdict::Match | Verdict::Unknown).then_some(properties)
+    })
+}
+
+fn value_for(comparison: &Comparison, holds: bool) -> String {
+    let value = comparison.value;
+    let others = match number(value) {
+        Some(number) => [(number + 1.0).to_string(), (number - 1.0).to_string()],
+        None if value.eq_ignore_ascii_case("true") => ["false".to_owned(), String::new()],
+        None if value.eq_ignore_ascii_case("false") => ["true".to_owned(), String::new()],
+        None => ["Other".to_owned(), "Another".to_owned()],
+    };
+    let is_fit = |own: &String| (Lookup::Value(own).compared(comparison.operator, value) == Verdict::Match) == holds;
+    [value.to_owned()].into_iter().chain(others).find(is_fit).unwrap_or_else(|| value.to_owned())
+}

@@ -1,0 +1,122 @@
+//! The manifests' parameters: which values apply, and which are used or set without being declared.
+
+use rustc_hash::FxHashMap;
+
+use super::manifests::{Kind, Manifest};
+use super::templates;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::fabric::model::{Form, Written};
+use crate::fabric::{Inputs, codes};
+use crate::value::fold_case;
+use crate::wording::{closest, quoted};
+use crate::workspace::Options;
+
+pub struct Parameter {
+    pub name: Written,
+    pub value: Written,
+}
+
+/// By name, with the case folded.
+pub type ParameterList = indexmap::IndexMap<String, Parameter>;
+
+pub struct Parameters<'a> {
+    options: &'a Options,
+    /// From the parameter files that apply, or from an application in a template.
+    given: FxHashMap<String, Written>,
+    /// Of all the manifests; a fragment may rely on any of them.
+    defaults: FxHashMap<String, Written>,
+}
+
+impl<'a> Parameters<'a> {
+    pub fn new(manifests: &[Manifest], inputs: &Inputs, options: &'a Options, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let values = |list: &ParameterList| -> Vec<(String, Written)> {
+            list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
+        };
+        let mut given: FxHashMap<String, Written> = templates::application_parameters(&inputs.resources).collect();
+        for (kind, declarer) in [(Kind::ApplicationValues, Kind::Application), (Kind::StartupValues, Kind::Startup)] {
+            let Some(file) = chosen(manifests, kind, options, diagnostics) else { continue };
+            diagnostics.extend(undeclared_values(file, manifests, declarer));
+            given.extend(values(&file.values));
+        }
+        Parameters { options, given, defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect() }
+    }
+
+    pub fn into_values(mut self) -> FxHashMap<String, Written> {
+        self.defaults.extend(self.given);
+        self.defaults
+    }
+
+    /// A parameter is substituted only when it is the whole value. One without a value is reported, and is unknown.
+    pub fn substitute(&self, written: Written, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Written {
+        let name = written.text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let Some(name) = name.filter(|name| !name.contains(['[', ']'])) else { return written };
+        let key = fold_case(name);
+        let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
+        let default = own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
+        if default.is_none() && manifest.kind != Kind::Fragment {
+            diagnostics.push(undeclared_use(name, &written, manifest));
+            return Written { form: Form::Unknown, ..written };
+        }
+        let mut typed = self.options.parameters.iter().flatten().filter(|(typed, _)| fold_case(typed) == key);
+        let typed = typed.next().map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let value = typed.map(|text| Written::computed(&text, &written.span)).or(self.given.get(&key).or(default).cloned());
+        value.unwrap_or_else(|| {
+            let note = Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));
+            diagnostics.push(note.with_label(&written.span, "this is unknown; add the manifest's `<Parameters>` to fill it in"));
+            Written { form: Form::Unknown, ..written }
+        })
+    }
+}
+
+/// A single parameter file applies unasked; of several, only the one that the options name.
+fn chosen<'a>(
+    manifests: &'a [Manifest<'a>],
+    kind: Kind,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<&'a Manifest<'a>> {
+    let files: Vec<&Manifest> = manifests.iter().filter(|manifest| manifest.kind == kind).collect();
+    let base = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+    let named = options.parameter_file.as_deref();
+    let exact = files.iter().position(|file| files.len() == 1 || named == Some(file.opening().file_name()));
+    // The application's file and that of its startup services go in pairs, under one name in two folders.
+    let chosen = exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
+    for (_, unused) in files.iter().enumerate().filter(|&(index, _)| Some(index) != chosen) {
+        let name = unused.opening().file_name().to_owned();
+        let note = Diagnostic::note(crate::codes::FILE_PASSED_OVER, format!("the parameter file {} is not used", quoted(&name)));
+        let fix = Fix::set_options(format!("Use {}", quoted(&name)), Options { parameter_file: Some(name), ..Options::default() });
+        diagnostics.push(note.with_label(&unused.opening(), "only one parameter file applies at a time").with_fixes([fix]));
+    }
+    Some(files[chosen?])
+}
+
+fn nearest<'a>(name: &str, declared: impl Iterator<Item = &'a Parameter>) -> Option<&'a str> {
+    closest(name, declared.map(|parameter| parameter.name.text.as_str()))
+}
+
+fn undeclared_use(name: &str, written: &Written, manifest: &Manifest) -> Diagnostic {
+    let message = format!("the manifest does not declare the parameter {}", quoted(name));
+    let label = match manifest.kind {
+        Kind::Service | Kind::Cluster => "only an application manifest takes parameters; set this on the service there",
+        _ => "declare it under `<Parameters>`, with a `DefaultValue`",
+    };
+    let rename = nearest(name, manifest.defaults.values()).map(|meant| format!("[{meant}]"));
+    let fix = rename.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(&meant)), vec![written.edit_to(&meant)?])));
+    Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message).with_label(&written.span, label).with_fixes(fix)
+}
+
+/// Only a whole manifest of the kind `declarer` can tell that a value is for no parameter.
+fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) -> Vec<Diagnostic> {
+    if manifests.iter().all(|manifest| manifest.kind != declarer) {
+        return Vec::new();
+    }
+    let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();
+    let fault = |(_, Parameter { name, .. }): (&String, &Parameter)| {
+        let meant = nearest(&name.text, manifests.iter().flat_map(|manifest| manifest.defaults.values()));
+        let fix = meant.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![name.edit_to(meant)?])));
+        let message = format!("the parameter file sets {}, which the manifest does not declare", quoted(&name.text));
+        let fault = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
+        fault.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
+    };
+    file.values.iter().filter(|(key, _)| !declared.contains_key(key)).take(crate::limits::DIAGNOSTICS).map(fault).collect()
+}

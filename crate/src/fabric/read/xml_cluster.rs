@@ -1,0 +1,99 @@
+//! Node types, nodes and settings in a ClusterManifest.xml.
+
+use indexmap::IndexMap;
+use roxmltree::Node as Element;
+
+use super::hardware::{Hardware, ListedNode, undeclared_type};
+use super::manifests::{Manifest, child, entries, is};
+use super::{UNSIGNED, number};
+use crate::diagnostic::Diagnostic;
+use crate::fabric::codes;
+use crate::fabric::model::{Maker, NodeType, PropertySite, ScaleSet, Written};
+use crate::limits;
+use crate::wording::quoted;
+
+pub fn read(manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
+    let mut hardware = Hardware::default();
+    let mut roles = Vec::new();
+    for element in manifest.document.descendants() {
+        match element.tag_name().name() {
+            "NodeType" => hardware.node_types.extend(node_type(manifest, element, diagnostics)),
+            "Node" => hardware.nodes.extend(node(manifest, element)),
+            "Role" => roles.push(element),
+            "Section" if !element.ancestors().any(|above| is(&above, "Settings")) => {
+                let parameters = element.children().filter(|child| is(child, "Parameter"));
+                let setting = |parameter: Element| {
+                    [element.attribute("Name"), parameter.attribute("Name"), parameter.attribute("Value")]
+                        .map(|part| format!("{:.200}", part.unwrap_or_default()))
+                };
+                hardware.settings.extend(parameters.map(setting));
+            }
+            _ => {}
+        }
+    }
+    if hardware.node_types.len().max(roles.len()) <= limits::NODES {
+        roles.into_iter().for_each(|role| count_role(manifest, role, &mut hardware.node_types, diagnostics));
+    }
+    hardware
+}
+
+fn node_type<'a>(manifest: &Manifest, element: Element<'a, 'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<NodeType> {
+    let name = manifest.attribute(element, "Name")?;
+    let mut pairs = |list: &'static str| {
+        let mut pairs: IndexMap<String, Written> = IndexMap::new();
+        let named = |entry| Some((manifest.attribute(entry, "Name")?, manifest.attribute(entry, "Value")?));
+        for (key, value) in entries(element, list).filter_map(named) {
+            if let Some(first) = pairs.insert(key.text.clone(), value) {
+                let message = format!("the node type {} declares {} twice", quoted(&name.text), quoted(&key.text));
+                let fault = Diagnostic::error(codes::INVALID_FABRIC_VALUE, message);
+                diagnostics.push(fault.with_label(&key.span, "here again").with_label(&first.span, "the first value"));
+            }
+        }
+        pairs
+    };
+    let (properties, capacities) = (pairs("PlacementProperties"), pairs("Capacities"));
+    let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
+    let capacities = capacities.into_iter().filter_map(capacity).collect();
+    Some(NodeType { properties, capacities, site: property_site(manifest, element), ..NodeType::new(name, Maker::Manifest) })
+}
+
+fn property_site<'a>(manifest: &Manifest, node_type: Element<'a, 'a>) -> Option<PropertySite> {
+    let list = child(node_type, "PlacementProperties");
+    let whole = manifest.xml.span(list.unwrap_or(node_type).range());
+    let (length, is_empty) = (whole.text().len(), whole.text().ends_with("/>"));
+    let at = |offset: usize| whole.slice(offset..offset);
+    let span = match child(node_type, "Capacities").filter(|_| list.is_none()) {
+        // The schema puts the properties before the capacities.
+        Some(capacities) => manifest.xml.span(capacities.range()).slice(0..0),
+        None if is_empty => whole.slice(length - 2..length),
+        None => at(whole.text().rfind("</")?),
+    };
+    let (before, after) = match (list.is_some(), is_empty) {
+        (true, true) => (">", "</PlacementProperties>"),
+        (true, false) => ("", ""),
+        (false, true) => ("><PlacementProperties>", "</PlacementProperties></NodeType>"),
+        (false, false) => ("<PlacementProperties>", "</PlacementProperties>"),
+    };
+    Some(PropertySite::Xml { span, before, after })
+}
+
+fn node(manifest: &Manifest, element: Element) -> Option<ListedNode> {
+    let domain = |name: &str| element.attribute(name).filter(|domain| !domain.is_empty()).map(str::to_owned);
+    Some(ListedNode {
+        name: manifest.attribute(element, "NodeName")?,
+        declaration: manifest.xml.span(element.range()),
+        node_type: manifest.attribute(element, "NodeTypeRef")?,
+        fault_domain: domain("FaultDomain"),
+        upgrade_domain: domain("UpgradeDomain"),
+    })
+}
+
+/// Manifests for Azure list no nodes, but may count them; 0 stands for "not yet known".
+fn count_role(manifest: &Manifest, role: Element, node_types: &mut [NodeType], diagnostics: &mut Vec<Diagnostic>) {
+    let Some(reference) = manifest.attribute(role, "NodeTypeRef").filter(|_| !node_types.is_empty()) else { return };
+    let count = manifest.attribute(role, "RoleNodeCount").and_then(|count| number(&count, "`RoleNodeCount`", UNSIGNED, diagnostics));
+    match node_types.iter_mut().find(|node_type| node_type.name.text == reference.text) {
+        Some(node_type) => node_type.scale_sets = vec![ScaleSet::of(count.filter(|&count| count > 0).map(|count| count as usize))],
+        None => diagnostics.push(undeclared_type("a role", &reference, node_types)),
+    }
+}
