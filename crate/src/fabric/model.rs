@@ -247,7 +247,15 @@ impl ScaleSet {
 impl NodeType {
     pub fn new(name: Written, maker: Maker) -> NodeType {
         let (properties, capacities) = Default::default();
-        NodeType { name, properties, capacities, maker, scale_sets: vec![ScaleSet::default()], site: None, sample: None }
+        NodeType {
+            name,
+            properties,
+            capacities,
+            maker,
+            scale_sets: vec![ScaleSet::default()],
+            site: None,
+            sample: None,
+        }
     }
 }
 

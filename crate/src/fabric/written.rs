@@ -50,8 +50,7 @@ impl Written {
         let end = shared(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
         let changed = &new[start..new.len() - end];
         let spelled = json::spell(changed);
-        let text =
-            if self.form == Form::Xml { xml::escape(changed) } else { spelled[1..spelled.len() - 1].to_owned() };
+        let text = if self.form == Form::Xml { xml::escape(changed) } else { spelled[1..spelled.len() - 1].to_owned() };
         Some(Edit { span: self.span_of(start..old.len() - end)?, text })
     }
 

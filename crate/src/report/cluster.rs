@@ -106,7 +106,7 @@ impl Cluster {
         let partition = |partition: &placement::Partition| Partition {
             nodes: partition.nodes.iter().map(name).collect(),
             primary: partition.primary.as_ref().map(name),
- quorum_lost: (!partition.has_quorum()).then_some(true),
+            quorum_lost: (!partition.has_quorum()).then_some(true),
         };
         let service = |service: &fabric::Service| Service {
             name: service.name.clone(),

@@ -27,35 +27,26 @@ impl Xml {
         Xml { wrapped: format!("{OPEN}{}{CLOSE}", content.text()), content }
     }
 
-    /// Reports every fault. A DTD or a malformed `expendable` element is blanked out, so that the rest can be read.
-    pub fn salvage(&mut self, expendable: &str, diagnostics: &mut Vec<Diagnostic>) {
-        if let Err(refusal) = self.check_limits() {
-            diagnostics.push(*refusal);
-            return self.wrapped.clear();
-        }
-        for _ in 0..MOST_FAULTS {
-            let Err(error) = Document::parse(&self.wrapped) else { return };
-            let at = self.offset_of(&error);
-            let dtd = self.dtd_at(at);
-            diagnostics.push(dtd.clone().map_or_else(|| self.explain(&error, at), |dtd| self.refuse_dtd(dtd)));
-            let Some(faulty) = dtd.or_else(|| self.element_around(at, expendable)) else { break };
-            self.wrapped.replace_range(faulty.clone(), &" ".repeat(faulty.len()));
-            // What is blanked out may have closed elements, which then nest deeper.
-            if self.check_limits().is_err() {
-                break;
-            }
-        }
-        self.wrapped.clear();
+    pub fn parse(&self) -> Result<Document<'_>, Box<Diagnostic>> {
+        self.check_limits()?;
+        Document::parse(&self.wrapped).map_err(|error| Box::new(self.explain(&error)))
     }
 
-    /// None if [`Xml::salvage`], which comes first, found nothing to save.
-    pub fn document(&self) -> Option<Document<'_>> {
-        Document::parse(&self.wrapped).ok()
+    /// Reports the faults. A DTD or a malformed `expendable` element is blanked out, so that the rest may still parse.
+    pub fn salvage(&mut self, expendable: &str, diagnostics: &mut Vec<Diagnostic>) {
+        for _ in 0..MOST_FAULTS {
+            let Err(fault) = self.parse().map(drop) else { return };
+            let at = fault.place().map_or(0, |place| place.range().start - self.content.range().start) + OPEN.len();
+            let faulty = self.dtd_at(at).or_else(|| self.element_around(at, expendable));
+            diagnostics.push(*fault);
+            let Some(faulty) = faulty else { return };
+            self.wrapped.replace_range(faulty.clone(), &" ".repeat(faulty.len()));
+        }
     }
 
     /// Whether a part was blanked out.
     pub fn is_salvaged(&self) -> bool {
-        self.wrapped.get(OPEN.len()..).is_none_or(|text| !text.starts_with(self.content.text()))
+        !self.wrapped[OPEN.len()..].starts_with(self.content.text())
     }
 
     fn dtd_at(&self, at: usize) -> Option<Range<usize>> {
@@ -138,7 +129,11 @@ impl Xml {
         }
     }
 
-    fn explain(&self, error: &Error, at: usize) -> Diagnostic {
+    fn explain(&self, error: &Error) -> Diagnostic {
+        let at = self.offset_of(error);
+        if let Some(dtd) = self.dtd_at(at) {
+            return self.refuse_dtd(dtd);
+        }
         let next = self.wrapped[at..].chars().next().unwrap_or(' ');
         let is_at_end = at >= self.wrapped.len() - CLOSE.len();
         let message = match error {
@@ -163,7 +158,9 @@ impl Xml {
         };
         let last = self.content.text().char_indices().next_back().map_or(0, |(at, _)| at);
         let place = if is_at_end { self.content.slice(last..usize::MAX) } else { self.span(at..at + next.len_utf8()) };
-        Diagnostic::error(codes::XML_SYNTAX, message).with_label(&place, "reading stops here").with_fixes(self.escaping(at))
+        Diagnostic::error(codes::XML_SYNTAX, message)
+            .with_label(&place, "reading stops here")
+            .with_fixes(self.escaping(at))
     }
 
     /// The fix for the operators of a constraint that are typed as they are: `&&` and `<`.
@@ -203,9 +200,7 @@ mod tests {
 
     #[track_caller]
     fn fails(text: &str, message: &str, place: &str) {
-        let mut faults = Vec::new();
-        Xml::new(&Source::open("a", text)).salvage("Service", &mut faults);
-        let error = &faults[0];
+        let error = Xml::new(&Source::open("a", text)).parse().unwrap_err();
         assert!(error.message.contains(message), "{}", error.message);
         assert_eq!(error.labels[0].span.text(), place);
     }

@@ -66,7 +66,8 @@ impl Subject<'_> {
             let label = if has_domains { rule } else { "its policies read `FaultDomain`, which no node has" };
             fault = fault.with_label(&self.place(0..self.text().len()), label);
         }
-        let fails_anywhere = |constraint: Constraint| constraint.evaluate(&|_| Lookup::Value("0"), false) == Verdict::Error;
+        let fails_anywhere =
+            |constraint: Constraint| constraint.evaluate(&|_| Lookup::Value("0"), false) == Verdict::Error;
         let is_certain = Constraint::parse(self.text()).is_ok_and(fails_anywhere);
         softened(fault, if is_certain { Severity::Error } else { doubt_about_types(self.cluster) })
     }
@@ -75,10 +76,15 @@ impl Subject<'_> {
         let (span, label) = match self.written {
             // The parameter that a manifest lacks is reported already.
             Some(written) if written.form == Form::Unknown && written.text.starts_with('[') => return None,
-            Some(written) if written.form == Form::Unknown => (&written.span, "its constraint hangs on a value that no file gives"),
+            Some(written) if written.form == Form::Unknown => {
+                (&written.span, "its constraint hangs on a value that no file gives")
+            }
             _ => (&self.service.span, "its constraint or its policies read something that no file gives"),
         };
-        Some(Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("where {} can run is unknown", self.name())).with_label(span, label))
+        Some(
+            Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("where {} can run is unknown", self.name()))
+                .with_label(span, label),
+        )
     }
 
     pub fn no_match(&self) -> Diagnostic {
@@ -89,7 +95,8 @@ impl Subject<'_> {
         let mut fault = self.with_slips(Diagnostic::error(codes::NO_ELIGIBLE_NODE, message), &slips);
         // Where one slip explains it all, the other comparisons would only distract.
         if fault.fixes.is_empty() {
-            let passes_without_policies = Constraint::parse(self.text()).is_ok_and(|own| !cluster.matching(&own, false).nodes.is_clear());
+            let passes_without_policies =
+                Constraint::parse(self.text()).is_ok_and(|own| !cluster.matching(&own, false).nodes.is_clear());
             fault = if passes_without_policies { self.with_domains(fault) } else { self.with_values(fault) };
             fault = properties::explain_gaps(self, fault).unwrap_or_else(|fault| fault);
         }
@@ -122,19 +129,27 @@ impl Subject<'_> {
             return Some(self.with_slips(warning(&first.summary), &slips).with_note(now));
         }
         let bracketed = format!("({text})");
-        if text.contains("||") && !self.service.rules.policies.is_empty() && (differs(&bracketed).is_some() || self.regains_preference(&bracketed)) {
-            let fault = warning("its policies bind only the last branch of `||`")
-                .with_label(&self.place(0..text.len()), "the policies are appended to this with `&&`, and it is not bracketed first");
+        if text.contains("||")
+            && !self.service.rules.policies.is_empty()
+            && (differs(&bracketed).is_some() || self.regains_preference(&bracketed))
+        {
+            let fault = warning("its policies bind only the last branch of `||`").with_label(
+                &self.place(0..text.len()),
+                "the policies are appended to this with `&&`, and it is not bracketed first",
+            );
             return Some(fault.with_fixes(self.rewrite(&bracketed)));
         }
         let is_trap = self.cluster.knowledge != Knowledge::Inferred && text.contains(['|', '!']);
-        is_trap.then(|| properties::explain_gaps(self, warning("a node that lacks one of its properties is excluded")).ok())?
+        is_trap.then(|| {
+            properties::explain_gaps(self, warning("a node that lacks one of its properties is excluded")).ok()
+        })?
     }
 
     fn regains_preference(&self, text: &str) -> bool {
         let preferred = |constraint: &Constraint| self.cluster.matching(constraint, true).nodes;
         self.service.has_policy(PolicyKind::PreferredPrimaryDomain)
-            && with_policies(text, self.service).ok().as_ref().map(preferred) != self.service.placement.constraint.as_ref().map(preferred)
+            && with_policies(text, self.service).ok().as_ref().map(preferred)
+                != self.service.placement.constraint.as_ref().map(preferred)
     }
 
     fn with_slips(&self, mut fault: Diagnostic, slips: &[Slip]) -> Diagnostic {
@@ -152,7 +167,11 @@ impl Subject<'_> {
         }
         let Some(slip) = slips.iter().find(|slip| !slip.near_values.is_empty()) else { return fault };
         for value in slip.near_values.iter().take(MOST_LABELS) {
-            let how = if value.form == Form::JsonBoolean { "without quotes, this reaches the nodes as the text" } else { "this is" };
+            let how = if value.form == Form::JsonBoolean {
+                "without quotes, this reaches the nodes as the text"
+            } else {
+                "this is"
+            };
             fault = fault.with_label(&value.span, format!("{how} {}", quoted(&value.text)));
         }
         let (near, wanted) = (&slip.near_values[0].text, &self.text()[slip.place.clone()]);
@@ -161,8 +180,12 @@ impl Subject<'_> {
         }
         let is_boolean = slip.near_values.iter().all(|value| value.form == Form::JsonBoolean);
         let quote = (is_boolean && slips.len() == 1 && wanted == near.to_lowercase()).then(|| {
-            let edits = slip.near_values.iter().map(|value| Edit { span: value.span.clone(), text: format!("\"{wanted}\"") });
-            Fix::new(format!("Write `\"{wanted}\"` in the cluster's configuration, before creating the cluster"), edits.collect())
+            let edits =
+                slip.near_values.iter().map(|value| Edit { span: value.span.clone(), text: format!("\"{wanted}\"") });
+            Fix::new(
+                format!("Write `\"{wanted}\"` in the cluster's configuration, before creating the cluster"),
+                edits.collect(),
+            )
         });
         fault.with_fixes(quote)
     }
@@ -170,10 +193,15 @@ impl Subject<'_> {
     /// Says what the nodes have for each comparison.
     fn with_values(&self, mut fault: Diagnostic) -> Diagnostic {
         let Ok(constraint) = Constraint::parse(self.text()) else { return fault };
-        for comparison in constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_LABELS) {
+        for comparison in
+            constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_LABELS)
+        {
             let values = self.cluster.values_of(comparison.property);
             let has = if values.is_empty() { "missing".to_owned() } else { listed(values.iter().map(quoted)) };
-            fault = fault.with_label(&self.place(comparison.place), format!("on the nodes, {} is {has}", quoted(comparison.property)));
+            fault = fault.with_label(
+                &self.place(comparison.place),
+                format!("on the nodes, {} is {has}", quoted(comparison.property)),
+            );
         }
         fault
     }
@@ -181,35 +209,49 @@ impl Subject<'_> {
     /// Blames the policies, and mends a domain that is only misspelled.
     fn with_domains(&self, mut fault: Diagnostic) -> Diagnostic {
         let domains = self.cluster.values_of("FaultDomain");
-        let restricts = |policy: &&Policy| matches!(policy.kind, PolicyKind::RequiredDomain | PolicyKind::InvalidDomain);
+        let restricts =
+            |policy: &&Policy| matches!(policy.kind, PolicyKind::RequiredDomain | PolicyKind::InvalidDomain);
         for Policy { kind, domain } in self.service.rules.policies.iter().filter(restricts).take(MOST_LABELS) {
-            if *kind == PolicyKind::InvalidDomain || domains.iter().any(|own| compare(own, Operator::In, &domain.text) == Some(true)) {
+            if *kind == PolicyKind::InvalidDomain
+                || domains.iter().any(|own| compare(own, Operator::In, &domain.text) == Some(true))
+            {
                 fault = fault.with_label(&domain.span, "this leaves none of the nodes that the constraint matches");
                 continue;
             }
             let bare = domain.text.trim_end_matches('/').trim_start_matches("fd:").trim_start_matches('/');
             let mut starts = domains.iter().filter_map(|own| own.get(.."fd:/".len() + bare.len()).zip(Some(own)));
             let meant = starts.find(|(start, own)| {
-                start.get("fd:/".len()..).is_some_and(|path| path.eq_ignore_ascii_case(bare)) && compare(own, Operator::In, start) == Some(true)
+                start.get("fd:/".len()..).is_some_and(|path| path.eq_ignore_ascii_case(bare))
+                    && compare(own, Operator::In, start) == Some(true)
             });
-            let fix = meant.and_then(|(meant, _)| Some(Fix::new(format!("Write {}", quoted(meant)), vec![domain.edit_to(meant)?])));
+            let fix = meant.and_then(|(meant, _)| {
+                Some(Fix::new(format!("Write {}", quoted(meant)), vec![domain.edit_to(meant)?]))
+            });
             let label = format!("no node is in this domain; they are in {}", listed(domains.iter().map(quoted)));
             fault = fault.with_label(&domain.span, label).with_fixes(fix);
         }
-        fault.with_note("A domain matches by whole parts of its path, and letter case counts. A trailing slash matches nothing.")
+        fault.with_note(
+            "A domain matches by whole parts of its path, and letter case counts. A trailing slash matches nothing.",
+        )
     }
 
     /// The nodes that this text would match, if Service Fabric would accept it.
     fn nodes_for(&self, text: &str) -> Option<FixedBitSet> {
-        let constraint = with_policies(text, self.service).ok().filter(|constraint| self.cluster.accepts(constraint))?;
+        let constraint =
+            with_policies(text, self.service).ok().filter(|constraint| self.cluster.accepts(constraint))?;
         Some(self.cluster.matching(&constraint, false).nodes)
     }
 
     /// The fix that makes the constraint this text, if some node matches after it.
     fn rewrite(&self, text: &str) -> Option<Fix> {
         let written = self.written.filter(|written| written.text != text)?;
-        let matches = Some(self.nodes_for(text)?.count_ones(..)).filter(|&count| count > 0 || self.cluster.is_assumed())?;
-        let effect = if self.cluster.is_assumed() { String::new() } else { format!(", which matches {}", counted(matches, "node")) };
+        let matches =
+            Some(self.nodes_for(text)?.count_ones(..)).filter(|&count| count > 0 || self.cluster.is_assumed())?;
+        let effect = if self.cluster.is_assumed() {
+            String::new()
+        } else {
+            format!(", which matches {}", counted(matches, "node"))
+        };
         let title = format!("Write {}{effect}", quoted(text));
         let Form::Event(number) = written.form else { return Some(Fix::new(title, vec![written.edit_to(text)?])) };
         let mut events = self.options.cluster_events.clone()?;

@@ -19,13 +19,16 @@ pub fn without_effect(cluster: &Cluster, options: &Options) -> impl Iterator<Ite
 fn explain(cluster: &Cluster, options: &Options, number: usize, step: &Step) -> Option<Diagnostic> {
     let (hitch, target) = (step.hitch.as_ref()?, quoted(&step.event.target));
     let service = cluster.service_by_key(&step.event.target).map(|index| &cluster.services[index]);
-    let warning = |reason: String| Diagnostic::warning(codes::EVENT_WITHOUT_EFFECT, format!("event {} changes nothing: {reason}", number + 1));
+    let warning = |reason: String| {
+        Diagnostic::warning(codes::EVENT_WITHOUT_EFFECT, format!("event {} changes nothing: {reason}", number + 1))
+    };
     let fault = match (hitch, service) {
         (Hitch::Refused(refusal), Some(service)) => {
             let text = step.event.constraint.clone().unwrap_or_default();
             let written = Written { text, span: service.span.clone(), form: Form::Event(number) };
             let subject = Subject { cluster, service, options, written: Some(&written) };
-            let fault = if let Refusal::Syntax(error) = refusal { subject.unparsable(error) } else { subject.unevaluable() };
+            let fault =
+                if let Refusal::Syntax(error) = refusal { subject.unparsable(error) } else { subject.unevaluable() };
             let message = fault.message.replacen("refuses", "refuses the update of", 1);
             Diagnostic { code: codes::EVENT_WITHOUT_EFFECT, severity: Severity::Warning, message, ..fault }
                 .with_note("The old constraint stays in force.")
@@ -45,5 +48,8 @@ fn explain(cluster: &Cluster, options: &Options, number: usize, step: &Step) -> 
     };
     let mut events = options.cluster_events.clone()?;
     events.remove(number);
-    Some(fault.with_fixes([Fix::set_options("Remove the event", Options { cluster_events: Some(events), ..Options::default() })]))
+    Some(fault.with_fixes([Fix::set_options(
+        "Remove the event",
+        Options { cluster_events: Some(events), ..Options::default() },
+    )]))
 }

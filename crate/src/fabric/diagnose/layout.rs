@@ -14,14 +14,20 @@ pub fn faults(cluster: &Cluster, service: &Service) -> Vec<Diagnostic> {
     let (terms, partitions) = (Terms::new(cluster, service), &service.placement.partitions);
     // With -1 a node without room is no shortfall, as long as there is one instance.
     let is_short = |partition: &&Partition| {
-        partition.has_quorum() && (partition.nodes.is_empty() || (terms.is_short(partition) && !service.is_everywhere()))
+        partition.has_quorum()
+            && (partition.nodes.is_empty() || (terms.is_short(partition) && !service.is_everywhere()))
     };
     let shortest = partitions.iter().filter(is_short).min_by_key(|partition| partition.nodes.len());
     let unplaced = shortest.map(|partition| unplaced(&terms, partition, partitions.iter().filter(is_short).count()));
     let mut settled = partitions.iter().filter(|partition| partition.has_quorum());
     let misplaced = settled.clone().find_map(|partition| terms.misplacements(partition).into_iter().next());
-    let broken = misplaced.or_else(|| settled.by_ref().take(MOST_SPREAD_CHECKS).find_map(|partition| terms.unevenness(partition).into_iter().next()));
-    [unplaced, quorum_loss(cluster, service), broken.map(|broken| violation(&terms, &broken))].into_iter().flatten().collect()
+    let broken = misplaced.or_else(|| {
+        settled.by_ref().take(MOST_SPREAD_CHECKS).find_map(|partition| terms.unevenness(partition).into_iter().next())
+    });
+    [unplaced, quorum_loss(cluster, service), broken.map(|broken| violation(&terms, &broken))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn node_names(cluster: &Cluster, nodes: &[usize]) -> String {
@@ -30,15 +36,21 @@ fn node_names(cluster: &Cluster, nodes: &[usize]) -> String {
 
 /// "" for a service with one partition.
 fn share(service: &Service, partitions: usize) -> String {
-    if service.partition_count == 1 { String::new() } else { format!(" in {partitions} of its {} partitions", service.partition_count) }
+    if service.partition_count == 1 {
+        String::new()
+    } else {
+        format!(" in {partitions} of its {} partitions", service.partition_count)
+    }
 }
 
 fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnostic {
     let (cluster, service, placed) = (terms.cluster, terms.service, partition.nodes.len());
-    let (name, noun, eligible) = (quoted(&service.name), service.replica_noun(), service.placement.eligible.count_ones(..));
+    let (name, noun, eligible) =
+        (quoted(&service.name), service.replica_noun(), service.placement.eligible.count_ones(..));
     if eligible == 0 {
         let matching: Vec<usize> = service.placement.matching.ones().collect();
-        let fault = Diagnostic::error(codes::NO_ELIGIBLE_NODE, format!("{name} can run on none of the nodes that are up"));
+        let fault =
+            Diagnostic::error(codes::NO_ELIGIBLE_NODE, format!("{name} can run on none of the nodes that are up"));
         let fault = fault.with_label(&service.span, format!("it needs one of {}", node_names(cluster, &matching)));
         return softened(fault, doubt_about_nodes(cluster, &mut matching.into_iter()));
     }
@@ -47,7 +59,9 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     let is_refused_whole = steps.last().is_none_or(|step| step.remaining > 0);
     let reason = match () {
         () if is_refused_whole => "it may only be placed whole, and there is no room for all".to_owned(),
-        () if terms.has_partitioned_parent() => "its parent has several partitions, and affinity to such a service is not supported".to_owned(),
+        () if terms.has_partitioned_parent() => {
+            "its parent has several partitions, and affinity to such a service is not supported".to_owned()
+        }
         () if has("Affinity") => "it must run beside its parent, and no more of those nodes can take it".to_owned(),
         () if has("NodeCapacity") && (has("FaultDomain") || has("UpgradeDomain")) => {
             "some domains have no capacity left, and they hold the others back".to_owned()
@@ -59,11 +73,19 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     };
     let is_unavailable = placed == 0 || (service.is_stateful() && placed < service.min_replicas);
     let message = format!("{name} gets {placed} of its {}{}", counted(terms.wanted, noun), share(service, partitions));
-    let mut fault = Diagnostic::new(if is_unavailable { Severity::Error } else { Severity::Warning }, codes::REPLICAS_UNPLACED, message)
-        .with_label(&service.span, reason);
+    let mut fault = Diagnostic::new(
+        if is_unavailable { Severity::Error } else { Severity::Warning },
+        codes::REPLICAS_UNPLACED,
+        message,
+    )
+    .with_label(&service.span, reason);
     if !is_refused_whole {
         let removals = steps.iter().map(|step| format!("{} removes {}", step.rule, step.removed)).collect::<Vec<_>>();
-        fault = fault.with_note(format!("Of the {} that are up: {}.", counted(cluster.up_nodes().count(), "node"), removals.join("; ")));
+        fault = fault.with_note(format!(
+            "Of the {} that are up: {}.",
+            counted(cluster.up_nodes().count(), "node"),
+            removals.join("; ")
+        ));
     }
     let reports = health_reports(terms, partition).into_iter().map(|report| {
         let state = if report.state == Severity::Error { "an error" } else { "a warning" };
@@ -73,7 +95,10 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     if cluster.weakest_origin(service.placement.eligible.ones()) == Origin::Guessed {
         fault = fault.with_note("The files do not say how many nodes there are, so their number is assumed.");
     }
-    softened(fault.with_fixes(fewer(service, placed)), doubt_about_nodes(cluster, &mut service.placement.eligible.ones()))
+    softened(
+        fault.with_fixes(fewer(service, placed)),
+        doubt_about_nodes(cluster, &mut service.placement.eligible.ones()),
+    )
 }
 
 /// The fix that asks for no more than is placed.
@@ -82,7 +107,8 @@ fn fewer(service: &Service, placed: usize) -> Option<Fix> {
     let span = service.count_span.as_ref().filter(|_| is_enough)?;
     let written = span.text().trim_matches('"');
     let text = span.text().replace(written, &placed.to_string());
-    (written.parse().ok() == service.count).then(|| Fix::replace(format!("Ask for {}", counted(placed, service.replica_noun())), span, text))
+    (written.parse().ok() == service.count)
+        .then(|| Fix::replace(format!("Ask for {}", counted(placed, service.replica_noun())), span, text))
 }
 
 fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
@@ -90,21 +116,39 @@ fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
     let first = lost().next()?;
     let (up, size) = (first.nodes.len(), first.nodes.len() + first.awaited.len());
     let label = format!("{up} of {} up, and it needs {}", counted(size, "replica"), first.quorum(service.min_replicas));
-    let fault = Diagnostic::warning(codes::QUORUM_LOSS, format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count())));
-    let rule = format!("It takes no writes and builds no new replica until enough of these are back: {}.", node_names(cluster, &first.awaited));
+    let fault = Diagnostic::warning(
+        codes::QUORUM_LOSS,
+        format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count())),
+    );
+    let rule = format!(
+        "It takes no writes and builds no new replica until enough of these are back: {}.",
+        node_names(cluster, &first.awaited)
+    );
     Some(fault.with_label(&service.span, label).with_note(rule))
 }
 
 fn violation(terms: &Terms, broken: &Violation) -> Diagnostic {
     let (service, nodes) = (terms.service, node_names(terms.cluster, &broken.nodes));
     let (what, why) = match broken.rule {
-        "PlacementConstraint" => (format!("stays on {nodes}, against its constraint"), "a replica is only ever moved, and no node can take it"),
+        "PlacementConstraint" => (
+            format!("stays on {nodes}, against its constraint"),
+            "a replica is only ever moved, and no node can take it",
+        ),
         "Affinity" => (format!("stays on {nodes}, away from its parent"), "no node beside the parent can take it"),
-        "NodeCapacity" => (format!("overloads {nodes}"), "a secondary was promoted where its primary's load does not fit"),
-        "FaultDomain" => ("is spread unevenly over the fault domains".to_owned(), "no even layout holds all its replicas"),
+        "NodeCapacity" => {
+            (format!("overloads {nodes}"), "a secondary was promoted where its primary's load does not fit")
+        }
+        "FaultDomain" => {
+            ("is spread unevenly over the fault domains".to_owned(), "no even layout holds all its replicas")
+        }
         _ => ("is spread unevenly over the upgrade domains".to_owned(), "no even layout holds all its replicas"),
     };
     let severity = if broken.is_hard { Severity::Warning } else { Severity::Note };
-    let report = format!("It goes on running. The cluster would raise a warning from `System.CRM` on `ReplicaConstraintViolation_{}`.", broken.rule);
-    Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, format!("{} {what}", quoted(&service.name))).with_label(&service.span, why).with_note(report)
+    let report = format!(
+        "It goes on running. The cluster would raise a warning from `System.CRM` on `ReplicaConstraintViolation_{}`.",
+        broken.rule
+    );
+    Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, format!("{} {what}", quoted(&service.name)))
+        .with_label(&service.span, why)
+        .with_note(report)
 }

@@ -19,7 +19,9 @@ pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     found.extend(events::without_effect(cluster, options));
     for service in &cluster.services {
         // A report lists no more; but one past the limit lets it say so.
-        if found.iter().filter(|fault| fault.is_error()).count() > limits::DIAGNOSTICS || found.len() > 4 * limits::DIAGNOSTICS {
+        if found.iter().filter(|fault| fault.is_error()).count() > limits::DIAGNOSTICS
+            || found.len() > 4 * limits::DIAGNOSTICS
+        {
             break;
         }
         found.extend(about(cluster, service, options).into_iter().map(|fault| hedged(fault, service)));
@@ -29,15 +31,21 @@ pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
 
 fn about_the_cluster(cluster: &Cluster) -> Option<Diagnostic> {
     let first = cluster.services.first()?;
-    let note = |message: &str, label: &str| Some(Diagnostic::note(codes::PLACEMENT_UNKNOWN, message).with_label(&first.span, label));
+    let note = |message: &str, label: &str| {
+        Some(Diagnostic::note(codes::PLACEMENT_UNKNOWN, message).with_label(&first.span, label))
+    };
     if cluster.nodes.is_empty() {
         return note("there is no node to place the services on", "this is not placed");
     } else if cluster.is_assumed() {
-        return note("no file describes a cluster, so one is assumed", "add a ClusterConfig.json or a ClusterManifest.xml to place this on yours");
+        return note(
+            "no file describes a cluster, so one is assumed",
+            "add a ClusterConfig.json or a ClusterManifest.xml to place this on yours",
+        );
     }
     let is_managed = cluster.node_types.iter().any(|node_type| node_type.maker == Maker::ManagedAzure);
     let reader = cluster.services.iter().find(|service| is_managed && service.constraint().contains("NodeTypeName"))?;
-    let note = Diagnostic::note(codes::PLACEMENT_UNKNOWN, "that a managed cluster's nodes have `NodeTypeName` is unconfirmed");
+    let note =
+        Diagnostic::note(codes::PLACEMENT_UNKNOWN, "that a managed cluster's nodes have `NodeTypeName` is unconfirmed");
     Some(note.with_label(&reader.span, "this is placed as if they had; `NodeType` is sure to be there"))
 }
 
@@ -55,7 +63,10 @@ fn about(cluster: &Cluster, service: &Service, options: &Options) -> Vec<Diagnos
 fn refused(subject: &Subject, refusal: &Refusal) -> Diagnostic {
     let Subject { cluster, service, .. } = subject;
     let fault = |reason: &str| {
-        Diagnostic::error(codes::SERVICE_REJECTED, format!("Service Fabric refuses {}: {reason}", quoted(&service.name)))
+        Diagnostic::error(
+            codes::SERVICE_REJECTED,
+            format!("Service Fabric refuses {}: {reason}", quoted(&service.name)),
+        )
     };
     let fault = match refusal {
         Refusal::Syntax(error) => subject.unparsable(error),
@@ -69,7 +80,10 @@ fn refused(subject: &Subject, refusal: &Refusal) -> Diagnostic {
         Refusal::Shortage { metric, needed, left } => {
             let partitions = counted(service.partition_count, "partition");
             let fault = fault(&format!("it needs {needed} of {}, and the cluster has {left} left", quoted(metric)))
-                .with_label(&service.span, format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica")));
+                .with_label(
+                    &service.span,
+                    format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica")),
+                );
             softened(fault, doubt_about_nodes(cluster, &mut cluster.up_nodes()))
         }
     };

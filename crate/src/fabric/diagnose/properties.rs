@@ -18,8 +18,10 @@ const MOST_COMPARISONS: usize = 32;
 pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnostic, Diagnostic> {
     let cluster = subject.cluster;
     let Some(constraint) = &subject.service.placement.constraint else { return Err(fault) };
-    let comparisons = || constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
-    let declarable = comparisons().map(|comparison| comparison.property).filter(|name| !BUILT_IN_PROPERTIES.contains(name));
+    let comparisons =
+        || constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
+    let declarable =
+        comparisons().map(|comparison| comparison.property).filter(|name| !BUILT_IN_PROPERTIES.contains(name));
     let fillers: IndexMap<&str, &str> = declarable.map(|name| (name, filler(cluster, name))).collect();
     let would_match = |node_type: &&NodeType| {
         node_type.sample.is_some_and(|node| {
@@ -27,18 +29,24 @@ pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnost
                 (Lookup::Missing, Some(filler)) => Lookup::Value(filler),
                 (own, _) => own,
             };
-            cluster.verdict(constraint, node, false) == Verdict::Error && constraint.evaluate(&filled, false) == Verdict::Match
+            cluster.verdict(constraint, node, false) == Verdict::Error
+                && constraint.evaluate(&filled, false) == Verdict::Match
         })
     };
     let excluded: Vec<&NodeType> = cluster.node_types.iter().filter(would_match).take(MOST_TYPES).collect();
     let gaps = |node_type: &NodeType| -> Vec<(&str, &str)> {
-        fillers.iter().filter(|(name, _)| !node_type.properties.contains_key(**name)).map(|(name, value)| (*name, *value)).collect()
+        fillers
+            .iter()
+            .filter(|(name, _)| !node_type.properties.contains_key(**name))
+            .map(|(name, value)| (*name, *value))
+            .collect()
     };
     let Some(first) = excluded.first().map(|node_type| gaps(node_type)) else { return Err(fault) };
 
     let names = listed(excluded.iter().map(|node_type| quoted(&node_type.name.text)));
     if let Some(comparison) = comparisons().find(|comparison| comparison.property == first[0].0) {
-        let label = format!("{} is missing on {names}, so the whole constraint fails there", quoted(comparison.property));
+        let label =
+            format!("{} is missing on {names}, so the whole constraint fails there", quoted(comparison.property));
         fault = fault.with_label(&subject.place(comparison.place), label);
     }
     for node_type in excluded.iter().filter(|_| !cluster.is_assumed()) {
@@ -48,7 +56,9 @@ pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnost
     let edits: Option<Vec<Vec<Edit>>> = excluded.iter().map(|node_type| declare(node_type, &gaps(node_type))).collect();
     let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
     Ok(fault
-        .with_note("A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.")
+        .with_note(
+            "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
+        )
         .with_fixes(edits.map(|edits| Fix::new(format!("Declare {declared} on {names}"), edits.concat()))))
 }
 
@@ -65,18 +75,20 @@ fn filler(cluster: &Cluster, name: &str) -> &'static str {
 fn declare(node_type: &NodeType, properties: &[(&str, &str)]) -> Option<Vec<Edit>> {
     match node_type.site.as_ref()? {
         PropertySite::Xml { span, before, after } => {
-            let element = |(name, value): &(&str, &str)| format!(r#"<Property Name="{}" Value="{value}" />"#, xml::escape(name));
+            let element =
+                |(name, value): &(&str, &str)| format!(r#"<Property Name="{}" Value="{value}" />"#, xml::escape(name));
             let elements: String = properties.iter().map(element).collect();
             Some(vec![Edit { span: span.clone(), text: format!("{before}{elements}{after}") }])
         }
         PropertySite::Json(entry) => {
-            let members: Vec<String> = properties.iter().map(|(name, value)| format!("{}: \"{value}\"", json::spell(name))).collect();
-            let (first, members) = (properties.first()?.0, members.join(", "));
-            match entry.get("placementProperties") {
-                // The further members ride on the first one's value.
-                Some(map) => edits::add_member(map, first, &members[json::spell(first).len() + 2..]),
-                None => edits::add_member(entry, "placementProperties", &format!("{{ {members} }}")),
-            }
+            let spelled: Vec<(&str, String)> =
+                properties.iter().map(|(name, value)| (*name, json::spell(value))).collect();
+            let Some(map) = entry.get("placementProperties") else {
+                let members: Vec<String> =
+                    spelled.iter().map(|(name, value)| format!("{}: {value}", json::spell(name))).collect();
+                return edits::add_member(entry, "placementProperties", &format!("{{ {} }}", members.join(", ")));
+            };
+            edits::set_members(map, &Vec::from_iter(spelled.iter().map(|(name, value)| (*name, value.as_str()))))
         }
     }
 }

@@ -32,7 +32,8 @@ impl Simulation<'_> {
             follows.map_or(2 * index, |parent| 2 * parent.max(index) + 1)
         });
         let mut has_child = vec![false; parents.len()];
-        (0..parents.len()).for_each(|child| parents[child].into_iter().for_each(|parent| has_child[parent] |= child < parent));
+        (0..parents.len())
+            .for_each(|child| parents[child].into_iter().for_each(|parent| has_child[parent] |= child < parent));
         for index in self.order.clone() {
             self.create(index, has_child[index]);
         }
@@ -64,7 +65,8 @@ impl Simulation<'_> {
         if service.is_faulty {
             state = State::Refused(Refusal::FaultyDescription);
         } else if matches!(state, State::Created | State::Unknown) {
-            let admission = if is_chained { Err(Refusal::AffinityChain) } else { self.loads.admit(self.cluster, service) };
+            let admission =
+                if is_chained { Err(Refusal::AffinityChain) } else { self.loads.admit(self.cluster, service) };
             state = admission.map_or_else(State::Refused, |()| state);
         }
         self.cluster.services[index].placement.state = state;

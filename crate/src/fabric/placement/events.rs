@@ -67,7 +67,8 @@ impl Simulation<'_> {
             State::Unknown | State::Untried => return Err(Hitch::Unknown),
         }
         let service = &mut self.cluster.services[index];
-        service.rules.constraint = Some(Rc::new(Written { text, span: service.span.clone(), form: Form::Event(number) }));
+        service.rules.constraint =
+            Some(Rc::new(Written { text, span: service.span.clone(), form: Form::Event(number) }));
         (service.placement.constraint, service.placement.matching) = (judgement.constraint, judgement.matching);
         service.placement.is_disturbed = true;
         self.note_up_nodes();

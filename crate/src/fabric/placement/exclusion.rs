@@ -71,7 +71,12 @@ impl Terms<'_> {
     }
 
     /// `domain` gives the domain that forbids it, if one does.
-    fn exclusion(&self, partition: &Partition, node: usize, domain: &dyn Fn() -> Option<Exclusion>) -> Option<Exclusion> {
+    fn exclusion(
+        &self,
+        partition: &Partition,
+        node: usize,
+        domain: &dyn Fn() -> Option<Exclusion>,
+    ) -> Option<Exclusion> {
         let (placement, is_primary) = (&self.service.placement, self.needs_primary(partition));
         let is_taken = partition.holds(node) && !self.shares_nodes();
         let lack = || self.cluster.loads.lack(&placement.demands, node, is_primary);
@@ -87,7 +92,9 @@ impl Terms<'_> {
 
     fn full_domain(&self, flow: &Flow, node: usize, only_hard: bool) -> Option<Exclusion> {
         let mut roles = [Role::FaultDomain, Role::UpgradeDomain].into_iter();
-        let domain = roles.find_map(|role| self.spread.obstacle(flow, node, role).filter(|_| self.spread.axis(role).is_hard || !only_hard))?;
+        let domain = roles.find_map(|role| {
+            self.spread.obstacle(flow, node, role).filter(|_| self.spread.axis(role).is_hard || !only_hard)
+        })?;
         Some(Exclusion::Domain(domain, flow[domain]))
     }
 
@@ -195,7 +202,8 @@ impl Terms<'_> {
         let is_overloaded = |node: usize| {
             placement.demands.iter().any(|demand| {
                 let gauge = &loads.gauges[demand.gauge];
-                demand.load(partition.primary == Some(node)) > 0 && gauge.limits[node].is_some_and(|limits| gauge.used[node] > limits.most)
+                demand.load(partition.primary == Some(node)) > 0
+                    && gauge.limits[node].is_some_and(|limits| gauge.used[node] > limits.most)
             })
         };
         let found = [

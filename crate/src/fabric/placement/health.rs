@@ -18,8 +18,14 @@ pub struct HealthReport {
 
 pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport> {
     let (service, placed) = (terms.service, partition.nodes.len());
-    let failover = |state: Severity, gist: String| HealthReport { source: "System.FM", property: "State".to_owned(), state, gist };
-    let manager = |property: String, gist: &str| HealthReport { source: "System.CRM", property, state: Severity::Warning, gist: gist.to_owned() };
+    let failover =
+        |state: Severity, gist: String| HealthReport { source: "System.FM", property: "State".to_owned(), state, gist };
+    let manager = |property: String, gist: &str| HealthReport {
+        source: "System.CRM",
+        property,
+        state: Severity::Warning,
+        gist: gist.to_owned(),
+    };
     if !partition.has_quorum() {
         return vec![failover(Severity::Error, "The partition is in quorum loss.".to_owned())];
     }
@@ -29,12 +35,15 @@ pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport>
         let is_unavailable = placed == 0 || (service.is_stateful() && placed < service.min_replicas);
         let minimum = if service.is_stateful() { format!(", minimum {}", service.min_replicas) } else { String::new() };
         let (has, target) = (counted(placed, service.replica_noun()), service.count.unwrap_or(1));
-        let gist = format!("After ten minutes: the partition is below its target ({has}, target {target}{minimum}). It gives no reason.");
+        let gist = format!(
+            "After ten minutes: the partition is below its target ({has}, target {target}{minimum}). It gives no reason."
+        );
         reports.push(failover(if is_unavailable { Severity::Error } else { Severity::Warning }, gist));
     }
     if terms.is_short(partition) {
         let role = if terms.needs_primary(partition) { "Primary" } else { "Secondary" };
-        let gist = "After 20 failed attempts: a replica cannot be placed, with the number of nodes that each rule removed.";
+        let gist =
+            "After 20 failed attempts: a replica cannot be placed, with the number of nodes that each rule removed.";
         reports.push(manager(format!("ServiceReplicaUnplacedHealth_{role}_<partition id>"), gist));
     }
     for violation in terms.misplacements(partition).into_iter().chain(terms.unevenness(partition)) {

@@ -122,7 +122,8 @@ impl Loads {
         for demand in service.placement.demands.iter().filter(|_| is_checked) {
             let Some((metric, gauge)) = self.gauges.get_index(demand.gauge) else { continue };
             let secondaries = service.wanted().saturating_sub(1) as u64;
-            let needed = (demand.primary + secondaries * demand.secondary).saturating_mul(service.partition_count as u64);
+            let needed =
+                (demand.primary + secondaries * demand.secondary).saturating_mul(service.partition_count as u64);
             if let Some(left) = gauge.left(cluster, metric).filter(|&left| left < needed) {
                 return Err(Refusal::Shortage { metric: metric.clone(), needed, left });
             }
@@ -146,7 +147,8 @@ impl Limits {
 impl Gauge {
     fn new(cluster: &Cluster, metric: &str) -> Gauge {
         let capacities = cluster.node_types.iter().map(|node_type| node_type.capacities.get(metric));
-        let by_type: Vec<_> = capacities.map(|capacity| Some(Limits::new(cluster, metric, (*capacity?).into()))).collect();
+        let by_type: Vec<_> =
+            capacities.map(|capacity| Some(Limits::new(cluster, metric, (*capacity?).into()))).collect();
         let limits = cluster.nodes.iter().map(|node| by_type[node.node_type]).collect();
         Gauge { used: vec![0; cluster.nodes.len()], limits, is_in_use: false }
     }

@@ -36,14 +36,18 @@ pub fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget) {
     let mut simulation = Simulation {
         loads: Loads::new(cluster.nodes.len()),
         order: Vec::new(),
-        seed: seed.map(|seed| seed.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))),
+        seed: seed.map(|seed| {
+            seed.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        }),
         up: FixedBitSet::new(),
         cluster,
         budget,
     };
     simulation.note_up_nodes();
     simulation.create_services();
-    for (number, event) in options.cluster_events.iter().flatten().enumerate().take_while(|_| budget.refusal().is_none()) {
+    for (number, event) in
+        options.cluster_events.iter().flatten().enumerate().take_while(|_| budget.refusal().is_none())
+    {
         let step = simulation.undergo(number, event);
         simulation.cluster.history.push(step);
     }

@@ -38,7 +38,8 @@ impl<'a> Settler<'a> {
 
     fn is_at_rest(&self, partition: &Partition) -> bool {
         let Terms { cluster, service, spread, wanted, .. } = self.terms;
-        let is_led = !service.is_stateful() || partition.primary.is_some_and(|node| self.terms.affinity_allows(node, true));
+        let is_led =
+            !service.is_stateful() || partition.primary.is_some_and(|node| self.terms.affinity_allows(node, true));
         let is_whole = partition.nodes.len() == *wanted && partition.nodes.iter().all(|&node| self.terms.allows(node));
         let keeps_rules = || {
             !self.meter.allows(2 * cluster.topology.arcs.len())
@@ -65,7 +66,8 @@ impl<'a> Settler<'a> {
         }
         // A replica on a forbidden node is only ever moved. With -1 it is dropped, once each eligible node has its own.
         let missing = terms.wanted.saturating_sub(nodes.len());
-        let staying = if terms.service.is_everywhere() && missing > 0 { strays.len() } else { missing.min(strays.len()) };
+        let staying =
+            if terms.service.is_everywhere() && missing > 0 { strays.len() } else { missing.min(strays.len()) };
         nodes.extend(&strays[strays.len() - staying..]);
         if terms.service.is_stateful() {
             // Failover promotes a secondary whether or not its node has room.
@@ -95,7 +97,8 @@ impl<'a> Settler<'a> {
     /// Those held stay unless a rule is broken that moving mends. The first `fixed` of them stay even then.
     fn extend(&self, held: &[usize], fixed: usize, open: &[usize]) -> Choice {
         let (spread, meter) = (&self.terms.spread, self.meter);
-        let first_choices = &open[..if self.terms.shares_nodes() { open.len() } else { self.queue.first_choices(open) }];
+        let first_choices =
+            &open[..if self.terms.shares_nodes() { open.len() } else { self.queue.first_choices(open) }];
         let without_last_resorts = (first_choices.len() < open.len())
             .then(|| spread.choose(held, held.len(), first_choices, meter))
             .flatten()
@@ -140,7 +143,10 @@ impl<'a> Settler<'a> {
         let mut best = leader.map(|leader| (free, leader));
         for candidate in candidates.into_iter().take_while(|_| self.meter.allows(8 * terms.cluster.nodes.len())) {
             // Only a node that is too small for a secondary can add to what was found without it.
-            if best.as_ref().is_some_and(|(best, _)| self.is_perfect(best) || self.queue.has(candidate) && best.merit() >= bar) {
+            if best
+                .as_ref()
+                .is_some_and(|(best, _)| self.is_perfect(best) || self.queue.has(candidate) && best.merit() >= bar)
+            {
                 break;
             }
             let rest: Vec<usize> = open.iter().copied().filter(|&node| node != candidate).collect();

@@ -64,7 +64,8 @@ impl<'a> Spread<'a> {
         };
         let mut sizes = vec![0; eligible.len() + 1];
         (0..eligible.len()).filter(|&arc| counts(arc)).for_each(|arc| sizes[family(arc)] += 1);
-        let peers: Vec<usize> = (0..eligible.len()).map(|arc| if counts(arc) { sizes[family(arc)] } else { 0 }).collect();
+        let peers: Vec<usize> =
+            (0..eligible.len()).map(|arc| if counts(arc) { sizes[family(arc)] } else { 0 }).collect();
         let forked = (0..peers.len()).find(|&arc| topology.arcs[arc].role == Role::FaultDomain && peers[arc] > 1);
         let (faults, upgrades) = (forked.map_or(1, |arc| peers[arc]), sizes[eligible.len()]);
 
@@ -78,7 +79,9 @@ impl<'a> Spread<'a> {
         let axis = |priority: Priority, domains: usize| Axis {
             rule: match priority {
                 _ if priority == Priority::Off || service.is_everywhere() => Rule::Free,
-                _ if is_quorum_safe && domains > 1 => Rule::AtMost(most + usize::from(domains.saturating_mul(most) < target)),
+                _ if is_quorum_safe && domains > 1 => {
+                    Rule::AtMost(most + usize::from(domains.saturating_mul(most) < target))
+                }
                 _ => Rule::Even,
             },
             is_hard: priority == Priority::Hard,
@@ -171,7 +174,8 @@ impl<'a> Spread<'a> {
         let mut ladder = Vec::new();
         for concessions in 0..9 {
             for faults in rungs(self.faults) {
-                let fitting = rungs(self.upgrades).into_iter().filter(|upgrades| 3 * faults.1 + upgrades.1 == concessions);
+                let fitting =
+                    rungs(self.upgrades).into_iter().filter(|upgrades| 3 * faults.1 + upgrades.1 == concessions);
                 ladder.extend(fitting.map(|upgrades| ((faults.0, upgrades.0), concessions)));
             }
         }

@@ -40,7 +40,8 @@ pub fn losses(cluster: &Cluster) -> Vec<Loss> {
     for (index, service) in cluster.services.iter().enumerate().filter(|(_, service)| !service.is_preview) {
         let mut refuges = None;
         for partition in service.placement.partitions.iter().filter(|partition| partition.has_quorum()) {
-            let mut domains: Vec<usize> = partition.nodes.iter().flat_map(|&node| topology.route(node)).copied().collect();
+            let mut domains: Vec<usize> =
+                partition.nodes.iter().flat_map(|&node| topology.route(node)).copied().collect();
             domains.sort_unstable();
             for held in domains.chunk_by(usize::eq).filter(|held| can_be_lost(held[0])) {
                 let (domain, left) = (held[0], partition.nodes.len() - held.len());

@@ -49,7 +49,9 @@ fn infer(cluster: &Cluster) -> Vec<AssumedNodeType> {
         let Some(constraint) = meant_constraint(cluster, service) else { continue };
         let fresh = (types.len() < MOST_TYPES).then(Properties::new);
         let bases = types.iter().map(|(properties, _)| properties).chain(&fresh).enumerate();
-        let Some((index, properties)) = bases.filter_map(|(index, base)| Some((index, suiting(base, &constraint)?))).next() else {
+        let Some((index, properties)) =
+            bases.filter_map(|(index, base)| Some((index, suiting(base, &constraint)?))).next()
+        else {
             continue;
         };
         types.resize(types.len().max(index + 1), Default::default());

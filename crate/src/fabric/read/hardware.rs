@@ -17,7 +17,6 @@ use crate::workspace::AssumedCluster;
 /// The smallest cluster that Service Fabric runs on; each type gets this many nodes if the files give no count.
 const GUESSED_NODES: usize = 3;
 
-
 /// What one file, or one cluster in a template, says about nodes.
 #[derive(Default)]
 pub struct Hardware {
@@ -68,12 +67,19 @@ impl Hardware {
         merged
     }
 
-    pub fn install(self, cluster: &mut Cluster, shape: &AssumedCluster, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn install(
+        self,
+        cluster: &mut Cluster,
+        shape: &AssumedCluster,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         cluster.settings = settings(&self.settings);
         cluster.knowledge = if self.node_types.is_empty() { Knowledge::Partial } else { self.knowledge };
         cluster.node_types = self.node_types;
         cluster.node_types.iter().for_each(|node_type| diagnostics.extend(reserved_properties(node_type)));
-        let place = self.nodes.last().map(|node| &node.name).or(cluster.node_types.last().map(|node_type| &node_type.name));
+        let place =
+            self.nodes.last().map(|node| &node.name).or(cluster.node_types.last().map(|node_type| &node_type.name));
         let Some(place) = place.map(|written| written.span.clone()) else { return };
         let groups = if self.nodes.is_empty() { groups(cluster, shape) } else { Vec::new() };
         let total = groups.iter().map(|group| group.count).fold(self.nodes.len(), usize::saturating_add);
@@ -142,15 +148,22 @@ fn model_nodes(cluster: &mut Cluster, groups: &[Group], shape: &AssumedCluster) 
         let zones = scale_set.zones.len().max(1);
         for instance in 0..*count {
             let (zone, step) = (instance % zones, instance / zones);
-            let hall = scale_set.zones.get(zone).map(|zone| format!("zone{zone}")).or(scale_set.fault_domain_override.clone());
-            let upgrade = (step + step / period) % upgrades + if scale_set.upgrades_zones_together { 0 } else { zone * upgrades };
-            let series = scale_set.upgrade_domain_override.as_ref().map_or(String::new(), |name| format!("{name:.200}_"));
+            let hall =
+                scale_set.zones.get(zone).map(|zone| format!("zone{zone}")).or(scale_set.fault_domain_override.clone());
+            let upgrade =
+                (step + step / period) % upgrades + if scale_set.upgrades_zones_together { 0 } else { zone * upgrades };
+            let series =
+                scale_set.upgrade_domain_override.as_ref().map_or(String::new(), |name| format!("{name:.200}_"));
             cluster.nodes.push(ClusterNode {
                 name: format!("{prefix}{:.200}_{}", node_type.name.text, numbers[*index]),
                 span: node_type.name.span.clone(),
                 declaration: None,
                 node_type: *index,
-                fault_domain: Some(format!("fd:/{}{}", hall.map_or(String::new(), |hall| format!("{hall:.200}/")), step % faults)),
+                fault_domain: Some(format!(
+                    "fd:/{}{}",
+                    hall.map_or(String::new(), |hall| format!("{hall:.200}/")),
+                    step % faults
+                )),
                 upgrade_domain: Some(format!("{series}{upgrade}")),
                 is_up: true,
                 origin: *origin,
@@ -168,19 +181,32 @@ fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: 
     for ListedNode { name, declaration, node_type: type_name, fault_domain, upgrade_domain } in nodes {
         let first = *names.entry(name.text.clone()).or_insert(cluster.nodes.len());
         if let Some(first) = cluster.nodes.get(first) {
-            let fault = Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two nodes are called {}", quoted(&name.text)));
-            diagnostics.push(fault.with_label(&name.span, "this one is left out").with_label(&first.span, "the first is here"));
+            let fault =
+                Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two nodes are called {}", quoted(&name.text)));
+            diagnostics.push(
+                fault.with_label(&name.span, "this one is left out").with_label(&first.span, "the first is here"),
+            );
             continue;
         }
         let node_type = *types.entry(type_name.text.clone()).or_insert_with(|| {
             let owner = format!("the node {}", quoted(&name.text));
-            diagnostics.extend((declared > 0).then(|| undeclared_type(&owner, &type_name, &cluster.node_types[..declared])));
+            diagnostics
+                .extend((declared > 0).then(|| undeclared_type(&owner, &type_name, &cluster.node_types[..declared])));
             cluster.node_types.push(NodeType::new(type_name, Maker::Installer));
             cluster.node_types.len() - 1
         });
         let (span, declaration) = (name.span, Some(declaration));
         let (name, is_up, origin) = (name.text, true, Origin::Listed);
-        cluster.nodes.push(ClusterNode { name, span, declaration, node_type, fault_domain, upgrade_domain, is_up, origin });
+        cluster.nodes.push(ClusterNode {
+            name,
+            span,
+            declaration,
+            node_type,
+            fault_domain,
+            upgrade_domain,
+            is_up,
+            origin,
+        });
     }
 }
 
@@ -206,7 +232,8 @@ fn settings(given: &[[String; 3]]) -> Settings {
             _ => Priority::Soft,
         };
         let is_on = value.eq_ignore_ascii_case("true");
-        let fraction = value.parse().ok().filter(|fraction: &f64| fraction.is_finite()).map(|fraction| (name.clone(), fraction));
+        let fraction =
+            value.parse().ok().filter(|fraction: &f64| fraction.is_finite()).map(|fraction| (name.clone(), fraction));
         match (section.as_str(), name.as_str()) {
             ("NodeBufferPercentage", _) => settings.buffers.extend(fraction),
             ("NodeOverbookingPercentage", _) => settings.overbooking.extend(fraction),

@@ -35,14 +35,19 @@ pub enum Kind {
     Fragment,
 }
 
-pub fn read(inputs: &Inputs, options: &Options, cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) -> Vec<Hardware> {
+pub fn read(
+    inputs: &Inputs,
+    options: &Options,
+    cluster: &mut Cluster,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Hardware> {
     let mut sources: Vec<Xml> = inputs.manifests.iter().map(Xml::new).collect();
     sources.iter_mut().for_each(|xml| xml.salvage("Service", diagnostics));
     let (mut manifests, mut parts) = (Vec::new(), Vec::new());
     for (xml, file) in sources.iter().zip(&inputs.manifests) {
-        match xml.document() {
-            Some(document) => manifests.push(Manifest::new(xml, document)),
-            None => parts.push(Hardware { is_unreadable: file.text().contains("NodeType "), ..Hardware::default() }),
+        match xml.parse() {
+            Ok(document) => manifests.push(Manifest::new(xml, document)),
+            Err(_) => parts.push(Hardware { is_unreadable: file.text().contains("NodeType "), ..Hardware::default() }),
         }
     }
     let parameters = Parameters::new(&manifests, inputs, options, diagnostics);
@@ -96,8 +101,9 @@ impl<'a> Manifest<'a> {
     }
 
     fn parameters(&self, value: &str) -> ParameterList {
-        let is_parameter =
-            |element: &Element| is(element, "Parameter") && !element.parent().is_some_and(|parent| is(&parent, "Section"));
+        let is_parameter = |element: &Element| {
+            is(element, "Parameter") && !element.parent().is_some_and(|parent| is(&parent, "Section"))
+        };
         let parameter = |element: Element| {
             let (name, value) = (self.attribute(element, "Name")?, self.attribute(element, value)?);
             Some((fold_case(&name.text), Parameter { name, value }))
@@ -121,6 +127,10 @@ impl<'a> Manifest<'a> {
 
     pub fn attribute(&self, element: Element, name: &str) -> Option<Written> {
         let attribute = element.attribute_node(name)?;
-        Some(Written { text: attribute.value().to_owned(), span: self.xml.span(attribute.range_value()), form: Form::Xml })
+        Some(Written {
+            text: attribute.value().to_owned(),
+            span: self.xml.span(attribute.range_value()),
+            form: Form::Xml,
+        })
     }
 }

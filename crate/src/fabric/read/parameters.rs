@@ -28,7 +28,12 @@ pub struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    pub fn new(manifests: &[Manifest], inputs: &Inputs, options: &'a Options, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn new(
+        manifests: &[Manifest],
+        inputs: &Inputs,
+        options: &'a Options,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let values = |list: &ParameterList| -> Vec<(String, Written)> {
             list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
         };
@@ -38,7 +43,11 @@ impl<'a> Parameters<'a> {
             diagnostics.extend(undeclared_values(file, manifests, declarer));
             given.extend(values(&file.values));
         }
-        Parameters { options, given, defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect() }
+        Parameters {
+            options,
+            given,
+            defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
+        }
     }
 
     pub fn into_values(mut self) -> FxHashMap<String, Written> {
@@ -52,18 +61,23 @@ impl<'a> Parameters<'a> {
         let Some(name) = name.filter(|name| !name.contains(['[', ']'])) else { return written };
         let key = fold_case(name);
         let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
-        let default = own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
+        let default =
+            own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
         if default.is_none() && manifest.kind != Kind::Fragment {
             diagnostics.push(undeclared_use(name, &written, manifest));
             return Written { form: Form::Unknown, ..written };
         }
         let mut typed = self.options.parameters.iter().flatten().filter(|(typed, _)| fold_case(typed) == key);
         let typed = typed.next().map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let value = typed.map(|text| Written::computed(&text, &written.span)).or(self.given.get(&key).or(default).cloned());
+        let value =
+            typed.map(|text| Written::computed(&text, &written.span)).or(self.given.get(&key).or(default).cloned());
         value.unwrap_or_else(|| {
-            let note = Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));
-            diagnostics.push(note.with_label(&written.span, "this is unknown; add the manifest's `<Parameters>` to fill it in"));
-            Written { form: Form::Unknown, ..written }
+            let note =
+                Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));
+            diagnostics.push(
+                note.with_label(&written.span, "this is unknown; add the manifest's `<Parameters>` to fill it in"),
+            );
+            Written { form: Form::Unknown, ..written.clone() }
         })
     }
 }
@@ -80,12 +94,20 @@ fn chosen<'a>(
     let named = options.parameter_file.as_deref();
     let exact = files.iter().position(|file| files.len() == 1 || named == Some(file.opening().file_name()));
     // The application's file and that of its startup services go in pairs, under one name in two folders.
-    let chosen = exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
+    let chosen =
+        exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
     for (_, unused) in files.iter().enumerate().filter(|&(index, _)| Some(index) != chosen) {
         let name = unused.opening().file_name().to_owned();
-        let note = Diagnostic::note(crate::codes::FILE_PASSED_OVER, format!("the parameter file {} is not used", quoted(&name)));
-        let fix = Fix::set_options(format!("Use {}", quoted(&name)), Options { parameter_file: Some(name), ..Options::default() });
-        diagnostics.push(note.with_label(&unused.opening(), "only one parameter file applies at a time").with_fixes([fix]));
+        let note = Diagnostic::note(
+            crate::codes::FILE_PASSED_OVER,
+            format!("the parameter file {} is not used", quoted(&name)),
+        );
+        let fix = Fix::set_options(
+            format!("Use {}", quoted(&name)),
+            Options { parameter_file: Some(name), ..Options::default() },
+        );
+        diagnostics
+            .push(note.with_label(&unused.opening(), "only one parameter file applies at a time").with_fixes([fix]));
     }
     Some(files[chosen?])
 }
@@ -101,7 +123,8 @@ fn undeclared_use(name: &str, written: &Written, manifest: &Manifest) -> Diagnos
         _ => "declare it under `<Parameters>`, with a `DefaultValue`",
     };
     let rename = nearest(name, manifest.defaults.values()).map(|meant| format!("[{meant}]"));
-    let fix = rename.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(&meant)), vec![written.edit_to(&meant)?])));
+    let fix =
+        rename.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(&meant)), vec![written.edit_to(&meant)?])));
     Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message).with_label(&written.span, label).with_fixes(fix)
 }
 
@@ -113,10 +136,16 @@ fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) ->
     let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();
     let fault = |(_, Parameter { name, .. }): (&String, &Parameter)| {
         let meant = nearest(&name.text, manifests.iter().flat_map(|manifest| manifest.defaults.values()));
-        let fix = meant.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![name.edit_to(meant)?])));
+        let fix =
+            meant.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![name.edit_to(meant)?])));
         let message = format!("the parameter file sets {}, which the manifest does not declare", quoted(&name.text));
         let fault = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
         fault.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
     };
-    file.values.iter().filter(|(key, _)| !declared.contains_key(key)).take(crate::limits::DIAGNOSTICS).map(fault).collect()
+    file.values
+        .iter()
+        .filter(|(key, _)| !declared.contains_key(key))
+        .take(crate::limits::DIAGNOSTICS)
+        .map(fault)
+        .collect()
 }

@@ -29,12 +29,15 @@ pub fn read_sizes(service: &mut Service, fields: Fields, diagnostics: &mut Vec<D
             Some(-1) if !service.is_stateful() => {}
             Some(..=0) if !service.is_stateful() => {
                 let fixes = [("-1", "to run on every eligible node"), ("1", "to run one instance")];
-                let fix = |(text, effect)| Some(Fix::new(format!("Write `{text}`, {effect}"), vec![count.edit_to(text)?]));
+                let fix =
+                    |(text, effect)| Some(Fix::new(format!("Write `{text}`, {effect}"), vec![count.edit_to(text)?]));
                 let fault = invalid(format!("`{name}` must be at least 1, or -1 for every node"), &count);
                 diagnostics.push(fault.with_fixes(fixes.into_iter().filter_map(fix)));
                 service.is_faulty = true;
             }
-            _ => service.count = service.count.or(checked(service, &count, name, diagnostics).map(|count| count as i64)),
+            _ => {
+                service.count = service.count.or(checked(service, &count, name, diagnostics).map(|count| count as i64))
+            }
         }
     }
     let Some(minimum) = fields("MinReplicaSetSize").filter(|_| service.is_stateful()) else { return };
@@ -79,8 +82,11 @@ pub fn metric(kind: ServiceKind, fields: Fields, diagnostics: &mut Vec<Diagnosti
 
 /// A service takes from its type what it does not say itself. A type that no service uses is previewed as one.
 pub fn complete(cluster: &mut Cluster) {
-    let types: FxHashMap<&str, &Rules> =
-        cluster.service_types.iter().map(|service_type| (service_type.name.text.as_str(), &service_type.rules)).collect();
+    let types: FxHashMap<&str, &Rules> = cluster
+        .service_types
+        .iter()
+        .map(|service_type| (service_type.name.text.as_str(), &service_type.rules))
+        .collect();
     for service in &mut cluster.services {
         let Some(&inherited) = types.get(service.type_name.as_str()) else { continue };
         let Rules { constraint, policies, metrics } = service.rules.clone();

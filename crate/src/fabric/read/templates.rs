@@ -21,8 +21,8 @@ const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
 
 pub fn bears_on_placement(resource: &Resource) -> bool {
     let namespace = resource.resource_type.split('/').next().unwrap_or_default();
-    let is_relevant =
-        namespace.eq_ignore_ascii_case("Microsoft.ServiceFabric") || resource.resource_type.eq_ignore_ascii_case(SCALE_SETS);
+    let is_relevant = namespace.eq_ignore_ascii_case("Microsoft.ServiceFabric")
+        || resource.resource_type.eq_ignore_ascii_case(SCALE_SETS);
     is_relevant && resource.body_member("properties").is_some()
 }
 
@@ -48,7 +48,8 @@ impl TemplateResource {
 pub fn application_parameters(resources: &[TemplateResource]) -> impl Iterator<Item = (String, Written)> {
     let mut applications = resources.iter().filter(|resource| resource.kind().ends_with("/applications"));
     let only = applications.next().filter(|_| applications.next().is_none());
-    let members = only.and_then(|application| application.properties().get("parameters")).map_or(&[][..], Node::members);
+    let members =
+        only.and_then(|application| application.properties().get("parameters")).map_or(&[][..], Node::members);
     members.iter().map(|member| (fold_case(&member.key), written(&member.value)))
 }
 
@@ -62,7 +63,8 @@ struct Declared<'a> {
 
 pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) -> Vec<Hardware> {
     let mut clusters: IndexMap<String, Declared> = IndexMap::new();
-    let (scale_sets, others): (Vec<_>, Vec<_>) = resources.iter().partition(|resource| resource.resource_type.eq_ignore_ascii_case(SCALE_SETS));
+    let (scale_sets, others): (Vec<_>, Vec<_>) =
+        resources.iter().partition(|resource| resource.resource_type.eq_ignore_ascii_case(SCALE_SETS));
     for resource in others {
         let Some(owner) = resource.name.segments().into_iter().next() else { continue };
         let (declared, properties) = (clusters.entry(owner.key()).or_default(), resource.properties());
@@ -76,7 +78,13 @@ pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: 
                 declared.properties = Some(properties);
             }
             "managedclusters/nodetypes" => {
-                add_node_type(&mut declared.hardware, resource.own_name(), Maker::ManagedAzure, properties, diagnostics);
+                add_node_type(
+                    &mut declared.hardware,
+                    resource.own_name(),
+                    Maker::ManagedAzure,
+                    properties,
+                    diagnostics,
+                );
                 if !resource.is_sure {
                     declared.hardware.knowledge = Knowledge::Partial;
                 }
@@ -103,7 +111,13 @@ pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: 
     clusters.into_values().map(|declared| declared.hardware).filter(|hardware| !hardware.is_empty()).collect()
 }
 
-fn add_node_type(hardware: &mut Hardware, name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) {
+fn add_node_type(
+    hardware: &mut Hardware,
+    name: Written,
+    maker: Maker,
+    entry: &Node,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let mut node_type = config::node_type(name, maker, entry, diagnostics);
     if !entry.is_object() || entry.get("placementProperties").is_some_and(|map| !map.is_object()) {
         hardware.knowledge = Knowledge::Partial;
@@ -121,10 +135,13 @@ fn unquoted(name: &str, value: &Written) -> Diagnostic {
     let lower = value.text.to_lowercase();
     let is_literal = value.span.text().eq_ignore_ascii_case(&lower);
     let fix = is_literal.then(|| Fix::replace(format!("Write `\"{lower}\"`"), &value.span, format!("\"{lower}\"")));
-    Diagnostic::warning(codes::UNQUOTED_PLACEMENT_PROPERTY, format!("the property {} is a boolean, and must be text", quoted(name)))
-        .with_label(&value.span, format!("this may reach the nodes as `{lower}` or as `{}`", value.text))
-        .with_note("A constraint compares text, and letter case counts. Which of the two Azure chooses is not public.")
-        .with_fixes(fix)
+    Diagnostic::warning(
+        codes::UNQUOTED_PLACEMENT_PROPERTY,
+        format!("the property {} is a boolean, and must be text", quoted(name)),
+    )
+    .with_label(&value.span, format!("this may reach the nodes as `{lower}` or as `{}`", value.text))
+    .with_note("A constraint compares text, and letter case counts. Which of the two Azure chooses is not public.")
+    .with_fixes(fix)
 }
 
 /// None unless there are several.
@@ -150,21 +167,24 @@ impl Declared<'_> {
         for (resource, settings) in resources.iter().filter_map(|resource| Some((resource, node_settings(resource)?))) {
             let reference = config::name(settings, "nodeTypeRef", "");
             let is_known = |written: &Written| written.known().is_some();
-            let index = match node_types.iter().position(|node_type| node_type.name.text.eq_ignore_ascii_case(&reference.text)) {
-                Some(index) => index,
-                None if self.properties.is_none() => {
-                    node_types.push(NodeType::new(reference, Maker::ClassicAzure));
-                    node_types.len() - 1
-                }
-                None => {
-                    let is_sure = resource.is_sure && self.hardware.knowledge == Knowledge::Whole && is_known(&reference);
-                    if is_sure && node_types.iter().all(|node_type| is_known(&node_type.name)) {
-                        let owner = format!("the scale set {}", quoted(&resource.name));
-                        diagnostics.push(undeclared_type(&owner, &reference, node_types));
+            let index =
+                match node_types.iter().position(|node_type| node_type.name.text.eq_ignore_ascii_case(&reference.text))
+                {
+                    Some(index) => index,
+                    None if self.properties.is_none() => {
+                        node_types.push(NodeType::new(reference, Maker::ClassicAzure));
+                        node_types.len() - 1
                     }
-                    continue;
-                }
-            };
+                    None => {
+                        let is_sure =
+                            resource.is_sure && self.hardware.knowledge == Knowledge::Whole && is_known(&reference);
+                        if is_sure && node_types.iter().all(|node_type| is_known(&node_type.name)) {
+                            let owner = format!("the scale set {}", quoted(&resource.name));
+                            diagnostics.push(undeclared_type(&owner, &reference, node_types));
+                        }
+                        continue;
+                    }
+                };
             let capacity = resource.body.get("sku").and_then(|sku| sku.get("capacity"));
             found.entry(index).or_default().push(ScaleSet {
                 count: config::node_count(capacity, diagnostics).or(node_types[index].scale_sets[0].count),
@@ -180,7 +200,8 @@ impl Declared<'_> {
 
 /// The settings of the extension that makes a scale set's instances join a cluster.
 fn node_settings(scale_set: &TemplateResource) -> Option<&Node> {
-    let extensions = scale_set.properties().get("virtualMachineProfile")?.get("extensionProfile")?.items_of("extensions");
+    let extensions =
+        scale_set.properties().get("virtualMachineProfile")?.get("extensionProfile")?.items_of("extensions");
     let mut settings = extensions.iter().filter_map(|extension| extension.get("properties")?.get("settings"));
     settings.find(|settings| settings.get("nodeTypeRef").is_some())
 }

@@ -54,7 +54,12 @@ fn node_type<'a>(manifest: &Manifest, element: Element<'a, 'a>, diagnostics: &mu
     let (properties, capacities) = (pairs("PlacementProperties"), pairs("Capacities"));
     let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
     let capacities = capacities.into_iter().filter_map(capacity).collect();
-    Some(NodeType { properties, capacities, site: property_site(manifest, element), ..NodeType::new(name, Maker::Manifest) })
+    Some(NodeType {
+        properties,
+        capacities,
+        site: property_site(manifest, element),
+        ..NodeType::new(name, Maker::Manifest)
+    })
 }
 
 fn property_site<'a>(manifest: &Manifest, node_type: Element<'a, 'a>) -> Option<PropertySite> {
@@ -91,9 +96,13 @@ fn node(manifest: &Manifest, element: Element) -> Option<ListedNode> {
 /// Manifests for Azure list no nodes, but may count them; 0 stands for "not yet known".
 fn count_role(manifest: &Manifest, role: Element, node_types: &mut [NodeType], diagnostics: &mut Vec<Diagnostic>) {
     let Some(reference) = manifest.attribute(role, "NodeTypeRef").filter(|_| !node_types.is_empty()) else { return };
-    let count = manifest.attribute(role, "RoleNodeCount").and_then(|count| number(&count, "`RoleNodeCount`", UNSIGNED, diagnostics));
+    let count = manifest
+        .attribute(role, "RoleNodeCount")
+        .and_then(|count| number(&count, "`RoleNodeCount`", UNSIGNED, diagnostics));
     match node_types.iter_mut().find(|node_type| node_type.name.text == reference.text) {
-        Some(node_type) => node_type.scale_sets = vec![ScaleSet::of(count.filter(|&count| count > 0).map(|count| count as usize))],
+        Some(node_type) => {
+            node_type.scale_sets = vec![ScaleSet::of(count.filter(|&count| count > 0).map(|count| count as usize))]
+        }
         None => diagnostics.push(undeclared_type("a role", &reference, node_types)),
     }
 }

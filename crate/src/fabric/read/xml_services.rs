@@ -95,8 +95,11 @@ impl<'a> Reader<'a> {
             ..Service::new(self.value(whole, "Name").unwrap_or(type_name), kind)
         };
         services::read_sizes(&mut service, &|name| self.value(element, name), diagnostics);
-        if let Some(count) = child(element, "UniformInt64Partition").and_then(|scheme| self.value(scheme, "PartitionCount")) {
-            service.partition_count = services::checked(&mut service, &count, "PartitionCount", diagnostics).unwrap_or(1);
+        if let Some(count) =
+            child(element, "UniformInt64Partition").and_then(|scheme| self.value(scheme, "PartitionCount"))
+        {
+            service.partition_count =
+                services::checked(&mut service, &count, "PartitionCount", diagnostics).unwrap_or(1);
         }
         service
     }

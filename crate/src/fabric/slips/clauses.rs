@@ -30,7 +30,11 @@ pub fn read(text: &str) -> Reading {
         let has_left = is_operand(&text[start..place.start], text[..start].ends_with(')'));
         let has_right = is_operand(&text[place.end..next], text[next..].starts_with('('));
         match *meant {
-            Some("!") if !(text[start..place.start].trim().is_empty() && text[place.end..].trim_start().starts_with('(')) => continue,
+            Some("!")
+                if !(text[start..place.start].trim().is_empty() && text[place.end..].trim_start().starts_with('(')) =>
+            {
+                continue;
+            }
             Some("&&" | "||") if !(has_left && has_right) => continue,
             _ => reading.false_joints.extend(meant.map(|meant| (place.clone(), meant))),
         }

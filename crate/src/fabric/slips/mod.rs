@@ -31,7 +31,15 @@ pub struct Slip<'a> {
 
 impl Slip<'_> {
     fn new(place: &Range<usize>, summary: String, label: String, rule: &'static str) -> Self {
-        Slip { place: place.clone(), changes: Vec::new(), summary, label, rule, near_values: Vec::new(), is_certain: false }
+        Slip {
+            place: place.clone(),
+            changes: Vec::new(),
+            summary,
+            label,
+            rule,
+            near_values: Vec::new(),
+            is_certain: false,
+        }
     }
 
     fn certain(self) -> Self {
@@ -91,7 +99,8 @@ fn line_breaks(text: &str) -> Option<Slip<'static>> {
         _ => "an unusual space",
     };
     let rule = "Only plain spaces are trimmed. A line break or a tab stays in the name or the value beside it.";
-    let slip = Slip::new(&place, format!("{what} is read as part of a word"), format!("{what} is not skipped here"), rule);
+    let slip =
+        Slip::new(&place, format!("{what} is read as part of a word"), format!("{what} is not skipped here"), rule);
     Some(Slip { changes, ..slip })
 }
 
@@ -106,7 +115,8 @@ impl<'a> Finder<'a, '_> {
         let Some((sign, value)) = &clause.comparison else { return slips.extend(self.lone_word(clause)) };
         if let Some(negation) = &clause.negation {
             let rule = "`!` binds tighter than a comparison, so what it negates needs brackets.";
-            let slip = Slip::new(negation, "`!` applies to the name alone".to_owned(), "write `!(a == b)`".to_owned(), rule);
+            let slip =
+                Slip::new(negation, "`!` applies to the name alone".to_owned(), "write `!(a == b)`".to_owned(), rule);
             let changes = vec![(negation.clone(), "!(".to_owned()), (value.end..value.end, ")".to_owned())];
             slips.push(Slip { changes, ..slip.certain() });
         }
@@ -119,7 +129,11 @@ impl<'a> Finder<'a, '_> {
             _ => written,
         };
         if meant != written {
-            let summary = if written == "=" { "a single `=` is no comparison".to_owned() } else { format!("`{written}` is no operator") };
+            let summary = if written == "=" {
+                "a single `=` is no comparison".to_owned()
+            } else {
+                format!("`{written}` is no operator")
+            };
             let rule = "The comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`. A single `=` is part of a word, and a word alone matches no node.";
             slips.push(Slip::new(sign, summary, format!("write `{meant}`"), rule).certain().meaning(Some(meant)));
         }
@@ -128,7 +142,11 @@ impl<'a> Finder<'a, '_> {
             return slips.push(slip);
         }
         let name_slip = self.name(&clause.name);
-        let name = name_slip.iter().flat_map(|slip| &slip.changes).next().map_or(&self.text[clause.name.clone()], |(_, name)| name);
+        let name = name_slip
+            .iter()
+            .flat_map(|slip| &slip.changes)
+            .next()
+            .map_or(&self.text[clause.name.clone()], |(_, name)| name);
         let value_slip = self.value(name, operator, value);
         slips.extend(name_slip.into_iter().chain(value_slip));
     }
@@ -141,13 +159,19 @@ impl<'a> Finder<'a, '_> {
         let sign = if clause.negation.is_some() { "!=" } else { "==" };
         let place = clause.negation.as_ref().map_or(clause.name.start, |negation| negation.start)..clause.name.end;
         let rule = "A constraint has no booleans. Every name must be compared with a value.";
-        let slip = Slip::new(&place, format!("{} is compared with nothing", quoted(word)), "a word alone matches no node".to_owned(), rule);
+        let slip = Slip::new(
+            &place,
+            format!("{} is compared with nothing", quoted(word)),
+            "a word alone matches no node".to_owned(),
+            rule,
+        );
         Some(slip.certain().meaning(truth.map(|truth| format!("{word} {sign} {truth}"))))
     }
 
     fn reversed(&self, name: &Range<usize>, operator: Operator, value: &Range<usize>) -> Option<Slip<'a>> {
         let (left, right) = (&self.text[name.clone()], &self.text[value.clone()]);
-        let is_property = self.cluster.knows_property(right) || (self.cluster.nodes.is_empty() && number(left).is_some());
+        let is_property =
+            self.cluster.knows_property(right) || (self.cluster.nodes.is_empty() && number(left).is_some());
         let mirrored = match operator {
             _ if !is_property || self.cluster.knows_property(left) => return None,
             Operator::Less => ">",
@@ -157,9 +181,13 @@ impl<'a> Finder<'a, '_> {
             Operator::Equal | Operator::NotEqual => operator.sign(),
             _ => return None,
         };
-        let (summary, label) = ("the property stands on the right".to_owned(), format!("this looks up a property {}", quoted(left)));
+        let (summary, label) =
+            ("the property stands on the right".to_owned(), format!("this looks up a property {}", quoted(left)));
         let rule = "The left side is always a property's name, and the right side always a value.";
-        Some(Slip::new(&(name.start..value.end), summary, label, rule).meaning(Some(format!("{right} {mirrored} {left}"))))
+        Some(
+            Slip::new(&(name.start..value.end), summary, label, rule)
+                .meaning(Some(format!("{right} {mirrored} {left}"))),
+        )
     }
 
     fn name(&self, place: &Range<usize>) -> Option<Slip<'a>> {
@@ -183,7 +211,8 @@ impl<'a> Finder<'a, '_> {
     fn value(&self, name: &str, operator: Operator, place: &Range<usize>) -> Option<Slip<'a>> {
         let (cluster, wanted) = (self.cluster, &self.text[place.clone()]);
         let values = cluster.values_of(name);
-        let test = if matches!(operator, Operator::Equal | Operator::NotEqual) { Operator::Equal } else { Operator::In };
+        let test =
+            if matches!(operator, Operator::Equal | Operator::NotEqual) { Operator::Equal } else { Operator::In };
         let occurs = |wanted: &str| match operator.is_ordering() {
             true => number(wanted).is_some(),
             false => values.iter().any(|own| compare(own, test, wanted) == Some(true)),
@@ -203,13 +232,20 @@ impl<'a> Finder<'a, '_> {
         let asks = format!("this asks for the text {}", quoted(wanted));
         let slip = if parameter.is_some() {
             let rule = "A parameter is substituted only when it is the whole value. To vary a constraint, put all of it in one parameter.";
-            Slip::new(place, format!("the parameter {} is not substituted", quoted(unquoted)), asks, rule).meaning(given.map(|_| meant))
+            Slip::new(place, format!("the parameter {} is not substituted", quoted(unquoted)), asks, rule)
+                .meaning(given.map(|_| meant))
         } else if unquoted != wanted {
             let rule = "A constraint has no quoting: quotes are compared as part of the value.";
             Slip::new(place, "the quotes are part of the value".to_owned(), asks, rule).meaning(Some(meant))
         } else if operator.is_ordering() {
             let rule = "Creation reports this as ConstraintKeyUndefined, though the name is not at fault.";
-            Slip::new(place, format!("`{}` compares only numbers", operator.sign()), "this is no number".to_owned(), rule).certain()
+            Slip::new(
+                place,
+                format!("`{}` compares only numbers", operator.sign()),
+                "this is no number".to_owned(),
+                rule,
+            )
+            .certain()
         } else {
             self.near_miss(name, place, near?, asks)
         };
@@ -219,7 +255,8 @@ impl<'a> Finder<'a, '_> {
     /// The nodes have the value `near`, and the constraint asks for something much like it.
     fn near_miss(&self, name: &str, place: &Range<usize>, near: &str, label: String) -> Slip<'a> {
         let declared = self.cluster.node_types.iter().filter_map(|node_type| node_type.properties.get(name));
-        let near_values: Vec<&Written> = declared.filter(|value| value.text == near && !self.cluster.is_assumed()).collect();
+        let near_values: Vec<&Written> =
+            declared.filter(|value| value.text == near && !self.cluster.is_assumed()).collect();
         let summary = match near_values.iter().any(|value| value.form == Form::JsonBoolean) {
             true => format!("JSON `{}` reached the nodes as the text `{near}`", near.to_lowercase()),
             false => format!("the nodes have {}, not {}", quoted(near), quoted(&self.text[place.clone()])),

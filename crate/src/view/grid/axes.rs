@@ -43,26 +43,34 @@ impl Axes {
         let tops = axis(cluster, &|node| node.fault_domain.as_deref().map(top));
         let leaves = axis(cluster, &|node| node.fault_domain.clone());
         let columns = if leaves.len() > MOST_DETAILED_COLUMNS && tops.len() > 1 { tops.clone() } else { leaves };
-        let (columns, rows) = (told_apart(cluster, columns), told_apart(cluster, axis(cluster, &|node| node.upgrade_domain.clone())));
+        let (columns, rows) =
+            (told_apart(cluster, columns), told_apart(cluster, axis(cluster, &|node| node.upgrade_domain.clone())));
 
         let mut column_of = vec![0; cluster.nodes.len()];
-        columns.values().enumerate().for_each(|(column, nodes)| nodes.iter().for_each(|&node| column_of[node] = column));
+        columns
+            .values()
+            .enumerate()
+            .for_each(|(column, nodes)| nodes.iter().for_each(|&node| column_of[node] = column));
         let row = |nodes: &Vec<usize>| {
             let mut cells = vec![Vec::new(); columns.len()];
             nodes.iter().for_each(|&node| cells[column_of[node]].push(node));
             cells
         };
         let heading = |domain: &Option<String>, nodes: &[usize], width: usize| Heading {
-            label: domain.clone().unwrap_or_else(|| if nodes.len() == cluster.nodes.len() { "all" } else { "none" }.to_owned()),
+            label: domain
+                .clone()
+                .unwrap_or_else(|| if nodes.len() == cluster.nodes.len() { "all" } else { "none" }.to_owned()),
             domain: domain.clone(),
             width,
             is_down: nodes.iter().all(|&node| !cluster.nodes[node].is_up),
         };
-        let headings = |axis: &Axis| -> Vec<Heading> { axis.iter().map(|(domain, nodes)| heading(domain, nodes, 1)).collect() };
+        let headings =
+            |axis: &Axis| -> Vec<Heading> { axis.iter().map(|(domain, nodes)| heading(domain, nodes, 1)).collect() };
         let owners: Vec<Option<String>> = columns.keys().map(|domain| domain.as_deref().map(top)).collect();
         let is_nested = tops.len() > 1 && columns.len() > tops.len();
         let group = |run: &[Option<String>]| Some(heading(&run[0], tops.get(&run[0])?, run.len()));
-        let groups: Vec<Heading> = owners.chunk_by(|left, right| left == right).filter(|_| is_nested).filter_map(group).collect();
+        let groups: Vec<Heading> =
+            owners.chunk_by(|left, right| left == right).filter(|_| is_nested).filter_map(group).collect();
         let mut column_headings = headings(&columns);
         for column in column_headings.iter_mut().filter(|column| is_nested && levels(&column.label).count() > 1) {
             column.label = levels(&column.label).skip(1).map(|level| format!("/{level}")).collect();

@@ -37,7 +37,8 @@ pub fn title(event: &ClusterEvent) -> String {
 impl Happening {
     pub fn new(cluster: &Cluster, step: &Step) -> Happening {
         let count = |is_kind: fn(ChangeKind) -> bool| step.changes.iter().filter(|change| is_kind(change.kind)).count();
-        let (lost, regained) = (count(|kind| kind == ChangeKind::QuorumLost), count(|kind| kind == ChangeKind::QuorumRegained));
+        let (lost, regained) =
+            (count(|kind| kind == ChangeKind::QuorumLost), count(|kind| kind == ChangeKind::QuorumRegained));
         let tallies = [
             (lost, format!("quorum lost in {}", counted(lost, "partition"))),
             (regained, format!("quorum regained in {}", counted(regained, "partition"))),
@@ -55,7 +56,12 @@ impl Happening {
             None if parts.is_empty() => "nothing moves".to_owned(),
             None => parts.join(", "),
         };
-        Happening { title: title(&step.event), summary, is_harmful: lost > 0 || step.hitch.is_some(), lines: lines(cluster, step) }
+        Happening {
+            title: title(&step.event),
+            summary,
+            is_harmful: lost > 0 || step.hitch.is_some(),
+            lines: lines(cluster, step),
+        }
     }
 }
 
@@ -65,7 +71,8 @@ fn tally(count: usize, verb: &str) -> (usize, String) {
 
 fn lines(cluster: &Cluster, step: &Step) -> Vec<String> {
     let node = |node: usize| quoted(&cluster.nodes[node].name);
-    let (quorum, others): (Vec<_>, Vec<_>) = step.changes.iter().partition(|change| change.kind == ChangeKind::QuorumLost);
+    let (quorum, others): (Vec<_>, Vec<_>) =
+        step.changes.iter().partition(|change| change.kind == ChangeKind::QuorumLost);
     let lines = quorum.into_iter().chain(others).take(MOST_LINES).map(|change| {
         let service = &cluster.services[change.service];
         let noun = service.replica_noun();
@@ -77,7 +84,8 @@ fn lines(cluster: &Cluster, step: &Step) -> Vec<String> {
             ChangeKind::QuorumLost => "loses quorum".to_owned(),
             ChangeKind::QuorumRegained => "regains quorum".to_owned(),
         };
-        let partition = if service.partition_count > 1 { format!(", partition {}", change.partition + 1) } else { String::new() };
+        let partition =
+            if service.partition_count > 1 { format!(", partition {}", change.partition + 1) } else { String::new() };
         format!("{}{partition}: {what}", quoted(&service.key))
     });
     let rest = step.changes.len().checked_sub(MOST_LINES).filter(|&rest| rest > 0);

@@ -81,8 +81,10 @@ impl Grid {
 /// Whether something keeps the service from running as it asks.
 fn is_short(service: &Service) -> bool {
     let (placement, wanted) = (&service.placement, if service.is_everywhere() { 1 } else { service.wanted() });
-    let is_whole = |nodes: &[usize]| nodes.len() >= wanted && nodes.iter().all(|&node| placement.eligible.contains(node));
-    placement.refusal().is_some() || (placement.is_created() && !placement.partitions.iter().all(|partition| is_whole(&partition.nodes)))
+    let is_whole =
+        |nodes: &[usize]| nodes.len() >= wanted && nodes.iter().all(|&node| placement.eligible.contains(node));
+    placement.refusal().is_some()
+        || (placement.is_created() && !placement.partitions.iter().all(|partition| is_whole(&partition.nodes)))
 }
 
 fn status(service: &Service) -> String {
@@ -97,7 +99,9 @@ fn status(service: &Service) -> String {
         (_, None) if service.is_preview => format!("a service type, shown as {}", counted(placed, noun)),
         (_, None) => format!("count unknown, shown as {}", counted(placed, noun)),
         (_, Some(-1)) => format!("{}, one on each eligible node with room", counted(placed, noun)),
-        (_, Some(_)) => format!("{placed} of {}", counted(service.wanted().saturating_mul(service.partition_count), noun)),
+        (_, Some(_)) => {
+            format!("{placed} of {}", counted(service.wanted().saturating_mul(service.partition_count), noun))
+        }
     };
     match (lost, service.partition_count) {
         (0, _) if strays > 0 => format!("{status}, {strays} against the constraint"),
@@ -142,7 +146,9 @@ impl Assumption {
         let node_types = open.map(|(node_type, node_count)| AssumedNodeType {
             name: node_type.name.text.clone(),
             node_count,
-            properties: cluster.is_assumed().then(|| node_type.properties.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()),
+            properties: cluster
+                .is_assumed()
+                .then(|| node_type.properties.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()),
             capacities: cluster.is_assumed().then(|| node_type.capacities.clone()),
         });
         Some(Assumption {

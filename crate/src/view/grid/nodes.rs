@@ -16,6 +16,8 @@ const MOST_BARS: usize = 4;
 pub struct GridNode {
     pub name: String,
     pub node_type: String,
+    /// "fd:/dc1 · UD0"
+    pub domains: String,
     pub span: Span,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declaration: Option<Span>,
@@ -54,6 +56,7 @@ pub fn all(cluster: &Cluster) -> Vec<GridNode> {
         GridNode {
             name: node.name.clone(),
             node_type: cluster.node_types[node.node_type].name.text.clone(),
+            domains: Vec::from_iter(node.fault_domain.iter().chain(&node.upgrade_domain).cloned()).join(" · "),
             span: node.span.clone(),
             declaration: node.declaration.clone(),
             is_up: node.is_up,
@@ -94,9 +97,11 @@ fn marks(cluster: &Cluster) -> Vec<IndexMap<usize, Mark>> {
 
 fn bars(cluster: &Cluster, node: usize) -> Vec<LoadBar> {
     let gauges = cluster.loads.gauges.iter();
-    let mut limited: Vec<_> = gauges.filter_map(|(metric, gauge)| Some((metric, gauge.used[node], gauge.limits[node]?))).collect();
+    let mut limited: Vec<_> =
+        gauges.filter_map(|(metric, gauge)| Some((metric, gauge.used[node], gauge.limits[node]?))).collect();
     while limited.len() > MOST_BARS {
-        let emptiest = (0..=MOST_BARS).min_by_key(|&at| limited[at].1.saturating_mul(1000) / limited[at].2.capacity.max(1));
+        let emptiest =
+            (0..=MOST_BARS).min_by_key(|&at| limited[at].1.saturating_mul(1000) / limited[at].2.capacity.max(1));
         limited.swap_remove(emptiest.unwrap_or(0));
     }
     let bars = limited.into_iter().map(|(metric, load, limits)| LoadBar {

@@ -38,19 +38,31 @@ impl Survival {
         let (fatal, mild): (Vec<Loss>, Vec<Loss>) =
             losses(cluster).into_iter().partition(|loss| loss.fates.values().any(|&fate| fate > Fate::Restart));
         let mut fates = vec![None; cluster.services.len()];
-        fatal.iter().chain(&mild).flat_map(|loss| &loss.fates).for_each(|(&service, &fate)| fates[service] = fates[service].max(Some(fate)));
+        fatal
+            .iter()
+            .chain(&mild)
+            .flat_map(|loss| &loss.fates)
+            .for_each(|(&service, &fate)| fates[service] = fates[service].max(Some(fate)));
         let harmed = names(cluster, &mut (0..fates.len()).filter(|&service| fates[service] > Some(Fate::Restart)));
         let restarting = fates.iter().filter(|&&fate| fate == Some(Fate::Restart)).count();
         let is_whole = services().all(|service| is_up(&service));
         let (tone, mut answer) = match (fatal.is_empty(), is_whole) {
-            (false, _) => (Tone::Warning, format!("Not every service survives the loss of one domain: {harmed} would not")),
+            (false, _) => {
+                (Tone::Warning, format!("Not every service survives the loss of one domain: {harmed} would not"))
+            }
             (true, true) => (Tone::Pass, "Every service survives the loss of any one domain".to_owned()),
-            (true, false) => (Tone::Unknown, "The services that are running survive the loss of any one domain".to_owned()),
+            (true, false) => {
+                (Tone::Unknown, "The services that are running survive the loss of any one domain".to_owned())
+            }
         };
         if fatal.is_empty() && restarting > 0 {
             answer += &format!(", {} only by restarting elsewhere", counted(restarting, "service"));
         }
-        Some(Survival { tone, answer, risks: fatal.iter().chain(&mild).take(MOST_RISKS).map(|loss| Risk::new(cluster, loss)).collect() })
+        Some(Survival {
+            tone,
+            answer,
+            risks: fatal.iter().chain(&mild).take(MOST_RISKS).map(|loss| Risk::new(cluster, loss)).collect(),
+        })
     }
 }
 
@@ -69,9 +81,14 @@ impl Risk {
             Role::UpgradeDomain if node.upgrade_domain.is_some() => (Kind::UpgradeDomainDown, "upgrade domain"),
             _ => (Kind::NodeDown, "node"),
         };
-        let effects = [(Fate::QuorumLoss, "quorum is lost in"), (Fate::Outage, "no node is left for"), (Fate::Restart, "a short gap in")];
+        let effects = [
+            (Fate::QuorumLoss, "quorum is lost in"),
+            (Fate::Outage, "no node is left for"),
+            (Fate::Restart, "a short gap in"),
+        ];
         let effect = |(fate, words): (Fate, &str)| {
-            let services = names(cluster, &mut loss.fates.iter().filter(|(_, own)| **own == fate).map(|(&service, _)| service));
+            let services =
+                names(cluster, &mut loss.fates.iter().filter(|(_, own)| **own == fate).map(|(&service, _)| service));
             (!services.is_empty()).then(|| format!("{words} {services}"))
         };
         let effects: Vec<String> = effects.into_iter().filter_map(effect).collect();

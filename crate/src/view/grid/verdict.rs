@@ -11,7 +11,8 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
     let is_assumed = cluster.weakest_origin(0..cluster.nodes.len()) != Origin::Listed;
     let nodes = counted(cluster.up_nodes().count(), if is_assumed { "assumed node" } else { "node" });
     let (all, services) = (&cluster.services, counted(cluster.services.len(), "service"));
-    let has_lost_quorum = |service: &Service| service.placement.partitions.iter().any(|partition| !partition.has_quorum());
+    let has_lost_quorum =
+        |service: &Service| service.placement.partitions.iter().any(|partition| !partition.has_quorum());
     if all.is_empty() {
         let detail = format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one");
         return (Tone::Unknown, "No services to place", detail);

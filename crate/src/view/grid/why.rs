@@ -72,7 +72,10 @@ impl Account {
             return Some(Account { rules: vec![standstill(service)], here, ..Account::default() });
         }
         let partitions = service.placement.partitions.iter();
-        let shortest = partitions.clone().enumerate().min_by_key(|(_, partition)| (!partition.has_quorum(), partition.nodes.len()));
+        let shortest = partitions
+            .clone()
+            .enumerate()
+            .min_by_key(|(_, partition)| (!partition.has_quorum(), partition.nodes.len()));
         let mut health = Vec::new();
         let examined = shortest.map(|(_, partition)| partition).into_iter().chain(partitions.take(MOST_PARTITIONS));
         for report in examined.flat_map(|partition| health_reports(&terms, partition)) {
@@ -80,7 +83,9 @@ impl Account {
                 health.push(report);
             }
         }
-        let unplaced = shortest.filter(|(_, partition)| terms.is_short(partition) || (partition.has_quorum() && partition.nodes.is_empty()));
+        let unplaced = shortest.filter(|(_, partition)| {
+            terms.is_short(partition) || (partition.has_quorum() && partition.nodes.is_empty())
+        });
         let unplaced = unplaced.map(|(number, partition)| Unplaced::new(&terms, number, partition));
         Some(Account { rules: rules(&terms), unplaced, health, here })
     }
@@ -102,11 +107,14 @@ fn rules(terms: &Terms) -> Vec<String> {
         match rule {
             Rule::AtMost(most) => format!("{kind} domains: quorum safe, at most {most} in each; {firmness}."),
             Rule::OneEach => format!("{kind} domains: at most one in each top-level domain; {firmness}."),
-            Rule::Even | Rule::NearlyEven => format!("{kind} domains: maximum difference, at most one apart; {firmness}."),
+            Rule::Even | Rule::NearlyEven => {
+                format!("{kind} domains: maximum difference, at most one apart; {firmness}.")
+            }
             Rule::Free => format!("{kind} domains: no rule."),
         }
     };
-    let mut rules = vec![format!("Eligible: {eligible} of the {} that are up.", counted(cluster.up_nodes().count(), "node"))];
+    let mut rules =
+        vec![format!("Eligible: {eligible} of the {} that are up.", counted(cluster.up_nodes().count(), "node"))];
     if service.is_everywhere() {
         rules.push("With a count of -1, domains and affinity play no part.".to_owned());
     } else if eligible > 0 {
@@ -114,18 +122,25 @@ fn rules(terms: &Terms) -> Vec<String> {
     }
     match (&service.affinity, terms.parent) {
         (Some(_), Some(parent)) if terms.wanted > parent.wanted() && !parent.is_everywhere() => {
-            rules.push(format!("It outnumbers its parent {}. Where the others go is unconfirmed.", quoted(&parent.name)));
+            rules.push(format!(
+                "It outnumbers its parent {}. Where the others go is unconfirmed.",
+                quoted(&parent.name)
+            ));
         }
         (Some(_), Some(parent)) => rules.push(format!("Affinity: it runs beside {}.", quoted(&parent.name))),
         (Some(affinity), None) if !service.is_everywhere() => {
-            rules.push(format!("Its parent {} is not running here, so it is placed freely.", quoted(&affinity.parent.text)));
+            rules.push(format!(
+                "Its parent {} is not running here, so it is placed freely.",
+                quoted(&affinity.parent.text)
+            ));
         }
         _ => {}
     }
     if service.has_policy(PolicyKind::PreferredPrimaryDomain) {
         rules.push("Its preferred domain binds while a node there is up. In release 6.4 the primary does not move back to it, though the documentation says so.".to_owned());
     }
-    let is_overbooked = service.rules.metrics.iter().any(|metric| cluster.settings.overbooking.contains_key(&metric.name));
+    let is_overbooked =
+        service.rules.metrics.iter().any(|metric| cluster.settings.overbooking.contains_key(&metric.name));
     if terms.shares_nodes() || is_overbooked {
         rules.push("Overbooking and several instances on a node are newer than release 6.4, and follow the documentation alone.".to_owned());
     }
@@ -135,7 +150,11 @@ fn rules(terms: &Terms) -> Vec<String> {
 impl Unplaced {
     fn new(terms: &Terms, number: usize, partition: &Partition) -> Unplaced {
         let service = terms.service;
-        let role = if terms.needs_primary(partition) { "The primary".to_owned() } else { format!("The next {}", service.replica_noun()) };
+        let role = if terms.needs_primary(partition) {
+            "The primary".to_owned()
+        } else {
+            format!("The next {}", service.replica_noun())
+        };
         let owner = if service.partition_count > 1 { format!(" of partition {}", number + 1) } else { String::new() };
         let steps = terms.eliminations(partition);
         let remark = "Nodes remain for one more, but under `NonPartiallyPlace` it gets all its replicas or none.";
@@ -152,7 +171,11 @@ impl Here {
     fn new(terms: &Terms, node: usize) -> Here {
         let (cluster, service, placement) = (terms.cluster, terms.service, &terms.service.placement);
         let (name, place) = (quoted(&service.key), quoted(&cluster.nodes[node].name));
-        let held: usize = placement.partitions.iter().map(|partition| partition.nodes.iter().filter(|&&own| own == node).count()).sum();
+        let held: usize = placement
+            .partitions
+            .iter()
+            .map(|partition| partition.nodes.iter().filter(|&&own| own == node).count())
+            .sum();
         let primaries = placement.partitions.iter().filter(|partition| partition.primary == Some(node)).count();
         let verdict = placement.constraint.as_ref().map(|constraint| cluster.verdict(constraint, node, false));
         let runs = match primaries {
@@ -162,7 +185,9 @@ impl Here {
         };
         let not_here = format!("{name} is not on {place}");
         let (tone, headline, reasons) = match verdict {
-            Some(Verdict::Match) if held > 0 => (Tone::Pass, format!("{name} has {runs} on {place}"), partition_reasons(terms, node).1),
+            Some(Verdict::Match) if held > 0 => {
+                (Tone::Pass, format!("{name} has {runs} on {place}"), partition_reasons(terms, node).1)
+            }
             _ if held > 0 => {
                 let reason = "The node no longer passes the constraint. A replica is only ever moved, and no node can take this one.";
                 (Tone::Warning, format!("{name} stays on {place}, against its constraint"), vec![reason.to_owned()])
@@ -170,19 +195,26 @@ impl Here {
             _ if !cluster.nodes[node].is_up => (Tone::Error, not_here, vec!["The node is down.".to_owned()]),
             Some(Verdict::NoMatch | Verdict::Error) => (Tone::Error, not_here, vec![mismatch(cluster, service, node)]),
             _ if placement.refusal().is_some() => (Tone::Error, not_here, vec![standstill(service)]),
-            _ if !placement.is_created() => (Tone::Unknown, format!("Whether {name} runs on {place} is unknown"), vec![standstill(service)]),
+            _ if !placement.is_created() => {
+                (Tone::Unknown, format!("Whether {name} runs on {place} is unknown"), vec![standstill(service)])
+            }
             _ => match partition_reasons(terms, node) {
                 (true, reasons) => (Tone::Unknown, format!("{not_here}, but could be"), reasons),
                 (false, reasons) => (Tone::Error, not_here, reasons),
             },
         };
         let comparisons = placement.constraint.iter().flat_map(|constraint| constraint.comparisons());
-        let comparisons = comparisons.filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
+        let comparisons =
+            comparisons.filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
         Here {
             tone,
             headline,
             reasons,
-            constraint: placement.constraint.as_ref().map_or(service.constraint(), |constraint| &constraint.text).to_owned(),
+            constraint: placement
+                .constraint
+                .as_ref()
+                .map_or(service.constraint(), |constraint| &constraint.text)
+                .to_owned(),
             comparisons: comparisons.map(|comparison| Compared::new(cluster, node, &comparison)).collect(),
         }
     }
@@ -191,12 +223,18 @@ impl Here {
 fn mismatch(cluster: &Cluster, service: &Service, node: usize) -> String {
     let Some(constraint) = &service.placement.constraint else { return String::new() };
     let is_missing = |comparison: &Comparison| {
-        comparison.operator != Operator::Option && matches!(cluster.property(node, comparison.property), Lookup::Missing)
+        comparison.operator != Operator::Option
+            && matches!(cluster.property(node, comparison.property), Lookup::Missing)
     };
     match (constraint.comparisons().find(is_missing), cluster.verdict(constraint, node, false)) {
-        (Some(missing), _) => format!("The node has no property {}. That fails the whole constraint, whatever its other parts say.", quoted(missing.property)),
+        (Some(missing), _) => format!(
+            "The node has no property {}. That fails the whole constraint, whatever its other parts say.",
+            quoted(missing.property)
+        ),
         (None, Verdict::Error) => "The constraint cannot be evaluated here, which excludes the node.".to_owned(),
-        _ if constraint.comparisons().next().is_none() => "The constraint is one word with no comparison in it, which matches no node.".to_owned(),
+        _ if constraint.comparisons().next().is_none() => {
+            "The constraint is one word with no comparison in it, which matches no node.".to_owned()
+        }
         _ => "The node does not pass the constraint.".to_owned(),
     }
 }
@@ -217,7 +255,11 @@ fn partition_reasons(terms: &Terms, node: usize) -> (bool, Vec<String>) {
     let could_be = reasons.contains_key(FREE);
     let sentence = |(reason, numbers): (String, Vec<usize>)| match numbers.len() {
         _ if terms.service.partition_count == 1 => reason,
-        count => format!("Partition{} {} — {reason}", if count == 1 { "" } else { "s" }, listed(numbers.iter().map(usize::to_string))),
+        count => format!(
+            "Partition{} {} — {reason}",
+            if count == 1 { "" } else { "s" },
+            listed(numbers.iter().map(usize::to_string))
+        ),
     };
     (could_be, reasons.into_iter().map(sentence).collect())
 }
@@ -239,6 +281,13 @@ impl Compared {
             Lookup::Missing => "missing".to_owned(),
             Lookup::Unknown => "unknown".to_owned(),
         };
-        Compared { property: quoted(comparison.property), own, operator: comparison.operator.sign(), value: quoted(comparison.value), tone, result }
+        Compared {
+            property: quoted(comparison.property),
+            own,
+            operator: comparison.operator.sign(),
+            value: quoted(comparison.value),
+            tone,
+            result,
+        }
     }
 }

@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import type { Happening } from "../../core/messages";
+import { Prose, plain } from "../../Prose";
+import { clearEvents, removeEvent } from "./actions";
+
+function Step({ happening, number }: { happening: Happening; number: number }): JSX.Element {
+  const { title, summary, isHarmful, lines } = happening;
+  const heading = (
+    <span>
+      {number + 1}. <Prose text={title} />: <strong class={isHarmful ? "harm" : undefined}>{summary}</strong>
+    </span>
+  );
+  return (
+    <li class="step">
+      {lines.length === 0 ? (
+        <p class="headline">{heading}</p>
+      ) : (
+        <details>
+          <summary class="headline">{heading}</summary>
+          <ul class="lines">
+            {lines.map((line, index) => (
+              <li key={index}>
+                <Prose text={line} />
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      <button type="button" class="act" aria-label={`Undo: ${plain(title)}`} onClick={() => removeEvent(number)}>
+        Undo
+      </button>
+    </li>
+  );
+}
+
+/** The events so far, in their order. */
+export function Timeline({ history }: { history: Happening[] }): JSX.Element {
+  return (
+    <section class={history.length > 0 ? "strip timeline" : "timeline"} aria-label="What if" aria-live="polite">
+      {history.length === 0 ? (
+        <p class="hint">What if? Click a domain's name to take it down, or choose a node or a service.</p>
+      ) : (
+        <>
+          <ul>
+            {history.map((happening, number) => (
+              <Step key={number} happening={happening} number={number} />
+            ))}
+          </ul>
+          <p class="hint">
+            Shown once settled: a lost stateful replica is awaited for 30 minutes before it is rebuilt.{" "}
+            {history.length > 1 && (
+              <button type="button" class="act" onClick={clearEvents}>
+                Undo all
+              </button>
+            )}
+          </p>
+        </>
+      )}
+    </section>
+  );
+}
