@@ -12,6 +12,8 @@ use crate::wording::quoted;
 
 /// The budget's charge for one partition, which bounds them over all services.
 const PARTITION_COST: usize = 1024;
+/// Its charge for one metric on one node.
+const GAUGE_COST: usize = 64;
 
 /// What comes of a constraint.
 pub struct Judgement {
@@ -45,7 +47,8 @@ impl Simulation<'_> {
             let message = format!("{} has more than {} partitions", quoted(&service.name), limits::PARTITIONS);
             self.budget.refuse(message, &service.span);
         }
-        let gauges = self.cluster.nodes.len().saturating_mul(16 * service.rules.metrics.len());
+        let new_metrics = service.rules.metrics.iter().filter(|metric| !self.loads.gauges.contains_key(&metric.name));
+        let gauges = (GAUGE_COST * self.cluster.nodes.len()).saturating_mul(new_metrics.count());
         if !self.meter(index).allows(PARTITION_COST.saturating_mul(service.partition_count).saturating_add(gauges)) {
             return;
         }

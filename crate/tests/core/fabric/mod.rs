@@ -1,123 +1,93 @@
-use rehearse::{MatchResult, match_constraint};
+mod constraints;
+mod events;
+mod inputs;
+mod random;
+mod reasons;
+mod rules;
 
 use crate::support::*;
 
-/// Nodes `n0`, `n1`, … in these fault and upgrade domains.
-fn config(domains: &[(&str, u8)], node_type: Value) -> String {
+/// Nodes `n0`, `n1`, … of the type `T`, in these fault and upgrade domains.
+fn config(domains: &[(&str, u8)], node_type: Value) -> Value {
     let node = |(index, (fault, upgrade)): (usize, &(&str, u8))| json!({ "nodeName": format!("n{index}"), "nodeTypeRef": "T", "faultDomain": format!("fd:/{fault}"), "upgradeDomain": upgrade });
-    json!({ "nodes": domains.iter().enumerate().map(node).collect::<Vec<_>>(), "properties": { "nodeTypes": [merged(json!({ "name": "T" }), node_type)] } }).to_string()
+    json!({ "nodes": domains.iter().enumerate().map(node).collect::<Vec<_>>(), "properties": { "nodeTypes": [merged(json!({ "name": "T" }), node_type)] } })
 }
 
-fn stateless(count: &str, inner: &str) -> String {
-    format!(
-        r#"<Service Name="S"><StatelessService ServiceTypeName="SType" InstanceCount="{count}">{inner}</StatelessService></Service>"#
-    )
+/// Each node in a fault and an upgrade domain of its own.
+fn diagonal(nodes: usize, node_type: Value) -> Value {
+    config(&[("a", 0), ("b", 1), ("c", 2), ("d", 3), ("e", 4)][..nodes], node_type)
 }
 
-fn constrained(constraint: &str) -> Run {
-    let cluster = config(&[("a", 0), ("b", 1)], json!({ "placementProperties": { "Has-Disk": true, "Tier": "web" } }));
-    run_files(
-        &[
-            ("a", &cluster),
-            ("b", &stateless("-1", &format!("<PlacementConstraints>{constraint}</PlacementConstraints>"))),
-        ],
-        json!({}),
-    )
+fn with_setting(mut config: Value, section: &str, name: &str, value: &str) -> Value {
+    config["properties"]["fabricSettings"] = json!([{ "name": section, "parameters": [{ "name": name, "value": value }] }]);
+    config
 }
 
-fn placed(run: &Run) -> &Value {
-    &run.report["cluster"]["services"][0]["partitions"][0]["nodes"]
+fn stateless(name: &str, count: impl ToString, inner: &str) -> String {
+    let count = count.to_string();
+    format!(r#"<Service Name="{name}"><StatelessService ServiceTypeName="{name}Type" InstanceCount="{count}">{inner}</StatelessService></Service>"#)
 }
 
-#[test]
-fn constraints_match_as_in_service_fabric() {
-    use MatchResult::*;
-    let properties = [("Tier", "web"), ("Cores", "08"), ("FaultDomain", "fd:/hall1/r2")];
-    let cases = [
-        ("Cores == 8.0 && !(Tier == Web)", Match),
-        ("FaultDomain ^ FD:/hall1 && FaultDomain !^ fd:/hall", Match),
-        ("Tier = web", NoMatch),
-        ("Tier == \"web\"", NoMatch),
-        ("Tier == web || Missing == 1", EvalError),
-        ("!Tier == web", EvalError),
-        ("Tier > a", EvalError),
-        ("(Tier == web", ParseError),
-        ("Tier == web &&\n(Cores > 1)", ParseError),
-    ];
-    for (constraint, expected) in cases {
-        assert_eq!(
-            match_constraint(
-                constraint,
-                |name| properties.iter().find(|(own, _)| *own == name).map(|(_, value)| *value),
-                false
-            ),
-            expected,
-            "{constraint}"
-        );
+fn stateful(name: &str, target: usize, inner: &str) -> String {
+    format!(r#"<Service Name="{name}"><StatefulService ServiceTypeName="{name}Type" TargetReplicaSetSize="{target}">{inner}</StatefulService></Service>"#)
+}
+
+fn constraint(text: &str) -> String {
+    format!("<PlacementConstraints>{}</PlacementConstraints>", text.replace('&', "&amp;").replace('<', "&lt;"))
+}
+
+fn policy(kind: &str, domain: &str) -> String {
+    format!(r#"<ServicePlacementPolicies><ServicePlacementPolicy Type="{kind}" DomainName="{domain}" /></ServicePlacementPolicies>"#)
+}
+
+/// Of the metric `M`; a stateless service has the secondary's.
+fn load(primary: u64, secondary: u64) -> String {
+    format!(r#"<LoadMetrics><LoadMetric Name="M" PrimaryDefaultLoad="{primary}" SecondaryDefaultLoad="{secondary}" DefaultLoad="{secondary}" /></LoadMetrics>"#)
+}
+
+fn affinity(parent: &str) -> String {
+    format!(r#"<ServiceCorrelations><ServiceCorrelation ServiceName="fabric:/App/{parent}" Scheme="Affinity" /></ServiceCorrelations>"#)
+}
+
+fn partitions(count: usize) -> String {
+    format!(r#"<UniformInt64Partition PartitionCount="{count}" />"#)
+}
+
+fn place(config: &Value, services: &str) -> Run {
+    run_files(&[("cluster", &format!("{config:#}")), ("services", services)], json!({}))
+}
+
+impl Run {
+    fn service(&self, number: usize) -> &Value {
+        &self.report["cluster"]["services"][number]
     }
-}
 
-#[test]
-fn json_true_reaches_the_nodes_capitalised_and_either_side_can_be_mended() {
-    let run = constrained("Tier == web &amp;&amp; Has-Disk == true");
-    assert_eq!((run.codes("error"), placed(&run)), (vec!["no-eligible-node"], &json!([])));
-    assert!(text(&run.first()["message"]).ends_with("JSON `true` reached the nodes as the text `True`"));
-    assert_eq!(run.underlined(), ["true", "true"]);
-    assert_eq!(placed(&run.fixed(0).clean()), &json!(["n0", "n1"]));
-    assert_eq!(placed(&run.fixed(1).clean()), &json!(["n0", "n1"]));
-}
-
-#[test]
-fn other_slips_in_a_constraint_are_mended_too() {
-    for (constraint, code) in
-        [("Tier = web", "no-eligible-node"), ("Tier == 'web'", "no-eligible-node"), ("tier == web", "service-rejected")]
-    {
-        let run = constrained(constraint);
-        assert_eq!((run.codes("error"), list(placed(&run.fixed(0).clean())).len()), (vec![code], 2), "{constraint}");
+    /// `n0* n1 | n2`: each partition's nodes, with a star on the primary.
+    fn layout(&self, service: usize) -> String {
+        let describe = |partition: &Value| {
+            let name = |node: &Value| format!("{}{}", text(node), if *node == partition["primary"] { "*" } else { "" });
+            list(&partition["nodes"]).iter().map(name).collect::<Vec<_>>().join(" ")
+        };
+        list(&self.service(service)["partitions"]).iter().map(describe).collect::<Vec<_>>().join(" | ")
     }
-}
 
-#[test]
-fn fault_domains_limit_the_replicas_and_upgrade_domains_give_way() {
-    let count = |domains: &[(&str, u8)], wanted: &str| {
-        list(placed(&run_files(&[("a", &config(domains, json!({}))), ("b", &stateless(wanted, ""))], json!({})))).len()
-    };
-    assert_eq!(count(&[("a", 0), ("a", 1), ("a", 2), ("a", 3), ("b", 4), ("c", 5)], "5"), 4);
-    assert_eq!(count(&[("a", 0), ("b", 0), ("c", 0), ("d", 1)], "4"), 4);
-}
+    fn with_options(&self, options: Value) -> Run {
+        Run::new(merged(self.workspace.clone(), json!({ "options": options })))
+    }
 
-#[test]
-fn an_earlier_replica_moves_to_make_an_even_layout() {
-    let cluster = config(&[("a", 0), ("a", 1), ("b", 0)], json!({}));
-    assert_eq!(placed(&run_files(&[("a", &cluster), ("b", &stateless("2", ""))], json!({}))), &json!(["n1", "n2"]));
-}
+    /// Each event is its kind, its target and any constraint, with spaces between.
+    fn after(&self, events: &[&str]) -> Run {
+        let event = |event: &&str| {
+            let mut words = event.splitn(3, ' ');
+            json!({ "kind": words.next(), "target": words.next(), "constraint": words.next() })
+        };
+        self.with_options(merged(self.workspace["options"].clone(), json!({ "clusterEvents": events.iter().map(event).collect::<Vec<_>>() })))
+    }
 
-#[test]
-fn capacity_and_down_nodes_exclude() {
-    let cluster = config(&[("a", 0), ("b", 1)], json!({ "capacities": { "Memory": "10" } }));
-    let loaded = |load: u8| {
-        stateless("1", &format!(r#"<LoadMetrics><LoadMetric Name="Memory" DefaultLoad="{load}" /></LoadMetrics>"#))
-    };
-    assert_eq!(
-        placed(&run_files(&[("a", &cluster), ("b", &loaded(10))], json!({ "downNodes": ["n0"] }))),
-        &json!(["n1"])
-    );
-    assert_eq!(run_files(&[("a", &cluster), ("b", &loaded(11))], json!({})).codes("error"), ["replicas-unplaced"]);
-}
-
-#[test]
-fn an_unknown_count_is_placed_once_on_assumed_nodes() {
-    let run =
-        run_files(&[("a", r#""nodeTypes": [{ "name": "T" }]"#), ("b", &stateless("[Count]", ""))], json!({})).clean();
-    assert_eq!((&run.report["cluster"]["services"][0]["count"], placed(&run)), (&Value::Null, &json!(["T_0"])));
-    assert_eq!(run.report["cluster"]["nodes"][0]["assumed"], true);
-}
-
-#[test]
-fn a_services_constraint_replaces_its_types() {
-    let types = r#"<StatelessServiceType ServiceTypeName="SType"><PlacementConstraints>a == 1</PlacementConstraints></StatelessServiceType>"#;
-    let in_force = |inner: &str| {
-        run_files(&[("a", types), ("b", &stateless("1", inner))], json!({})).report["cluster"]["services"][0]["constraint"].clone()
-    };
-    assert_eq!([in_force(""), in_force("<PlacementConstraints />")], ["a == 1", ""]);
+    #[track_caller]
+    fn says(&self, code: &str, words: &str) -> &Run {
+        let first = self.first();
+        assert!(first["code"] == code && first.to_string().contains(words), "{:#}", self.report["diagnostics"]);
+        self
+    }
 }

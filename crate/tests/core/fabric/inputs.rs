@@ -1,0 +1,159 @@
+//! Every kind of file, whole or in part, sound or faulty.
+
+use super::*;
+
+fn application(parameters: &str, services: &str) -> String {
+    format!("<ApplicationManifest><Parameters>{parameters}</Parameters><DefaultServices>{services}</DefaultServices></ApplicationManifest>")
+}
+
+fn nodes(run: &Run) -> Vec<String> {
+    let describe = |node: &Value| ["name", "faultDomain", "upgradeDomain"].map(|key| text(&node[key])).join(" ");
+    list(&run.report["cluster"]["nodes"]).iter().map(describe).collect()
+}
+
+fn azure(kind: &str, name: &str, members: Value) -> Value {
+    merged(json!({ "type": format!("Microsoft.{kind}"), "apiVersion": "2021-06-01", "name": name }), members)
+}
+
+fn scale_set(name: &str, settings: Value, members: Value) -> Value {
+    let profile = json!({ "virtualMachineProfile": { "extensionProfile": { "extensions": [{ "properties": { "settings": settings } }] } } });
+    azure("Compute/virtualMachineScaleSets", name, merged(json!({ "properties": profile }), members))
+}
+
+const COUNT: &str = r#"<Parameter Name="Count" DefaultValue="1" />"#;
+
+#[test]
+fn a_services_constraint_replaces_its_types() {
+    let types = format!(r#"<StatelessServiceType ServiceTypeName="SType">{}</StatelessServiceType>"#, constraint("a == 1"));
+    let in_force = |inner: &str| run_files(&[("a", &types), ("b", &stateless("S", 1, inner))], json!({})).service(0)["constraint"].clone();
+    assert_eq!([in_force(""), in_force("<PlacementConstraints />")], ["a == 1", ""]);
+}
+
+#[test]
+fn a_parameter_comes_from_the_options_the_chosen_file_or_its_default() {
+    let manifest = application(COUNT, &stateless("S", "[count]", ""));
+    let values = |count: u8| format!(r#"<Application><Parameters><Parameter Name="Count" Value="{count}" /></Parameters></Application>"#);
+    let run = run_files(&[("app", &manifest), ("Local.xml", &values(2)), ("Cloud.xml", &values(3))], json!({}));
+    let count = |options: Value| run.with_options(options).clean().service(0)["count"].clone();
+    let typed = json!({ "parameterFile": "Cloud.xml", "parameters": { "COUNT": 4 } });
+    assert_eq!([json!({}), json!({ "parameterFile": "Cloud.xml" }), typed].map(count), [1, 3, 4]);
+}
+
+#[test]
+fn startup_services_take_their_own_parameter_file_beside_the_applications() {
+    let startup = format!("<StartupServicesManifest><Parameters>{COUNT}</Parameters><Services>{}</Services></StartupServicesManifest>", stateless("S", "[Count]", ""));
+    let values = r#"<StartupServices><Parameters><Parameter Name="Count" Value="4" /></Parameters></StartupServices>"#;
+    let files = [("a", startup.as_str()), ("b", values), ("c", "<Application><Parameters /></Application>")];
+    assert_eq!(run_files(&files, json!({})).clean().service(0)["count"], 4);
+}
+
+#[test]
+fn an_application_in_a_template_sets_its_manifests_parameters() {
+    let app = azure("ServiceFabric/clusters/applications", "c/app", json!({ "properties": { "parameters": { "Count": "2" } } }));
+    let files = [("a", &*app.to_string()), ("b", &application(COUNT, &stateless("S", "[Count]", "")))];
+    assert_eq!(run_files(&files, json!({})).clean().service(0)["count"], 2);
+}
+
+#[test]
+fn an_undeclared_parameter_is_unknown_in_a_fragment_and_an_error_in_a_whole_manifest() {
+    let service = stateless("S", "[Cuont]", "");
+    let fragment = run_files(&[("a", r#""nodeTypes": [{ "name": "T" }]"#), ("b", &service)], json!({})).clean();
+    assert_eq!((&fragment.service(0)["count"], fragment.layout(0)), (&Value::Null, "T_0".to_owned()));
+    assert_eq!(fragment.report["cluster"]["nodes"][0]["assumed"], true);
+    let whole = place(&diagonal(2, json!({})), &application(COUNT, &service));
+    assert_eq!(whole.says("undeclared-manifest-parameter", "`Cuont`").fixed(0).clean().service(0)["count"], 1);
+    let values = r#"<Application><Parameters><Parameter Name="Cuont" Value="2" /></Parameters></Application>"#;
+    let set = run_files(&[("a", &application(COUNT, &stateless("S", "[Count]", ""))), ("b", values)], json!({}));
+    assert_eq!(set.says("undeclared-manifest-parameter", "parameter file").fixed(0).clean().service(0)["count"], 2);
+}
+
+#[test]
+fn a_faulty_service_is_reported_in_place_and_the_others_are_still_placed() {
+    let good = stateless("Good", -1, "");
+    let cases = [
+        (stateless("S", -2, ""), "invalid-fabric-value", "-2"),
+        (stateless("S", "many", ""), "invalid-fabric-value", "many"),
+        (stateful("S", 0, ""), "invalid-fabric-value", "0"),
+        (stateless("S", 1, &partitions(0)), "invalid-fabric-value", "0"),
+        (stateless("S", 1, &policy("Nearby", "")), "invalid-fabric-value", "Nearby"),
+        (stateless("S", "[Other]", ""), "undeclared-manifest-parameter", "[Other]"),
+        (stateless("S", 1, "<PlacementConstraints>a == 1 && b == 2</PlacementConstraints>"), "xml-syntax", "&"),
+        (stateless("S", 1, "<SingletonPartition>"), "xml-syntax", "<"),
+    ];
+    for (faulty, code, spot) in cases {
+        let run = place(&diagonal(2, json!({})), &application("", &(good.clone() + &faulty + &good)));
+        assert_eq!((run.codes("error"), run.underlined()[0].as_str()), (vec![code], spot));
+        let last = list(&run.report["cluster"]["services"]).len() - 1;
+        assert_eq!([run.layout(0), run.layout(last)], ["n0 n1", "n0 n1"]);
+    }
+}
+
+#[test]
+fn a_dtd_and_bare_operators_are_mended() {
+    let cluster = diagonal(2, json!({}));
+    let typed = place(&cluster, &format!("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]>\n{}", stateless("S", 1, "")));
+    assert_eq!(typed.says("xml-syntax", "DTD").layout(0), "n0");
+    typed.fixed(0).clean();
+    let bare = place(&cluster, &stateless("S", 1, "<PlacementConstraints>NodeType == T && UpgradeDomain < 1</PlacementConstraints>"));
+    assert_eq!(bare.fixed(0).fixed(0).clean().layout(0), "n0");
+}
+
+#[test]
+fn faults_in_the_cluster_are_reported() {
+    let faulty = |change: fn(&mut Value)| {
+        let mut cluster = diagonal(2, json!({}));
+        change(&mut cluster);
+        place(&cluster, &stateless("S", 1, ""))
+    };
+    let typo = faulty(|cluster| cluster["nodes"][1]["nodeTypeRef"] = "U".into());
+    assert_eq!(typo.says("invalid-fabric-value", "not declared").layout(0), "n0");
+    typo.fixed(0).clean();
+    faulty(|cluster| cluster["nodes"][1]["nodeName"] = "n0".into()).says("invalid-fabric-value", "two nodes");
+    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["capacities"] = json!({ "M": -1 })).says("invalid-fabric-value", "at least 0");
+    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["placementProperties"] = json!({ "NodeName": "x" })).says("invalid-fabric-value", "built in");
+}
+
+#[test]
+fn a_classic_clusters_nodes_are_its_scale_sets_instances() {
+    let types = json!([{ "name": "a", "vmInstanceCount": 9 }, { "name": "b", "vmInstanceCount": 1 }]);
+    let cluster = azure("ServiceFabric/clusters", "harbour", json!({ "properties": { "nodeTypes": types } }));
+    let zonal = scale_set("a", json!({ "nodeTypeRef": "a" }), json!({ "sku": { "capacity": 3 }, "zones": ["1", "2"] }));
+    let pinned = |reference: &str| scale_set("b", json!({ "nodeTypeRef": reference, "faultDomainOverride": "az3" }), json!({}));
+    let whole = run(json!({ "resources": [cluster, zonal, pinned("b")] })).clean();
+    assert_eq!(nodes(&whole), ["_a_0 fd:/zone1/0 0", "_a_1 fd:/zone2/0 5", "_a_2 fd:/zone1/1 1", "_b_0 fd:/az3/0 0"]);
+    run(json!({ "resources": [cluster, pinned("c")] })).says("invalid-fabric-value", "the scale set `b`");
+}
+
+#[test]
+fn a_bare_boolean_in_a_template_is_unknown_until_it_is_quoted() {
+    let node_type = json!({ "properties": { "vmInstanceCount": 2, "placementProperties": { "Ssd": true } } });
+    let service = json!({ "properties": { "instanceCount": -1, "placementConstraints": "Ssd == true" } });
+    let resources = [
+        azure("ServiceFabric/managedClusters/nodeTypes", "c/a", node_type),
+        azure("ServiceFabric/managedClusters/applications/services", "c/app/S", service),
+    ];
+    let bare = run(json!({ "resources": resources }));
+    assert_eq!(bare.says("unquoted-placement-property", "`Ssd`").layout(0), "");
+    assert_eq!(bare.fixed(0).clean().layout(0), "a_0 a_1");
+}
+
+#[test]
+fn a_cluster_is_assumed_that_suits_the_services() {
+    let constraints = ["NodeType == Front", "NodeType == Back && Cores > 8", "!(Ssd == true)", "Ssd == true", ""];
+    let services: String = constraints.iter().map(|text| stateless("S", 3, &constraint(text))).collect();
+    let run = run_files(&[("a", &services)], json!({})).clean();
+    run.says("placement-unknown", "assumed");
+    assert!(list(&run.report["cluster"]["nodes"]).iter().all(|node| node["assumed"] == true));
+    assert_eq!([0, 1, 2, 3, 4].map(|service| run.layout(service).split(' ').count()), [3; 5]);
+}
+
+#[test]
+fn the_options_shape_what_is_assumed_and_nothing_else() {
+    let types = json!([{ "name": "T", "nodeCount": 3, "properties": { "Ssd": "yes" }, "capacities": { "M": 1 } }]);
+    let shape = json!({ "assumedCluster": { "faultDomains": 2, "upgradeDomains": 3, "nodeTypes": types } });
+    let service = stateless("S", 4, &constraint("Ssd == yes"));
+    let shaped = run_files(&[("a", &service)], shape.clone());
+    assert_eq!(nodes(&shaped), ["T_0 fd:/0 0", "T_1 fd:/1 1", "T_2 fd:/0 2"]);
+    assert_eq!(shaped.codes("warning"), ["replicas-unplaced"]);
+    assert_eq!(nodes(&place(&diagonal(1, json!({})), &service).with_options(shape)), ["n0 fd:/a 0"]);
+}

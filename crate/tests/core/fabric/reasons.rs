@@ -1,0 +1,91 @@
+//! What the page is told: why not here, why nowhere, what moved, and what would survive.
+
+use rehearse::view::View;
+use rehearse::view::grid::Account;
+
+use super::*;
+
+fn account(run: &Run, service: &str, node: &str) -> Value {
+    let analysis = rehearse::analyze(serde_json::from_value(run.workspace.clone()).unwrap());
+    json!(Account::new(&analysis, service, Some(node)))
+}
+
+fn grid(run: &Run) -> Value {
+    json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace.clone()).unwrap()), &[]))["picture"]["grid"].take()
+}
+
+#[track_caller]
+fn explains(run: &Run, service: &str, node: &str, words: &str) {
+    let here = &account(run, service, node)["here"];
+    assert!(here["reasons"].to_string().contains(words), "{here:#}");
+}
+
+/// For each entry, these members with a space between.
+fn rows(entries: &Value, members: &[&str]) -> Vec<String> {
+    let cell = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    list(entries).iter().map(|entry| members.iter().map(|member| cell(&entry[member])).collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn each_comparison_is_shown_with_both_sides_and_its_result() {
+    let cluster = diagonal(2, json!({ "placementProperties": { "Cores": 4 } }));
+    let run = place(&cluster, &stateless("S", 1, &(constraint("Cores >= 4") + &policy("InvalidDomain", "fd:/b"))));
+    let comparisons = &account(&run, "S", "n1")["here"]["comparisons"];
+    assert_eq!(
+        rows(comparisons, &["property", "own", "operator", "value", "result"]),
+        ["`Cores` `4` >= `4` true", "`FaultDomain` `fd:/b` !^ `fd:/b` false"]
+    );
+}
+
+#[test]
+fn the_rule_that_excludes_an_eligible_node_is_named() {
+    let cluster = config(&[("a", 0), ("b", 1), ("c", 2), ("a", 1)], json!({ "capacities": { "M": 10 } }));
+    let services = stateless("Wide", 3, "") + &stateless("Heavy", 1, &load(0, 8)) + &stateless("Late", 1, &load(0, 3)) + &stateless("Child", 1, &affinity("Heavy"));
+    let run = place(&cluster, &services);
+    assert_eq!([run.layout(0), run.layout(1), run.layout(2)], ["n0 n1 n2", "n3", "n0"]);
+    let hard = place(&with_setting(cluster, "PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch", "false"), &services);
+    explains(&hard, "Wide", "n3", "Fault domain: `fd:/a` holds 1 instance already");
+    explains(&run, "Late", "n3", "it needs 3 of `M`, and the node has used 8 of its 10");
+    explains(&run, "Child", "n0", "it must run beside `Heavy`");
+    explains(&run, "Late", "n1", "No rule forbids it");
+    explains(&run.after(&["node-down n1"]), "Late", "n1", "down");
+}
+
+#[test]
+fn an_unplaced_replica_has_its_elimination_sequence_and_health_reports() {
+    let cluster = config(&[("a", 0), ("a", 1), ("a", 2), ("b", 3), ("c", 4)], json!({}));
+    let told = account(&place(&cluster, &stateful("S", 4, &constraint("NodeName != n4"))), "S", "n2");
+    assert_eq!(
+        rows(&told["unplaced"]["steps"], &["rule", "removed", "remaining"]),
+        ["Existing secondary replicas 2 3", "PlacementConstraint 1 2", "FaultDomain 2 0"]
+    );
+    assert_eq!(
+        rows(&told["health"], &["source", "property", "state"]),
+        ["System.FM State warning", "System.CRM ServiceReplicaUnplacedHealth_Secondary_<partition id> warning"]
+    );
+    let nowhere = account(&place(&cluster, &stateless("S", -1, &constraint("NodeName == x"))), "S", "n2");
+    assert_eq!(rows(&nowhere["health"], &["source", "state"]), ["System.FM error"]);
+}
+
+#[test]
+fn an_event_lists_what_moved() {
+    let history = &grid(&place(&diagonal(4, json!({})), &stateful("S", 3, "")).after(&["node-down n0"]))["history"];
+    assert_eq!(history[0]["lines"], json!(["`S`: its replica on `n0` moves to `n3`", "`S`: the primary is now on `n1`"]));
+}
+
+#[test]
+fn the_summary_names_each_domain_that_a_service_would_not_survive() {
+    let survival = |cluster: Value, services: &str| grid(&place(&cluster, services))["survival"].take();
+    let sound = survival(diagonal(3, json!({})), &(stateful("S", 3, "") + &stateless("Lone", 1, "")));
+    assert_eq!(sound["answer"], "Every service survives the loss of any one domain, 1 service only by restarting elsewhere");
+    let services = stateful("S", 3, "") + &stateless("Pinned", 1, &constraint("NodeName == n2"));
+    let risky = survival(config(&[("dc/a", 0), ("dc/b", 1), ("far/a", 2)], json!({})), &services);
+    assert_eq!(
+        rows(&risky["risks"], &["text"]),
+        [
+            "Without fault domain `fd:/dc`: quorum is lost in `S`",
+            "Without fault domain `fd:/far`: no node is left for `Pinned`",
+            "Without upgrade domain `2`: no node is left for `Pinned`"
+        ]
+    );
+}
