@@ -20,11 +20,21 @@ export function largeCluster({ nodes, services, partitions, racks = 4 }) {
     },
   };
   const constraints = (index) =>
-    ["", `NodeType == ${types[index % 4]}`, "Disk == ssd &amp;&amp; Cores >= 8", `NodeName != vm${index % nodes}`, "Cores >= 4"][index % 5];
+    [
+      "",
+      `NodeType == ${types[index % 4]}`,
+      "Disk == ssd &amp;&amp; Cores >= 8",
+      `NodeName != vm${index % nodes}`,
+      "Cores >= 4",
+    ][index % 5];
   const service = (index) => {
     const [kind, size, load] =
       index % 2
-        ? ["StatefulService", 'TargetReplicaSetSize="5" MinReplicaSetSize="3"', 'PrimaryDefaultLoad="20" SecondaryDefaultLoad="10"']
+        ? [
+            "StatefulService",
+            'TargetReplicaSetSize="5" MinReplicaSetSize="3"',
+            'PrimaryDefaultLoad="20" SecondaryDefaultLoad="10"',
+          ]
         : ["StatelessService", 'InstanceCount="5"', 'DefaultLoad="10"'];
     return `<Service Name="${kind === "StatefulService" ? "Store" : "Worker"}${index}">
   <${kind} ServiceTypeName="Type${index}" ${size}>

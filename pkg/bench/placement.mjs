@@ -11,7 +11,9 @@ function measure(title, workspace, expected) {
     const start = performance.now();
     const { cluster } = analyze(workspace);
     const time = performance.now() - start;
-    const placed = cluster.services.flatMap((service) => service.partitions).reduce((sum, { nodes }) => sum + nodes.length, 0);
+    const placed = cluster.services
+      .flatMap((service) => service.partitions)
+      .reduce((sum, { nodes }) => sum + nodes.length, 0);
     if (placed !== expected) throw new Error(`${title}: ${placed} replicas are placed, not ${expected}`);
     return time;
   });
@@ -24,8 +26,16 @@ console.log(`Median of ${runs} runs on 1,000 nodes; Node ${process.version}, ${c
 const files = largeCluster({ nodes: 1000, services: 500, partitions: 4 });
 const base = measure("500 services, 10,000 replicas", { files }, 10_000);
 const growths = [
-  measure("500 services, 100,000 replicas", { files: largeCluster({ nodes: 1000, services: 500, partitions: 40 }) }, 100_000),
-  measure("5,000 services, 100,000 replicas", { files: largeCluster({ nodes: 1000, services: 5000, partitions: 4 }) }, 100_000),
+  measure(
+    "500 services, 100,000 replicas",
+    { files: largeCluster({ nodes: 1000, services: 500, partitions: 40 }) },
+    100_000,
+  ),
+  measure(
+    "5,000 services, 100,000 replicas",
+    { files: largeCluster({ nodes: 1000, services: 5000, partitions: 4 }) },
+    100_000,
+  ),
 ].map((time) => time / base);
 const clusterEvents = ["down", "up"].map((way) => ({ kind: `fault-domain-${way}`, target: "fd:/hall0" }));
 measure("10,000 replicas, a fifth of the nodes down and back", { files, options: { clusterEvents } }, 10_000);

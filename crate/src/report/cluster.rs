@@ -1,5 +1,7 @@
 //! The public report's account of a Service Fabric cluster.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use tsify::Tsify;
@@ -63,7 +65,8 @@ pub struct Service {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejected: Option<&'static str>,
     /// The names of the up nodes that are sure to pass the constraint and policies.
-    pub eligible: Vec<String>,
+    #[tsify(type = "string[]")]
+    pub eligible: Vec<Rc<str>>,
     pub partitions: Vec<Partition>,
 }
 
@@ -73,9 +76,11 @@ pub struct Service {
 pub struct Partition {
     /// The up nodes with a replica; empty if nothing is placed, as when rejected. After a `constraint-update`, one
     /// that is not eligible holds a replica that had nowhere to go.
-    pub nodes: Vec<String>,
+    #[tsify(type = "string[]")]
+    pub nodes: Vec<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub primary: Option<String>,
+    #[tsify(type = "string", optional)]
+    pub primary: Option<Rc<str>>,
     /// Present if events have taken away a majority of its replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "true", optional)]
@@ -84,7 +89,9 @@ pub struct Partition {
 
 impl Cluster {
     pub(super) fn new(cluster: &fabric::Cluster) -> Cluster {
-        let name = |&node: &usize| cluster.nodes[node].name.clone();
+        // Each name may be listed for every service.
+        let names: Vec<Rc<str>> = cluster.nodes.iter().map(|node| node.name.as_str().into()).collect();
+        let name = |&node: &usize| names[node].clone();
         let node_type = |node_type: &fabric::NodeType| NodeType {
             name: node_type.name.text.clone(),
             properties: node_type.properties.iter().map(|(key, value)| (key.clone(), value.text.clone())).collect(),

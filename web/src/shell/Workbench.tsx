@@ -7,7 +7,6 @@ import "../styles/files.css";
 import "../styles/answer.css";
 import "../styles/problems.css";
 import "../styles/order.css";
-import "../styles/grid.css";
 import { Answer } from "../answer/Answer";
 import { pasteOnPage } from "../editor/pasting";
 import { isReadOnly } from "../state";

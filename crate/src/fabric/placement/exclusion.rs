@@ -17,8 +17,8 @@ enum Exclusion {
     HoldsSecondary,
     Constraint,
     NotPreferred,
-    /// The domain, and how many replicas it holds.
-    Domain(usize, usize),
+    /// An arc of the topology.
+    Domain(usize),
     HoldsPrimary,
     Capacity(Demand, bool),
     Affinity,
@@ -90,25 +90,24 @@ impl Terms<'_> {
             .or((!self.affinity_allows(node, is_primary)).then_some(Exclusion::Affinity))
     }
 
-    fn full_domain(&self, flow: &Flow, node: usize, only_hard: bool) -> Option<Exclusion> {
-        let mut roles = [Role::FaultDomain, Role::UpgradeDomain].into_iter();
-        let domain = roles.find_map(|role| {
-            self.spread.obstacle(flow, node, role).filter(|_| self.spread.axis(role).is_hard || !only_hard)
-        })?;
-        Some(Exclusion::Domain(domain, flow[domain]))
+    /// Soft rules would be given up, so only hard ones exclude.
+    fn full_domain(&self, flow: &Flow, node: usize) -> Option<Exclusion> {
+        let mut hard =
+            [Role::FaultDomain, Role::UpgradeDomain].into_iter().filter(|&role| self.spread.axis(role).is_hard);
+        hard.find_map(|role| self.spread.obstacle(flow, node, role)).map(Exclusion::Domain)
     }
 
     /// How many of the up nodes each rule removes for the partition's next replica. Rules that remove none are left out.
     pub fn eliminations(&self, partition: &Partition) -> Vec<Elimination> {
         let (flow, mut removed) = (self.flow_of(partition), [0; STEPS.len()]);
         for node in self.cluster.up_nodes() {
-            let step = match self.exclusion(partition, node, &|| self.full_domain(&flow, node, true)) {
+            let step = match self.exclusion(partition, node, &|| self.full_domain(&flow, node)) {
                 None => continue,
                 Some(Exclusion::HoldsSecondary) => 0,
                 Some(Exclusion::Constraint) => 1,
                 Some(Exclusion::NotPreferred) => 2,
-                Some(Exclusion::Domain(arc, _)) if self.cluster.topology.arcs[arc].role == Role::FaultDomain => 3,
-                Some(Exclusion::Domain(..)) => 4,
+                Some(Exclusion::Domain(arc)) if self.cluster.topology.arcs[arc].role == Role::FaultDomain => 3,
+                Some(Exclusion::Domain(_)) => 4,
                 Some(Exclusion::HoldsPrimary) => 5,
                 Some(Exclusion::Capacity(..)) => 6,
                 Some(Exclusion::Affinity) => 7,
@@ -126,26 +125,24 @@ impl Terms<'_> {
 
     /// Why the partition has no replica on this up node, as a sentence. None if another valid layout could put one there.
     pub fn why_not(&self, partition: &Partition, node: usize) -> Option<String> {
-        let (topology, flow) = (&self.cluster.topology, self.flow_of(partition));
+        let flow = self.flow_of(partition);
         let is_short = partition.nodes.len() < self.wanted;
-        let may_replace = |&other: &usize| {
-            let mut flow = flow.clone();
-            topology.route(other).iter().for_each(|&arc| flow[arc] = flow[arc].saturating_sub(1));
-            topology.add(&mut flow, node);
-            self.spread.broken(&flow).is_empty()
-        };
-        let domain = || match is_short {
-            false if partition.nodes.iter().take(MOST_EXCHANGES).any(may_replace) => None,
-            _ => self.full_domain(&flow, node, is_short),
+        let domain = || self.full_domain(&flow, node).filter(|_| is_short);
+        let Some(exclusion) = self.exclusion(partition, node, &domain) else {
+            return self.why_no_move(partition, &flow, node).filter(|_| !is_short);
         };
         let parent = self.parent.map_or(String::new(), |parent| quoted(&parent.name));
-        Some(match self.exclusion(partition, node, &domain)? {
+        Some(match exclusion {
             Exclusion::HoldsSecondary | Exclusion::HoldsPrimary => "It holds one already.".to_owned(),
             Exclusion::Constraint => "The node does not pass the constraint.".to_owned(),
             Exclusion::NotPreferred => {
                 "The primary comes first, and must be in the preferred domain while any node there is up.".to_owned()
             }
-            Exclusion::Domain(domain, held) => self.describe_domain(&flow, domain, held, is_short),
+            Exclusion::Domain(domain) => {
+                let mut with_one_more = flow.clone();
+                self.cluster.topology.add(&mut with_one_more, node);
+                self.describe_domain(&with_one_more, domain, "one more here")
+            }
             Exclusion::Capacity(demand, is_primary) => {
                 let (metric, gauge) = self.cluster.loads.gauges.get_index(demand.gauge)?;
                 let (load, used, most) = (demand.load(is_primary), gauge.used[node], gauge.limits[node]?.most);
@@ -165,21 +162,40 @@ impl Terms<'_> {
         self.parent.is_some_and(|parent| parent.partition_count > 1)
     }
 
-    fn describe_domain(&self, flow: &Flow, domain: usize, held: usize, is_short: bool) -> String {
+    /// For a partition that has all its replicas: the domain rule that keeps each of them from moving to the node.
+    fn why_no_move(&self, partition: &Partition, flow: &Flow, node: usize) -> Option<String> {
+        let (topology, tolerated) = (&self.cluster.topology, self.spread.broken(flow));
+        let exchange = |&other: &usize| {
+            let mut flow = flow.clone();
+            topology.route(other).iter().for_each(|&arc| flow[arc] = flow[arc].saturating_sub(1));
+            topology.add(&mut flow, node);
+            let broken = self.spread.broken(&flow).into_iter().find(|role| !tolerated.contains(role));
+            (broken, other, flow)
+        };
+        // The move that comes nearest breaks no rule, or else only the one for upgrade domains.
+        let exchanges = partition.nodes.iter().take(MOST_EXCHANGES).map(exchange);
+        let (broken, other, flow) =
+            exchanges.min_by_key(|(broken, ..)| broken.map(|role| role == Role::FaultDomain))?;
+        let domain = self.spread.overfull(&flow, broken?)?;
+        let deed = format!("moving the one on {} here", quoted(&self.cluster.nodes[other].name));
+        Some(self.describe_domain(&flow, domain, &deed) + " No other move to this node keeps the domain rules either.")
+    }
+
+    /// `flow` is what the `deed` would lead to.
+    fn describe_domain(&self, flow: &Flow, domain: usize, deed: &str) -> String {
         let arcs = &self.cluster.topology.arcs;
-        let axis = self.spread.axis(arcs[domain].role);
+        let rule = self.spread.axis(arcs[domain].role).rule;
         let kind = if arcs[domain].role == Role::FaultDomain { "Fault" } else { "Upgrade" };
-        let rule = match self.spread.cap(axis.rule, domain) {
-            Some(most) if axis.rule != Rule::OneEach => format!("the quorum-safe rule allows {most}"),
-            Some(_) => "`RequiredDomainDistribution` allows one".to_owned(),
+        let limit = match self.spread.cap(rule, domain) {
+            Some(most) if rule != Rule::OneEach => format!("; the quorum-safe rule allows {most}"),
+            Some(_) => "; `RequiredDomainDistribution` allows one".to_owned(),
             None => {
                 let other = self.spread.emptiest_sibling(flow, domain);
-                format!("{} holds {}, and they may differ by only one", quoted(&arcs[other].name), flow[other])
+                format!(" against {} in {}; they may differ by only one", flow[other], quoted(&arcs[other].name))
             }
         };
-        let exchange = if is_short { "" } else { " No single move to this node keeps both domain rules." };
-        let held = counted(held, self.service.replica_noun());
-        format!("{kind} domain: {} holds {held} already; {rule}.{exchange}", quoted(&arcs[domain].name))
+        let held = counted(flow[domain], self.service.replica_noun());
+        format!("{kind} domains: {deed} would make {held} in {}{limit}.", quoted(&arcs[domain].name))
     }
 
     /// The domain rules that the partition breaks.

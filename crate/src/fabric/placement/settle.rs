@@ -129,7 +129,7 @@ impl<'a> Settler<'a> {
         };
         let free = self.extend(held, 0, open);
         let leader = free.nodes.iter().copied().filter(may_lead).min_by_key(rank);
-        if (leader.is_some() && free.nodes.len() == terms.wanted) || held.len() == terms.wanted {
+        if (leader.is_some() && self.is_perfect(&free)) || held.len() == terms.wanted {
             return (free.nodes, leader);
         }
 

@@ -237,6 +237,16 @@ impl<'a> Spread<'a> {
         self.topology.route(node).iter().copied().find(is_full)
     }
 
+    /// A domain of this kind that holds more than its rule allows.
+    pub fn overfull(&self, flow: &Flow, role: Role) -> Option<usize> {
+        let rule = self.axis(role).rule;
+        let is_overfull = |&arc: &usize| match rule {
+            Rule::Even => self.is_ahead(flow, arc) && flow[arc] > flow[self.emptiest_sibling(flow, arc)] + 1,
+            _ => self.cap(rule, arc).is_some_and(|most| flow[arc] > most),
+        };
+        (0..flow.len()).filter(|&arc| self.topology.arcs[arc].role == role).find(is_overfull)
+    }
+
     /// The sibling that holds a domain back.
     pub fn emptiest_sibling(&self, flow: &Flow, domain: usize) -> usize {
         self.topology.siblings(domain).filter(|&arc| self.peers[arc] > 0).min_by_key(|&arc| flow[arc]).unwrap_or(domain)

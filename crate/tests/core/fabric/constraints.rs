@@ -46,7 +46,8 @@ fn json_true_reaches_the_nodes_capitalised_and_either_side_can_be_mended() {
 
 #[test]
 fn each_trap_is_pointed_at_and_mended() {
-    let [nowhere, refused, syntax, suspect] = ["no-eligible-node", "service-rejected", "constraint-syntax", "suspect-constraint"];
+    let [nowhere, refused, syntax, suspect] =
+        ["no-eligible-node", "service-rejected", "constraint-syntax", "suspect-constraint"];
     let cases = [
         ("Tier = web", nowhere, "=", "Tier == web"),
         ("Tier = 'Web'", nowhere, "=", "Tier == web"),
@@ -78,7 +79,13 @@ fn each_trap_is_pointed_at_and_mended() {
 
 #[test]
 fn sound_constraints_raise_nothing() {
-    for text in ["Has-Disk == True", "Tier == R and D", "(Tier == web)\n&& Cores >= 8", "Tier == web || Tier == Web", "!(Cores < 4)"] {
+    for text in [
+        "Has-Disk == True",
+        "Tier == R and D",
+        "(Tier == web)\n&& Cores >= 8",
+        "Tier == web || Tier == Web",
+        "!(Cores < 4)",
+    ] {
         let run = constrained(&constraint(text));
         assert_eq!(run.report["diagnostics"], json!([]), "{text}");
     }
@@ -91,8 +98,16 @@ fn a_property_on_only_some_types_is_declared_on_the_others() {
     let neither = constrained(&constraint("Has-Disk != True"));
     assert_eq!(neither.says("no-eligible-node", "missing on `Bare`").fixed(0).clean().layout(0), "n2");
 
-    for bare in ["/>", "></NodeType>", "><PlacementProperties/></NodeType>", "><PlacementProperties></PlacementProperties></NodeType>", "><Capacities/></NodeType>"] {
-        let types = format!(r#"<NodeType Name="A"><PlacementProperties><Property Name="Gpu" Value="true" /></PlacementProperties></NodeType><NodeType Name="B"{bare}"#);
+    for bare in [
+        "/>",
+        "></NodeType>",
+        "><PlacementProperties/></NodeType>",
+        "><PlacementProperties></PlacementProperties></NodeType>",
+        "><Capacities/></NodeType>",
+    ] {
+        let types = format!(
+            r#"<NodeType Name="A"><PlacementProperties><Property Name="Gpu" Value="true" /></PlacementProperties></NodeType><NodeType Name="B"{bare}"#
+        );
         let run = run_files(&[("a", &types), ("b", &stateless("S", -1, &constraint("Gpu != true")))], json!({}));
         assert_eq!(run.fixed(0).clean().layout(0), "B_0 B_1 B_2", "{bare}");
     }

@@ -3,7 +3,9 @@
 use super::*;
 
 fn application(parameters: &str, services: &str) -> String {
-    format!("<ApplicationManifest><Parameters>{parameters}</Parameters><DefaultServices>{services}</DefaultServices></ApplicationManifest>")
+    format!(
+        "<ApplicationManifest><Parameters>{parameters}</Parameters><DefaultServices>{services}</DefaultServices></ApplicationManifest>"
+    )
 }
 
 fn nodes(run: &Run) -> Vec<String> {
@@ -24,15 +26,20 @@ const COUNT: &str = r#"<Parameter Name="Count" DefaultValue="1" />"#;
 
 #[test]
 fn a_services_constraint_replaces_its_types() {
-    let types = format!(r#"<StatelessServiceType ServiceTypeName="SType">{}</StatelessServiceType>"#, constraint("a == 1"));
-    let in_force = |inner: &str| run_files(&[("a", &types), ("b", &stateless("S", 1, inner))], json!({})).service(0)["constraint"].clone();
+    let types =
+        format!(r#"<StatelessServiceType ServiceTypeName="SType">{}</StatelessServiceType>"#, constraint("a == 1"));
+    let in_force = |inner: &str| {
+        run_files(&[("a", &types), ("b", &stateless("S", 1, inner))], json!({})).service(0)["constraint"].clone()
+    };
     assert_eq!([in_force(""), in_force("<PlacementConstraints />")], ["a == 1", ""]);
 }
 
 #[test]
 fn a_parameter_comes_from_the_options_the_chosen_file_or_its_default() {
     let manifest = application(COUNT, &stateless("S", "[count]", ""));
-    let values = |count: u8| format!(r#"<Application><Parameters><Parameter Name="Count" Value="{count}" /></Parameters></Application>"#);
+    let values = |count: u8| {
+        format!(r#"<Application><Parameters><Parameter Name="Count" Value="{count}" /></Parameters></Application>"#)
+    };
     let run = run_files(&[("app", &manifest), ("Local.xml", &values(2)), ("Cloud.xml", &values(3))], json!({}));
     let count = |options: Value| run.with_options(options).clean().service(0)["count"].clone();
     let typed = json!({ "parameterFile": "Cloud.xml", "parameters": { "COUNT": 4 } });
@@ -41,7 +48,10 @@ fn a_parameter_comes_from_the_options_the_chosen_file_or_its_default() {
 
 #[test]
 fn startup_services_take_their_own_parameter_file_beside_the_applications() {
-    let startup = format!("<StartupServicesManifest><Parameters>{COUNT}</Parameters><Services>{}</Services></StartupServicesManifest>", stateless("S", "[Count]", ""));
+    let startup = format!(
+        "<StartupServicesManifest><Parameters>{COUNT}</Parameters><Services>{}</Services></StartupServicesManifest>",
+        stateless("S", "[Count]", "")
+    );
     let values = r#"<StartupServices><Parameters><Parameter Name="Count" Value="4" /></Parameters></StartupServices>"#;
     let files = [("a", startup.as_str()), ("b", values), ("c", "<Application><Parameters /></Application>")];
     assert_eq!(run_files(&files, json!({})).clean().service(0)["count"], 4);
@@ -49,7 +59,11 @@ fn startup_services_take_their_own_parameter_file_beside_the_applications() {
 
 #[test]
 fn an_application_in_a_template_sets_its_manifests_parameters() {
-    let app = azure("ServiceFabric/clusters/applications", "c/app", json!({ "properties": { "parameters": { "Count": "2" } } }));
+    let app = azure(
+        "ServiceFabric/clusters/applications",
+        "c/app",
+        json!({ "properties": { "parameters": { "Count": "2" } } }),
+    );
     let files = [("a", &*app.to_string()), ("b", &application(COUNT, &stateless("S", "[Count]", "")))];
     assert_eq!(run_files(&files, json!({})).clean().service(0)["count"], 2);
 }
@@ -91,10 +105,16 @@ fn a_faulty_service_is_reported_in_place_and_the_others_are_still_placed() {
 #[test]
 fn a_dtd_and_bare_operators_are_mended() {
     let cluster = diagonal(2, json!({}));
-    let typed = place(&cluster, &format!("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]>\n{}", stateless("S", 1, "")));
+    let typed = place(
+        &cluster,
+        &format!("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]>\n{}", stateless("S", 1, "")),
+    );
     assert_eq!(typed.says("xml-syntax", "DTD").layout(0), "n0");
     typed.fixed(0).clean();
-    let bare = place(&cluster, &stateless("S", 1, "<PlacementConstraints>NodeType == T && UpgradeDomain < 1</PlacementConstraints>"));
+    let bare = place(
+        &cluster,
+        &stateless("S", 1, "<PlacementConstraints>NodeType == T && UpgradeDomain < 1</PlacementConstraints>"),
+    );
     assert_eq!(bare.fixed(0).fixed(0).clean().layout(0), "n0");
 }
 
@@ -109,8 +129,10 @@ fn faults_in_the_cluster_are_reported() {
     assert_eq!(typo.says("invalid-fabric-value", "not declared").layout(0), "n0");
     typo.fixed(0).clean();
     faulty(|cluster| cluster["nodes"][1]["nodeName"] = "n0".into()).says("invalid-fabric-value", "two nodes");
-    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["capacities"] = json!({ "M": -1 })).says("invalid-fabric-value", "at least 0");
-    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["placementProperties"] = json!({ "NodeName": "x" })).says("invalid-fabric-value", "built in");
+    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["capacities"] = json!({ "M": -1 }))
+        .says("invalid-fabric-value", "at least 0");
+    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["placementProperties"] = json!({ "NodeName": "x" }))
+        .says("invalid-fabric-value", "built in");
 }
 
 #[test]
@@ -118,7 +140,8 @@ fn a_classic_clusters_nodes_are_its_scale_sets_instances() {
     let types = json!([{ "name": "a", "vmInstanceCount": 9 }, { "name": "b", "vmInstanceCount": 1 }]);
     let cluster = azure("ServiceFabric/clusters", "harbour", json!({ "properties": { "nodeTypes": types } }));
     let zonal = scale_set("a", json!({ "nodeTypeRef": "a" }), json!({ "sku": { "capacity": 3 }, "zones": ["1", "2"] }));
-    let pinned = |reference: &str| scale_set("b", json!({ "nodeTypeRef": reference, "faultDomainOverride": "az3" }), json!({}));
+    let pinned =
+        |reference: &str| scale_set("b", json!({ "nodeTypeRef": reference, "faultDomainOverride": "az3" }), json!({}));
     let whole = run(json!({ "resources": [cluster, zonal, pinned("b")] })).clean();
     assert_eq!(nodes(&whole), ["_a_0 fd:/zone1/0 0", "_a_1 fd:/zone2/0 5", "_a_2 fd:/zone1/1 1", "_b_0 fd:/az3/0 0"]);
     run(json!({ "resources": [cluster, pinned("c")] })).says("invalid-fabric-value", "the scale set `b`");

@@ -19,17 +19,22 @@ fn diagonal(nodes: usize, node_type: Value) -> Value {
 }
 
 fn with_setting(mut config: Value, section: &str, name: &str, value: &str) -> Value {
-    config["properties"]["fabricSettings"] = json!([{ "name": section, "parameters": [{ "name": name, "value": value }] }]);
+    config["properties"]["fabricSettings"] =
+        json!([{ "name": section, "parameters": [{ "name": name, "value": value }] }]);
     config
 }
 
 fn stateless(name: &str, count: impl ToString, inner: &str) -> String {
     let count = count.to_string();
-    format!(r#"<Service Name="{name}"><StatelessService ServiceTypeName="{name}Type" InstanceCount="{count}">{inner}</StatelessService></Service>"#)
+    format!(
+        r#"<Service Name="{name}"><StatelessService ServiceTypeName="{name}Type" InstanceCount="{count}">{inner}</StatelessService></Service>"#
+    )
 }
 
 fn stateful(name: &str, target: usize, inner: &str) -> String {
-    format!(r#"<Service Name="{name}"><StatefulService ServiceTypeName="{name}Type" TargetReplicaSetSize="{target}">{inner}</StatefulService></Service>"#)
+    format!(
+        r#"<Service Name="{name}"><StatefulService ServiceTypeName="{name}Type" TargetReplicaSetSize="{target}">{inner}</StatefulService></Service>"#
+    )
 }
 
 fn constraint(text: &str) -> String {
@@ -37,16 +42,22 @@ fn constraint(text: &str) -> String {
 }
 
 fn policy(kind: &str, domain: &str) -> String {
-    format!(r#"<ServicePlacementPolicies><ServicePlacementPolicy Type="{kind}" DomainName="{domain}" /></ServicePlacementPolicies>"#)
+    format!(
+        r#"<ServicePlacementPolicies><ServicePlacementPolicy Type="{kind}" DomainName="{domain}" /></ServicePlacementPolicies>"#
+    )
 }
 
 /// Of the metric `M`; a stateless service has the secondary's.
 fn load(primary: u64, secondary: u64) -> String {
-    format!(r#"<LoadMetrics><LoadMetric Name="M" PrimaryDefaultLoad="{primary}" SecondaryDefaultLoad="{secondary}" DefaultLoad="{secondary}" /></LoadMetrics>"#)
+    format!(
+        r#"<LoadMetrics><LoadMetric Name="M" PrimaryDefaultLoad="{primary}" SecondaryDefaultLoad="{secondary}" DefaultLoad="{secondary}" /></LoadMetrics>"#
+    )
 }
 
 fn affinity(parent: &str) -> String {
-    format!(r#"<ServiceCorrelations><ServiceCorrelation ServiceName="fabric:/App/{parent}" Scheme="Affinity" /></ServiceCorrelations>"#)
+    format!(
+        r#"<ServiceCorrelations><ServiceCorrelation ServiceName="fabric:/App/{parent}" Scheme="Affinity" /></ServiceCorrelations>"#
+    )
 }
 
 fn partitions(count: usize) -> String {
@@ -81,7 +92,10 @@ impl Run {
             let mut words = event.splitn(3, ' ');
             json!({ "kind": words.next(), "target": words.next(), "constraint": words.next() })
         };
-        self.with_options(merged(self.workspace["options"].clone(), json!({ "clusterEvents": events.iter().map(event).collect::<Vec<_>>() })))
+        self.with_options(merged(
+            self.workspace["options"].clone(),
+            json!({ "clusterEvents": events.iter().map(event).collect::<Vec<_>>() }),
+        ))
     }
 
     #[track_caller]

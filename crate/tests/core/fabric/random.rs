@@ -44,10 +44,19 @@ struct World {
 }
 
 fn worlds() -> impl Strategy<Value = World> {
-    let node = (0..3u8, 0..2u8, 0..3u8, option::weighted(0.7, 0..12u64), 0..4u8, proptest::bool::weighted(0.9))
-        .prop_map(|(hall, rack, upgrade, capacity, colour, is_up)| Node { hall, rack, upgrade, capacity, colour, is_up });
+    let node =
+        (0..3u8, 0..2u8, 0..3u8, option::weighted(0.7, 0..12u64), 0..4u8, proptest::bool::weighted(0.9)).prop_map(
+            |(hall, rack, upgrade, capacity, colour, is_up)| Node { hall, rack, upgrade, capacity, colour, is_up },
+        );
     let service = (any::<bool>(), 1..8usize, 1..3usize, (0..5u64, 1..4u64), 0..8u8, 0..6u8).prop_map(
-        |(is_stateful, count, partitions, loads, shunned_colour, policy)| Service { is_stateful, count, partitions, loads, shunned_colour, policy },
+        |(is_stateful, count, partitions, loads, shunned_colour, policy)| Service {
+            is_stateful,
+            count,
+            partitions,
+            loads,
+            shunned_colour,
+            policy,
+        },
     );
     let priorities = (prop_oneof![4 => Just(0), 1 => -1..2i8], -1..2i8);
     (vec(node, 1..10), vec(service, 1..4), priorities, any::<bool>())
@@ -62,7 +71,10 @@ struct Layout {
 
 fn layouts(run: &Run, service: usize) -> Vec<Layout> {
     let number = |name: &Value| name.as_str().map(|name| name[1..].parse().unwrap());
-    let layout = |partition: &Value| Layout { nodes: list(&partition["nodes"]).iter().filter_map(number).collect(), primary: number(&partition["primary"]) };
+    let layout = |partition: &Value| Layout {
+        nodes: list(&partition["nodes"]).iter().filter_map(number).collect(),
+        primary: number(&partition["primary"]),
+    };
     list(&run.service(service)["partitions"]).iter().map(layout).collect()
 }
 
@@ -90,15 +102,27 @@ impl World {
                 PRIMARY_IN_HALL_0 => policy("PreferredPrimaryDomain", "fd:/0"),
                 _ => String::new(),
             };
-            let inner = partitions(service.partitions) + &load(service.loads.0, service.loads.1) + &constraint(&format!("Colour != {}", service.shunned_colour)) + &policy;
-            if service.is_stateful { stateful("S", service.count, &inner) } else { stateless("S", service.count, &inner) }
+            let inner = partitions(service.partitions)
+                + &load(service.loads.0, service.loads.1)
+                + &constraint(&format!("Colour != {}", service.shunned_colour))
+                + &policy;
+            if service.is_stateful {
+                stateful("S", service.count, &inner)
+            } else {
+                stateless("S", service.count, &inner)
+            }
         };
         let down: Vec<String> = numbered().filter(|(_, node)| !node.is_up).map(|(index, _)| name(index)).collect();
-        run_files(&[("a", &cluster.to_string()), ("b", &self.services.iter().map(service).collect::<String>())], json!({ "downNodes": down }))
+        run_files(
+            &[("a", &cluster.to_string()), ("b", &self.services.iter().map(service).collect::<String>())],
+            json!({ "downNodes": down }),
+        )
     }
 
     fn eligible(&self, service: &Service) -> Vec<usize> {
-        (0..self.nodes.len()).filter(|&node| self.nodes[node].is_up && self.nodes[node].colour != service.shunned_colour).collect()
+        (0..self.nodes.len())
+            .filter(|&node| self.nodes[node].is_up && self.nodes[node].colour != service.shunned_colour)
+            .collect()
     }
 
     /// Whether the nodes keep the fault domain rule and the upgrade domain rule, each true if it is off.
@@ -107,13 +131,19 @@ impl World {
         // For each domain with an eligible node, how many of the nodes it holds.
         let tally = |domain: &dyn Fn(&Node) -> Option<u8>| -> Vec<usize> {
             let domains: BTreeSet<u8> = eligible.iter().filter_map(|&node| domain(&self.nodes[node])).collect();
-            domains.iter().map(|&own| nodes.iter().filter(|&&node| domain(&self.nodes[node]) == Some(own)).count()).collect()
+            domains
+                .iter()
+                .map(|&own| nodes.iter().filter(|&&node| domain(&self.nodes[node]) == Some(own)).count())
+                .collect()
         };
         let (halls, upgrades) = (tally(&|node| Some(node.hall)), tally(&|node| Some(node.upgrade)));
         let racks = [0, 1, 2].map(|hall| tally(&|node| (node.hall == hall).then_some(node.rack)));
         let first_fork = if halls.len() > 1 { halls.clone() } else { racks.concat() };
         let divides = |domains: &[usize]| domains.len() > 1 && service.count.is_multiple_of(domains.len());
-        let is_quorum_safe = self.is_adaptive && divides(&first_fork) && divides(&upgrades) && eligible.len() <= first_fork.len() * upgrades.len();
+        let is_quorum_safe = self.is_adaptive
+            && divides(&first_fork)
+            && divides(&upgrades)
+            && eligible.len() <= first_fork.len() * upgrades.len();
         let is_even = |held: &Vec<usize>| held.iter().all(|one| held.iter().all(|other| *one <= other + 1));
         let is_safe = |held: &[usize]| {
             let most = (service.count - (service.count / 2 + 1)).max(1);
@@ -135,10 +165,15 @@ impl World {
 
     fn is_valid(&self, service: &Service, layout: &Layout, used: &[u64]) -> bool {
         let eligible = self.eligible(service);
-        let fits = |&node: &usize| self.nodes[node].capacity.is_none_or(|capacity| used[node] + service.load(layout, node) <= capacity);
-        let is_bound = service.policy == PRIMARY_IN_HALL_0 && self.nodes.iter().any(|node| node.is_up && node.hall == 0);
+        let fits = |&node: &usize| {
+            self.nodes[node].capacity.is_none_or(|capacity| used[node] + service.load(layout, node) <= capacity)
+        };
+        let is_bound =
+            service.policy == PRIMARY_IN_HALL_0 && self.nodes.iter().any(|node| node.is_up && node.hall == 0);
         let is_led = match layout.primary {
-            Some(primary) => service.is_stateful && layout.nodes.contains(&primary) && (!is_bound || self.nodes[primary].hall == 0),
+            Some(primary) => {
+                service.is_stateful && layout.nodes.contains(&primary) && (!is_bound || self.nodes[primary].hall == 0)
+            }
             None => !service.is_stateful || layout.nodes.is_empty(),
         };
         is_led
@@ -149,12 +184,17 @@ impl World {
     }
 
     fn all_valid(&self, service: &Service, used: &[u64]) -> Vec<Layout> {
-        let subset = |bits: usize| -> Vec<usize> { (0..self.nodes.len()).filter(|node| bits >> node & 1 == 1).collect() };
+        let subset =
+            |bits: usize| -> Vec<usize> { (0..self.nodes.len()).filter(|node| bits >> node & 1 == 1).collect() };
         let with_primaries = |nodes: Vec<usize>| {
             let primaries = nodes.clone().into_iter().map(Some).chain([None]);
             primaries.map(move |primary| Layout { nodes: nodes.clone(), primary })
         };
-        (0..1 << self.nodes.len()).map(subset).flat_map(with_primaries).filter(|layout| self.is_valid(service, layout, used)).collect()
+        (0..1 << self.nodes.len())
+            .map(subset)
+            .flat_map(with_primaries)
+            .filter(|layout| self.is_valid(service, layout, used))
+            .collect()
     }
 }
 

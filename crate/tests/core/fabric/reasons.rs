@@ -11,7 +11,8 @@ fn account(run: &Run, service: &str, node: &str) -> Value {
 }
 
 fn grid(run: &Run) -> Value {
-    json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace.clone()).unwrap()), &[]))["picture"]["grid"].take()
+    json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace.clone()).unwrap()), &[]))["picture"]["grid"]
+        .take()
 }
 
 #[track_caller]
@@ -23,7 +24,10 @@ fn explains(run: &Run, service: &str, node: &str, words: &str) {
 /// For each entry, these members with a space between.
 fn rows(entries: &Value, members: &[&str]) -> Vec<String> {
     let cell = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
-    list(entries).iter().map(|entry| members.iter().map(|member| cell(&entry[member])).collect::<Vec<_>>().join(" ")).collect()
+    list(entries)
+        .iter()
+        .map(|entry| members.iter().map(|member| cell(&entry[member])).collect::<Vec<_>>().join(" "))
+        .collect()
 }
 
 #[test]
@@ -40,11 +44,18 @@ fn each_comparison_is_shown_with_both_sides_and_its_result() {
 #[test]
 fn the_rule_that_excludes_an_eligible_node_is_named() {
     let cluster = config(&[("a", 0), ("b", 1), ("c", 2), ("a", 1)], json!({ "capacities": { "M": 10 } }));
-    let services = stateless("Wide", 3, "") + &stateless("Heavy", 1, &load(0, 8)) + &stateless("Late", 1, &load(0, 3)) + &stateless("Child", 1, &affinity("Heavy"));
+    let services = stateless("Wide", 3, "")
+        + &stateless("Heavy", 1, &load(0, 8))
+        + &stateless("Late", 1, &load(0, 3))
+        + &stateless("Child", 1, &affinity("Heavy"));
     let run = place(&cluster, &services);
     assert_eq!([run.layout(0), run.layout(1), run.layout(2)], ["n0 n1 n2", "n3", "n0"]);
-    let hard = place(&with_setting(cluster, "PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch", "false"), &services);
-    explains(&hard, "Wide", "n3", "Fault domain: `fd:/a` holds 1 instance already");
+    let hard =
+        place(&with_setting(cluster, "PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch", "false"), &services);
+    explains(&hard, "Wide", "n3", "moving the one on `n0` here would make 2 instances in `1` against 0 in `0`");
+    explains(&run, "Wide", "n3", "the quorum-safe rule allows 1");
+    let short = place(&config(&[("a", 0), ("a", 1), ("a", 2), ("b", 3)], json!({})), &stateless("S", 4, ""));
+    explains(&short, "S", "n2", "one more here would make 3 instances in `fd:/a` against 1 in `fd:/b`");
     explains(&run, "Late", "n3", "it needs 3 of `M`, and the node has used 8 of its 10");
     explains(&run, "Child", "n0", "it must run beside `Heavy`");
     explains(&run, "Late", "n1", "No rule forbids it");
@@ -70,14 +81,20 @@ fn an_unplaced_replica_has_its_elimination_sequence_and_health_reports() {
 #[test]
 fn an_event_lists_what_moved() {
     let history = &grid(&place(&diagonal(4, json!({})), &stateful("S", 3, "")).after(&["node-down n0"]))["history"];
-    assert_eq!(history[0]["lines"], json!(["`S`: its replica on `n0` moves to `n3`", "`S`: the primary is now on `n1`"]));
+    assert_eq!(
+        history[0]["lines"],
+        json!(["`S`: its replica on `n0` moves to `n3`", "`S`: the primary is now on `n1`"])
+    );
 }
 
 #[test]
 fn the_summary_names_each_domain_that_a_service_would_not_survive() {
     let survival = |cluster: Value, services: &str| grid(&place(&cluster, services))["survival"].take();
     let sound = survival(diagonal(3, json!({})), &(stateful("S", 3, "") + &stateless("Lone", 1, "")));
-    assert_eq!(sound["answer"], "Every service survives the loss of any one domain, 1 service only by restarting elsewhere");
+    assert_eq!(
+        sound["answer"],
+        "Every service survives the loss of any one domain, 1 service only by restarting elsewhere"
+    );
     let services = stateful("S", 3, "") + &stateless("Pinned", 1, &constraint("NodeName == n2"));
     let risky = survival(config(&[("dc/a", 0), ("dc/b", 1), ("far/a", 2)], json!({})), &services);
     assert_eq!(

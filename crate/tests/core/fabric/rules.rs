@@ -32,7 +32,8 @@ fn four_replicas_may_fit_where_three_do_not() {
 #[test]
 fn an_auto_scaled_service_is_always_quorum_safe() {
     let scaled = "<ServiceScalingPolicies><ScalingPolicy /></ServiceScalingPolicies>";
-    let count = |inner: &str| place(&config(&LOPSIDED, json!({})), &stateless("S", 7, inner)).layout(0).split(' ').count();
+    let count =
+        |inner: &str| place(&config(&LOPSIDED, json!({})), &stateless("S", 7, inner)).layout(0).split(' ').count();
     assert_eq!([count(""), count(scaled)], [4, 5]);
 }
 
@@ -41,16 +42,21 @@ fn capacity_and_down_nodes_exclude() {
     let run = place(&sized(2, 10), &stateless("S", 1, &load(0, 10)));
     assert_eq!(run.with_options(json!({ "downNodes": ["n0"] })).layout(0), "n1");
     assert_eq!(place(&sized(2, 10), &stateless("S", 1, &load(0, 11))).codes("error"), ["replicas-unplaced"]);
-    assert_eq!(place(&sized(2, 10), &stateful("S", 2, &load(11, 10))).service(0)["rejected"], "InsufficientClusterCapacity");
+    assert_eq!(
+        place(&sized(2, 10), &stateful("S", 2, &load(11, 10))).service(0)["rejected"],
+        "InsufficientClusterCapacity"
+    );
 }
 
 #[test]
 fn a_buffer_is_used_last_and_overbooking_goes_past_the_capacity() {
     let services = stateless("A", 1, &load(0, 7)) + &stateless("B", 1, "").repeat(2) + &stateless("C", 2, &load(0, 2));
-    let buffered = |nodes: usize| place(&with_setting(sized(nodes, 10), "NodeBufferPercentage", "M", "0.2"), &services).layout(3);
+    let buffered =
+        |nodes: usize| place(&with_setting(sized(nodes, 10), "NodeBufferPercentage", "M", "0.2"), &services).layout(3);
     assert_eq!([buffered(3), buffered(2)], ["n1 n2", "n0 n1"]);
     let overbooked = |fraction: &str| {
-        place(&with_setting(sized(1, 10), "NodeOverbookingPercentage", "M", fraction), &stateless("S", 1, &load(0, 15))).layout(0)
+        place(&with_setting(sized(1, 10), "NodeOverbookingPercentage", "M", fraction), &stateless("S", 1, &load(0, 15)))
+            .layout(0)
     };
     assert_eq!(["0.4", "0.5", "-1"].map(overbooked), ["", "n0", "n0"]);
 }
@@ -92,10 +98,14 @@ fn a_child_follows_its_parent_wherever_that_is_declared() {
 
 #[test]
 fn the_later_link_of_an_affinity_chain_is_refused() {
-    let [a, b, c] = [("A", String::new()), ("B", affinity("A")), ("C", affinity("B"))].map(|(name, inner)| stateless(name, 1, &inner));
+    let [a, b, c] = [("A", String::new()), ("B", affinity("A")), ("C", affinity("B"))]
+        .map(|(name, inner)| stateless(name, 1, &inner));
     for services in [[&a, &b, &c], [&a, &c, &b]] {
         let run = place(&diagonal(3, json!({})), &services.map(String::as_str).concat());
-        assert_eq!([1, 2].map(|service| run.service(service)["rejected"].as_str()), [None, Some("ServiceAffinityChainNotSupported")]);
+        assert_eq!(
+            [1, 2].map(|service| run.service(service)["rejected"].as_str()),
+            [None, Some("ServiceAffinityChainNotSupported")]
+        );
     }
 }
 
@@ -110,7 +120,9 @@ fn the_seed_alone_changes_the_layout() {
 #[test]
 fn too_much_is_refused() {
     let endless = stateless("S", 2_000_000_000, &policy("AllowMultipleStatelessInstancesOnNode", ""));
-    for services in [endless, stateless("S", 1, &partitions(100_001)), stateless("S", 1, &partitions(100_000)).repeat(3)] {
+    for services in
+        [endless, stateless("S", 1, &partitions(100_001)), stateless("S", 1, &partitions(100_000)).repeat(3)]
+    {
         assert_eq!(place(&diagonal(1, json!({})), &services).codes("error"), ["input-limit"]);
     }
 }
