@@ -29,7 +29,7 @@ test("a node goes down, its replicas move, and undoing brings the layout back", 
   await app.openExample("Replicas across domains");
   await app.button("Take data1 down").click();
   await expect(card(page, "data1")).toContainText("down");
-  await expect(card(page, "data3").locator(".mark.arrived").first()).toContainText("Accounts×4");
+  await expect(card(page, "data3").locator(".mark.arrived").first()).toContainText(/Accounts.×4/);
   await region(page, "What if").getByText("goes down").click();
   await expect(region(page, "What if")).toContainText("Accounts, partition 1: its replica on data1 moves to data3");
   await expect(app.verdict).toContainText("on 6 nodes after data1 goes down");
@@ -39,7 +39,7 @@ test("a node goes down, its replicas move, and undoing brings the layout back", 
 
 test("the summary warns of a hall, whose loss costs quorum until it is back", async ({ app, page }) => {
   await app.openExample("Two halls are not enough");
-  await page.getByText("Not every service survives the loss of one domain").click();
+  await page.getByText("would not survive the loss of one domain").click();
   await page.getByRole("listitem").filter({ hasText: "Without fault domain fd:/north:" }).getByRole("button").click();
   await expect(app.verdict).toContainText("Quorum is lost");
   await expect(page.locator(".node.down")).toHaveCount(15);

@@ -8,6 +8,9 @@ use super::model::{Cluster, Form, Knowledge, Maker, Origin, PolicyKind, Service,
 
 pub const BUILT_IN_PROPERTIES: [&str; 5] = ["NodeType", "NodeTypeName", "NodeName", "FaultDomain", "UpgradeDomain"];
 
+/// Of the declared properties, this many are offered for a name that is not known.
+const MOST_NAMES: usize = 200;
+
 /// Whether nodes of one type can differ in this property.
 pub fn is_per_node(property: &str) -> bool {
     BUILT_IN_PROPERTIES[2..].contains(&property)
@@ -61,7 +64,11 @@ impl Cluster {
     pub fn property_names(&self) -> IndexSet<&str> {
         let used = self.node_types.iter().filter(|node_type| node_type.sample.is_some());
         let built_in = BUILT_IN_PROPERTIES.into_iter().filter(|name| self.knows_property(name));
-        used.flat_map(|node_type| node_type.properties.keys()).map(String::as_str).chain(built_in).collect()
+        used.flat_map(|node_type| node_type.properties.keys())
+            .map(String::as_str)
+            .take(MOST_NAMES)
+            .chain(built_in)
+            .collect()
     }
 
     pub fn verdict(&self, constraint: &Constraint, node: usize, is_primary: bool) -> Verdict {

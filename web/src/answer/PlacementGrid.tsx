@@ -18,12 +18,12 @@ export function PlacementGrid({ grid }: { grid: Grid }): JSX.Element {
         <div class="placement-main">
           {grid.assumption && <Assumption assumption={grid.assumption} />}
           {grid.survival && <Survival survival={grid.survival} />}
-          <Timeline history={grid.history} />
           {grid.nodes.length > 0 ? (
             <Board grid={grid} service={service} node={node} />
           ) : (
             <p class="nothing">There are no nodes to show.</p>
           )}
+          <Timeline history={grid.history} />
         </div>
         <div class="placement-side">
           <Services grid={grid} chosen={service} />

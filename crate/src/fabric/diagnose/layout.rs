@@ -80,11 +80,11 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     )
     .with_label(&service.span, reason);
     if !is_refused_whole {
-        let removals = steps.iter().map(|step| format!("{} removes {}", step.rule, step.removed)).collect::<Vec<_>>();
+        let removals = steps.iter().map(|step| format!("{} by `{}`", step.removed, step.rule)).collect::<Vec<_>>();
         fault = fault.with_note(format!(
-            "Of the {} that are up: {}.",
+            "Removed from the {} up: {}.",
             counted(cluster.up_nodes().count(), "node"),
-            removals.join("; ")
+            removals.join(", ")
         ));
     }
     let reports = health_reports(terms, partition).into_iter().map(|report| {
@@ -94,11 +94,10 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     fault = fault.with_note(format!("The cluster would raise {}.", listed(reports)));
     if cluster.weakest_origin(service.placement.eligible.ones()) == Origin::Guessed {
         fault = fault.with_note("The files do not say how many nodes there are, so their number is assumed.");
+    } else {
+        fault = fault.with_fixes(fewer(service, placed));
     }
-    softened(
-        fault.with_fixes(fewer(service, placed)),
-        doubt_about_nodes(cluster, &mut service.placement.eligible.ones()),
-    )
+    softened(fault, doubt_about_nodes(cluster, &mut service.placement.eligible.ones()))
 }
 
 /// The fix that asks for no more than is placed.

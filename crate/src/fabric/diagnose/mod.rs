@@ -17,15 +17,9 @@ use crate::workspace::Options;
 pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(about_the_cluster(cluster));
     found.extend(events::without_effect(cluster, options));
-    for service in &cluster.services {
-        // A report lists no more; but one past the limit lets it say so.
-        if found.iter().filter(|fault| fault.is_error()).count() > limits::DIAGNOSTICS
-            || found.len() > 4 * limits::DIAGNOSTICS
-        {
-            break;
-        }
-        found.extend(about(cluster, service, options).into_iter().map(|fault| hedged(fault, service)));
-    }
+    let faults_of = |service| about(cluster, service, options).into_iter().map(move |fault| hedged(fault, service));
+    // A report lists fewer still, the worst first.
+    found.extend(cluster.services.iter().flat_map(faults_of).take(4 * limits::DIAGNOSTICS));
     found
 }
 

@@ -47,9 +47,13 @@ impl Simulation<'_> {
             let message = format!("{} has more than {} partitions", quoted(&service.name), limits::PARTITIONS);
             self.budget.refuse(message, &service.span);
         }
+        let rules = 64 * (service.rules.metrics.len() + service.rules.policies.len());
+        if !self.meter(index).allows(PARTITION_COST.saturating_mul(service.partition_count).saturating_add(rules)) {
+            return;
+        }
         let new_metrics = service.rules.metrics.iter().filter(|metric| !self.loads.gauges.contains_key(&metric.name));
         let gauges = (GAUGE_COST * self.cluster.nodes.len()).saturating_mul(new_metrics.count());
-        if !self.meter(index).allows(PARTITION_COST.saturating_mul(service.partition_count).saturating_add(gauges)) {
+        if !self.meter(index).allows(gauges) {
             return;
         }
         let is_known = service.rules.constraint.as_ref().is_none_or(|constraint| constraint.known().is_some());

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::outcome::Change;
-use super::{Hitch, Partition, Simulation, State, Step, levels};
+use super::{Change, Hitch, Partition, Simulation, State, Step, levels};
 use crate::fabric::model::{ClusterNode, Form, Service, Written};
 use crate::workspace::{ClusterEvent, ClusterEventKind as Kind};
 

@@ -47,7 +47,10 @@ pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport>
         reports.push(manager(format!("ServiceReplicaUnplacedHealth_{role}_<partition id>"), gist));
     }
     for violation in terms.misplacements(partition).into_iter().chain(terms.unevenness(partition)) {
-        let gist = "After about 50 failed checks: a replica keeps breaking this rule. It goes on running.";
+        let gist = "After about 50 failed checks: a replica keeps breaking this rule. It goes on running, and a report that no move can fix it follows.";
+        if violation.rule == "NodeCapacity" {
+            reports.push(manager("Capacity".to_owned(), "On the node: its load is above its capacity."));
+        }
         reports.push(manager(format!("ReplicaConstraintViolation_{}", violation.rule), gist));
     }
     reports

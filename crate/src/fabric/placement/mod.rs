@@ -19,7 +19,7 @@ use fixedbitset::FixedBitSet;
 pub use self::exclusion::{Elimination, Violation};
 pub use self::health::{HealthReport, health_reports};
 pub use self::loads::Loads;
-pub use self::outcome::{ChangeKind, Hitch, Partition, Placement, Refusal, State, Step};
+pub use self::outcome::{Change, ChangeKind, Hitch, Partition, Placement, Refusal, State, Step};
 use self::settle::Settler;
 pub use self::spread::{Axis, Rule};
 pub use self::survival::{Fate, Loss, losses};

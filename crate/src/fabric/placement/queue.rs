@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 
 use super::{Loads, Terms};
 
+const MOST_INSERTIONS: usize = 500;
+
 /// Lower is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
@@ -48,6 +50,11 @@ impl<'a> Queue<'a> {
 
     /// To be called when the loads of these nodes have changed.
     pub fn update(&mut self, loads: &Loads, nodes: &[usize]) {
+        // Each insertion shifts the queue, so for many nodes sorting afresh is cheaper.
+        if nodes.len() > MOST_INSERTIONS {
+            *self = Queue::new(self.terms, loads, self.seed);
+            return;
+        }
         for &node in nodes {
             if let Some(old) = self.ranks[node] {
                 self.nodes.remove(self.position(old));

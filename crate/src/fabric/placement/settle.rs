@@ -124,8 +124,9 @@ impl<'a> Settler<'a> {
         let may_lead = |&node: &usize| {
             terms.is_preferred(node) && terms.affinity_allows(node, true) && self.loads.room(demands, node, true) > 0
         };
+        let is_held: FxHashSet<usize> = held.iter().copied().collect();
         let rank = |&node: &usize| {
-            (!held.contains(&node), self.loads.strain(demands, node, true).0, self.loads.primaries(node))
+            (!is_held.contains(&node), self.loads.strain(demands, node, true).0, self.loads.primaries(node))
         };
         let free = self.extend(held, 0, open);
         let leader = free.nodes.iter().copied().filter(may_lead).min_by_key(rank);
@@ -134,7 +135,7 @@ impl<'a> Settler<'a> {
         }
 
         // The primary is chosen first, and the rest around it. Nodes in one cell with the same room are alike for that.
-        let others = terms.service.placement.eligible.ones().filter(|node| !held.contains(node));
+        let others = terms.service.placement.eligible.ones().filter(|node| !is_held.contains(node));
         let mut candidates: Vec<usize> = others.filter(|&node| terms.allows(node) && may_lead(&node)).collect();
         candidates.sort_by_cached_key(|node| (self.queue.has(*node), rank(node)));
         let mut tried = FxHashSet::default();

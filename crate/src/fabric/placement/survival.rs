@@ -26,17 +26,17 @@ pub struct Loss {
 /// The harmful ones only, in the topology's order.
 pub fn losses(cluster: &Cluster) -> Vec<Loss> {
     let topology = &cluster.topology;
-    let up = topology.flow_of(cluster.up_nodes());
+    let nodes = topology.flow_of(0..cluster.nodes.len());
     let is_fault_domain = |arc: usize| topology.arcs[arc].role == Role::FaultDomain;
-    let has_fork = (0..up.len()).any(|arc| is_fault_domain(arc) && up[arc] > 0 && up[arc] < up[TOTAL]);
+    let has_fork = (0..nodes.len()).any(|arc| is_fault_domain(arc) && nodes[arc] < nodes[TOTAL]);
     // A level that only repeats the one above it, or that holds the whole cluster above a fork, is no domain to lose.
     let can_be_lost = |arc: usize| match topology.arcs[arc].role {
-        Role::FaultDomain if has_fork => up[arc] < up[topology.above(arc)],
+        Role::FaultDomain if has_fork => nodes[arc] < nodes[topology.above(arc)],
         Role::FaultDomain => topology.above(arc) == TOTAL,
         role => role == Role::UpgradeDomain,
     };
 
-    let mut losses: Vec<Loss> = (0..up.len()).map(|domain| Loss { domain, fates: IndexMap::new() }).collect();
+    let mut losses: Vec<Loss> = (0..nodes.len()).map(|domain| Loss { domain, fates: IndexMap::new() }).collect();
     for (index, service) in cluster.services.iter().enumerate().filter(|(_, service)| !service.is_preview) {
         let mut refuges = None;
         for partition in service.placement.partitions.iter().filter(|partition| partition.has_quorum()) {

@@ -87,6 +87,12 @@ impl Hardware {
             budget.refuse(format!("the cluster has more than {} nodes", limits::NODES), &place);
             return;
         }
+        // Each node is reported with the name of its type.
+        let names =
+            groups.iter().map(|group| group.count.saturating_mul(cluster.node_types[group.node_type].name.text.len()));
+        if budget.spend(names.fold(0, usize::saturating_add), &place).is_err() {
+            return;
+        }
         model_nodes(cluster, &groups, shape);
         add_listed_nodes(cluster, self.nodes, diagnostics);
         for (index, node) in cluster.nodes.iter().enumerate() {
@@ -190,8 +196,10 @@ fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: 
         }
         let node_type = *types.entry(type_name.text.clone()).or_insert_with(|| {
             let owner = format!("the node {}", quoted(&name.text));
-            diagnostics
-                .extend((declared > 0).then(|| undeclared_type(&owner, &type_name, &cluster.node_types[..declared])));
+            diagnostics.extend(
+                (declared > 0 && diagnostics.len() <= limits::DIAGNOSTICS)
+                    .then(|| undeclared_type(&owner, &type_name, &cluster.node_types[..declared])),
+            );
             cluster.node_types.push(NodeType::new(type_name, Maker::Installer));
             cluster.node_types.len() - 1
         });

@@ -5,6 +5,7 @@ use roxmltree::{Document, Node as Element};
 use super::hardware::Hardware;
 use super::parameters::{Parameter, ParameterList, Parameters};
 use super::{xml_cluster, xml_services};
+use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::fabric::Inputs;
 use crate::fabric::model::{Cluster, Form, Written};
@@ -38,6 +39,7 @@ pub enum Kind {
 pub fn read(
     inputs: &Inputs,
     options: &Options,
+    budget: &Budget,
     cluster: &mut Cluster,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Hardware> {
@@ -50,7 +52,7 @@ pub fn read(
             Err(_) => parts.push(Hardware { is_unreadable: file.text().contains("NodeType "), ..Hardware::default() }),
         }
     }
-    let parameters = Parameters::new(&manifests, inputs, options, diagnostics);
+    let parameters = Parameters::new(&manifests, inputs, options, budget, diagnostics);
     for manifest in &manifests {
         let before = cluster.services.len() + cluster.service_types.len();
         xml_services::read(manifest, &parameters, cluster, diagnostics);

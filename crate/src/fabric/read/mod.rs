@@ -26,9 +26,9 @@ use crate::workspace::Options;
 pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Option<Cluster> {
     let mut cluster = Cluster::default();
     let mut parts: Vec<Hardware> = inputs.configs.iter().map(|config| config::read(config, diagnostics)).collect();
-    parts.extend(manifests::read(inputs, options, &mut cluster, diagnostics));
+    parts.extend(manifests::read(inputs, options, budget, &mut cluster, diagnostics));
     parts.extend(templates::read(&inputs.resources, &mut cluster, diagnostics));
-    services::complete(&mut cluster);
+    services::complete(&mut cluster, budget);
 
     let mut hardware = Hardware::merge(parts, diagnostics);
     let shape = options.assumed_cluster.clone().unwrap_or_default();

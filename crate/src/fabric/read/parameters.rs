@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::manifests::{Kind, Manifest};
 use super::templates;
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::fabric::model::{Form, Written};
 use crate::fabric::{Inputs, codes};
@@ -21,6 +22,7 @@ pub type ParameterList = indexmap::IndexMap<String, Parameter>;
 
 pub struct Parameters<'a> {
     options: &'a Options,
+    budget: &'a Budget,
     /// From the parameter files that apply, or from an application in a template.
     given: FxHashMap<String, Written>,
     /// Of all the manifests; a fragment may rely on any of them.
@@ -32,6 +34,7 @@ impl<'a> Parameters<'a> {
         manifests: &[Manifest],
         inputs: &Inputs,
         options: &'a Options,
+        budget: &'a Budget,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let values = |list: &ParameterList| -> Vec<(String, Written)> {
@@ -45,6 +48,7 @@ impl<'a> Parameters<'a> {
         }
         Parameters {
             options,
+            budget,
             given,
             defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
         }
@@ -59,18 +63,25 @@ impl<'a> Parameters<'a> {
     pub fn substitute(&self, written: Written, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Written {
         let name = written.text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let Some(name) = name.filter(|name| !name.contains(['[', ']'])) else { return written };
+        if self.budget.refusal().is_some() {
+            return Written { form: Form::Unknown, ..written };
+        }
         let key = fold_case(name);
         let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
         let default =
             own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
         if default.is_none() && manifest.kind != Kind::Fragment {
-            diagnostics.push(undeclared_use(name, &written, manifest));
+            diagnostics.extend(
+                (diagnostics.len() <= crate::limits::DIAGNOSTICS).then(|| undeclared_use(name, &written, manifest)),
+            );
             return Written { form: Form::Unknown, ..written };
         }
         let mut typed = self.options.parameters.iter().flatten().filter(|(typed, _)| fold_case(typed) == key);
         let typed = typed.next().map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let value =
             typed.map(|text| Written::computed(&text, &written.span)).or(self.given.get(&key).or(default).cloned());
+        // Each use is a copy.
+        let value = value.filter(|value| self.budget.spend(value.text.len(), &written.span).is_ok());
         value.unwrap_or_else(|| {
             let note =
                 Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));

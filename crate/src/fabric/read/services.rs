@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{POSITIVE, UNSIGNED, invalid, number};
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::fabric::model::{Cluster, Metric, Policy, PolicyKind, Rules, Service, ServiceKind, Written};
 use crate::wording::{listed, quoted};
@@ -81,7 +82,7 @@ pub fn metric(kind: ServiceKind, fields: Fields, diagnostics: &mut Vec<Diagnosti
 }
 
 /// A service takes from its type what it does not say itself. A type that no service uses is previewed as one.
-pub fn complete(cluster: &mut Cluster) {
+pub fn complete(cluster: &mut Cluster, budget: &Budget) {
     let types: FxHashMap<&str, &Rules> = cluster
         .service_types
         .iter()
@@ -89,6 +90,13 @@ pub fn complete(cluster: &mut Cluster) {
         .collect();
     for service in &mut cluster.services {
         let Some(&inherited) = types.get(service.type_name.as_str()) else { continue };
+        // Each service is reported with the text in force.
+        if budget
+            .spend(inherited.constraint.as_ref().map_or(0, |constraint| constraint.text.len()), &service.span)
+            .is_err()
+        {
+            break;
+        }
         let Rules { constraint, policies, metrics } = service.rules.clone();
         service.rules = Rules {
             constraint: constraint.or(inherited.constraint.clone()),

@@ -13,6 +13,8 @@ use crate::wording::{closest, listed, quoted};
 
 /// Each costs a look at every node.
 const MOST_CLAUSES: usize = 32;
+/// Nobody types a longer one.
+const LONGEST_TEXT: usize = 4000;
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 pub struct Slip<'a> {
@@ -53,6 +55,9 @@ impl Slip<'_> {
 
 /// With `guesses`, a name or a value that is only spelled much like another counts too.
 pub fn find<'a>(cluster: &'a Cluster, text: &str, guesses: bool) -> Vec<Slip<'a>> {
+    if text.len() > LONGEST_TEXT {
+        return Vec::new();
+    }
     let reading = clauses::read(text);
     let finder = Finder { cluster, text, guesses };
     let false_joint = |(place, meant): &(Range<usize>, &str)| {

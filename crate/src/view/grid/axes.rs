@@ -8,7 +8,7 @@ use crate::fabric::model::{Cluster, ClusterNode};
 use crate::fabric::placement::levels;
 
 /// With more columns than this, only the top level of the fault domains gets one each.
-const MOST_DETAILED_COLUMNS: usize = 20;
+const MOST_DETAILED_COLUMNS: usize = 8;
 /// With more domains than this on an axis, the table would be mostly empty, so they are not told apart.
 const MOST_DOMAINS: usize = 60;
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::fabric::model::Cluster;
-use crate::fabric::placement::{ChangeKind, Hitch, Step};
+use crate::fabric::placement::{Change, ChangeKind, Hitch, Step};
 use crate::wording::{counted, quoted};
 use crate::workspace::{ClusterEvent, ClusterEventKind as Kind};
 
@@ -89,5 +89,12 @@ fn lines(cluster: &Cluster, step: &Step) -> Vec<String> {
         format!("{}{partition}: {what}", quoted(&service.key))
     });
     let rest = step.changes.len().checked_sub(MOST_LINES).filter(|&rest| rest > 0);
-    lines.chain(rest.map(|rest| format!("and {rest} more"))).collect()
+    let is_rebuilt = |change: &Change| match change.kind {
+        ChangeKind::Moved { from, .. } => cluster.services[change.service].is_stateful() && !cluster.nodes[from].is_up,
+        _ => false,
+    };
+    let wait = "A stateful replica on a down node is awaited first, by default for 30 minutes.";
+    let footnotes =
+        [rest.map(|rest| format!("and {rest} more")), step.changes.iter().any(is_rebuilt).then(|| wait.to_owned())];
+    lines.chain(footnotes.into_iter().flatten()).collect()
 }

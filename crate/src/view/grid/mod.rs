@@ -98,7 +98,7 @@ fn status(service: &Service) -> String {
         _ if placed == 0 && lost == 0 => return "not placed".to_owned(),
         (_, None) if service.is_preview => format!("a service type, shown as {}", counted(placed, noun)),
         (_, None) => format!("count unknown, shown as {}", counted(placed, noun)),
-        (_, Some(-1)) => format!("{}, one on each eligible node with room", counted(placed, noun)),
+        (_, Some(-1)) => format!("{}, on every node it can", counted(placed, noun)),
         (_, Some(_)) => {
             format!("{placed} of {}", counted(service.wanted().saturating_mul(service.partition_count), noun))
         }

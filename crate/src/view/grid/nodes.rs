@@ -16,8 +16,10 @@ const MOST_BARS: usize = 4;
 pub struct GridNode {
     pub name: String,
     pub node_type: String,
-    /// "fd:/dc1 · UD0"
-    pub domains: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault_domain: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade_domain: Option<String>,
     pub span: Span,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declaration: Option<Span>,
@@ -56,7 +58,8 @@ pub fn all(cluster: &Cluster) -> Vec<GridNode> {
         GridNode {
             name: node.name.clone(),
             node_type: cluster.node_types[node.node_type].name.text.clone(),
-            domains: Vec::from_iter(node.fault_domain.iter().chain(&node.upgrade_domain).cloned()).join(" · "),
+            fault_domain: node.fault_domain.clone(),
+            upgrade_domain: node.upgrade_domain.clone(),
             span: node.span.clone(),
             declaration: node.declaration.clone(),
             is_up: node.is_up,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::fabric::model::Cluster;
+use crate::fabric::model::{Cluster, Service};
 use crate::fabric::placement::{Fate, Loss, Role, losses};
 use crate::view::verdict::Tone;
 use crate::wording::{counted, listed, quoted};
@@ -31,7 +31,7 @@ impl Survival {
     /// None if nothing runs.
     pub fn new(cluster: &Cluster) -> Option<Survival> {
         let services = || cluster.services.iter().filter(|service| !service.is_preview);
-        let is_up = |service: &&crate::fabric::model::Service| {
+        let is_up = |service: &&Service| {
             service.placed() > 0 && service.placement.partitions.iter().all(|partition| partition.has_quorum())
         };
         services().find(is_up)?;
@@ -47,9 +47,7 @@ impl Survival {
         let restarting = fates.iter().filter(|&&fate| fate == Some(Fate::Restart)).count();
         let is_whole = services().all(|service| is_up(&service));
         let (tone, mut answer) = match (fatal.is_empty(), is_whole) {
-            (false, _) => {
-                (Tone::Warning, format!("Not every service survives the loss of one domain: {harmed} would not"))
-            }
+            (false, _) => (Tone::Warning, format!("{harmed} would not survive the loss of one domain")),
             (true, true) => (Tone::Pass, "Every service survives the loss of any one domain".to_owned()),
             (true, false) => {
                 (Tone::Unknown, "The services that are running survive the loss of any one domain".to_owned())

@@ -7,7 +7,7 @@ use tsify::Tsify;
 use crate::analysis::Analysis;
 use crate::fabric::constraint::{Comparison, Lookup, Operator, Verdict};
 use crate::fabric::model::{Cluster, PolicyKind, Service};
-use crate::fabric::placement::{Axis, HealthReport, Partition, Rule, State, Terms, health_reports};
+use crate::fabric::placement::{Axis, Elimination, HealthReport, Partition, Rule, State, Terms, health_reports};
 use crate::view::verdict::Tone;
 use crate::wording::{counted, listed, quoted};
 
@@ -32,7 +32,7 @@ pub struct Account {
 pub struct Unplaced {
     pub title: String,
     pub nodes: usize,
-    pub steps: Vec<crate::fabric::placement::Elimination>,
+    pub steps: Vec<Elimination>,
     /// If the steps leave some nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<&'static str>,
@@ -180,7 +180,7 @@ impl Here {
         let verdict = placement.constraint.as_ref().map(|constraint| cluster.verdict(constraint, node, false));
         let runs = match primaries {
             0 => counted(held, service.replica_noun()),
-            _ if held == 1 => "its primary".to_owned(),
+            _ if held == 1 => format!("{} primary", if service.partition_count == 1 { "its" } else { "a" }),
             _ => format!("{held} replicas, {primaries} of them primary,"),
         };
         let not_here = format!("{name} is not on {place}");
@@ -256,7 +256,7 @@ fn partition_reasons(terms: &Terms, node: usize) -> (bool, Vec<String>) {
     let sentence = |(reason, numbers): (String, Vec<usize>)| match numbers.len() {
         _ if terms.service.partition_count == 1 => reason,
         count => format!(
-            "Partition{} {} — {reason}",
+            "Not here for partition{} {}. {reason}",
             if count == 1 { "" } else { "s" },
             listed(numbers.iter().map(usize::to_string))
         ),

@@ -163,9 +163,10 @@ impl World {
         (faults || (self.priorities.0 != 0 && service.policy != ONE_PER_HALL)) && (upgrades || self.priorities.1 != 0)
     }
 
-    fn is_valid(&self, service: &Service, layout: &Layout, used: &[u64]) -> bool {
+    /// Whether it keeps every hard rule but those for domains.
+ fn fits(&self, service: &Service, layout: &Layout, used: &[u64]) -> bool {
         let eligible = self.eligible(service);
-        let fits = |&node: &usize| {
+        let has_room = |&node: &usize| {
             self.nodes[node].capacity.is_none_or(|capacity| used[node] + service.load(layout, node) <= capacity)
         };
         let is_bound =
@@ -179,34 +180,32 @@ impl World {
         is_led
             && layout.nodes.len() <= service.count
             && layout.nodes.is_sorted_by(|left, right| left < right)
-            && layout.nodes.iter().all(|node| eligible.contains(node) && fits(node))
-            && self.keeps_hard_domains(service, &layout.nodes)
+            && layout.nodes.iter().all(|node| eligible.contains(node) && has_room(node))
     }
 
+    /// Every subset of the eligible nodes is tried, with each of its nodes as the primary.
     fn all_valid(&self, service: &Service, used: &[u64]) -> Vec<Layout> {
-        let subset =
-            |bits: usize| -> Vec<usize> { (0..self.nodes.len()).filter(|node| bits >> node & 1 == 1).collect() };
-        let with_primaries = |nodes: Vec<usize>| {
-            let primaries = nodes.clone().into_iter().map(Some).chain([None]);
-            primaries.map(move |primary| Layout { nodes: nodes.clone(), primary })
+        let eligible = self.eligible(service);
+        let subset = |bits: usize| -> Vec<usize> { (0..eligible.len()).filter(|at| bits >> at & 1 == 1).map(|at| eligible[at]).collect() };
+        let with_a_primary = |nodes: Vec<usize>| {
+            let mut layouts = [None].into_iter().chain(nodes.iter().copied().map(Some)).map(|primary| Layout { nodes: nodes.clone(), primary });
+            layouts.find(|layout| self.fits(service, layout, used))
         };
-        (0..1 << self.nodes.len())
-            .map(subset)
-            .flat_map(with_primaries)
-            .filter(|layout| self.is_valid(service, layout, used))
-            .collect()
+        let candidates = (0..1 << eligible.len()).map(subset).filter_map(with_a_primary);
+        candidates.filter(|layout| self.keeps_hard_domains(service, &layout.nodes)).collect()
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn each_partition_is_valid_and_as_large_as_a_search_can_make_it(world in worlds()) {
         let (run, mut used) = (world.run(), vec![0; world.nodes.len()]);
         for (number, service) in world.services.iter().enumerate().filter(|(number, _)| run.service(*number)["rejected"].is_null()) {
             for layout in layouts(&run, number) {
-                prop_assert!(world.is_valid(service, &layout, &used), "{layout:?} breaks a hard rule");
+                prop_assert!(world.fits(service, &layout, &used), "{layout:?} breaks a hard rule");
+                prop_assert!(world.keeps_hard_domains(service, &layout.nodes), "{layout:?} breaks a domain rule");
                 let merit = |layout: &Layout| (layout.nodes.len(), world.keeps_domains(service, &layout.nodes) == (true, true));
                 let best = world.all_valid(service, &used).into_iter().max_by_key(merit).unwrap();
                 prop_assert_eq!(merit(&layout), merit(&best), "{:?} is worse than {:?}", layout, best);

@@ -54,7 +54,7 @@ fn the_rule_that_excludes_an_eligible_node_is_named() {
         place(&with_setting(cluster, "PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch", "false"), &services);
     explains(&hard, "Wide", "n3", "moving the one on `n0` here would make 2 instances in `1` against 0 in `0`");
     explains(&run, "Wide", "n3", "the quorum-safe rule allows 1");
-    let short = place(&config(&[("a", 0), ("a", 1), ("a", 2), ("b", 3)], json!({})), &stateless("S", 4, ""));
+    let short = place(&config(&[("a", 0), ("a", 1), ("a", 2), ("b", 3)], json!({})), &stateless("S", 5, ""));
     explains(&short, "S", "n2", "one more here would make 3 instances in `fd:/a` against 1 in `fd:/b`");
     explains(&run, "Late", "n3", "it needs 3 of `M`, and the node has used 8 of its 10");
     explains(&run, "Child", "n0", "it must run beside `Heavy`");
@@ -83,7 +83,11 @@ fn an_event_lists_what_moved() {
     let history = &grid(&place(&diagonal(4, json!({})), &stateful("S", 3, "")).after(&["node-down n0"]))["history"];
     assert_eq!(
         history[0]["lines"],
-        json!(["`S`: its replica on `n0` moves to `n3`", "`S`: the primary is now on `n1`"])
+        json!([
+            "`S`: its replica on `n0` moves to `n3`",
+            "`S`: the primary is now on `n1`",
+            "A stateful replica on a down node is awaited first, by default for 30 minutes."
+        ])
     );
 }
 

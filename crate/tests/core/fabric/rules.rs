@@ -11,7 +11,7 @@ fn sized(nodes: usize, capacity: u64) -> Value {
 #[test]
 fn fault_domains_limit_the_replicas_and_the_fix_asks_for_fewer() {
     let run = place(&config(&LOPSIDED, json!({})), &stateless("S", 5, ""));
-    assert_eq!(run.says("replicas-unplaced", "FaultDomain removes 2").layout(0), "n0 n1 n4 n5");
+    assert_eq!(run.says("replicas-unplaced", "2 by `FaultDomain`").layout(0), "n0 n1 n4 n5");
     assert_eq!(run.fixed(0).clean().service(0)["count"], 4);
 }
 

@@ -105,7 +105,7 @@ function TypeRow({ type, isWhole, onChange, onRemove }: TypeProps): JSX.Element 
         onValue={(capacities) => onChange({ ...type, capacities })}
       />
       {onRemove && (
-        <button type="button" class="act" aria-label={`Remove ${type.name}`} onClick={onRemove}>
+        <button type="button" class="act remove" aria-label={`Remove ${type.name}`} onClick={onRemove}>
           Remove
         </button>
       )}

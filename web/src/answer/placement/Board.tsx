@@ -1,30 +1,11 @@
 import type { JSX } from "preact";
 import type { Grid, GridNode, GridService, Heading } from "../../core/messages";
-import { type Switchable, switchOver } from "./actions";
 import { badgesOf } from "./Marks";
-import { NodeCard, NodeTile, PowerIcon } from "./Nodes";
+import { NodeCard, NodeTile } from "./Nodes";
+import { DomainSwitch } from "./Switches";
 
 const [mostRoomyNodes, mostCards] = [12, 60];
 const steps: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-
-function DomainButton({ what, heading }: { what: Switchable; heading: Heading }): JSX.Element {
-  const { label, domain, isDown } = heading;
-  if (domain === undefined) return <>{label}</>;
-  const name = `${what.replace("-", " ")} ${domain}`;
-  const action = isDown ? `Bring ${name} back` : `Take ${name} down`;
-  return (
-    <button
-      type="button"
-      class={isDown ? "domain down" : "domain"}
-      aria-label={action}
-      title={action}
-      onClick={() => switchOver(what, domain, !isDown)}
-    >
-      <span>{label}</span>
-      <PowerIcon />
-    </button>
-  );
-}
 
 function FaultDomains({ headings }: { headings: Heading[] }): JSX.Element {
   return (
@@ -32,7 +13,7 @@ function FaultDomains({ headings }: { headings: Heading[] }): JSX.Element {
       <td />
       {headings.map((heading, index) => (
         <th key={index} scope="col" colSpan={heading.width}>
-          <DomainButton what="fault-domain" heading={heading} />
+          <DomainSwitch what="fault-domain" {...heading} />
         </th>
       ))}
     </tr>
@@ -48,14 +29,15 @@ function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void 
   tiles[at + step]?.focus();
 }
 
-function Legend({ grid, hasTiles }: { grid: Grid; hasTiles: boolean }): JSX.Element {
+function Legend({ grid, hasTiles, isShaded }: { grid: Grid; hasTiles: boolean; isShaded: boolean }): JSX.Element {
   const marks = grid.nodes.flatMap((node) => node.marks);
   return (
     <p class="legend">
       <span>One valid layout of several, by the rules of release 6.4</span>
       <span>Fault domains across, upgrade domains down</span>
       {hasTiles && <span>A tile is a node, with its number of replicas</span>}
-      {marks.some((mark) => mark.primaries > 0) && <span>★ primary</span>}
+      {isShaded && <span>Hatched nodes are not eligible</span>}
+      {(isShaded || !hasTiles) && marks.some((mark) => mark.primaries > 0) && <span>★ primary</span>}
       {marks.some((mark) => mark.arrived > 0) && <span>{hasTiles ? "Ringed: got a replica" : "→ just arrived"}</span>}
       {!hasTiles && marks.some((mark) => mark.replicas === 0) && (
         <span>
@@ -94,7 +76,7 @@ export function Board({ grid, service, node: chosen }: Props): JSX.Element {
     <>
       <div class="board">
         <table
-          class={hasTiles ? "tiles" : badges ? "compact" : "roomy"}
+          class={hasTiles ? "tiles" : undefined}
           style={{ "--columns": columns.length }}
           aria-label="Nodes by fault domain and upgrade domain"
           onKeyDown={moveFocus}
@@ -107,7 +89,7 @@ export function Board({ grid, service, node: chosen }: Props): JSX.Element {
             {rows.map((heading, row) => (
               <tr key={row}>
                 <th scope="row">
-                  <DomainButton what="upgrade-domain" heading={heading} />
+                  <DomainSwitch what="upgrade-domain" {...heading} />
                 </th>
                 {cells[row]?.map((nodes, column) => (
                   <td key={column}>
@@ -119,7 +101,7 @@ export function Board({ grid, service, node: chosen }: Props): JSX.Element {
           </tbody>
         </table>
       </div>
-      <Legend grid={grid} hasTiles={hasTiles} />
+      <Legend grid={grid} hasTiles={hasTiles} isShaded={Boolean(service?.eligible)} />
     </>
   );
 }

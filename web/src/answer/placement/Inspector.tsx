@@ -5,6 +5,7 @@ import type { Account, Grid, GridNode, GridService } from "../../core/messages";
 import { addEvent, switchOver } from "./actions";
 import { LoadBars, ReplicaMark } from "./Marks";
 import { Eliminations, HealthReports, Sentences, WhyNotHere } from "./Reasons";
+import { DomainSwitch } from "./Switches";
 import { useAccount } from "./useAccount";
 
 function ConstraintUpdate({ service }: { service: GridService }): JSX.Element {
@@ -16,7 +17,7 @@ function ConstraintUpdate({ service }: { service: GridService }): JSX.Element {
   return (
     <form class="update" onSubmit={update}>
       <label>
-        Try a new constraint on the running service
+        Try a new constraint
         <input
           value={constraint}
           placeholder="none"
@@ -50,12 +51,16 @@ function NodeDetails({ grid, node }: { grid: Grid; node: GridNode }): JSX.Elemen
     <section aria-label="Chosen node">
       <div class="node-title">
         <h2>
-          {node.name} <small>{[node.nodeType, node.domains, !node.isUp && "down"].filter(Boolean).join(" · ")}</small>
+          {node.name} <small>{node.isUp ? node.nodeType : `${node.nodeType} · down`}</small>
         </h2>
         <button type="button" class="button" onClick={() => switchOver("node", node.name, node.isUp)}>
           {node.isUp ? "Take down" : "Bring back"}
         </button>
       </div>
+      <p class="node-domains">
+        <DomainSwitch what="fault-domain" domain={node.faultDomain} isDown={!node.isUp} />
+        <DomainSwitch what="upgrade-domain" domain={node.upgradeDomain} isDown={!node.isUp} />
+      </p>
       <ul class="marks">
         {node.marks.map((mark) => (
           <ReplicaMark key={mark.service} mark={mark} service={grid.services[mark.service]} />
@@ -76,7 +81,7 @@ export function Inspector({ grid, service, node }: Props): JSX.Element {
   const account = useAccount(service?.name, node?.name);
   const missing = [!service && "a service", !node && "a node"].filter(Boolean).join(" and ");
   return (
-    <div class="inspector">
+    <div class={node ? "inspector pinned" : "inspector"}>
       <div aria-live="polite">{node && account?.here && <WhyNotHere here={account.here} />}</div>
       {missing && grid.services.length > 0 && <p class="hint">Why not here? Choose {missing}.</p>}
       {node && <NodeDetails grid={grid} node={node} />}

@@ -17,7 +17,7 @@ export function badgesOf(services: GridService[]): string[] {
   });
 }
 
-export function describe({ replicas, primaries, arrived, left, troubled }: Mark, name: string): string {
+export function describeMark({ replicas, primaries, arrived, left, troubled }: Mark, name: string): string {
   const facts = [
     replicas > 0 && `${replicas} here`,
     primaries > 0 && `${primaries} primary`,
@@ -47,11 +47,11 @@ export function ReplicaMark({ mark, service, badge, isMuted }: MarkProps): JSX.E
     isMuted && "muted",
   );
   return (
-    <li class={classes("mark", colourOf(mark.service), traits)} title={describe(mark, name)}>
+    <li class={classes("mark", colourOf(mark.service), traits)} title={describeMark(mark, name)}>
       {arrived > 0 && "→"}
-      <span>{badge ?? name}</span>
-      {replicas > 1 && `×${replicas}`}
-      {primaries > 0 && `★${primaries > 1 ? primaries : ""}`}
+      <span class="clipped">{badge ?? name}</span>
+      {replicas > 1 && `\u2009×${replicas}`}
+      {primaries > 0 && `\u2009★${primaries > 1 ? primaries : ""}`}
       {service?.isCountUnknown && " ?"}
       {troubled && <b>!</b>}
     </li>
@@ -64,8 +64,8 @@ export function LoadBars({ bars, isLabelled }: { bars: LoadBar[]; isLabelled: bo
       {bars.map(({ metric, load, capacity, clear }) => (
         <div key={metric} class="load" title={`${metric}: ${load} of ${capacity}`}>
           {isLabelled && (
-            <span aria-hidden="true">
-              <span>{metric}</span>
+            <span class="reading" aria-hidden="true">
+              <span class="clipped">{metric}</span>
               {load}/{capacity}
             </span>
           )}

@@ -2,8 +2,9 @@
 import type { JSX } from "preact";
 import { classes } from "../../classes";
 import type { Grid, GridNode } from "../../core/messages";
-import { chooseNode, switchOver } from "./actions";
-import { colourOf, describe, LoadBars, ReplicaMark } from "./Marks";
+import { chooseNode } from "./actions";
+import { describeMark, LoadBars, ReplicaMark } from "./Marks";
+import { NodeSwitch } from "./Switches";
 
 const mostMarks = 8;
 
@@ -32,34 +33,21 @@ function stateOf({ node, isEligible }: NodeProps): string | undefined {
   return isEligible === false ? "not eligible" : undefined;
 }
 
-export function PowerIcon(): JSX.Element {
-  return (
-    <svg class="power-icon" viewBox="0 0 16 16" aria-hidden="true">
-      <path d="M8 1.8v6M4.7 4a5.2 5.2 0 1 0 6.6 0" />
-    </svg>
-  );
-}
-
 /** With `badges`, services go by those and the load bars by no label. */
 export function NodeCard(props: NodeProps & { badges: string[] | undefined }): JSX.Element {
   const { grid, node, service, badges, isChosen } = props;
+  const state = stateOf(props);
   const shown = node.marks.filter((mark, index) => index < mostMarks || mark.service === service);
-  const action = node.isUp ? `Take ${node.name} down` : `Bring ${node.name} back`;
   return (
     <div class={classes(traitsOf(props), "node-card")}>
       <button type="button" class="name" aria-pressed={isChosen} title={node.name} onClick={() => chooseNode(node)}>
         <strong>{node.name}</strong>
-        <span>{[node.nodeType, stateOf(props)].filter(Boolean).join(" · ")}</span>
+        <span class="kind">
+          {node.nodeType}
+          {state && <span class={node.isUp ? "visually-hidden" : undefined}> · {state}</span>}
+        </span>
       </button>
-      <button
-        type="button"
-        class="power"
-        aria-label={action}
-        title={action}
-        onClick={() => switchOver("node", node.name, node.isUp)}
-      >
-        <PowerIcon />
-      </button>
+      <NodeSwitch node={node} />
       <ul class="marks">
         {shown.map((mark) => (
           <ReplicaMark
@@ -85,12 +73,9 @@ export function NodeTile(props: NodeProps & { isTabStop: boolean }): JSX.Element
   const count = marks.reduce((sum, mark) => sum + mark.replicas, 0);
   const [own] = service < 0 ? [] : marks;
   const fullness = Math.max(0, ...node.bars.map(({ load, capacity }) => load / Math.max(capacity, 1)));
-  const contents = own ? describe(own, grid.services[service]?.name ?? "") : `${count} here`;
+  const contents = own ? describeMark(own, grid.services[service]?.name ?? "") : `${count} here`;
   const label = [node.name, node.nodeType, stateOf(props), contents].filter(Boolean).join(" · ");
-  const traits = classes(
-    own && count > 0 && `holds ${colourOf(service)}`,
-    marks.some((mark) => mark.arrived > 0) && "arrived",
-  );
+  const traits = classes(own && count > 0 && "holds", marks.some((mark) => mark.arrived > 0) && "arrived");
   return (
     <button
       type="button"

@@ -38,7 +38,9 @@ export function Timeline({ history }: { history: Happening[] }): JSX.Element {
   return (
     <section class={history.length > 0 ? "strip timeline" : "timeline"} aria-label="What if" aria-live="polite">
       {history.length === 0 ? (
-        <p class="hint">What if? Click a domain's name to take it down, or choose a node or a service.</p>
+        <p class="hint">
+          What if? Take a node or a domain down with its switch, or choose a service and try a new constraint.
+        </p>
       ) : (
         <>
           <ul>
@@ -46,14 +48,11 @@ export function Timeline({ history }: { history: Happening[] }): JSX.Element {
               <Step key={number} happening={happening} number={number} />
             ))}
           </ul>
-          <p class="hint">
-            Shown once settled: a lost stateful replica is awaited for 30 minutes before it is rebuilt.{" "}
-            {history.length > 1 && (
-              <button type="button" class="act" onClick={clearEvents}>
-                Undo all
-              </button>
-            )}
-          </p>
+          {history.length > 1 && (
+            <button type="button" class="act all" onClick={clearEvents}>
+              Undo all
+            </button>
+          )}
         </>
       )}
     </section>
