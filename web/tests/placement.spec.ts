@@ -52,8 +52,8 @@ test("the summary warns of a hall, whose loss costs quorum until it is back", as
 test("a constraint update moves what it can, leaves the rest in violation, or is refused", async ({ app, page }) => {
   await app.openExample("Replicas across domains");
   await chooseService(page, "Audit");
-  await update(page, "NodeName == web2");
-  await expect(card(page, "web2").locator(".mark.arrived")).toContainText("Audit");
+  await update(page, "NodeName == web1");
+  await expect(card(page, "web1").locator(".mark.arrived")).toContainText("Audit");
   await expect(page.getByRole("list", { name: "Services" })).toContainText("1 against the constraint");
   await expect(page.getByRole("list", { name: "Health reports" })).toContainText(
     "ReplicaConstraintViolation_PlacementConstraint",
@@ -61,10 +61,7 @@ test("a constraint update moves what it can, leaves the rest in violation, or is
 
   await update(page, "nodetype == Web");
   await expect(region(page, "What if")).toContainText("refused with ConstraintKeyUndefined");
-  await app.problems.getByText("refuses the update").first().waitFor();
-  const fix = app.button("Write NodeType == Web");
-  if (!(await fix.isVisible())) await app.problems.getByText("refuses the update").first().click();
-  await fix.click();
+  await app.button("Write NodeType == Web").click();
   await expect(app.verdict).toContainText("Every service is placed");
 });
 

@@ -164,7 +164,7 @@ impl World {
     }
 
     /// Whether it keeps every hard rule but those for domains.
- fn fits(&self, service: &Service, layout: &Layout, used: &[u64]) -> bool {
+    fn fits(&self, service: &Service, layout: &Layout, used: &[u64]) -> bool {
         let eligible = self.eligible(service);
         let has_room = |&node: &usize| {
             self.nodes[node].capacity.is_none_or(|capacity| used[node] + service.load(layout, node) <= capacity)
@@ -186,9 +186,14 @@ impl World {
     /// Every subset of the eligible nodes is tried, with each of its nodes as the primary.
     fn all_valid(&self, service: &Service, used: &[u64]) -> Vec<Layout> {
         let eligible = self.eligible(service);
-        let subset = |bits: usize| -> Vec<usize> { (0..eligible.len()).filter(|at| bits >> at & 1 == 1).map(|at| eligible[at]).collect() };
+        let subset = |bits: usize| -> Vec<usize> {
+            (0..eligible.len()).filter(|at| bits >> at & 1 == 1).map(|at| eligible[at]).collect()
+        };
         let with_a_primary = |nodes: Vec<usize>| {
-            let mut layouts = [None].into_iter().chain(nodes.iter().copied().map(Some)).map(|primary| Layout { nodes: nodes.clone(), primary });
+            let mut layouts = [None]
+                .into_iter()
+                .chain(nodes.iter().copied().map(Some))
+                .map(|primary| Layout { nodes: nodes.clone(), primary });
             layouts.find(|layout| self.fits(service, layout, used))
         };
         let candidates = (0..1 << eligible.len()).map(subset).filter_map(with_a_primary);
