@@ -17,6 +17,7 @@ export type {
   Resource,
   Service,
   Span,
+  Terraform,
   Value,
   Workspace,
 } from "./core.js";

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tsify::Tsify;
@@ -26,7 +27,7 @@ pub struct Shrunk {
     pub is_minimal: bool,
 }
 
-/// Keeps the diagnostic of that index in the report, and lets no new error or warning in. None if there is no such one.
+/// Keeps the diagnostic of that index in the report, and lets no new one in. None if there is no such one.
 pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn() -> bool) -> Option<Shrunk> {
     let mut diagnostics = analyze(workspace.clone()).diagnostics;
     let wanted = Likeness::in_full(diagnostics.get(diagnostic)?);
@@ -68,10 +69,14 @@ impl Likeness {
         Likeness::new(diagnostic, &labels.chain([diagnostic.message.as_str()]).collect::<String>())
     }
 
-    fn count_faults(diagnostics: &[Diagnostic]) -> FxHashMap<Likeness, usize> {
+    /// A note counts once, by its code alone, since it often lists names that go as the files shrink.
+    fn tally(diagnostics: &[Diagnostic]) -> FxHashMap<Likeness, usize> {
         let mut counts = FxHashMap::default();
-        for fault in diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note) {
-            *counts.entry(Likeness::new(fault, &fault.message)).or_default() += 1;
+        for diagnostic in diagnostics {
+            match diagnostic.severity {
+                Severity::Note => *counts.entry(Likeness::new(diagnostic, "")).or_default() = 1,
+                _ => *counts.entry(Likeness::new(diagnostic, &diagnostic.message)).or_default() += 1,
+            }
         }
         counts
     }
@@ -105,7 +110,7 @@ impl<'a> Round<'a> {
             workspace,
             outlines: workspace.files.iter().map(|file| Outline::new(&Source::open(&file.name, &file.text))).collect(),
             chosen: &diagnostics[chosen],
-            allowed: Likeness::count_faults(diagnostics),
+            allowed: Likeness::tally(diagnostics),
             removed: FxHashSet::default(),
             is_time_up,
         }
@@ -114,13 +119,34 @@ impl<'a> Round<'a> {
     fn run(&mut self) {
         let outlines = self.outlines.clone();
         let files = (0..outlines.len()).filter(|&file| !self.is_labelled(&outlines[file].file)).map(Piece::File);
-        let typed = self.workspace.options.parameters.as_ref().map_or(0, |parameters| parameters.len());
-        self.remove_most(&files.chain((0..typed).map(Piece::TypedParameter)).collect::<Vec<_>>());
+        self.remove_most(&files.collect::<Vec<_>>());
         for (file, outline) in outlines.iter().enumerate() {
             if !self.removed.contains(&Piece::File(file)) {
                 let comments = outline.comments.iter().map(|comment| Piece::Text(outline.file.slice(comment.clone())));
                 self.remove_most(&comments.collect::<Vec<_>>());
                 self.trim(&outline.entries);
+            }
+        }
+        self.remove_parameters(&outlines);
+    }
+
+    /// A declaration and its value, in the form or in another file, can often go only together.
+    fn remove_parameters(&mut self, outlines: &[Outline]) {
+        let mut namesakes: IndexMap<String, Vec<Piece>> = IndexMap::new();
+        for (index, name) in self.workspace.options.parameters.iter().flat_map(|typed| typed.keys()).enumerate() {
+            if !self.try_removing(&[Piece::TypedParameter(index)]) {
+                namesakes.entry(name.to_lowercase()).or_default().push(Piece::TypedParameter(index));
+            }
+        }
+        for top in outlines.iter().flat_map(|outline| &outline.entries) {
+            let parameters = top.child("parameters").map_or(&[][..], |section| &section.children);
+            for entry in parameters.iter().chain([top]).filter(|entry| !entry.name.is_empty()) {
+                namesakes.entry(entry.name.to_lowercase()).or_default().push(Piece::Text(entry.span.clone()));
+            }
+        }
+        for pieces in namesakes.values() {
+            if pieces.len() > 1 && !pieces.iter().any(|piece| self.removed.contains(piece)) {
+                self.try_removing(pieces);
             }
         }
     }
@@ -142,30 +168,29 @@ impl<'a> Round<'a> {
 
     /// All at once if it can; else by halves, the later first, since text mostly refers to what stands before it.
     fn remove_most(&mut self, pieces: &[Piece]) {
-        if pieces.is_empty() || (self.is_time_up)() {
-            return;
-        }
-        self.removed.extend(pieces.iter().cloned());
-        if self.still_reproduces() {
-            return;
-        }
-        for piece in pieces {
-            self.removed.remove(piece);
-        }
-        if pieces.len() > 1 {
+        if !pieces.is_empty() && !self.try_removing(pieces) && pieces.len() > 1 {
             let (earlier, later) = pieces.split_at(pieces.len() / 2);
             self.remove_most(later);
             self.remove_most(earlier);
         }
     }
 
+    fn try_removing(&mut self, pieces: &[Piece]) -> bool {
+        self.removed.extend(pieces.iter().cloned());
+        let can_go = !(self.is_time_up)() && self.still_reproduces();
+        for piece in pieces.iter().filter(|_| !can_go) {
+            self.removed.remove(piece);
+        }
+        can_go
+    }
+
     fn still_reproduces(&mut self) -> bool {
         let diagnostics = analyze(self.remainder()).diagnostics;
-        let (wanted, faults) = (Likeness::in_full(self.chosen), Likeness::count_faults(&diagnostics));
+        let (wanted, tally) = (Likeness::in_full(self.chosen), Likeness::tally(&diagnostics));
         let reproduces = diagnostics.iter().any(|diagnostic| Likeness::in_full(diagnostic) == wanted)
-            && faults.iter().all(|(fault, count)| self.allowed.get(fault).is_some_and(|allowed| count <= allowed));
+            && tally.iter().all(|(kind, count)| self.allowed.get(kind).is_some_and(|allowed| count <= allowed));
         if reproduces {
-            self.allowed = faults;
+            self.allowed = tally;
         }
         reproduces
     }

@@ -59,7 +59,8 @@ impl<'a> Holders<'a> {
 
     fn add(&mut self, entry: &'a Entry, place: Place<'a>) {
         let supplied = || entry.children.iter().filter(|child| child.key == "value");
-        let is_marked_secure = is_marked_secure(entry);
+        let is_sensitive_call = entry.value.text().starts_with("sensitive(");
+        let is_marked_secure = is_sensitive_call || is_marked_secure(entry);
         let is_declaration = entry.key == "variable"
             || !["variables", "locals", "module"].contains(&place.parent_key)
                 && ["type", "$ref", "defaultvalue", "sensitive"].iter().any(|key| entry.child(key).is_some());
@@ -68,7 +69,10 @@ impl<'a> Holders<'a> {
         }
 
         let mut hold = |role: Role, whole: &'a Entry, value: &'a Entry| {
-            if let Some(source) = referred_name(&value.text()).filter(|_| role != Role::Given) {
+            if role != Role::Given
+                && value.children.is_empty()
+                && let Some(source) = referred_name(&value.text())
+            {
                 self.implied.entry(entry.name.to_lowercase()).or_default().push(source.to_lowercase());
             }
             self.all.push(Holder { name: &entry.name, role, entry: whole, value, is_marked_secure });
@@ -82,6 +86,7 @@ impl<'a> Holders<'a> {
         let is_bare = !is_declaration && entry.child("reference").is_none();
         match place.parent_key {
             "" if place.is_tfvars && place.is_outermost && !is_block => hold(Role::Given, entry, entry),
+            _ if is_sensitive_call => hold(Role::Passed, entry, entry),
             "variables" | "locals" | "module" => hold(Role::Passed, entry, entry),
             _ if supplied().next().is_some() && place.is_outermost && !is_block => {
                 supplied().for_each(|value| hold(Role::Given, entry, value))

@@ -14,7 +14,8 @@ pub enum Written {
 /// The scalars in a value. A call counts as one.
 pub fn leaves(value: &Entry) -> Vec<&Entry> {
     let text = value.value.text();
-    let holds_entries = text.starts_with(['{', '[', '<']) || text.starts_with("jsonencode(");
+    let holds_entries =
+        text.starts_with(['{', '[', '<']) || ["jsonencode(", "sensitive("].iter().any(|call| text.starts_with(call));
     if holds_entries && !value.children.is_empty() {
         value.children.iter().flat_map(leaves).collect()
     } else {

@@ -99,6 +99,7 @@ fn sensitive_variables_lose_their_values_everywhere() {
 }
 locals {
   other = "two"
+  third = sensitive("eleven")
 }
 module "m" {
   source = "./m"
@@ -116,7 +117,7 @@ END
     let values = "plain = <<END\nseven\nEND\nword = { a = \"eight\" }\nsize = 1\n";
     let after =
         cleaned(&[("main.tf", main), ("b.tf.json", json), ("x", values), ("a.tfvars.json", r#"{ "j": "nine" }"#)]);
-    for secret in ["uno", "two", "three", "five", "six", "seven", "eight", "nine", "ten"] {
+    for secret in ["uno", "two", "three", "five", "six", "seven", "eight", "nine", "ten", "eleven"] {
         assert!(!after.concat().contains(secret), "{secret} in {after:#?}");
     }
     assert!(after[0].contains("size = \"4\"") && after[0].contains("word   = local.other"));

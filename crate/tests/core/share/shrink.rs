@@ -59,3 +59,12 @@ fn out_of_time_it_gives_what_it_has() {
     assert_eq!(shrunk.files[0].1, CIRCULAR);
     assert!(shrink(workspace(&[("t", CIRCULAR)], json!({})), 99, &|| false).is_none());
 }
+
+#[test]
+fn terraform_keeps_the_blocks_that_the_rest_refers_to() {
+    let cycle = "resource \"a_b\" \"one\" {\n  after = [a_b.two.id]\n}\nresource \"a_b\" \"two\" {\n  after = \"${var.x}${a_b.one.id}\"\n}\n";
+    let needed = format!("{cycle}variable \"x\" {{}}\n");
+    let whole = format!("# About.\nlocals {{\n  y = 1\n}}\n{}", needed.replace("{}", "{\n  default = \"a\"\n}"));
+    let [(_, text)] = &shrunk(&[("main.tf", &whole)], json!({})).files[..] else { panic!() };
+    assert!(text.starts_with(&format!("{cycle}variable \"x\" {{")), "{text}");
+}
