@@ -1,14 +1,7 @@
 // Light and dark, wide and narrow, by keyboard and by screen reader.
 import { expect } from "@playwright/test";
-import axe from "axe-core";
+import { seriousViolations } from "./accessibility";
 import { test } from "./playground";
-
-async function violations(page) {
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
-}
 
 const click = (name) => (app) => app.button(name).first().click();
 const example = (title) => (app) => app.openExample(title);
@@ -21,7 +14,7 @@ const tours = {
     [click(/^List$/), ".order-list"],
     [click("Examples"), ".shelf"],
     [click(/^Settings/), "#settings input"],
-    [click(/^File$/), ".item"],
+    [(app) => app.button(/^File$/).press("Enter"), ".item"],
     [click("Find and replace"), ".cm-search"],
     [(app) => app.paste('{ "resources": ['), ".stale"],
     [click("Your work"), ".works"],
@@ -40,7 +33,7 @@ const tours = {
     [example("A cycle that nobody wrote"), ".card.cycle"],
     [click("Cycle: Ferries"), ".problem.chosen"],
     [click("by its id"), ".undo"],
-    [example("It fails one time in five"), ".problem.warning"],
+    [example("It fails one time in five"), ".key.missing"],
   ],
 };
 
@@ -49,14 +42,13 @@ for (const [subject, steps] of Object.entries(tours))
     test(`${subject} pass axe-core, light and dark, and fit ${width} px`, async ({ app, page }) => {
       test.slow();
       await page.setViewportSize({ width, height: 800 });
-      await page.evaluate(axe.source);
       for (const [step, selector] of steps) {
         await step(app);
         await expect(page.locator(selector).first()).toBeVisible();
         expect(await page.evaluate(() => document.documentElement.scrollWidth), selector).toBe(width);
         for (const colorScheme of ["light", "dark"]) {
           await page.emulateMedia({ colorScheme });
-          expect(await violations(page), `${selector}, ${colorScheme}`).toEqual([]);
+          expect(await seriousViolations(page), `${selector}, ${colorScheme}`).toEqual([]);
         }
       }
     });
@@ -78,9 +70,9 @@ test("an example is opened, explored and mended by keyboard alone", async ({ app
     await tabTo(app.button(name));
     await page.keyboard.press("Enter");
   }
-  await tabTo(app.button("Wave 1: Timetable"));
-  await page.keyboard.press("ArrowRight");
-  await expect(app.button("Cycle: Ferries")).toBeFocused();
+  await tabTo(app.button("Cycle: Ferries"));
+  await page.keyboard.press("ArrowDown");
+  await expect(app.button("Cycle: Timetable")).toBeFocused();
   await expect(page.getByLabel("Chosen resource")).toContainText("Waits for");
   await tabTo(app.button("by its id"));
   await page.keyboard.press("Enter");

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./playground";
+import { template, test, thing } from "./playground";
 
 const pressed = (locator) => expect(locator).toHaveAttribute("aria-pressed", "true");
 
@@ -33,4 +33,10 @@ test("the cursor chooses a service in the grid", async ({ app, page }) => {
   await app.openExample("A service that runs nowhere");
   await app.select("Entrance");
   await pressed(page.getByRole("button", { name: /^Entrance/ }).first());
+});
+
+test("a file that is pasted whole scrolls to its first fault", async ({ app, page }) => {
+  const sound = Array.from({ length: 40 }, (_, index) => thing(`sound-${index}`));
+  await app.paste(template(sound.toSpliced(20, 0, thing("lost", "nowhere"))));
+  await expect(page.locator(".cm-lintRange-error").first()).toBeInViewport();
 });

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::place::{Place, Surroundings, Symbol};
-use super::{console, manual};
+use super::{console, hcl, manual};
 use crate::recognise::{Recognised, recognise};
 use crate::source::Source;
 use crate::syntax::Node;
@@ -38,9 +38,24 @@ pub enum ChoiceKind {
 
 /// In the file at `place`; or, given what stands before the cursor in the `console`, for the template in that file.
 pub fn complete(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
+    let in_terraform = console.is_none().then(|| terraform(&workspace, place)).flatten();
+    in_terraform.or_else(|| template(workspace, place, console))
+}
+
+/// Once the first part of a name, such as `var.`, is typed.
+fn terraform(workspace: &Workspace, place: &Place) -> Option<Completions> {
+    let (text, at) = place.locate(workspace)?;
+    let (start, typed) = hcl::last_reference(&text[..at]).rsplit_once('.')?;
+    let names = hcl::names(workspace, place)?;
+    let rests = names.iter().filter_map(|(name, _)| name.strip_prefix(start)?.strip_prefix('.'));
+    let choices: Vec<Choice> = rests.map(|rest| choice(ChoiceKind::Member, rest, "", "")).collect();
+    (!choices.is_empty()).then(|| Completions { typed: typed.encode_utf16().count(), choices })
+}
+
+fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
     let (before, root, at) = match console {
         Some(before) => {
-            let deployments = crate::analyze(workspace.clone()).deployments;
+            let deployments = super::analyze(workspace.clone()).deployments;
             (before, console::chosen(&deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
         }
         None => {
@@ -64,8 +79,7 @@ pub fn complete(workspace: Workspace, place: &Place, console: Option<&str>) -> O
     match before[..before.len() - typed.len()].strip_suffix('.').map(last_operand) {
         Some(base) if base.contains('(') => {
             let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
-            let deployments = crate::analyze(workspace.clone()).deployments;
-            let value = console::value(workspace.clone(), &deployments, &place.file, base).ok();
+            let value = console::value(workspace.clone(), &super::analyze(workspace.clone()), &place.file, base).ok();
             completions(typed, members(&value.filter(|_| is_outermost)?))
         }
         _ => completions(last_operand(before), functions(surroundings.as_ref())),

@@ -4,11 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::printed::{Printed, Printer};
-use crate::analysis::read;
+use crate::analysis::{Analysis, read};
 use crate::arm::model::Deployment;
 use crate::arm::{self, TemplateFile};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::Node;
 use crate::value::Value;
 use crate::workspace::Workspace;
 
@@ -23,9 +22,9 @@ pub enum Evaluation {
 
 /// The texts may lack their brackets. Without a template in `file`, the first one serves.
 pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evaluation> {
-    let deployments = crate::analyze(workspace.clone()).deployments;
-    let printer = Printer::new(&deployments);
-    let evaluation = |text: &String| match value(workspace.clone(), &deployments, file, text) {
+    let analysis = super::analyze(workspace.clone());
+    let printer = Printer::new(&analysis);
+    let evaluation = |text: &String| match value(workspace.clone(), &analysis, file, text) {
         Ok(value) => Evaluation::Value(printer.print(&value, ROOM)),
         Err(fault) => Evaluation::Error(fault.message),
     };
@@ -38,21 +37,21 @@ pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'
 
 pub(super) fn value(
     workspace: Workspace,
-    deployments: &[Deployment],
+    analysis: &Analysis,
     file: &str,
     text: &str,
 ) -> Result<Value, Box<Diagnostic>> {
     let Workspace { files, mut options } = workspace;
     let mut inputs = read(files).arm;
-    if let Some(deployment) = chosen(deployments, file) {
-        match inputs.templates.iter().position(|template| template.root.span.file_name() == deployment.span.file_name())
-        {
-            Some(index) => inputs.templates.swap(0, index),
-            None => {
-                let embedded = |root: &Node| TemplateFile { root: root.clone(), is_fragment: false, error: None };
-                inputs.templates =
-                    super::root_of(deployment).map(embedded).into_iter().chain(inputs.templates).collect();
-            }
+    if let Some(deployment) = chosen(&analysis.deployments, file) {
+        if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
+            let own = inputs
+                .templates
+                .iter()
+                .position(|template| template.root.span.file_name() == deployment.span.file_name());
+            inputs.templates.rotate_left(own.unwrap_or(0));
+        } else if let Some(root) = super::root_of(deployment) {
+            inputs.templates.insert(0, TemplateFile { root: root.clone(), is_fragment: false, error: None });
         }
         // Wherever its values came from, Terraform included, these are the ones that it got.
         if let Value::Object(parameters) = &deployment.parameters {

@@ -1,5 +1,6 @@
 //! Where the name at a place is declared.
 
+use super::hcl;
 use super::place::{Place, Surroundings};
 use crate::analysis::read;
 use crate::arm::expression::{self, Expr};
@@ -10,11 +11,15 @@ use crate::value::same_ignoring_case;
 use crate::workspace::Workspace;
 
 pub fn definition(workspace: Workspace, place: &Place) -> Option<Span> {
-    let (_, at) = place.locate(&workspace)?;
-    let in_expression = place.template(&workspace).and_then(|root| symbol(&Surroundings::new(&root, at), at));
-    in_expression
+    let (text, at) = place.locate(&workspace)?;
+    in_terraform(&workspace, place, &text[at - hcl::last_reference(&text[..at]).len()..])
+        .or_else(|| symbol(&Surroundings::new(&place.template(&workspace)?, at), at))
         .or_else(|| given_parameter(&workspace, place, at))
-        .or_else(|| crate::analyze(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at)))
+        .or_else(|| super::analyze(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at)))
+}
+
+fn in_terraform(workspace: &Workspace, place: &Place, text: &str) -> Option<Span> {
+    hcl::names(workspace, place)?.into_iter().find(|(name, _)| hcl::refers_to(text, name)).map(|(_, span)| span)
 }
 
 /// Of the innermost call around the place that names a parameter, a variable, a loop or a user function.

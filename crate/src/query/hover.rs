@@ -21,7 +21,7 @@ const ROOM_FOR_ALL: usize = 10_000;
 #[tsify(missing_as_null)]
 pub struct Hover {
     pub span: Span,
-    /// If the sub-expression is a call.
+    /// If the sub-expression is a call. Terraform has functions of the same names, so its files get none.
     pub function: Option<ManualEntry>,
     /// One for each member of the loops around it, unless they all agree.
     pub cases: Vec<Case>,
@@ -36,8 +36,9 @@ pub struct Case {
 }
 
 pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
+    let is_in_terraform = super::hcl::names(&workspace, place).is_some();
     let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
-    let printer = Printer::new(&analyze_watching(workspace, Some(watch.clone())).deployments);
+    let printer = Printer::new(&analyze_watching(workspace, Some(watch.clone())));
     let watched = watch.take()?;
     let first = watched.sightings.first()?;
     let agree = watched.sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
@@ -49,7 +50,10 @@ pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
     };
     let text = watched.span.text();
     Some(Hover {
-        function: text.split_once('(').filter(|_| text.ends_with(')')).and_then(|(name, _)| manual::entry(name.trim())),
+        function: text
+            .split_once('(')
+            .filter(|_| text.ends_with(')') && !is_in_terraform)
+            .and_then(|(name, _)| manual::entry(name.trim())),
         cases: shown.iter().map(case).collect(),
         cases_left_out: sightings.len() - shown.len(),
         span: watched.span,

@@ -6,6 +6,7 @@ use tsify::Tsify;
 use crate::recognise::{Recognised, recognise};
 use crate::source::{Source, Span};
 use crate::syntax::xml::Xml;
+use crate::terraform::files::Role;
 
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +36,9 @@ pub fn kind(text: &str) -> Option<FileKind> {
         Recognised::Parameters(_) => ("a parameter file", "parameters.json", text.contains("$schema")),
         Recognised::ClusterConfig(_) => ("a cluster configuration", "ClusterConfig.json", false),
         Recognised::AzureError(_) => ("an error from Azure", "error.txt", false),
+        Recognised::Terraform(Role::Configuration, _) => ("Terraform", "main.tf", false),
+        Recognised::Terraform(Role::Values, _) => ("values for Terraform", "terraform.tfvars", false),
+        Recognised::Terraform(Role::Lock, _) => ("a Terraform lock file", ".terraform.lock.hcl", false),
         Recognised::Xml(content) => {
             let root = root_element(&content).unwrap_or_default();
             match MANIFESTS.iter().find(|(roots, ..)| roots.contains(&root.as_str())) {
@@ -42,7 +46,7 @@ pub fn kind(text: &str) -> Option<FileKind> {
                 None => ("a piece of a manifest", "Manifest.xml", false),
             }
         }
-        _ => return None,
+        Recognised::Empty | Recognised::Other { .. } => return None,
     };
     Some(FileKind { noun, usual_name, is_whole })
 }

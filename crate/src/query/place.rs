@@ -34,7 +34,7 @@ impl Place {
         match recognise(&Source::open(&self.file, text)) {
             Recognised::Template(file) => Some(file.root),
             _ => {
-                let deployments = crate::analyze(workspace.clone()).deployments;
+                let deployments = super::analyze(workspace.clone()).deployments;
                 deployments.iter().filter_map(super::root_of).find(|root| self.is_in(&root.span, at)).cloned()
             }
         }

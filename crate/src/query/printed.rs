@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
 use crate::syntax::json;
 use crate::value::{Piece, Value};
@@ -42,16 +43,18 @@ impl Printed {
     }
 }
 
-/// Knows the values of the secure parameters.
+/// Knows the values of the secure parameters and sensitive variables.
 #[derive(Default)]
 pub struct Printer {
     secrets: Vec<Rc<str>>,
 }
 
 impl Printer {
-    pub fn new(deployments: &[Deployment]) -> Printer {
+    pub fn new(analysis: &Analysis) -> Printer {
         let mut printer = Printer::default();
-        deployments.iter().for_each(|deployment| printer.learn_from(deployment));
+        let variables = analysis.terraform.iter().flat_map(|configuration| &configuration.variables);
+        variables.filter(|variable| variable.is_sensitive).for_each(|variable| printer.learn(&variable.value));
+        analysis.deployments.iter().for_each(|deployment| printer.learn_from(deployment));
         printer
     }
 

@@ -14,6 +14,7 @@ const FULL_ROOM: usize = 200_000;
 
 #[derive(Serialize, Tsify)]
 pub struct Values {
+    /// Its file, or Terraform's address for it.
     pub title: String,
     pub resources: Vec<ResourceValue>,
     pub parameters: Vec<NamedValue>,
@@ -48,13 +49,13 @@ pub struct NamedValue {
 
 /// One for each template that no other links.
 pub fn values(workspace: Workspace, opened: &[String]) -> Vec<Values> {
-    let deployments = crate::analyze(workspace).deployments;
-    let listing = Listing { printer: Printer::new(&deployments), opened };
-    deployments
-        .iter()
-        .enumerate()
-        .map(|(index, deployment)| listing.deployment(deployment, &index.to_string()))
-        .collect()
+    let analysis = super::analyze(workspace);
+    let listing = Listing { printer: Printer::new(&analysis), opened };
+    let values = |(index, (deployment, address)): (usize, (&Deployment, Option<&str>))| Values {
+        title: address.unwrap_or(deployment.span.file_name()).to_owned(),
+        ..listing.deployment(deployment, &index.to_string())
+    };
+    analysis.deployments.iter().zip(analysis.addresses()).enumerate().map(values).collect()
 }
 
 struct Listing<'a> {

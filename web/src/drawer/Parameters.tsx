@@ -15,11 +15,14 @@ export function Parameters({ form: { fields, strays } }: { form: Form }): JSX.El
           </button>
         </p>
       ))}
-      {fields.map((field) => (
-        <ParameterField key={field.name} field={field} />
-      ))}
+      {/* Those that need a value come first. */}
+      {fields
+        .toSorted((one, other) => Number(Boolean(one.fallback)) - Number(Boolean(other.fallback)))
+        .map((field) => (
+          <ParameterField key={field.name} field={field} />
+        ))}
       {fields.length === 0 ? (
-        <p class="nothing">When a template declares parameters, you can try values for them here.</p>
+        <p class="nothing">When the files declare parameters or variables, you can try values for them here.</p>
       ) : (
         <p class="hint foot">
           <span>What you type here wins over files and defaults.</span>

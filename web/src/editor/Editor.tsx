@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension, type Transaction } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -43,12 +43,22 @@ const basics: Extension = [
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
 ];
 
+function isWholePaste(transaction: Transaction): boolean {
+  let keepsText = false;
+  transaction.changes.iterGaps(() => {
+    keepsText = true;
+  });
+  return transaction.isUserEvent("input.paste") && !keepsText;
+}
+
 /** Keeps the editor and the session alike, with one editor state, and so one undo history, for each file. */
 class FileEditor {
   readonly view: EditorView;
   readonly #states = new Map<string, EditorState>();
   #shown: WorkspaceFile | undefined;
   #isFollowing = false;
+  /** The text was just opened or pasted whole, and the person has not moved in it. */
+  #isFresh = true;
 
   constructor(root: ShadowRoot) {
     this.view = new EditorView({ parent: root, root });
@@ -56,6 +66,7 @@ class FileEditor {
 
   forget(): void {
     this.#states.clear();
+    this.#isFresh = true;
     this.#shown = cursor.value = undefined;
   }
 
@@ -75,6 +86,12 @@ class FileEditor {
     this.#shown = file;
     this.#fill(languageSlot, languageOf(file));
     this.#fill(assistanceSlot, assisting);
+  }
+
+  underline(marks: Underline[]): void {
+    const fault = this.#isFresh ? marks.find(({ severity }) => severity !== "info") : undefined;
+    this.#isFresh = false;
+    this.view.dispatch(setDiagnostics(this.view.state, marks), { effects: fault ? centre(fault.from) : [] });
   }
 
   select(span: Span, text: string): void {
@@ -99,6 +116,7 @@ class FileEditor {
   #report({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
     if (this.#isFollowing || !this.#shown) return;
     const { name, text } = this.#shown;
+    if (docChanged || selectionSet) this.#isFresh = transactions.some(isWholePaste);
     if (docChanged) this.#shown = { name, text: fileText(state.doc, lineEndOf(text)) };
     if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
     if (docChanged) change(withText(session.value, name, this.#shown.text));
@@ -111,7 +129,6 @@ class FileEditor {
 
 function mount(root: ShadowRoot): () => void {
   const editor = new FileEditor(root);
-  const { view } = editor;
   // Without it the editor still edits.
   import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
   let last = { opening: openings.peek(), place: revealed.peek() };
@@ -123,15 +140,14 @@ function mount(root: ShadowRoot): () => void {
     untracked(() => {
       if (opening !== last.opening) editor.forget();
       editor.show(file, assisting);
-      if (problems)
-        view.dispatch(setDiagnostics(view.state, underlines(problems, file, isReadOnly.value ? undefined : applyFix)));
+      if (problems) editor.underline(underlines(problems, file, isReadOnly.value ? undefined : applyFix));
       if (place && place !== last.place) editor.select(place.span, place.text);
       last = { opening, place };
     });
   });
   return () => {
     stop();
-    view.destroy();
+    editor.view.destroy();
   };
 }
 

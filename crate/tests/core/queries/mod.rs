@@ -4,6 +4,7 @@ mod completion;
 mod definition;
 mod form;
 mod hover;
+mod terraform;
 mod values;
 
 use proptest::prelude::*;

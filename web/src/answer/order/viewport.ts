@@ -92,7 +92,9 @@ function place(element: HTMLElement): void {
 export function attach(element: HTMLElement): () => void {
   pane = element;
   const measure = (): void => {
-    room.value = { width: element.clientWidth - 2 * margin, height: element.clientHeight - 2 * margin };
+    // Where the panes stack, it grows with the graph.
+    const height = Number.parseFloat(getComputedStyle(element).maxHeight) || element.clientHeight;
+    room.value = { width: element.clientWidth - 2 * margin, height: height - 2 * margin };
   };
   measure();
   // A frame later, since the new scale may bring a scroll bar, and so another resize.

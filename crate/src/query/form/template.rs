@@ -1,0 +1,89 @@
+//! A template's parameters as fields.
+
+use super::{Fallback, Field, LONGEST_SHOWN, as_typed, typed_for};
+use crate::syntax::{Member, Node};
+use crate::value::Value;
+use crate::workspace::Options;
+
+pub struct Declared<'a> {
+    member: &'a Member,
+    root: &'a Node,
+}
+
+pub fn declarations(root: &Node) -> impl Iterator<Item = Declared<'_>> {
+    root.get("parameters").map_or(&[][..], Node::members).iter().map(move |member| Declared { member, root })
+}
+
+pub fn description(declaration: &Node) -> &str {
+    declaration.get("metadata").and_then(|metadata| metadata.get("description")?.as_str()).unwrap_or_default()
+}
+
+impl Declared<'_> {
+    pub fn name(&self) -> &str {
+        &self.member.key
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.declared_type().starts_with("secure")
+    }
+
+    fn get(&self, key: &str) -> Option<&Node> {
+        crate::arm::types::layers(&self.member.value, self.root).find_map(|layer| layer.get(key))
+    }
+
+    fn declared_type(&self) -> String {
+        self.get("type").and_then(Node::as_str).unwrap_or_default().to_ascii_lowercase()
+    }
+
+    pub fn field(&self, given: Option<&Node>, options: &Options) -> Field {
+        let declared_type = self.declared_type();
+        let allowed = self.get("allowedValues").map_or(&[][..], Node::items).iter();
+        let (allowed, bounds) =
+            match (declared_type.as_str(), allowed.map(|node| as_typed(&node.to_value())).collect::<Vec<_>>()) {
+                ("bool", allowed) if allowed.is_empty() => (vec!["true".to_owned(), "false".to_owned()], String::new()),
+                // For an array they are the allowed items.
+                ("array", items) if !items.is_empty() => {
+                    (Vec::new(), format!("of {:.LONGEST_SHOWN$}", items.join(", ")))
+                }
+                (_, allowed) => (allowed, self.bounds(if declared_type == "array" { " items" } else { " characters" })),
+            };
+        Field {
+            name: self.name().to_owned(),
+            name_span: self.member.key_span.clone(),
+            declaration: self.member.value.span.clone(),
+            bounds,
+            description: description(&self.member.value).to_owned(),
+            is_secure: self.is_secure(),
+            is_text: declared_type.ends_with("string"),
+            is_collection: declared_type == "array" || declared_type.ends_with("object"),
+            allowed,
+            typed: typed_for(self.name(), options),
+            fallback: self.fallback(given),
+            declared_type,
+        }
+    }
+
+    fn bounds(&self, length_unit: &str) -> String {
+        let bound = |key: &str| self.get(key)?.leaf()?.as_int();
+        let range = |least: &str, most: &str, unit: &str| match (bound(least), bound(most)) {
+            (Some(least), Some(most)) => Some(format!("{least} to {most}{unit}")),
+            (Some(least), None) => Some(format!("{least} or more{unit}")),
+            (None, most) => Some(format!("at most {}{unit}", most?)),
+        };
+        range("minValue", "maxValue", "").or_else(|| range("minLength", "maxLength", length_unit)).unwrap_or_default()
+    }
+
+    fn fallback(&self, given: Option<&Node>) -> Option<Fallback> {
+        let written = |origin: &str, node: &Node| Fallback::new(&as_typed(&node.to_value()), origin, &node.span);
+        let from_file = given.and_then(|file| {
+            let (entry, origin) = (file.get(self.name())?, file.span.file_name());
+            let secret =
+                entry.get("reference").map(|node| Fallback::new("a secret from Key Vault", origin, &node.span));
+            secret.or_else(|| Some(written(origin, entry.get("value")?)))
+        });
+        let nullable = self.get("nullable").filter(|node| node.leaf().and_then(Value::as_bool) == Some(true));
+        from_file
+            .or_else(|| Some(written("default", self.member.value.get("defaultValue")?)))
+            .or_else(|| Some(Fallback::new("null", "default", &nullable?.span)))
+    }
+}

@@ -1,0 +1,27 @@
+//! A root module's variables as fields.
+
+use super::{Fallback, Field, as_typed, typed_for};
+use crate::terraform::model::Variable;
+use crate::value::Kind;
+use crate::workspace::Options;
+
+pub fn field(variable: &Variable, options: &Options) -> Field {
+    let given =
+        variable.given_at.as_ref().map(|span| Fallback::new(span.text().trim_matches('"'), span.file_name(), span));
+    let default = variable.default.as_ref().map(|value| Fallback::new(&as_typed(value), "default", &variable.span));
+    let choices: &[&str] = if variable.kind == Some(Kind::Bool) { &["true", "false"] } else { &[] };
+    Field {
+        name: variable.name.to_string(),
+        name_span: variable.span.clone(),
+        declaration: variable.span.clone(),
+        declared_type: format!("{:.40}", variable.type_text.lines().next().unwrap_or_default()),
+        bounds: String::new(),
+        description: variable.description.clone().unwrap_or_default(),
+        is_secure: variable.is_sensitive,
+        is_text: variable.kind.is_none_or(|kind| kind == Kind::String),
+        is_collection: matches!(variable.kind, Some(Kind::Array | Kind::Object)),
+        allowed: choices.iter().map(|&choice| choice.to_owned()).collect(),
+        typed: typed_for(&variable.name, options),
+        fallback: given.or(default),
+    }
+}
