@@ -47,8 +47,13 @@ pub fn analyze_watching(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analy
             rehearse(inputs, options).0.diagnostics
         });
     }
-    analysis.explanations =
-        azure_error::explain(&pasted_errors, &analysis.deployments, options, &mut analysis.diagnostics);
+    analysis.explanations = azure_error::explain(
+        &pasted_errors,
+        &analysis.deployments,
+        !analysis.terraform.is_empty(),
+        options,
+        &mut analysis.diagnostics,
+    );
     analysis
 }
 

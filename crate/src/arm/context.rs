@@ -1,6 +1,7 @@
 //! Where and when the deployment runs: the options, with defaults for what they leave out.
 
 use super::dotnet::dates::Moment;
+pub use super::dotnet::dates::starts_with_day;
 use super::scope::{Level, Scope};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
@@ -37,7 +38,7 @@ impl Context {
         };
         let api_version =
             checked(options.api_version.as_deref(), "an api-version such as `2022-09-01`", diagnostics, |text| {
-                jiff::civil::Date::strptime("%F", text.get(..10)?).ok().map(|_| text)
+                starts_with_day(text).then_some(text)
             });
         let now = checked(given.now.as_deref(), "a time in ISO 8601", diagnostics, Moment::parse);
         Context {

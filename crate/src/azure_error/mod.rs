@@ -39,6 +39,7 @@ pub struct Explanation {
 pub fn explain(
     errors: &[PastedError],
     deployments: &[Deployment],
+    is_terraform: bool,
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Explanation> {
@@ -47,7 +48,11 @@ pub fn explain(
         let causes = signs::causes(error);
         let subject = matching::subject(error, deployments);
         let cause = matching::cause(error, &causes, subject, &diagnostics[..own]);
-        let fixes = if deployments.is_empty() { Vec::new() } else { settings::named_in(error, deployments, options) };
+        let fixes = if deployments.is_empty() {
+            Vec::new()
+        } else {
+            settings::named_in(error, deployments, is_terraform, options)
+        };
         let title = signs::telling_code(error).map_or("error".to_owned(), |code| format!("error {}", quoted(code)));
         let help = cause.as_ref().map(|cause| diagnostics[cause.index].code).or(causes.first().copied());
 
@@ -72,7 +77,7 @@ pub fn explain(
                     .with_resource(resource.id.text())
                     .with_note(why_unexplained(error, &causes, !fixes.is_empty()))
             }
-            (None, None) if deployments.is_empty() => match help {
+            (None, None) if deployments.is_empty() && !is_terraform => match help {
                 Some(code) => note(format!("Azure's {title} most often means {}", quoted(code)))
                     .with_note("Add the template beside it to see the cause."),
                 None => note(format!("Azure's {title} is none that Rehearse can foresee"))

@@ -2,18 +2,22 @@
 
 use super::PastedError;
 use super::matching::all_resources;
+use crate::arm::context::starts_with_day;
 use crate::arm::model::Deployment;
 use crate::arm::scope::Scope;
 use crate::diagnostic::Fix;
+use crate::terraform::provider::releases::{self, Sender};
 use crate::wording::quoted;
 use crate::workspace::{Context, Options};
 
 /// One fix for each that differs from what is in use.
-pub fn named_in(error: &PastedError, deployments: &[Deployment], options: &Options) -> Vec<Fix> {
-    api_version(error, deployments).into_iter().chain(group(error, deployments, options)).collect()
+pub fn named_in(error: &PastedError, deployments: &[Deployment], is_terraform: bool, options: &Options) -> Vec<Fix> {
+    // Under Terraform, the files name the group and the provider's release decides the api-version.
+    let group = group(error, deployments, options).filter(|_| !is_terraform);
+    api_version(error, deployments, is_terraform).into_iter().chain(group).collect()
 }
 
-fn api_version(error: &PastedError, deployments: &[Deployment]) -> Option<Fix> {
+fn api_version(error: &PastedError, deployments: &[Deployment], is_terraform: bool) -> Option<Fix> {
     let in_address = || {
         let addresses = error.words.iter().filter(|word| word.to_ascii_lowercase().contains("/deployments/"));
         addresses.filter_map(|address| address.split_once("api-version=")?.1.get(..10)).next()
@@ -22,13 +26,21 @@ fn api_version(error: &PastedError, deployments: &[Deployment]) -> Option<Fix> {
         .between("api-version", "used to deploy")
         .or(error.between("API version", "was supplied"))
         .or_else(in_address)?;
-    jiff::civil::Date::strptime("%F", version.get(..10)?).ok()?;
+
     // That of a nested deployment stands in the template.
     let nested = all_resources(deployments).into_iter().filter_map(|resource| resource.nested.as_ref());
     let is_in_use =
         deployments.iter().chain(nested).any(|deployment| deployment.api_version.as_deref() == Some(version));
-    let options = Options { api_version: Some(version.to_owned()), ..Options::default() };
-    (!is_in_use).then(|| Fix::set_options(format!("Deploy with {}, as the error says", quoted(version)), options))
+    if is_in_use || !starts_with_day(version) {
+        return None;
+    }
+    if !is_terraform {
+        let options = Options { api_version: Some(version.to_owned()), ..Options::default() };
+        return Some(Fix::set_options(format!("Deploy with {}, as the error says", quoted(version)), options));
+    }
+    let release = releases::known().filter(|&release| Sender::Legacy.api_version(release) == Some(version)).max()?;
+    let options = Options { provider_version: Some(release.to_string()), ..Options::default() };
+    Some(Fix::set_options(format!("Try azurerm {release}, which sends {} as the error says", quoted(version)), options))
 }
 
 fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> Option<Fix> {

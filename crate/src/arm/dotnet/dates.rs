@@ -1,7 +1,6 @@
 //! .NET's `DateTimeOffset` in the invariant culture, and its XML durations.
 
-use jiff::SignedDuration;
-use jiff::civil::{DateTime, date};
+use time::{Date, Duration, Month, OffsetDateTime, PrimitiveDateTime as DateTime};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -18,7 +17,7 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
+const EPOCH: DateTime = OffsetDateTime::UNIX_EPOCH.date().midnight();
 
 /// The time on a clock, and how far that clock is ahead of UTC.
 #[derive(Clone, Copy)]
@@ -29,16 +28,16 @@ pub struct Moment {
 
 impl Moment {
     pub fn from_epoch(seconds: i64) -> Option<Moment> {
-        Moment { clock: EPOCH, offset_minutes: 0 }.plus(SignedDuration::from_secs(seconds))
+        Moment { clock: EPOCH, offset_minutes: 0 }.plus(Duration::seconds(seconds))
     }
 
     pub fn epoch_seconds(self) -> i64 {
-        let since = self.clock.duration_since(EPOCH);
-        since.as_secs() - i64::from(since.subsec_nanos() < 0) - 60 * self.offset_minutes
+        let since = self.clock - EPOCH;
+        since.whole_seconds() - i64::from(since.subsec_nanoseconds() < 0) - 60 * self.offset_minutes
     }
 
-    pub fn plus(self, duration: SignedDuration) -> Option<Moment> {
-        let clock = self.clock.checked_add(duration).ok().filter(|clock| clock.year() >= 1)?;
+    pub fn plus(self, duration: Duration) -> Option<Moment> {
+        let clock = self.clock.checked_add(duration).filter(|clock| clock.year() >= 1)?;
         Some(Moment { clock, ..self })
     }
 
@@ -46,20 +45,20 @@ impl Moment {
     pub fn parse(text: &str) -> Option<Moment> {
         let text = text.trim();
         if let Some(clock) = parse_compact(text) {
-            return Moment { clock, offset_minutes: 0 }.plus(SignedDuration::ZERO);
+            return Moment { clock, offset_minutes: 0 }.plus(Duration::ZERO);
         }
         let time_start =
             text.find(':').map(|colon| text[..colon].trim_end_matches(|digit: char| digit.is_ascii_digit()).len());
         let (day, time) = text.split_at(time_start.unwrap_or(text.len()));
         let (year, month, day) = parse_day(day.strip_suffix(['T', 'Z']).unwrap_or(day))?;
-        let (since_midnight, offset_minutes) =
-            if time.is_empty() { (SignedDuration::ZERO, 0) } else { parse_time(time)? };
-        Moment { clock: DateTime::new(year, month, day, 0, 0, 0, 0).ok()?, offset_minutes }.plus(since_midnight)
+        let (since_midnight, offset_minutes) = if time.is_empty() { (Duration::ZERO, 0) } else { parse_time(time)? };
+        Moment { clock: date(year.into(), month.try_into().ok()?, day.try_into().ok()?)?.midnight(), offset_minutes }
+            .plus(since_midnight)
     }
 
     /// None if the format is not valid.
     pub fn format(self, pattern: &str) -> Option<String> {
-        let utc = || Moment { offset_minutes: 0, ..self }.plus(SignedDuration::from_mins(-self.offset_minutes));
+        let utc = || Moment { offset_minutes: 0, ..self }.plus(Duration::minutes(-self.offset_minutes));
         let (moment, pattern) = match pattern {
             "" => (self, "MM/dd/yyyy HH:mm:ss zzz"),
             "d" => (self, "MM/dd/yyyy"),
@@ -107,18 +106,18 @@ impl Moment {
     /// One run of `count` equal letters of a custom format.
     fn write_field(self, text: &mut String, letter: char, count: usize) -> Option<()> {
         let clock = self.clock;
-        let two = |number: i8| format!("{number:0width$}", width = count.min(2));
+        let two = |number: u8| format!("{number:0width$}", width = count.min(2));
         let named = |name: &str| name[..if count == 3 { 3 } else { name.len() }].to_owned();
-        let fraction = || (count <= 7).then(|| format!("{:09}", clock.subsec_nanosecond())[..count].to_owned());
+        let fraction = || (count <= 7).then(|| format!("{:09}", clock.nanosecond())[..count].to_owned());
         let sign = if self.offset_minutes < 0 { '-' } else { '+' };
         let (hours, minutes) = (self.offset_minutes.abs() / 60, self.offset_minutes.abs() % 60);
         let field = match letter {
-            'y' if count <= 2 => two((clock.year() % 100) as i8),
+            'y' if count <= 2 => two((clock.year() % 100) as u8),
             'y' => format!("{}{}", "0".repeat(count.saturating_sub(clock.year().to_string().len())), clock.year()),
-            'M' if count <= 2 => two(clock.month()),
+            'M' if count <= 2 => two(clock.month().into()),
             'M' => named(MONTHS[clock.month() as usize - 1]),
             'd' if count <= 2 => two(clock.day()),
-            'd' => named(WEEKDAYS[clock.weekday().to_monday_zero_offset() as usize]),
+            'd' => named(WEEKDAYS[clock.weekday().number_days_from_monday() as usize]),
             'H' => two(clock.hour()),
             'h' => two((clock.hour() + 11) % 12 + 1),
             'm' => two(clock.minute()),
@@ -174,7 +173,11 @@ fn parse_compact(text: &str) -> Option<DateTime> {
         text.strip_suffix('Z')?.split_once('T').filter(|(day, time)| day.len() == 8 && time.len() == 6)?;
     let digits = Some(format!("{day}{time}")).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
     let pair = |at: usize| digits[at..at + 2].parse().ok();
-    DateTime::new(digits[..4].parse().ok()?, pair(4)?, pair(6)?, pair(8)?, pair(10)?, pair(12)?, 0).ok()
+    date(digits[..4].parse().ok()?, pair(4)?, pair(6)?)?.with_hms(pair(8)?, pair(10)?, pair(12)?).ok()
+}
+
+fn date(year: i32, month: u8, day: u8) -> Option<Date> {
+    Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok()
 }
 
 /// Whether `text` starts with a day in the form `2022-09-01`, as an api-version does.
@@ -184,7 +187,7 @@ pub fn starts_with_day(text: &str) -> bool {
 }
 
 /// The time since midnight, and the offset in minutes.
-fn parse_time(text: &str) -> Option<(SignedDuration, i64)> {
+fn parse_time(text: &str) -> Option<(Duration, i64)> {
     let (clock, rest) = text.split_at(text.find(|next| !matches!(next, '0'..='9' | ':' | '.')).unwrap_or(text.len()));
     let (clock, fraction) = clock.split_once('.').unwrap_or((clock, "0"));
     let fields: Vec<i64> = clock.split(':').map(|field| field.parse().ok()).collect::<Option<_>>()?;
@@ -208,7 +211,7 @@ fn parse_time(text: &str) -> Option<(SignedDuration, i64)> {
             (minutes <= 14 * 60).then_some(if zone.starts_with('-') { -minutes } else { minutes })?
         }
     };
-    Some((SignedDuration::new(hour * 3600 + minute * 60 + second, nanoseconds(fraction)?), offset))
+    Some((Duration::new(hour * 3600 + minute * 60 + second, nanoseconds(fraction)?), offset))
 }
 
 /// .NET keeps seven digits of a second.
@@ -218,7 +221,7 @@ fn nanoseconds(fraction: &str) -> Option<i32> {
 }
 
 /// `-P1Y2M3DT4H5M6.5S`. A month is 30 days and a year 365, twelve months make a year, and there are no weeks.
-pub fn parse_duration(text: &str) -> Option<SignedDuration> {
+pub fn parse_duration(text: &str) -> Option<Duration> {
     let text = text.trim();
     let unsigned = text.strip_prefix('-').unwrap_or(text).strip_prefix('P').filter(|rest| !rest.is_empty())?;
     let (days, time) = unsigned.split_once('T').unwrap_or((unsigned, ""));
@@ -239,6 +242,6 @@ pub fn parse_duration(text: &str) -> Option<SignedDuration> {
     let [years, months, days] = fields(days, ['Y', 'M', 'D'])?;
     let [hours, minutes, seconds] = fields(&time, ['H', 'M', 'S']).filter(|_| !unsigned.ends_with('T'))?;
     let days = (years + months / 12) * 365 + months % 12 * 30 + days;
-    let duration = SignedDuration::new(((days * 24 + hours) * 60 + minutes) * 60 + seconds, fraction);
+    let duration = Duration::new(((days * 24 + hours) * 60 + minutes) * 60 + seconds, fraction);
     Some(if text.starts_with('-') { -duration } else { duration })
 }
