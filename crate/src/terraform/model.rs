@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
+use super::codes;
 use super::provider::Version;
+use super::provider::releases::LEGACY_REMOVED;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Span;
 use crate::value::{Kind, Value};
@@ -110,4 +112,21 @@ pub struct Releases {
     pub is_own_fault: bool,
     /// Whether every deployment is known to pass.
     pub passes: bool,
+}
+
+impl Releases {
+    /// `1.20`, or `1.21 to 1.44`.
+    pub fn title(&self, joint: &str) -> String {
+        if self.first == self.last {
+            self.first.short()
+        } else {
+            format!("{}{joint}{}", self.first.short(), self.last.short())
+        }
+    }
+
+    /// Whether they fail for coming before a feature. Left to itself, Terraform never takes such an old release.
+    pub fn is_too_early(&self) -> bool {
+        self.last < LEGACY_REMOVED
+            && self.fault.as_ref().is_some_and(|fault| fault.code == codes::PROVIDER_LACKS_FEATURE)
+    }
 }

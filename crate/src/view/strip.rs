@@ -21,6 +21,8 @@ pub struct Strip {
     /// The first constraint.
     pub pin: Option<Span>,
     pub ranges: Vec<StripRange>,
+    /// The index of the range to explain first: the selected one, or else the newest that fails in a way of its own.
+    pub explained: usize,
 }
 
 #[derive(Serialize, Tsify)]
@@ -60,8 +62,12 @@ impl Strip {
             let is_admitted = releases.is_admitted && !provider.constraints.is_empty();
             StripRange { is_selected: selected == Some(index), is_admitted, ..StripRange::new(releases) }
         };
+        let failing =
+            provider.ranges.iter().rposition(|range| range.is_usable && range.is_own_fault && !range.is_too_early());
+        let newest = provider.ranges.iter().rposition(|range| range.is_usable);
         Strip {
             summary,
+            explained: selected.or(failing).or(newest).unwrap_or_default(),
             is_tried_out: provider.chosen_by == Chooser::Options,
             pin: provider.constraints.first().map(|(_, span)| span.clone()),
             ranges: provider.ranges.iter().enumerate().map(range).collect(),
@@ -71,16 +77,7 @@ impl Strip {
 
 impl StripRange {
     fn new(releases: &Releases) -> StripRange {
-        let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
-        let (tone, outcome) = match &releases.fault {
-            Some(fault) => (Tone::Error, format!("fails: {}", fault.message)),
-            None if !releases.is_usable => (
-                Tone::Unknown,
-                format!("needs Terraform {other_terraform}, which this configuration is not written for"),
-            ),
-            None if releases.passes => (Tone::Pass, "passes validation".to_owned()),
-            None => (Tone::Unknown, "cannot be judged from these files".to_owned()),
-        };
+        let (tone, outcome) = outcome(releases);
         StripRange {
             title: releases.title("–"),
             version: nearest_to_the_break(releases).to_string(),
@@ -95,6 +92,25 @@ impl StripRange {
             is_admitted: false,
             is_out_of_reach: !releases.is_usable,
         }
+    }
+}
+
+fn outcome(releases: &Releases) -> (Tone, String) {
+    let name = format!("azurerm {}", releases.title(" to "));
+    let sending = match releases.api_versions.as_slice() {
+        [] => name.clone(),
+        versions => format!("{name} sends api-version {}, and", listed(versions.iter().map(quoted))),
+    };
+    let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
+    match &releases.fault {
+        Some(fault) if releases.is_own_fault => (Tone::Error, format!("{sending} fails: {}", fault.message)),
+        Some(fault) => (Tone::Error, format!("{name} fails as every release does: {}", fault.message)),
+        None if !releases.is_usable => (
+            Tone::Unknown,
+            format!("{name} needs Terraform {other_terraform}, which this configuration is not written for"),
+        ),
+        None if releases.passes => (Tone::Pass, format!("{sending} passes validation")),
+        None => (Tone::Unknown, format!("{sending} cannot be judged from these files")),
     }
 }
 

@@ -1,6 +1,5 @@
 //! What to say about the provider's release: why it matters to a fault, and how to choose a better one.
 
-use super::releases::LEGACY_REMOVED;
 use super::{Selection, Survey, Version, pin_edits};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::source::Span;
@@ -28,17 +27,6 @@ pub fn advise(
         Chooser::Nothing if selection.pins.is_empty() => Some(advisor.not_pinned(root, first_sender)),
         _ => advisor.loose_pin(),
     });
-}
-
-impl Releases {
-    /// `1.20`, or `1.21 to 1.44`.
-    pub fn title(&self, joint: &str) -> String {
-        if self.first == self.last {
-            self.first.short()
-        } else {
-            format!("{}{joint}{}", self.first.short(), self.last.short())
-        }
-    }
 }
 
 fn choose(title: String, release: Version) -> Fix {
@@ -146,12 +134,7 @@ impl Advisor<'_> {
     }
 
     fn not_pinned(&self, root: &Module, first_sender: &Span) -> Diagnostic {
-        // Terraform takes the newest release of the day, so never one from before a feature came.
-        let is_too_early = |era: &Releases| {
-            era.last < LEGACY_REMOVED
-                && era.fault.as_ref().is_some_and(|fault| fault.code == codes::PROVIDER_LACKS_FEATURE)
-        };
-        let failing = self.failing(&|era| !is_too_early(era));
+        let failing = self.failing(&|era| !era.is_too_early());
         let best = self.nearest_fine(self.survey.eras.len() - 1, false).map(|era| self.survey.eras[era].last);
         let fix = best.and_then(|release| pin_edits::add(root, release, self.selection.dialect(Some(release))));
         let new = if failing.is_empty() { Diagnostic::note } else { Diagnostic::warning };

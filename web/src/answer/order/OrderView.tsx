@@ -10,6 +10,7 @@ import { found, sought } from "./lighting";
 import { zoom, zoomBy } from "./viewport";
 
 const List = lazy(async () => (await import("./List")).List);
+const ProviderStrip = lazy(async () => (await import("../terraform/ProviderStrip")).ProviderStrip);
 const isListed = computed(() => session.value.isListed ?? false);
 
 function Find(): JSX.Element {
@@ -79,7 +80,7 @@ function Zoom(): JSX.Element {
 
 function Legend({ order }: { order: Order }): JSX.Element {
   const keys: [look: string, meaning: string, (arrow: Arrow) => boolean][] = [
-    ["plain", "dependsOn", ({ isImplicit, isMissing }) => !isImplicit && !isMissing],
+    ["plain", order.terraform ? "depends_on" : "dependsOn", ({ isImplicit, isMissing }) => !isImplicit && !isMissing],
     ["implicit", "implicit, by a reference", ({ isImplicit, isMissing }) => isImplicit && !isMissing],
     ["unsure", "hangs on an unknown", ({ isSure }) => !isSure],
     ["missing", "a wait that is missing", ({ isMissing }) => isMissing],
@@ -105,6 +106,7 @@ export function OrderView({ order }: { order: Order }): JSX.Element {
   if (order.cards.length === 0) return <p class="nothing">There are no resources, so there is nothing to order.</p>;
   return (
     <>
+      {order.terraform?.strip && <ProviderStrip strip={order.terraform.strip} />}
       {isListed.value ? <List order={order} /> : <Graph order={order} />}
       {!isListed.value && <Legend order={order} />}
       <Details order={order} />

@@ -1,0 +1,2 @@
+teams     = ["sales", "support"]
+exclusive = true

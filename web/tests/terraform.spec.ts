@@ -1,0 +1,50 @@
+import { expect } from "@playwright/test";
+import { exampleFile, test } from "./playground";
+
+const example = "Terraform broke one morning";
+const stripOf = (page) => page.getByRole("region", { name: "Provider releases" });
+const release = (page, name) => stripOf(page).getByRole("button", { name });
+
+test("provider 1.20 fails with its reason, and 1.21 passes", async ({ app, page }) => {
+  await app.openExample(example);
+  await expect(app.verdict).toContainText("Azure rejects it: with azurerm 1.20");
+  await expect(app.problems).toContainText("azurerm 1.20 sends 2016-02-01");
+  await expect(release(page, /^azurerm 1\.20 .* fails/)).toHaveAttribute("aria-pressed", "true");
+
+  await release(page, /^azurerm 1\.21/).click();
+  await expect(app.verdict).toContainText("Passes validation: with azurerm 1.21");
+  await expect(release(page, /^azurerm 1\.21/)).toHaveAttribute("aria-pressed", "true");
+
+  await release(page, /^azurerm 4\.0/).hover();
+  await expect(stripOf(page)).toContainText("azurerm 4.0 removed azurerm_template_deployment");
+
+  await app.button("Go back to what the files say").click();
+  await expect(app.verdict).toContainText("with azurerm 1.20");
+});
+
+test("the fix edits the pin", async ({ app }) => {
+  await app.openExample(example);
+  await app.button("Change the pin to = 1.21.0").click();
+  await expect(app.verdict).toContainText("Passes validation");
+  await expect(app.editor).toContainText('version = "= 1.21.0"');
+});
+
+test("without a pin the page says so, and shows which release fails", async ({ app, page }) => {
+  await app.paste(exampleFile("provider-release/main.tf").replace(/.*version = .*\n/, ""));
+  await expect(app.verdict).toContainText("azurerm is not pinned, and with 1.20 this fails");
+  await expect(stripOf(page)).toContainText("Not pinned");
+  await expect(stripOf(page).getByRole("button", { pressed: true })).toHaveCount(0);
+});
+
+test("a deployment opens into its resources, and folds again", async ({ app }) => {
+  await app.openExample(example);
+  await expect(app.button(/riverside-search/)).toBeVisible();
+  await app.button("Fold the deployment catalogue").click();
+  await expect(app.button(/riverside-search/)).toHaveCount(0);
+});
+
+test("a syntax error leaves the other blocks in the graph", async ({ app }) => {
+  await app.paste('resource "a_b" "broken" {\n  name = "x\n}\n\nresource "a_b" "whole" {\n  name = a_b.broken.id\n}\n');
+  await expect(app.verdict).toContainText("a string is never closed");
+  await expect(app.button(/Wave 2: whole/)).toBeVisible();
+});
