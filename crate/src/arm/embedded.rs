@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use super::context::Context;
+use super::deploy::Rehearsal;
 use super::expression::{self, Expr, Form};
 use super::model::Deployment;
 use super::request::{self, Request};
 use super::scope::{Level, Scope};
 use super::session::Session;
-use super::{Inputs, TemplateFile, rehearse_fairly};
+use super::{Inputs, TemplateFile, codes, rehearse_fairly};
 use crate::budget::Budget;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::value::{Hole, Kind, Piece, StandIns, Text, Value};
@@ -62,6 +63,8 @@ impl Destination {
 pub struct Outcome {
     pub deployment: Deployment,
     pub diagnostics: Vec<Diagnostic>,
+    /// An unknown that hides some of its declarations.
+    pub hidden: Option<Node>,
     /// The templates of the workspace that it links.
     pub linked: Vec<Span>,
 }
@@ -93,10 +96,56 @@ pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: 
         rests_on_assumption: false,
     };
     let _ = session.budget.spend(64 * inputs.templates.len(), &root.span);
-    let rehearsal =
-        rehearse_fairly(&session, &TemplateFile { root, is_fragment: false, error: None }, &request, faults);
+    let hidden = hidden_part(&root).cloned();
+    let file = TemplateFile { root, is_fragment: false, error: None };
+    let Rehearsal { mut deployment, mut diagnostics, .. } = rehearse_fairly(&session, &file, &request, faults);
     budget.take_over(&session.budget);
-    Outcome { deployment: rehearsal.deployment, diagnostics: rehearsal.diagnostics, linked: session.links.followed() }
+    if hidden.is_some() {
+        let stands = |fault: &Diagnostic| !EXCUSED_BY_HIDDEN_PARTS.contains(&fault.code);
+        diagnostics.retain(stands);
+        deployment.error = deployment.error.filter(stands);
+        deployment.ok = deployment.error.as_ref().map(|_| false);
+    }
+    Outcome { deployment, diagnostics, hidden, linked: session.links.followed() }
+}
+
+/// Faults that need not hold if a part of the template is unknown.
+const EXCUSED_BY_HIDDEN_PARTS: [Code; 9] = [
+    codes::UNKNOWN_NAME,
+    codes::UNKNOWN_FUNCTION,
+    codes::LATE_EXPRESSION_ERROR,
+    codes::MISSING_PARAMETER,
+    codes::UNDECLARED_PARAMETER,
+    codes::DEPENDENCY_NOT_FOUND,
+    codes::DUPLICATE_RESOURCE,
+    codes::FUNCTION_NOT_ALLOWED_HERE,
+    codes::REFERENCE_NEEDS_API_VERSION,
+];
+
+/// The first unknown that stands for declarations, rather than for a value.
+fn hidden_part(template: &Node) -> Option<&Node> {
+    let sections =
+        ["parameters", "variables", "functions", "definitions"].into_iter().filter_map(|key| template.get(key));
+    let parameters = template.get("parameters").map_or(&[][..], Node::members).iter().map(|member| &member.value);
+    sections.chain(parameters).find(is_unknown).or_else(|| hidden_resource(template))
+}
+
+fn hidden_resource(parent: &Node) -> Option<&Node> {
+    let resources = parent.get("resources")?;
+    let mut each = resources.items().iter().chain(resources.members().iter().map(|member| &member.value));
+    Some(resources).filter(is_unknown).or_else(|| {
+        each.find_map(|resource| {
+            // In a loop, a name that is all unknown must be an expression that tells the members apart.
+            let looped_name = resource.get("copy").and(resource.get("name"));
+            let parts = [Some(resource), resource.get("type"), resource.get("copy"), looped_name];
+            let nested = || hidden_part(resource.get("properties")?.get("template")?);
+            parts.into_iter().flatten().find(is_unknown).or_else(|| hidden_resource(resource)).or_else(nested)
+        })
+    })
+}
+
+fn is_unknown(node: &&Node) -> bool {
+    matches!(node.leaf(), Some(Value::Unknown(_)))
 }
 
 /// Go sends an object's members in the order of their keys, which shows in the listing of symbolic resources.

@@ -83,20 +83,24 @@ pub fn join(folder: &str, path: &str) -> String {
 
 /// The workspace's files, as `file()` sees them.
 pub struct Files {
-    by_path: FxHashMap<String, Span>,
+    /// By their paths in lower case, as Windows and macOS find them.
+    by_path: FxHashMap<String, Vec<Span>>,
+    /// Files that were picked one by one have lost their folders.
+    is_flat: bool,
     read: RefCell<FxHashSet<String>>,
 }
 
 impl Files {
-    pub fn new(files: &[Span]) -> Files {
-        let by_path = files.iter().map(|file| (join(file.file_name(), ""), file.clone())).collect();
-        Files { by_path, read: RefCell::default() }
+    pub fn new<'a>(files: impl Iterator<Item = &'a Span>) -> Files {
+        let mut by_path: FxHashMap<String, Vec<Span>> = FxHashMap::default();
+        files.for_each(|file| by_path.entry(join(file.file_name(), "").to_lowercase()).or_default().push(file.clone()));
+        Files { is_flat: by_path.keys().all(|path| !path.contains('/')), by_path, read: RefCell::default() }
     }
 
-    /// Files that were picked one by one have lost their folders, so the end of the path will do.
     pub fn find(&self, path: &str) -> Option<&Span> {
-        let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
-        starts.into_iter().find_map(|start| self.by_path.get(&path[start..]))
+        let path = if self.is_flat { base_name(path) } else { path };
+        let namesakes = self.by_path.get(&path.to_lowercase())?;
+        namesakes.iter().find(|file| join(file.file_name(), "") == path).or(namesakes.first())
     }
 
     pub fn read(&self, path: &str) -> Option<&Span> {
@@ -111,7 +115,7 @@ impl Files {
         self.read.borrow().contains(name)
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.by_path.keys().map(String::as_str)
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.by_path.values().flatten().map(|file| join(file.file_name(), ""))
     }
 }

@@ -199,12 +199,13 @@ impl Reader {
                 (*what, self.map.locate(range.end - text[range.clone()].trim_start().len()..range.end))
             }
             None => {
-                let what = match text.as_bytes().get(stop) {
-                    Some(b'\'') => "single quotes",
-                    Some(b'\n' | b'\r' | b'\t') => "a line break or a tab inside a string",
-                    _ => "a form that only Azure's own reader takes",
+                let control = text.as_bytes().iter().skip(stop).take(2).position(u8::is_ascii_control);
+                let (what, at) = match control.filter(|_| error.to_string().starts_with("control")) {
+                    Some(distance) => ("a line break or a tab inside a string", stop + distance),
+                    None if text.as_bytes().get(stop) == Some(&b'\'') => ("single quotes", stop),
+                    None => ("a form that only Azure's own reader takes", stop),
                 };
-                (what, self.map.locate(stop..stop + 1))
+                (what, self.map.locate(at..at + 1))
             }
         };
         let removals =

@@ -70,7 +70,9 @@ pub fn analyze(
     if roots.is_empty() {
         roots.extend(modules.values().min_by_key(|module| module.folder.len()));
     }
-    let files = Files::new(if roots.is_empty() { &[] } else { all_files });
+    // A configuration that was pasted over `template.json` is not the template that it reads.
+    let is_data = |file: &&Span| !roots.is_empty() && !of_role(Role::Configuration).any(|own| file.contains(own));
+    let files = Files::new(all_files.iter().filter(is_data));
     let mut outcome =
         Outcome { configurations: Vec::new(), deployments: Vec::new(), deploys_templates: false, files, work: 0 };
     if roots.is_empty() {

@@ -49,6 +49,8 @@ pub struct Wait {
     pub span: Span,
     /// By `depends_on`, rather than by a reference.
     pub is_explicit: bool,
+    /// It would close a ring through a module that cannot be seen into, whose outputs need not hang on all its inputs.
+    pub is_doubtful: bool,
     /// The address of the local, variable, output or module by way of which it comes.
     pub through: Option<String>,
 }

@@ -93,15 +93,7 @@ fn rehearse(run: &Run, arguments: &Arguments, request: Request, is_explained: bo
     let (evaluator, block) = (&run.evaluator, arguments.block);
     let Some(template) = template.clone().filter(|root| !matches!(root.leaf(), Some(Value::Unknown(_)))) else {
         let place = template.as_ref().map_or(block.name_span(), |root| &root.span);
-        let label = match template.as_ref().and_then(Node::leaf) {
-            Some(unknown) => format!("this is {}", quoted(unknown)),
-            None => "it is kept in Azure, or behind a link".to_owned(),
-        };
-        let note = Diagnostic::note(
-            codes::TERRAFORM_TEMPLATE_UNKNOWN,
-            format!("the template of {} is not known here", quoted(&arguments.address)),
-        );
-        let note = note.with_label(place, label).with_resource(&arguments.address);
+        let note = unknown_template("the template", template.as_ref(), arguments);
         return (Deployment::unread(place, api_version, None), Vec::from_iter((!is_explained).then_some(note)));
     };
     let location = destination.group().and_then(|group| run.locations.borrow().get(&group.key()).cloned());
@@ -117,9 +109,26 @@ fn rehearse(run: &Run, arguments: &Arguments, request: Request, is_explained: bo
         has_hidden_parameters: block.is_broken,
         is_watched: evaluator.watch.is_some(),
     };
-    let outcome = embedded::rehearse(embedded, run.setting.arm, run.setting.options, &evaluator.state.budget);
+    let mut outcome = embedded::rehearse(embedded, run.setting.arm, run.setting.options, &evaluator.state.budget);
     outcome.linked.iter().for_each(|file| evaluator.files.mark_read(file));
+    outcome
+        .diagnostics
+        .extend(outcome.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments)));
     (outcome.deployment, outcome.diagnostics)
+}
+
+/// `unknown` is the leaf that stands for `what`, if there is one.
+fn unknown_template(what: &str, unknown: Option<&Node>, arguments: &Arguments) -> Diagnostic {
+    let (place, label) = match unknown.and_then(|node| Some((&node.span, node.leaf()?))) {
+        Some((place, value)) => (place, format!("this is {}", quoted(value))),
+        None => (arguments.block.name_span(), "it is kept in Azure, or behind a link".to_owned()),
+    };
+    Diagnostic::note(
+        codes::TERRAFORM_TEMPLATE_UNKNOWN,
+        format!("{what} of {} is not known here", quoted(&arguments.address)),
+    )
+    .with_label(place, label)
+    .with_resource(&arguments.address)
 }
 
 fn check_name(arguments: &Arguments) -> Option<Diagnostic> {

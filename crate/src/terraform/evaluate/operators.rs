@@ -21,7 +21,7 @@ impl Evaluator<'_> {
     /// A boolean, known or not.
     pub fn condition(&self, expr: &Expr, scope: Scope) -> Outcome {
         match self.evaluate(expr, scope)? {
-            Value::Int(number @ (0 | 1)) if self.dialect == Dialect::Old => Ok(Value::Bool(number == 1)),
+            Value::Int(number) if self.dialect == Dialect::Old => Ok(Value::Bool(number != 0)),
             Value::String(text) if self.dialect == Dialect::Old => truth(&text.to_lowercase().into(), &expr.span),
             value => truth(&value, &expr.span),
         }

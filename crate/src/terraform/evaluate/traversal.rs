@@ -59,6 +59,10 @@ impl Evaluator<'_> {
                 None if self.dialect == Dialect::Old => unknown(container),
                 None => Err(mismatch("an index into a list", "a whole number", key, place)),
             },
+            // 0.11 wraps a map inside a map in a list of one.
+            Value::Object(object) if self.dialect == Dialect::Old && key.as_int() == Some(0) => {
+                Ok(object.members().get("0").unwrap_or(container).clone())
+            }
             Value::Object(object) => {
                 let name = convert::to_string(key).ok_or_else(|| mismatch("a key", "a string", key, place))?;
                 let name = name.as_str().unwrap_or_default();

@@ -75,9 +75,9 @@ fn file_set(arguments: &Arguments) -> Outcome {
     let pattern = glob_as_regex(&join("", &arguments.str(1)?));
     let mut found = Vec::new();
     let matcher = regex_lite::Regex::new(&pattern).map_err(|_| Stop::Unknown)?;
-    for path in arguments.evaluator.files.paths().filter_map(|path| path.strip_prefix(&prefix)) {
+    for path in arguments.evaluator.files.paths() {
         arguments.evaluator.spend(pattern.len() * path.len(), arguments.span)?;
-        found.extend(matcher.is_match(path).then(|| Value::from(path)));
+        found.extend(path.strip_prefix(&prefix).filter(|inside| matcher.is_match(inside)).map(Value::from));
     }
     if found.is_empty() && !arguments.evaluator.is_strict { Err(Stop::Unknown) } else { arguments.set_of(found) }
 }

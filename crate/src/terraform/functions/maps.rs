@@ -40,8 +40,6 @@ fn merge(arguments: &Arguments) -> Outcome {
                 doubtful = object.rest().map(|_| members.len()).or(doubtful);
                 members.extend(convert::pairs(object));
             }
-            // Terraform lets an empty list pass beside null and other lists, and modules lean on that.
-            Value::Array(items) if items.is_empty() => {}
             other => return Err(arguments.wrong(other, index, "a map")),
         }
     }

@@ -108,12 +108,17 @@ impl<'a> Plan<'a> {
         for index in 0..plan.nodes.len() {
             plan.nodes[index].waits = plan.find_waits(index, is_strict, budget, diagnostics)?;
         }
-        let graph = graph_of(plan.nodes.iter().map(|node| node.waits.as_slice()).collect());
+        plan.doubt_rings_through_opaque_modules();
+        let graph = plan.graph();
         let cycles = graph.cycles();
         diagnostics
             .extend(cycles.iter().take(faults::MOST_CYCLES).map(|members| faults::cycle(&plan, &graph, members)));
         plan.sequence = graph.sequence();
         Ok(plan)
+    }
+
+    fn graph(&self) -> Graph {
+        graph_of(self.nodes.iter().map(|node| node.waits.as_slice()).collect())
     }
 
     fn add_scope(
@@ -150,9 +155,10 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Given each node's waits.
+/// Given each node's waits; the doubtful ones are left out.
 pub fn graph_of(waits: Vec<&[model::Wait]>) -> Graph {
-    let edges =
-        waits.iter().enumerate().flat_map(|(source, waits)| waits.iter().map(move |wait| (source, wait.target)));
+    let edges = waits.iter().enumerate().flat_map(|(source, waits)| {
+        waits.iter().filter(|wait| !wait.is_doubtful).map(move |wait| (source, wait.target))
+    });
     Graph::new(waits.len(), edges)
 }

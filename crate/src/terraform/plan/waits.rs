@@ -42,8 +42,13 @@ impl Plan<'_> {
                 references.in_body(&block.body)
             }
         }
-        let wait =
-            |target: usize, span: &Span, is_explicit| Wait { target, span: span.clone(), is_explicit, through: None };
+        let wait = |target: usize, span: &Span, is_explicit| Wait {
+            target,
+            span: span.clone(),
+            is_explicit,
+            is_doubtful: false,
+            through: None,
+        };
         let mut waits = Vec::from_iter(call.map(|(caller, block)| wait(caller, block.name_span(), false)));
         for reference in &references.found {
             let targets = self.targets(reference, scope);
@@ -58,6 +63,18 @@ impl Plan<'_> {
             waits.extend(targets.into_iter().filter(counts).map(|target| wait(target, &reference.span, is_explicit)));
         }
         Ok(waits)
+    }
+
+    pub(super) fn doubt_rings_through_opaque_modules(&mut self) {
+        for ring in self.graph().cycles() {
+            for &member in &ring {
+                let node = &mut self.nodes[member];
+                if matches!(node.declaration, Declaration::Call(_)) && node.callee.is_none() {
+                    let closes = |wait: &&mut Wait| !wait.is_explicit && ring.binary_search(&wait.target).is_ok();
+                    node.waits.iter_mut().filter(closes).for_each(|wait| wait.is_doubtful = true);
+                }
+            }
+        }
     }
 
     /// A module's output waits only for what it reads, but `depends_on` waits for all that is in the module.

@@ -1,6 +1,6 @@
 //! Which release of the provider, and which dialect, a configuration gets.
 
-use super::releases;
+use super::releases::{self, Sender};
 use super::version::{Constraint, Version};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -42,11 +42,17 @@ impl Selection {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Selection {
         let required_dialect = required_dialect(modules);
-        // Whoever writes no expression outside a string writes for 0.11.
+        // Whoever writes no expression outside a string writes for 0.11, unless a resource came after it.
         let is_old_style = |module: &&Module| {
             module.files.iter().any(|file| !file.trimmed().text().starts_with('{') && file.text().contains("\"${"))
         };
-        let likely_dialect = if modules.iter().any(is_old_style) { Dialect::Old } else { Dialect::Hcl2 };
+        let is_newer = |address: &String| {
+            address.starts_with("azapi_")
+                || matches!(address.split('.').next().and_then(Sender::of), Some(Sender::Scoped(_)))
+        };
+        let has_newer_resource = modules.iter().any(|module| module.declarations.keys().any(is_newer));
+        let likely_dialect =
+            if modules.iter().any(is_old_style) && !has_newer_resource { Dialect::Old } else { Dialect::Hcl2 };
         let dialect = required_dialect.as_ref().map_or(likely_dialect, |(dialect, _)| *dialect);
         let written = modules.iter().flat_map(|module| pins_in(module));
         let pins: Vec<Pin> =

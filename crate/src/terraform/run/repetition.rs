@@ -70,7 +70,14 @@ impl Run<'_> {
     /// A `count` or a `for_each` that fails is told, and then counts as unknown.
     pub(super) fn members(&self, block: &Block, instance: usize) -> (Repetition, Vec<Member>) {
         let (count, for_each) = (block.body.get("count"), block.body.get("for_each"));
-        let Some(expr) = count.or(for_each) else { return (Repetition::Once, vec![Member::default()]) };
+        let Some(expr) = count.or(for_each) else {
+            // In 0.11 every resource has a `count`, of 1 by default.
+            let is_old = self.evaluator.dialect == Dialect::Old;
+            return (
+                Repetition::Once,
+                vec![if is_old { counted_member(0_i64.into(), String::new()) } else { Member::default() }],
+            );
+        };
         let expand = if count.is_some() { Self::count } else { Self::for_each };
         let unknown = match self.within(instance, &Member::default(), &|scope| expand(self, expr, scope)) {
             Ok(Ok(members)) => return (if count.is_some() { Repetition::Count } else { Repetition::ForEach }, members),

@@ -14,7 +14,7 @@ use crate::terraform::functions::read_file;
 use crate::terraform::syntax::{Attribute, Block};
 use crate::value::{Hole, Kind, Object, Text, Value};
 
-const META_ARGUMENTS: [&str; 4] = ["count", "for_each", "provider", "depends_on"];
+const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
 
 /// One instance's arguments, less those that are null.
 pub struct Arguments<'a> {
@@ -115,6 +115,7 @@ impl Run<'_> {
             "local_file" | "local_sensitive_file" if !arguments.is_managed() => arguments
                 .get("filename")
                 .and_then(|(path, place)| Some(("content", read_file(evaluator, &path.as_text()?, place)?))),
+            "null_data_source" => arguments.get("inputs").map(|inputs| ("outputs", string_map(Some(inputs)))),
             "terraform_data" => arguments.get("input").map(|(input, _)| ("output", input.clone())),
             "azurerm_resource_group" => arguments.text("name").map(|name| {
                 if let Some(location) = arguments.text("location").as_ref().and_then(Text::as_str) {
@@ -128,7 +129,7 @@ impl Run<'_> {
     }
 }
 
-/// The variables of a `template_file` are all strings.
+/// As a provider keeps a map of strings, such as the variables of a `template_file`.
 fn string_map(variables: Option<(&Value, &Span)>) -> Value {
     match variables {
         Some((Value::Object(object), _)) => {

@@ -18,6 +18,10 @@ impl Parser<'_> {
                 errors.push(self.recover(start, body.blocks.get_mut(count), *error, role));
             }
         }
+        for assigned in body.attributes.extract_if(.., |attribute| role == Role::Configuration && is_block(attribute)) {
+            self.note_only_old(&assigned.name.span, "a block written with `=`");
+            body.blocks.push(as_block(assigned));
+        }
         match role {
             Role::Values => self.read_blocks_as_maps(&mut body, None),
             _ => body.blocks.iter_mut().for_each(|block| self.find_maps(block)),
@@ -65,12 +69,13 @@ impl Parser<'_> {
             self.note_only_old(&name.span, "a name in quotes");
         }
         if self.eat("=") {
+            self.allow_line_break_before(&["\"", "[", "{", "<<"], "a value on the line after its `=`");
             let value = self.expression()?;
             body.attributes.push(Attribute { name, value });
             return self.end_item();
         }
         let mut labels = Vec::new();
-        while !self.eat("{") {
+        while !self.opens_block() {
             labels.push(self.name(if labels.is_empty() { "`=` or `{`" } else { "`{`" })?);
         }
         let mut inner = Body::default();
@@ -81,6 +86,21 @@ impl Parser<'_> {
         outcome?;
         self.eat_old_comma();
         Ok(())
+    }
+
+    fn opens_block(&mut self) -> bool {
+        self.allow_line_break_before(&["{"], "a block's `{` on a line of its own");
+        self.eat("{")
+    }
+
+    /// Line breaks mean nothing to 0.11.
+    fn allow_line_break_before(&mut self, tokens: &[&str], what: &'static str) {
+        let start = self.at;
+        if self.peek().starts_with('\n') && tokens.iter().any(|token| self.skip_lines().starts_with(token)) {
+            self.note_only_old(&self.span(self.at..self.at + 1), what);
+        } else {
+            self.at = start;
+        }
     }
 
     fn items(&mut self, body: &mut Body, opened: usize) -> Outcome<()> {
@@ -153,6 +173,21 @@ impl Parser<'_> {
             body.attributes.push(as_map(block));
         }
     }
+}
+
+/// `locals = { … }`
+fn is_block(attribute: &Attribute) -> bool {
+    matches!(&*attribute.name.text, "locals" | "terraform") && matches!(attribute.value.form, Form::Object(_))
+}
+
+fn as_block(Attribute { name, value }: Attribute) -> Block {
+    let members = if let Form::Object(members) = value.form { members } else { Vec::new() };
+    let attribute = |(key, value): (Expr, Expr)| Attribute {
+        name: Name { text: key.as_plain_text().unwrap_or_default().into(), span: key.span },
+        value,
+    };
+    let body = Body { attributes: members.into_iter().map(attribute).collect(), blocks: Vec::new() };
+    Block { span: name.span.to(&value.span), kind: name, labels: Vec::new(), body, is_broken: false }
 }
 
 fn as_map(block: Block) -> Attribute {

@@ -13,6 +13,10 @@ const OPERATORS: [(&str, u8); 13] = [
     ("+", 5), ("-", 5), ("*", 6), ("/", 6), ("%", 6),
 ];
 
+/// The most used of those that came with HCL2.
+const NEWER_FUNCTIONS: &str =
+    "templatefile jsondecode yamldecode try can tobool tolist tomap tonumber toset tostring range regex";
+
 impl Parser<'_> {
     pub fn expression(&mut self) -> Outcome<Expr> {
         self.eat("");
@@ -163,6 +167,9 @@ impl Parser<'_> {
             name = self.name_from(start);
         }
         if self.eat("(") {
+            if NEWER_FUNCTIONS.split(' ').any(|newer| newer == &*name.text) {
+                self.note_only_hcl2(&name.span);
+            }
             let opened = self.at - 1;
             let (arguments, is_spread) = self.nested(false, |parser| parser.list(")", opened))?;
             return Ok(Form::Call(Box::new(Call { name, arguments, is_spread })));

@@ -24,8 +24,8 @@ pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: 
     let Configuration { blocks, waves, cycles, .. } = configuration;
     let all_waits =
         || blocks.iter().enumerate().flat_map(|(index, block)| block.waits.iter().map(move |wait| (index, wait)));
-    let places =
-        columns(blocks.len(), &mut all_waits().map(|(index, wait)| (index, wait.target)), waves, cycles, &|_| false);
+    let mut edges = all_waits().filter(|(_, wait)| !wait.is_doubtful).map(|(index, wait)| (index, wait.target));
+    let places = columns(blocks.len(), &mut edges, waves, cycles, &|_| false);
     let chain = longest_chain(waves, &|index| blocks[index].waits.iter().map(|wait| wait.target).collect());
     let chained: FxHashSet<usize> = chain.iter().copied().collect();
     let steps: FxHashSet<_> = chain.windows(2).map(|pair| (pair[0], pair[1])).collect();
@@ -38,6 +38,7 @@ pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: 
     let links = all_waits().map(|(index, wait)| ((wait.target, index), wait)).collect();
     Sheet::new(blocks.iter().enumerate().map(entry).collect(), links, |ends @ (from, to), wait| Arrow {
         is_implicit: !wait.is_explicit,
+        is_sure: !wait.is_doubtful,
         is_in_cycle: places[to].1.is_some() && places[to].1 == places[from].1,
         is_on_longest_chain: steps.contains(&ends),
         ..Arrow::new(ends, &wait.span, reason(wait, &blocks[from]))

@@ -24,7 +24,8 @@ fn every_half_typed_example_gives_places_inside_its_file() {
 
 #[test]
 fn what_grows_without_bound_is_refused() {
-    let doubling: String = (1..40).map(|step| format!("l{step} = \"${{local.l{0}}}${{local.l{0}}}\"\n", step - 1)).collect();
+    let doubling: String =
+        (1..40).map(|step| format!("l{step} = \"${{local.l{0}}}${{local.l{0}}}\"\n", step - 1)).collect();
     for main in [
         format!("locals {{ a = {}1 }}", "[(".repeat(5000)),
         format!("locals {{ a = \"{}\" }}", "%{if true}".repeat(5000)),

@@ -40,8 +40,12 @@ fn a_fault_is_placed_in_the_file_that_is_read_however_it_travels() {
 #[test]
 fn an_unknown_inside_an_expression_is_a_hole_in_its_value() {
     let first = thing("[concat('${a_b.c.hex}', '-', string(${a_b.c.n}))]", "");
-    let second = thing("b", r#", "dependsOn": ["[resourceId('A.B/top', concat('${a_b.c.hex}-', string(${a_b.c.n})))]"], "properties": { "n": ${a_b.c.n} }"#);
-    let run = run_template(&heredoc(&format!("\"resources\": [{first}, {second}]")), "resource \"a_b\" \"c\" {}").clean();
+    let second = thing(
+        "b",
+        r#", "dependsOn": ["[resourceId('A.B/top', concat('${a_b.c.hex}-', string(${a_b.c.n})))]"], "properties": { "n": ${a_b.c.n} }"#,
+    );
+    let run =
+        run_template(&heredoc(&format!("\"resources\": [{first}, {second}]")), "resource \"a_b\" \"c\" {}").clean();
     assert_eq!(run.deployment()["waves"], json!([[0], [1]]));
     assert!(run.graph().starts_with("{a_b.c.hex}-"), "{}", run.graph());
 }
@@ -100,12 +104,26 @@ fn an_instance_that_may_not_exist_only_warns() {
 fn a_missing_file_is_named_and_the_other_deployments_are_judged() {
     let run = run_module(&(sending("d", "template_content = file(\"${path.module}/arm/t.json\")") + &probe("1")), &[]);
     assert_eq!(run.first()["message"], "`arm/t.json` is not among the files");
-    assert_eq!([&run.report["deployments"][0]["ok"], &run.report["deployments"][1]["ok"]], [&Value::Null, &json!(true)]);
+    assert_eq!(
+        [&run.report["deployments"][0]["ok"], &run.report["deployments"][1]["ok"]],
+        [&Value::Null, &json!(true)]
+    );
+}
+
+#[test]
+fn a_file_is_found_in_any_letter_case_and_without_its_folder_only_if_all_have_lost_theirs() {
+    let (main, file) = (sending("d", "template_content = file(\"ARM/t.json\")"), template(json!({})).to_string());
+    let verdict = |files: &[(&str, &str)]| run_module(&main, files).deployment()["ok"].clone();
+    assert_eq!([verdict(&[("arm/T.json", &file)]), verdict(&[("t.json", &file)])], [true, true]);
+    assert_eq!(verdict(&[("t.json", &file), ("docs/a.txt", "")]), Value::Null);
 }
 
 #[test]
 fn the_provider_refuses_lenient_json_before_azure_is_asked() {
-    let lenient = format!("\u{feff}{{ // a\n\"$schema\": \"{SCHEMA}\", /* b */ \"contentVersion\": \"1.0.0.0\", \"resources\": [{},],\n}}", thing("a/*b,]", "").replace("top", "top/child"));
+    let lenient = format!(
+        "\u{feff}{{ // a\n\"$schema\": \"{SCHEMA}\", /* b */ \"contentVersion\": \"1.0.0.0\", \"resources\": [{},],\n}}",
+        thing("a/*b,]", "").replace("top", "top/child")
+    );
     let run = run_module(&sending("d", "template_content = file(\"t.json\")"), &[("t.json", &lenient)]);
     assert_eq!((run.rejection(), run.deployment()["error"].get("azureCode")), ("provider-strict-json", None));
     assert_eq!(run.fixed(0).codes("error"), [""; 0]);
@@ -123,8 +141,11 @@ fn the_legacy_map_sends_strings() {
 
 #[test]
 fn outputs_reach_the_blocks_that_read_them() {
-    let template = heredoc(r#""resources": [], "outputs": { "n": { "type": "int", "value": "[add(1, 2)]" }, "l": { "type": "array", "value": [] } }"#);
-    let main = sending("new", &format!("template_content = {template}")) + &legacy("old", &format!("template_body = {template}"));
+    let template = heredoc(
+        r#""resources": [], "outputs": { "n": { "type": "int", "value": "[add(1, 2)]" }, "l": { "type": "array", "value": [] } }"#,
+    );
+    let main = sending("new", &format!("template_content = {template}"))
+        + &legacy("old", &format!("template_body = {template}"));
     let reads = "[jsondecode(azurerm_resource_group_template_deployment.new.output_content).n.value, azurerm_template_deployment.old.outputs.n, azurerm_template_deployment.old.outputs.l]";
     let run = run_module(&(main + &probe(reads)), &[]).clean();
     assert_eq!(run.probed(), &json!([3, "3", { "$unknown": "{azurerm_template_deployment.old.outputs.l}" }]));
@@ -135,16 +156,28 @@ fn the_resources_type_sets_the_scope_and_the_group_gives_its_location() {
     let template = heredoc(&format!("\"resources\": [{}]", thing("[deployment().location]", "")));
     for (kind, more, id) in [
         ("subscription", "", "/subscriptions/00000000-0000-0000-0000-000000000001/providers/A.B/top/uksouth"),
-        ("management_group", "management_group_id = \"/providers/Microsoft.Management/managementGroups/top\"", "/providers/Microsoft.Management/managementGroups/top/providers/A.B/top/uksouth"),
+        (
+            "management_group",
+            "management_group_id = \"/providers/Microsoft.Management/managementGroups/top\"",
+            "/providers/Microsoft.Management/managementGroups/top/providers/A.B/top/uksouth",
+        ),
         ("tenant", "", "/providers/A.B/top/uksouth"),
     ] {
-        let main = format!("resource \"azurerm_{kind}_template_deployment\" \"d\" {{\nname = \"d\"\nlocation = \"UK South\"\n{more}\ntemplate_content = {template}\n}}");
+        let main = format!(
+            "resource \"azurerm_{kind}_template_deployment\" \"d\" {{\nname = \"d\"\nlocation = \"UK South\"\n{more}\ntemplate_content = {template}\n}}"
+        );
         assert_eq!(run_module(&main, &[]).deployment()["resources"][0]["id"], id);
     }
     let template = template.replace("deployment()", "resourceGroup()");
-    let main = sending("d", &format!("template_content = {template}")).replace("\"group\"", "azurerm_resource_group.g.name");
-    let run = run_module(&(main + "resource \"azurerm_resource_group\" \"g\" {\nname = \"shop\"\nlocation = \"West Europe\"\n}"), &[]);
-    assert!(text(&run.deployment()["resources"][0]["id"]).ends_with("/resourceGroups/shop/providers/A.B/top/westeurope"));
+    let main =
+        sending("d", &format!("template_content = {template}")).replace("\"group\"", "azurerm_resource_group.g.name");
+    let run = run_module(
+        &(main + "resource \"azurerm_resource_group\" \"g\" {\nname = \"shop\"\nlocation = \"West Europe\"\n}"),
+        &[],
+    );
+    assert!(
+        text(&run.deployment()["resources"][0]["id"]).ends_with("/resourceGroups/shop/providers/A.B/top/westeurope")
+    );
 }
 
 #[test]
@@ -152,19 +185,28 @@ fn azapi_names_its_own_api_version() {
     let symbolic = template(json!({ "languageVersion": "2.0", "resources": { "a": resource("a", json!({})) } }));
     let body = json!({ "properties": { "mode": "Incremental", "template": symbolic } });
     for body in [body.to_string(), format!("jsonencode({body})")] {
-        let main = format!("resource \"azapi_resource\" \"d\" {{\ntype = \"Microsoft.Resources/deployments@2020-06-01\"\nname = \"d\"\nparent_id = \"/subscriptions/s/resourceGroups/g\"\nbody = {body}\n}}");
+        let main = format!(
+            "resource \"azapi_resource\" \"d\" {{\ntype = \"Microsoft.Resources/deployments@2020-06-01\"\nname = \"d\"\nparent_id = \"/subscriptions/s/resourceGroups/g\"\nbody = {body}\n}}"
+        );
         let run = run_files(&[("main.tf", &main)], json!({}));
         assert_eq!(run.rejection(), "api-version-too-old");
-        assert_eq!(run.fixed(0).clean().deployment()["resources"][0]["id"], "/subscriptions/s/resourceGroups/g/providers/A.B/top/a");
+        assert_eq!(
+            run.fixed(0).clean().deployment()["resources"][0]["id"],
+            "/subscriptions/s/resourceGroups/g/providers/A.B/top/a"
+        );
     }
 }
 
 #[test]
 fn complete_mode_names_what_it_would_delete() {
     let resident = |kind: &str, name: &str, group: &str, more: &str| {
-        format!("resource \"azurerm_{kind}\" \"{name}\" {{\nname = \"{name}\"\nresource_group_name = \"{group}\"\n{more}\n}}\n")
+        format!(
+            "resource \"azurerm_{kind}\" \"{name}\" {{\nname = \"{name}\"\nresource_group_name = \"{group}\"\n{more}\n}}\n"
+        )
     };
-    let deploying = |name: &str| sending(name, &format!("template_content = {}", heredoc(&format!("\"resources\": [{}]", thing(name, "")))));
+    let deploying = |name: &str| {
+        sending(name, &format!("template_content = {}", heredoc(&format!("\"resources\": [{}]", thing(name, "")))))
+    };
     let main = [
         deploying("kept").replace("Incremental", "Complete"),
         deploying("other"),

@@ -7,7 +7,8 @@ fn value_of(expression: &str, rest: &str) -> Value {
 /// The string that Terraform 0.11 makes of `value`, which is written as an argument.
 fn old_value(value: &str, rest: &str) -> Value {
     let template = heredoc(r#""parameters": { "p": { "type": "string" } }, "resources": []"#);
-    let main = pin("1.21.0") + &legacy("d", &format!("template_body = {template}\nparameters {{ p = {value} }}")) + rest;
+    let main =
+        pin("1.21.0") + &legacy("d", &format!("template_body = {template}\nparameters {{ p = {value} }}")) + rest;
     run_files(&[("main.tf", &main)], json!({})).clean().deployment()["parameters"]["p"].clone()
 }
 
@@ -16,7 +17,8 @@ fn expressions_give_what_terraform_gives() {
     let complaint = |(expression, expected): (&str, &str)| {
         let run = run_module(&probe(expression), &[]);
         let actual = if run.codes("error").is_empty() { run.probed().clone() } else { json!("error") };
-        (actual != serde_json::from_str(expected).unwrap_or(json!("error"))).then(|| format!("{expression} gave {actual}"))
+        (actual != serde_json::from_str(expected).unwrap_or(json!("error")))
+            .then(|| format!("{expression} gave {actual}"))
     };
     let cases = include_str!("expressions.txt").lines().filter_map(|line| line.split_once("  ==>  "));
     assert_eq!(cases.filter_map(complaint).collect::<Vec<_>>().join("\n"), "");
@@ -51,12 +53,14 @@ fn a_function_that_is_not_computed_is_unknown_with_a_note() {
 
 #[test]
 fn terraform_0_11_keeps_its_own_rules() {
-    let flag = "variable \"flag\" { default = true }\nvariable \"m\" { type = \"map\"\n default { a = 1, \"b\" = false } }";
+    let flag =
+        "variable \"flag\" { default = true }\nvariable \"m\" { type = \"map\"\n default { a = 1, \"b\" = false } }";
     for (written, expected) in [
         ("\"${var.flag}\"", "1"),
         ("\"${var.flag == true}\"", "false"),
         ("\"${3 == \"3\"}\"", "true"),
         ("\"${7 / 2}\"", "3"),
+        ("\n\"${count.index}\"", "0"),
         ("\"$$5 %{x} %%{y}\"", "$5 %{x} %%{y}"),
         ("\"${jsonencode(var.m)}\"", r#"{"a":"1","b":"0"}"#),
         ("\"${join(\",\",\n list(lookup(map(\"k\", \"v\"), \"k\"), coalesce(\"\", \"\")))}\"", "v,"),
@@ -68,9 +72,16 @@ fn terraform_0_11_keeps_its_own_rules() {
 }
 
 #[test]
+fn terraform_0_11_takes_blocks_in_its_looser_forms() {
+    let rest = "locals = { a = \"x\" }\nresource \"a_b\" \"c\"\n{\n connection = { host = \"${self.ip}\" }\n name = \"${local.a}\" size = 1\n}";
+    assert_eq!(old_value("\"${a_b.c.name}${a_b.c.size}\"", rest), "x1");
+}
+
+#[test]
 fn values_come_from_defaults_files_and_the_form_in_that_order() {
     let names = ["a", "b", "c", "d", "e"];
-    let variables: String = names.iter().map(|name| format!("variable \"{name}\" {{\n type = number\n default = 0\n}}\n")).collect();
+    let variables: String =
+        names.iter().map(|name| format!("variable \"{name}\" {{\n type = number\n default = 0\n}}\n")).collect();
     let main = pin("~> 3.0") + &variables + &probe("[var.a, var.b, var.c, var.d, var.e]");
     let files = [
         ("main.tf", main.as_str()),
@@ -87,13 +98,17 @@ fn values_come_from_defaults_files_and_the_form_in_that_order() {
 fn a_value_is_converted_to_its_variables_type() {
     let variable = "variable \"v\" {\n type = map(object({ a = string, b = optional(set(number), [2, 1]), c = optional(bool) }))\n}";
     let with = |value: &str| run_module(&(probe("var.v") + variable), &[("terraform.tfvars", &format!("v = {value}"))]);
-    assert_eq!(with("{ k = { a = 1, extra = 2 } }").clean().probed(), &json!({ "k": { "a": "1", "b": [1, 2], "c": null } }));
+    assert_eq!(
+        with("{ k = { a = 1, extra = 2 } }").clean().probed(),
+        &json!({ "k": { "a": "1", "b": [1, 2], "c": null } })
+    );
     assert_eq!(with("{ k = {} }").first()["message"], "the value of `v` at `k` has no `a`");
 }
 
 #[test]
 fn a_validation_that_fails_gives_its_message() {
-    let variable = "variable \"v\" {\n default = 5\n validation {\n condition = var.v < 3\n error_message = \"Too many.\"\n }\n}";
+    let variable =
+        "variable \"v\" {\n default = 5\n validation {\n condition = var.v < 3\n error_message = \"Too many.\"\n }\n}";
     assert_eq!(run_module(variable, &[]).first()["message"], "the value of `v` fails its validation: `Too many.`");
 }
 
@@ -110,7 +125,11 @@ fn a_syntax_error_has_its_place_and_spares_the_other_blocks() {
     ] {
         let run = run_module(&format!("resource \"a_b\" \"broken\" {{\n{broken}\n{}", probe("a_b.broken.id")), &[]);
         assert_eq!((text(&run.first()["message"]), run.underlined()[0].as_str()), (message, place));
-        assert_eq!((run.codes("error").len(), run.edges().len(), &run.deployment()["ok"]), (1, 1, &json!(true)), "{broken}");
+        assert_eq!(
+            (run.codes("error").len(), run.edges().len(), &run.deployment()["ok"]),
+            (1, 1, &json!(true)),
+            "{broken}"
+        );
     }
 }
 

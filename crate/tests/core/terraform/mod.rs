@@ -26,7 +26,9 @@ fn legacy(name: &str, arguments: &str) -> String {
 
 /// A template in a heredoc. `sections` is the JSON text that follows its header.
 fn heredoc(sections: &str) -> String {
-    format!("<<-JSON\n  {{\n  \"$schema\": \"{SCHEMA}\",\n  \"contentVersion\": \"1.0.0.0\",\n  {sections}\n  }}\n  JSON")
+    format!(
+        "<<-JSON\n  {{\n  \"$schema\": \"{SCHEMA}\",\n  \"contentVersion\": \"1.0.0.0\",\n  {sections}\n  }}\n  JSON"
+    )
 }
 
 /// A template in a `jsonencode`.
@@ -47,7 +49,12 @@ fn run_template(template: &str, rest: &str) -> Run {
 /// Passes the expression to a template, in whose parameters the report shows its value.
 fn probe(expression: &str) -> String {
     let template = encoded("parameters = { p = { type = \"array\" } }\nresources = []");
-    sending("probe", &format!("template_content = {template}\nparameters_content = jsonencode({{ p = {{ value = [{expression}] }} }})"))
+    sending(
+        "probe",
+        &format!(
+            "template_content = {template}\nparameters_content = jsonencode({{ p = {{ value = [{expression}] }} }})"
+        ),
+    )
 }
 
 impl Run {
@@ -62,7 +69,10 @@ impl Run {
 
     /// `dependent<dependency`
     fn edges(&self) -> Vec<String> {
-        list(&self.report["terraform"]["edges"]).iter().map(|edge| format!("{}<{}", text(&edge[0]), text(&edge[1]))).collect()
+        list(&self.report["terraform"]["edges"])
+            .iter()
+            .map(|edge| format!("{}<{}", text(&edge[0]), text(&edge[1])))
+            .collect()
     }
 
     fn main_file(&self) -> &str {

@@ -28,8 +28,13 @@ fn values_pass_into_a_local_module_and_out_of_it() {
 
 #[test]
 fn two_modules_may_read_each_others_outputs() {
-    let run = with_network(&(call("a", "name = \"a\"\npeer = module.b.id") + &call("b", "name = \"b\"\npeer = module.a.id"))).clean();
-    assert_eq!(run.edges(), ["module.a.a_peering.main<module.b.a_net.main", "module.b.a_peering.main<module.a.a_net.main"]);
+    let run =
+        with_network(&(call("a", "name = \"a\"\npeer = module.b.id") + &call("b", "name = \"b\"\npeer = module.a.id")))
+            .clean();
+    assert_eq!(
+        run.edges(),
+        ["module.a.a_peering.main<module.b.a_net.main", "module.b.a_peering.main<module.a.a_net.main"]
+    );
 }
 
 #[test]
@@ -51,8 +56,16 @@ fn a_module_deploys_a_template_from_its_own_folder_for_each_instance() {
     let inner = sending("d", "count = var.n\ntemplate_content = file(\"${path.module}/t.json\")") + "variable \"n\" {}";
     let main = pin("~> 3.0") + "module \"m\" {\n source = \"../shared/m\"\n count = 3\n n = count.index\n}";
     let file = template(json!({})).to_string();
-    let run = run_files(&[("all/live/main.tf", &main), ("all/shared/m/a.tf", &inner), ("all/shared/m/t.json", &file)], json!({})).clean();
-    let short: Vec<_> = run.addresses().iter().map(|address| address.replace("azurerm_resource_group_template_deployment.", "")).collect();
+    let run = run_files(
+        &[("all/live/main.tf", &main), ("all/shared/m/a.tf", &inner), ("all/shared/m/t.json", &file)],
+        json!({}),
+    )
+    .clean();
+    let short: Vec<_> = run
+        .addresses()
+        .iter()
+        .map(|address| address.replace("azurerm_resource_group_template_deployment.", ""))
+        .collect();
     assert_eq!(short, ["module.m[1].d[0]", "module.m[2].d[0]", "module.m[2].d[1]"]);
     assert_eq!(run.deployment()["file"], "all/shared/m/t.json");
 }
@@ -63,7 +76,22 @@ fn a_remote_module_is_an_opaque_node_and_a_missing_one_names_its_folder() {
     let run = run_module(&(main.to_owned() + &probe("module.far.out")), &[]).clean();
     assert_eq!(run.edges(), ["azurerm_resource_group_template_deployment.probe<module.far", "module.far<a_b.c"]);
     assert_eq!(run.probed(), &json!({ "$unknown": "{module.far.out}" }));
-    assert_eq!(run_module(&call("m", ""), &[]).first()["message"], "the module `m` is in `network`, which is not among the files");
+    assert_eq!(
+        run_module(&call("m", ""), &[]).first()["message"],
+        "the module `m` is in `network`, which is not among the files"
+    );
+}
+
+#[test]
+fn a_ring_through_a_remote_module_is_no_cycle_unless_depends_on_closes_it() {
+    let ring = |closer: &str| {
+        let main = format!(
+            "module \"far\" {{\n source = \"a/b/c\"\n {closer}\n}}\nresource \"a_b\" \"c\" {{ x = module.far.out }}"
+        );
+        run_module(&main, &[])
+    };
+    assert_eq!(ring("x = a_b.c.id").clean().edges(), ["a_b.c<module.far", "module.far<a_b.c"]);
+    assert_eq!(ring("depends_on = [a_b.c]").codes("error"), ["terraform-cycle"]);
 }
 
 #[test]
@@ -78,9 +106,15 @@ fn a_call_must_fit_its_module() {
 #[test]
 fn each_root_module_is_rehearsed_with_its_own_values() {
     let main = pin("~> 3.0") + "variable \"v\" {}\n" + &probe("var.v");
-    let files = [("a/main.tf", main.as_str()), ("a/terraform.tfvars", "v = 1"), ("b/main.tf", &main), ("b/terraform.tfvars", "v = 2")];
+    let files = [
+        ("a/main.tf", main.as_str()),
+        ("a/terraform.tfvars", "v = 1"),
+        ("b/main.tf", &main),
+        ("b/terraform.tfvars", "v = 2"),
+    ];
     let run = run_files(&files, json!({})).clean();
-    let values: Vec<_> = list(&run.report["deployments"]).iter().map(|deployment| &deployment["parameters"]["p"][0]).collect();
+    let values: Vec<_> =
+        list(&run.report["deployments"]).iter().map(|deployment| &deployment["parameters"]["p"][0]).collect();
     assert_eq!(values, [1, 2]);
     assert!(run.addresses()[1].starts_with("b: azurerm_"));
 }
@@ -91,7 +125,10 @@ fn a_cycle_runs_through_locals_and_untaken_branches() {
     let run = run_module(main, &[]);
     assert_eq!(run.report["terraform"]["cycles"], json!([["a_b.x", "a_b.y"]]));
     assert_eq!(run.underlined(), ["local.l", "a_b.y", "a_b.x"]);
-    assert_eq!(run_module("resource \"a_b\" \"x\" {\n count = 2\n v = a_b.x[0].id\n}", &[]).first()["message"], "`a_b.x` refers to itself");
+    assert_eq!(
+        run_module("resource \"a_b\" \"x\" {\n count = 2\n v = a_b.x[0].id\n}", &[]).first()["message"],
+        "`a_b.x` refers to itself"
+    );
 }
 
 #[test]

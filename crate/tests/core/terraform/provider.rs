@@ -4,7 +4,8 @@ use super::*;
 
 /// It passes from 0.3 to 3.117, except with 1.20.
 fn nesting(head: &str) -> String {
-    let nested = merged(deployment("n", json!({ "template": template(json!({})) })), json!({ "apiVersion": "2018-05-01" }));
+    let nested =
+        merged(deployment("n", json!({ "template": template(json!({})) })), json!({ "apiVersion": "2018-05-01" }));
     head.to_owned() + &legacy("d", &format!("template_body = {}", heredoc(&format!("\"resources\": [{nested}]"))))
 }
 
@@ -27,15 +28,21 @@ fn each_release_sends_its_own_api_version() {
         let run = run_files(&[("main.tf", &nesting(&pin("= 1.19.0")))], json!({ "providerVersion": release }));
         assert_eq!((&run.deployment()["apiVersion"], &run.deployment()["ok"]), (&api_version, &json!(ok)), "{release}");
     }
-    assert_eq!(run_files(&[("main.tf", &nesting(&pin("3.0.0")))], json!({ "providerVersion": "1.50" })).codes("error"), ["invalid-option"]);
+    assert_eq!(
+        run_files(&[("main.tf", &nesting(&pin("3.0.0")))], json!({ "providerVersion": "1.50" })).codes("error"),
+        ["invalid-option"]
+    );
 }
 
 #[test]
 fn constraints_of_all_modules_hold_together_and_the_lock_beats_the_newest() {
-    let required = |constraint: &str| format!("terraform {{\n required_providers {{\n azurerm = \"{constraint}\"\n }}\n}}\n");
+    let required =
+        |constraint: &str| format!("terraform {{\n required_providers {{\n azurerm = \"{constraint}\"\n }}\n}}\n");
     let main = nesting(&(required("~> 2.0") + "module \"m\" { source = \"./m\" }\n"));
     let with = |other: (&str, &str)| run_files(&[("main.tf", &main), ("m/a.tf", "locals {}"), other], json!({}));
-    let lock = |version: &str| format!("provider \"example.com/hashicorp/azurerm\" {{\n version = \"{version}\"\n hashes = [\"h1:a\",]\n}}");
+    let lock = |version: &str| {
+        format!("provider \"example.com/hashicorp/azurerm\" {{\n version = \"{version}\"\n hashes = [\"h1:a\",]\n}}")
+    };
     assert_eq!(with(("m/b.tf", "")).clean().deployment()["apiVersion"], "2020-06-01");
     assert_eq!(with(("m/b.tf", &required("< 2.30"))).clean().deployment()["apiVersion"], "2018-05-01");
     assert_eq!(with((".terraform.lock.hcl", &lock("2.5.0"))).clean().deployment()["apiVersion"], "2018-05-01");
@@ -46,13 +53,20 @@ fn constraints_of_all_modules_hold_together_and_the_lock_beats_the_newest() {
 #[test]
 fn a_failing_release_is_blamed_on_its_pin_and_the_fix_moves_it() {
     let run = run_pinned("1.20");
-    assert_eq!((run.rejection(), run.underlined().last().unwrap().as_str()), ("nested-api-version-too-new", "\"1.20\""));
+    assert_eq!(
+        (run.rejection(), run.underlined().last().unwrap().as_str()),
+        ("nested-api-version-too-new", "\"1.20\"")
+    );
     assert!(run.fixed(0).clean().main_file().contains("\"= 1.21.0\""));
 }
 
 #[test]
 fn a_loose_pin_is_narrowed_to_the_releases_that_pass() {
-    for (loose, narrowed) in [("~> 1.19", "~> 1.19, != 1.20.0"), (">= 1.0", ">= 1.0, != 1.20.0, < 4.0.0"), ("< 2", "< 2, >= 0.3.0, != 1.20.0")] {
+    for (loose, narrowed) in [
+        ("~> 1.19", "~> 1.19, != 1.20.0"),
+        (">= 1.0", ">= 1.0, != 1.20.0, < 4.0.0"),
+        ("< 2", "< 2, >= 0.3.0, != 1.20.0"),
+    ] {
         let run = run_pinned(loose);
         assert_eq!(run.codes("warning"), ["provider-pin-loose"], "{loose}");
         assert!(run.fixed(0).clean().main_file().contains(&format!("\"{narrowed}\"")), "{loose}");
@@ -68,10 +82,18 @@ fn a_release_that_this_syntax_cannot_be_used_with_is_no_hazard() {
 #[test]
 fn without_a_pin_the_verdict_is_one_that_all_releases_share() {
     let run = run_files(&[("main.tf", &nesting(""))], json!({}));
-    assert_eq!((&run.deployment()["apiVersion"], &run.deployment()["ok"], run.codes("warning")), (&Value::Null, &Value::Null, vec!["provider-not-pinned"]));
+    assert_eq!(
+        (&run.deployment()["apiVersion"], &run.deployment()["ok"], run.codes("warning")),
+        (&Value::Null, &Value::Null, vec!["provider-not-pinned"])
+    );
     assert_eq!(run_files(&[("main.tf", &probe("1"))], json!({})).clean().deployment()["ok"], true);
-    let symbolic = encoded("languageVersion = \"2.0\"\nresources = { a = { type = \"A.B/c\", apiVersion = \"1\", name = \"a\" } }");
-    assert_eq!(run_files(&[("main.tf", &sending("d", &format!("template_content = {symbolic}")))], json!({})).rejection(), "api-version-too-old");
+    let symbolic = encoded(
+        "languageVersion = \"2.0\"\nresources = { a = { type = \"A.B/c\", apiVersion = \"1\", name = \"a\" } }",
+    );
+    assert_eq!(
+        run_files(&[("main.tf", &sending("d", &format!("template_content = {symbolic}")))], json!({})).rejection(),
+        "api-version-too-old"
+    );
 }
 
 #[test]
@@ -84,6 +106,11 @@ fn a_pin_is_added_where_the_files_would_have_it() {
         "terraform {\r\n  required_providers {\r\n    azurerm = { source = \"hashicorp/azurerm\" }\r\n  }\r\n}\r\n",
     ] {
         let mended = run_files(&[("main.tf", &nesting(head))], json!({})).fixed(0);
-        assert_eq!((&mended.report["diagnostics"], &mended.deployment()["ok"]), (&json!([]), &json!(true)), "{}", mended.main_file());
+        assert_eq!(
+            (&mended.report["diagnostics"], &mended.deployment()["ok"]),
+            (&json!([]), &json!(true)),
+            "{}",
+            mended.main_file()
+        );
     }
 }
