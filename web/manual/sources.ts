@@ -1,12 +1,18 @@
 // Reads what the manual is made of: the README, `docs/`, and a help page for each diagnostic code.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { posix } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { posix, sep } from "node:path";
 
 const root = new URL("../../", import.meta.url);
 
 export const bytesOf = (path: string): Buffer => readFileSync(new URL(path, root));
 export const textOf = (path: string): string => bytesOf(path).toString();
-export const namesIn = (folder: string): string[] => readdirSync(new URL(folder, root)).sort();
+
+/** The paths of the files in a folder and its subfolders. */
+export function namesIn(folder: string): string[] {
+  const names = readdirSync(new URL(folder, root), { recursive: true, encoding: "utf8" });
+  const files = names.filter((name) => statSync(new URL(`${folder}/${name}`, root)).isFile());
+  return files.map((name) => name.replaceAll(sep, "/")).sort();
+}
 
 export interface Page {
   /** In the repository. */
