@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use self::clauses::Clause;
 use super::constraint::{Operator, compare, number};
-use super::eligibility::BUILT_IN_PROPERTIES;
+
 use super::model::{Cluster, Form, Written};
 use crate::value::{fold_case, same_ignoring_case};
 use crate::wording::{closest, listed, quoted};
@@ -160,7 +160,7 @@ impl<'a> Finder<'a, '_> {
         let word = Some(&self.text[clause.name.clone()]).filter(|&word| word != "true")?;
         let values = self.cluster.values_of(word);
         let truth = values.iter().copied().find(|value| value.eq_ignore_ascii_case("true"));
-        let truth = truth.or(self.cluster.nodes.is_empty().then_some("true"));
+        let truth = truth.or((self.cluster.nodes.is_empty() && !word.contains(char::is_whitespace)).then_some("true"));
         let sign = if clause.negation.is_some() { "!=" } else { "==" };
         let place = clause.negation.as_ref().map_or(clause.name.start, |negation| negation.start)..clause.name.end;
         let rule = "A constraint has no booleans. Every name must be compared with a value.";
@@ -197,11 +197,12 @@ impl<'a> Finder<'a, '_> {
 
     fn name(&self, place: &Range<usize>) -> Option<Slip<'a>> {
         let (cluster, name) = (self.cluster, &self.text[place.clone()]);
-        if name.is_empty() || cluster.knows_property(name) {
+        // Without nodes any name may be right: `nodeType` is free to be declared.
+        if name.is_empty() || cluster.nodes.is_empty() || cluster.knows_property(name) {
             return None;
         }
         let bare = name.trim_matches(QUOTES);
-        let names = if cluster.nodes.is_empty() { BUILT_IN_PROPERTIES.into() } else { cluster.property_names() };
+        let names = cluster.property_names();
         let meant = names.iter().copied().find(|known| same_ignoring_case(known, bare));
         let meant = meant.or_else(|| closest(bare, names.iter().copied()).filter(|_| self.guesses));
         let label = match meant {

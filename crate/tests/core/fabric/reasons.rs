@@ -1,5 +1,9 @@
 //! What the page is told: why not here, why nowhere, what moved, and what would survive.
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use rehearse::view::View;
 use rehearse::view::grid::Account;
 
@@ -109,4 +113,61 @@ fn the_summary_names_each_domain_that_a_service_would_not_survive() {
             "Without upgrade domain `2`: no node is left for `Pinned`"
         ]
     );
+}
+
+const PIECES: [&str; 24] = [
+    "Tier",
+    "tier",
+    "Cores",
+    "NodeName",
+    "FaultDomain",
+    "web",
+    "n1",
+    "4",
+    "fd:/a",
+    "é",
+    "[P]",
+    "'",
+    " ",
+    "\n",
+    "==",
+    "=",
+    "!",
+    "<",
+    "^P",
+    "&&",
+    "||",
+    " and ",
+    "(",
+    ")",
+];
+const EVENTS: [&str; 6] = [
+    "node-down n0",
+    "node-up n0",
+    "fault-domain-down fd:/a",
+    "fault-domain-up fd:/a",
+    "upgrade-domain-down 2",
+    "upgrade-domain-up 2",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_constraint_and_any_events_are_accounted_for(pieces in vec(select(&PIECES), 0..7), events in vec(select(&EVENTS), 0..4)) {
+        let (typed, node_type) = (pieces.concat(), json!({ "placementProperties": { "Tier": "web", "Cores": 4 }, "capacities": { "M": 6 } }));
+        let cluster = config(&[("a/1", 0), ("a/2", 1), ("b", 2), ("c/1", 2)], node_type).to_string();
+        let services = stateful("Typed", 2, &constraint(&typed)) + &stateful("S", 3, &load(4, 1)) + &stateless("Child", 2, &affinity("S"));
+        let update = format!("constraint-update S {typed}");
+        for cluster in [cluster.as_str(), ""] {
+            let run = run_files(&[("a", cluster), ("b", &services)], json!({})).after(&[&events[..], &[&update], &events[..]].concat());
+            prop_assert_eq!(list(&grid(&run)["history"]).len(), 2 * events.len() + 1);
+            let node = text(&run.report["cluster"]["nodes"][1]["name"]);
+            for service in ["Typed", "S", "Child"] {
+                prop_assert!(text(&account(&run, service, node)["here"]["headline"]).contains(service));
+            }
+            let has_edit = run.first()["fixes"][0]["edits"][0].is_object();
+            prop_assert!(!has_edit || run.fixed(0).service(0)["rejected"].is_null(), "{:#}", run.first());
+        }
+    }
 }
