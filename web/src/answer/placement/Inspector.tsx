@@ -84,6 +84,9 @@ export function Inspector({ grid, service, node }: Props): JSX.Element {
     <div class={node ? "inspector pinned" : "inspector"}>
       <div aria-live="polite">{node && account?.here && <WhyNotHere here={account.here} />}</div>
       {missing && grid.services.length > 0 && <p class="hint">Why not here? Choose {missing}.</p>}
+      {grid.services.length === 0 && (
+        <p class="hint">No services yet. Add an ApplicationManifest.xml, or a part of one, as a new file.</p>
+      )}
       {node && <NodeDetails grid={grid} node={node} />}
       {service && <ServiceDetails service={service} account={account} />}
     </div>
