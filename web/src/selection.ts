@@ -51,8 +51,10 @@ function choices(): Choice[] {
   const { orders = [], grid } = picture.value ?? {};
   if (grid && shownTab.value === "placement")
     return [
-      ...grid.services.map(({ name, span }) => ({ declaration: span, chosen: { selected: name } })),
-      ...grid.nodes.map(({ name, span }) => ({ declaration: span, chosen: { selectedNode: name } })),
+      ...grid.services.map(({ name, declaration }) => ({ declaration, chosen: { selected: name } })),
+      ...grid.nodes.flatMap(({ name, declaration }) =>
+        declaration ? { declaration, chosen: { selectedNode: name } } : [],
+      ),
     ];
   return orders.flatMap(({ file, cards }) =>
     cards.map(({ key, declaration }) => ({ declaration, chosen: { selected: key, template: file } })),

@@ -1,7 +1,7 @@
 // Light and dark, wide and narrow, by keyboard and by screen reader.
 import { expect } from "@playwright/test";
 import { seriousViolations } from "./accessibility";
-import { test } from "./playground";
+import { exampleFile, test } from "./playground";
 
 const click = (name) => (app) => app.button(name).first().click();
 const example = (title) => (app) => app.openExample(title);
@@ -28,6 +28,11 @@ const tours = {
     [click("Console"), ".starters"],
     [click("uniqueString"), ".kept .printed"],
     [example("One template, three environments"), ".outcome"],
+  ],
+  "the grid and the releases": [
+    [(app) => app.paste(exampleFile("provider-release/main.tf")), ".frame"],
+    [example("A service that runs nowhere"), ".node"],
+    [example("Two halls are not enough"), ".node .mark"],
   ],
   "the problems": [
     [example("A cycle that nobody wrote"), ".card.cycle"],

@@ -21,7 +21,11 @@ test("a cycle pasted without parameter values is drawn, explained, and mended in
 test("two pasted fragments show an empty grid, and one click places the service", async ({ app, page }) => {
   await app.paste('"nodeTypes": [{ "name": "Edge", "placementProperties": { "Faces-Internet": true } }]');
   await app.button("New file").click();
-  await app.paste(exampleFile("gateway/ApplicationManifest.xml").replace('"-1"', '"[Count]"'));
+  await app.paste(
+    exampleFile("gateway/ApplicationManifest.xml")
+      .match(/<DefaultServices>.*<\/DefaultServices>/s)[0]
+      .replace('"-1"', '"[Count]"'),
+  );
   await expect(app.verdict).toContainText("JSON true reached the nodes as the text True");
   await expect(page.locator(".node")).toHaveCount(3);
   await expect(page.locator(".node .mark")).toHaveCount(0);

@@ -53,6 +53,9 @@ test("the values show bodies, variables and outputs, with what is unknown marked
 test("the console evaluates in the template's context, and follows the settings", async ({ app, page }) => {
   await app.button("Console").click();
   const [prompt, panel] = [page.getByRole("textbox", { name: "Expression" }), page.getByLabel("Expression console")];
+  await prompt.pressSequentially("resourceGroup().loc");
+  await page.getByRole("option", { name: "location" }).click();
+  await expect(panel.getByRole("status")).toHaveText('"westus2"');
   await prompt.fill("variables('servr')");
   await expect(panel.getByRole("status")).toContainText("no variable servr");
   await prompt.fill("concat(last(variables('privateTiers')), subscription().subscriptionId)");

@@ -47,7 +47,8 @@ function language(mode: Mode, commentTokens: object): Language {
     startState: () => ({ modes: [mode] }),
     copyState: (state) => ({ ...state }),
     token,
-    languageData: { commentTokens },
+    // Brackets also close before a quote, where an expression starts.
+    languageData: { commentTokens, closeBrackets: { before: ')]}:;>,"' } },
   });
 }
 

@@ -104,6 +104,7 @@ export const look: Extension = [
       zIndex: "1",
     },
     ".cm-panel.cm-search": { padding: "6px 28px 6px 10px" },
+    ".cm-panel.cm-search [name=select]": { display: "none" },
     ".cm-panel.cm-search label": { fontSize: "inherit" },
     ".cm-panel.cm-search [name=close], .cm-panel.cm-panel-lint [name=close]": {
       padding: "2px 6px",

@@ -8,10 +8,16 @@ import { query } from "../core/query";
 import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
 import { change, changeUndoably, files, isEdited, isReadOnly, newWorkId, open, session } from "../state";
 
-/** It stands until the files change again. */
-export const offer = signal<{ files: WorkspaceFile[]; text: string; label: string; take(): void } | undefined>(
-  undefined,
-);
+interface Offer {
+  /** It stands until these change. */
+  files: WorkspaceFile[];
+  text: string;
+  label: string;
+  isUrged: boolean;
+  take(): void;
+}
+
+export const offer = signal<Offer | undefined>(undefined);
 
 interface Paste {
   text: string;
@@ -36,20 +42,20 @@ async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<voi
   } else if (held && isOtherKind) {
     const take = (): void =>
       changeUndoably(`Move ${pasted.noun} to a new tab`, withFile(before, { name: pasted.usualName, text }));
-    // What was pasted over an example has taken its place, and needs only a fitting name.
-    if (replacesAll && !wasOwn && before.files.length === 1) rename();
-    offer.value = {
-      files: files.value,
-      text: `You pasted ${pasted.noun} into ${held.noun}.`,
-      label: "Move it to a new tab",
-      take,
-    };
+    // What was pasted over an example has most likely been meant to take its place.
+    const isMeant = replacesAll && !wasOwn && before.files.length === 1;
+    if (isMeant) rename();
+    const said = isMeant
+      ? `This is ${pasted.noun}, in place of ${held.noun}.`
+      : `You pasted ${pasted.noun} into ${held.noun}.`;
+    offer.value = { files: files.value, text: said, label: "Move it to a new tab", take, isUrged: !isMeant };
   } else if (pasted.isWhole && !replacesAll && !wasOwn) {
     const take = (): void => change(withText(before, name, text));
     offer.value = {
       files: after,
       text: `You pasted ${pasted.noun} inside the example.`,
       label: "Replace the example",
+      isUrged: true,
       take,
     };
   }

@@ -8,16 +8,16 @@ import { FileTabs } from "./FileTabs";
 
 /** What may be done about the last change: take it back, or put a paste elsewhere. */
 function Afterthought(): JSX.Element {
-  const done = undoable.value && { text: `Done: ${undoable.value.label}`, label: "Undo", take: undo };
+  const done = undoable.value && { text: `Done: ${undoable.value.label}`, label: "Undo", take: undo, isUrged: false };
   const shown = done ?? (offer.value?.files === files.value ? offer.value : undefined);
   return (
     <div aria-live="polite">
       {shown && (
-        <p class={done ? "undo" : "undo offer"}>
+        <p class={shown.isUrged ? "undo offer" : "undo"}>
           <span>
             <Prose text={shown.text} />
           </span>
-          <button type="button" class={done ? "link" : "button primary"} onClick={shown.take}>
+          <button type="button" class={shown.isUrged ? "button primary" : "link"} onClick={shown.take}>
             {shown.label}
           </button>
         </p>

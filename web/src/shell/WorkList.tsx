@@ -76,7 +76,7 @@ export function WorkList(): JSX.Element {
       <p class="hint foot">
         {isSaving.value
           ? "Whatever you change is saved in this browser as you type, and listed here."
-          : "Your latest work is not saved. It lasts until you close this tab."}
+          : "Not all of this is saved. It lasts until you close this tab."}
       </p>
     </>
   );

@@ -51,8 +51,17 @@ function push(): void {
     localStorage.removeItem(keyPrefix + id);
     seen.delete(id);
   }
-  // The oldest first, so that one which does not fit keeps no earlier one from being saved.
-  for (const work of works.value.filter(isUnsaved).reverse()) write(work);
+  // One that does not fit must keep no other from being saved.
+  const refusals = works.value.filter(isUnsaved).flatMap((work) => {
+    try {
+      write(work);
+      return [];
+    } catch (error) {
+      return [error];
+    }
+  });
+  sessionStorage.setItem(shownKey, workId.value ?? "");
+  if (refusals.length > 0) throw refusals[0];
 }
 
 function write(work: Work): void {
@@ -67,7 +76,7 @@ function refused(error: unknown): void {
   isSaving.value = false;
   const why =
     error instanceof DOMException && error.name === "QuotaExceededError"
-      ? "This browser's storage is full, so your latest work is not saved. Delete some under Your work, or download the files"
+      ? "This browser's storage is full, so not all of your work is saved. Delete some under Your work, or download the files"
       : "This browser does not let the page store anything, so your work is not saved. Download the files";
   notify({ topic: "storage", severity: "warning", text: `${why} before you leave.` });
 }
@@ -75,7 +84,6 @@ function refused(error: unknown): void {
 function save(): void {
   try {
     push();
-    sessionStorage.setItem(shownKey, workId.value ?? "");
     localStorage.setItem(sizesKey, String(new URLSearchParams(paneSizes.value)));
     isSaving.value = true;
     dismiss("storage");

@@ -91,8 +91,12 @@ pub fn form(workspace: Workspace, file: &str) -> Form {
 
     let parameters = template.into_iter().flat_map(|template| declarations(&template.root));
     let variables = configuration.into_iter().flat_map(|configuration| &configuration.variables);
+    // A manifest may take it, and passes over what it does not.
     let is_declared = |name: &str| {
-        templates.iter().any(|template| template.root.get("parameters").is_some_and(|all| all.member(name).is_some()))
+        !inputs.fabric.manifests.is_empty()
+            || templates
+                .iter()
+                .any(|template| template.root.get("parameters").is_some_and(|all| all.member(name).is_some()))
             || configurations
                 .iter()
                 .flat_map(|configuration| &configuration.variables)
