@@ -72,6 +72,7 @@ test("two elements and an iframe work side by side, and leave the host alone", a
   await page.locator("#fetched").scrollIntoViewIfNeeded();
   await expect(fetched.locator(".verdict")).toContainText("This would not run");
   await expect(fetched.locator(".tabs")).toContainText("a/ApplicationManifest.xml");
+  await fetched.getByText("edge0", { exact: true }).first().click();
   expect(await hostState()).toEqual(before);
 });
 

@@ -2,6 +2,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { notices, notify } from "../notices";
+import { chooseNothing } from "../selection";
 import { restored } from "../session";
 import { openLink } from "../share/opening";
 import { Notices } from "../shell/Notices";
@@ -45,7 +46,10 @@ function revealFirstFault(): void {
     queueMicrotask(() => {
       stop();
       const { selected, activeFile } = session.value;
-      if (severity !== "note" && !selected && labels?.[0]?.span.file === activeFile) reveal(labels[0].span);
+      if (severity === "note" || selected || labels?.[0]?.span.file !== activeFile) return;
+      reveal(labels[0].span);
+      // The cursor has chosen a resource, whose details would only make the embed taller.
+      chooseNothing();
     });
   });
 }
