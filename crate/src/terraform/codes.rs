@@ -37,7 +37,7 @@ pub const PROVIDER_NOT_PINNED: Code = "provider-not-pinned";
 /// A deployment in Complete mode would delete what Terraform made.
 pub const COMPLETE_MODE_DELETES: Code = "complete-mode-deletes";
 
-/// Whether a code is one of those here that an error can have, rather than one of a template's.
+/// Whether a fault is Terraform's or the provider's, rather than a template's or Azure's.
 pub fn is_own(code: Code) -> bool {
     code.starts_with("terraform-") || code.starts_with("provider-")
 }

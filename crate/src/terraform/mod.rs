@@ -110,9 +110,17 @@ pub fn analyze(
         }
     }
     diagnostics.extend(budget.refusal().cloned());
-    let mut seen = FxHashSet::default();
-    diagnostics.retain(|fault| seen.insert((fault.code, fault.message.clone(), fault.place().cloned())));
+    remove_repeats(diagnostics);
     outcome
+}
+
+/// A module's faults come up in each call of it. And a name that is not declared is told once, unless it is a slip to mend.
+fn remove_repeats(diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|fault| {
+        let is_told_once = fault.code == codes::TERRAFORM_UNDECLARED && fault.fixes.is_empty();
+        seen.insert((fault.code, fault.message.clone(), fault.place().filter(|_| !is_told_once).cloned()))
+    });
 }
 
 /// An empty option chooses none.

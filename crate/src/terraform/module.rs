@@ -1,9 +1,10 @@
 //! What the files of one folder declare.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::codes;
-use super::files::{Role, base_name};
+use super::files::{Role, base_name, join};
 use super::syntax::{self, Attribute, Block, Body, Clues};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::source::Span;
@@ -139,8 +140,14 @@ impl Module {
         }
         match earlier.body_mut().zip(declaration.body_mut()) {
             Some((base, changes)) => {
-                base.attributes.retain(|attribute| changes.attribute(&attribute.name.text).is_none());
-                base.blocks.retain(|block| changes.blocks_of(&block.kind.text).next().is_none());
+                let names = changes
+                    .attributes
+                    .iter()
+                    .map(|attribute| &attribute.name)
+                    .chain(changes.blocks.iter().map(|block| &block.kind));
+                let replaced: FxHashSet<&str> = names.map(|name| &*name.text).collect();
+                base.attributes.retain(|attribute| !replaced.contains(&*attribute.name.text));
+                base.blocks.retain(|block| !replaced.contains(&*block.kind.text));
                 base.attributes.append(&mut changes.attributes);
                 base.blocks.append(&mut changes.blocks);
             }
@@ -170,7 +177,7 @@ impl Module {
     /// The folder that a `module` block names, if it is a local one.
     pub fn local_source(&self, call: &Block) -> Option<String> {
         let source = call.body.get("source")?.as_plain_text()?;
-        source.starts_with('.').then(|| super::files::join(&self.folder, &source))
+        source.starts_with('.').then(|| join(&self.folder, &source))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::terraform::json::Document;
 use crate::terraform::provider::Version;
 use crate::terraform::provider::releases::{EXACT_MODE, LEGACY_REMOVED, PARAMETERS_BODY, Sender, TEMPLATE_SPECS};
 use crate::terraform::run::{Arguments, Run};
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::wording::{closest, quoted};
 
 const MODES: [&str; 2] = ["Incremental", "Complete"];
@@ -33,10 +33,7 @@ pub fn request(run: &Run, arguments: &Arguments, sender: Sender) -> Request {
     let mut read = |name: &str| -> Option<Node> {
         let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
         let Document { root, fault } = Document::read(&run.evaluator, string, place);
-        let is_elsewhere = |fault: &Diagnostic| !fault.place().is_some_and(|own| place.contains(own));
-        faults.extend(fault.map(|fault| {
-            if is_elsewhere(&fault) { fault.with_label(place, "the provider reads it here") } else { fault }
-        }));
+        faults.extend(fault.map(|fault| trace_to_argument(fault, string, place)));
         Some(root)
     };
     let (template, typed) = (read(template), read(typed_parameters));
@@ -63,6 +60,20 @@ pub fn request(run: &Run, arguments: &Arguments, sender: Sender) -> Request {
         complete_mode: arguments.get("deployment_mode").filter(|_| is_complete).map(|(_, place)| place.clone()),
         faults,
     }
+}
+
+/// `fault` is in the JSON of `string`, which the argument at `place` gives.
+fn trace_to_argument(fault: Diagnostic, string: &Value, place: &Span) -> Diagnostic {
+    if fault.place().is_some_and(|own| place.contains(own)) {
+        return fault;
+    }
+    let is_unfilled = place.text().starts_with("file(") && string.as_str().is_some_and(|text| text.contains("${"));
+    let label = if is_unfilled {
+        "`file` leaves each `${…}` as it is; `templatefile` fills them in"
+    } else {
+        "the provider reads it here"
+    };
+    fault.with_label(place, label)
 }
 
 fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Option<Diagnostic> {

@@ -2,25 +2,23 @@
 
 use std::rc::Rc;
 
-use super::{Binding, Evaluator, Origin, Outcome, Scope, failure, mismatch};
+use super::{Binding, Evaluator, Origin, Outcome, RECORD, Scope, failure, mismatch};
 use crate::source::Span;
 use crate::terraform::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::terraform::{convert, json};
 use crate::value::{Kind, Value};
 use crate::wording::quoted;
 
-/// What a member is charged for the record of its origin.
-const RECORD: usize = 128;
-
 impl Evaluator<'_> {
     pub(super) fn tuple(&self, written: &[Expr], span: &Span, scope: Scope) -> Outcome {
+        self.spend(RECORD, span)?;
         let (mut items, mut spans) = (Vec::new(), Vec::new());
         for item in written {
             // In 0.11, `["${list}"]` is the list itself.
             let is_spliced = self.dialect == Dialect::Old && matches!(item.form, Form::Template(_));
             match self.argument(item, scope)? {
                 Value::Array(inner) if is_spliced => {
-                    self.spend(inner.len() * RECORD, span)?;
+                    self.spend(inner.len() * 32, span)?;
                     items.extend_from_slice(&inner);
                 }
                 Value::Unknown(hole) if is_spliced && hole.kind == Some(Kind::Array) => {
@@ -34,6 +32,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn object(&self, written: &[(Expr, Expr)], span: &Span, scope: Scope) -> Outcome {
+        self.spend(RECORD, span)?;
         let (mut members, mut is_open) = (Vec::new(), false);
         for (key, value) in written {
             let member = self.argument(value, scope)?;

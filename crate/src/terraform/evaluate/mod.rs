@@ -23,6 +23,9 @@ use crate::wording::quoted;
 
 pub type Outcome<T = Value> = Result<T, Box<Diagnostic>>;
 
+/// What the record of a value's origin is charged.
+const RECORD: usize = 256;
+
 /// What one step of evaluation is charged, beside the size of what it makes.
 const STEP: usize = 64;
 
@@ -128,6 +131,7 @@ impl Evaluator<'_> {
     }
 
     fn reference(&self, root: &str, steps: &[Step], span: &Span, scope: Scope) -> Outcome {
+        self.spend(root.len() + steps.iter().take(2).map(Step::weight).sum::<usize>(), span)?;
         let bound = scope.bindings().find(|binding| binding.name == root).map(|binding| (binding.value.clone(), 0));
         let Some((value, taken)) = bound.or_else(|| scope.names?.resolve(root, steps)) else {
             let label = match root {
@@ -187,7 +191,8 @@ impl Evaluator<'_> {
 
     /// An unknown that reads as the text at `span`, and equals no other.
     pub fn unknown(&self, span: &Span, kind: Option<Kind>) -> Hole {
-        let words: Vec<&str> = span.text().split_whitespace().take(16).collect();
+        let start = span.slice(0..200);
+        let words: Vec<&str> = start.text().split_whitespace().collect();
         Hole::new(&words.join(" "), kind, self.state.serial.replace(self.state.serial.get() + 1))
     }
 }

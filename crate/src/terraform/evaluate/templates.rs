@@ -1,6 +1,6 @@
 //! Renders strings, heredocs and template files, and keeps where each stretch of the result was written.
 
-use super::{Evaluator, Names, Origin, Outcome, Scope, mismatch};
+use super::{Evaluator, Names, Origin, Outcome, RECORD, Scope, mismatch};
 use crate::limits;
 use crate::source::Span;
 use crate::terraform::convert;
@@ -29,6 +29,7 @@ impl Evaluator<'_> {
         if let [Part::Interpolation(_, only)] = parts {
             return self.evaluate(only, scope);
         }
+        self.spend(RECORD, span)?;
         let mut rendering = Rendering { text: Text::default(), map: SourceMap::empty(span), size: 0 };
         self.render(parts, scope, &mut rendering)?;
         Ok(self.state.origins.text(rendering.text.into(), rendering.map))

@@ -12,6 +12,7 @@ impl Evaluator<'_> {
     pub(super) fn traverse(&self, mut value: Value, mut steps: &[Step], place: &Span, scope: Scope) -> Outcome {
         while let Some((step, rest)) = steps.split_first() {
             steps = rest;
+            self.spend(step.weight(), place)?;
             value = match step {
                 Step::Member(name) => self.member(&value, &Value::String(name.text.clone()), &name.span)?,
                 Step::Index(index) => self.member(&value, &self.evaluate(index, scope)?, &index.span)?,

@@ -98,6 +98,11 @@ impl<'a> Plan<'a> {
                     Some(module) => {
                         let prefix = format!("{}.", node.address);
                         plan.nodes[next].callee = Some(plan.scopes.len());
+                        // Each variable looks through the arguments for its own.
+                        budget.spend(
+                            block.body.attributes.len().saturating_mul(module.declarations.len()),
+                            block.name_span(),
+                        )?;
                         faults::check_call(block, module, diagnostics);
                         plan.add_scope(module, Some((next, block)), &prefix, budget)?;
                     }

@@ -48,9 +48,7 @@ impl Advisor<'_> {
     /// If `fault` comes with this release and not with others, says what chose it, and offers the nearest that is fine.
     fn blame(&self, release: Version, fault: &mut Diagnostic) {
         let (selection, era) = (self.selection, Survey::era_of(release));
-        let own = &self.survey.eras[era];
-        let is_own = own.fault.as_ref().is_some_and(|own| own.code == fault.code && own.place() == fault.place());
-        let Some(better) = self.nearest_fine(era, false).filter(|_| own.is_own_fault && is_own) else { return };
+        let Some(better) = self.nearest_fine(era, false).filter(|_| self.survey.is_due_to(era, fault)) else { return };
         let target = if better > era { self.survey.eras[better].first } else { self.survey.eras[better].last };
         let try_it = choose(format!("Try azurerm {target}"), target);
         let (cause, fix) = match (selection.chosen_by, &selection.locked, selection.pins.first()) {

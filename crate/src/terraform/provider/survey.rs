@@ -32,6 +32,10 @@ struct Trial {
 }
 
 impl Trial {
+    fn has(&self, fault: &Diagnostic) -> bool {
+        self.errors.iter().any(|own| own.code == fault.code && own.place() == fault.place())
+    }
+
     fn of(findings: &Findings) -> Rc<Trial> {
         let rejections = findings.deployments.iter().filter_map(|sent| sent.deployment.error.as_ref());
         let errors = rejections.chain(findings.diagnostics.iter().filter(|fault| fault.is_error())).take(64);
@@ -45,6 +49,11 @@ impl Trial {
             passes: findings.deployments.iter().all(|sent| sent.deployment.ok == Some(true)),
         })
     }
+}
+
+/// Whether every release has this error.
+fn is_shared(trials: &[Option<Rc<Trial>>], fault: &Diagnostic) -> bool {
+    trials.iter().flatten().all(|trial| trial.has(fault))
 }
 
 impl Survey {
@@ -69,18 +78,12 @@ impl Survey {
             done.last().map(|(_, trial)| trial.clone())
         };
         let trials: Vec<_> = ERAS.iter().map(|&(first, _)| trial(first)).collect();
-        let is_shared = |fault: &Diagnostic| {
-            let has = |trial: &Rc<Trial>| {
-                trial.errors.iter().any(|other| other.code == fault.code && other.place() == fault.place())
-            };
-            trials.iter().flatten().all(has)
-        };
         let era = |(index, trial): (usize, &Option<Rc<Trial>>)| {
             let (first, last) = ERAS[index];
             let is_inside =
                 |version: &Version| *version >= first && ERAS.get(index + 1).is_none_or(|(next, _)| version < next);
             let errors = trial.as_ref().map_or(&[][..], |trial| &trial.errors);
-            let own_fault = errors.iter().find(|fault| !is_shared(fault));
+            let own_fault = errors.iter().find(|fault| !is_shared(&trials, fault));
             let mut seen = FxHashSet::default();
             Releases {
                 first,
@@ -103,6 +106,11 @@ impl Survey {
     /// The index of the era that holds a release.
     pub fn era_of(release: Version) -> usize {
         ERAS.iter().rposition(|(first, _)| *first <= release.min(NEWEST)).unwrap_or(0)
+    }
+
+    /// Whether the error comes with this era, and not with all.
+    pub fn is_due_to(&self, era: usize, fault: &Diagnostic) -> bool {
+        self.trials[era].as_ref().is_some_and(|trial| trial.has(fault)) && !is_shared(&self.trials, fault)
     }
 
     /// Whether a configuration is best off with this era: it can be used, was tried, and has no fault of its own.

@@ -63,6 +63,7 @@ impl Run<'_> {
     fn given(&self, variable: &Block, instance: usize) -> Outcome<Option<(Value, Span)>> {
         let (name, own) = (variable.label(0), &self.instances[instance]);
         if let Some((caller, (_, call))) = own.caller.zip(self.setting.plan.scopes[own.scope].call) {
+            self.evaluator.spend(call.body.attributes.len(), call.name_span())?;
             let Some(argument) = call.body.get(name) else {
                 return Ok(call
                     .is_broken

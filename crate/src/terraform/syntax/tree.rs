@@ -157,6 +157,13 @@ impl Expr {
     }
 }
 
+impl Step {
+    /// What taking it costs, less its index.
+    pub fn weight(&self) -> usize {
+        8 + if let Step::Member(name) = self { name.text.len() } else { 0 }
+    }
+}
+
 impl Name {
     /// As an object's key.
     pub fn to_expr(&self) -> Expr {
