@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { seriousViolations } from "./accessibility";
 import { exampleFile, test } from "./playground";
 
 const example = "Terraform broke one morning";
@@ -7,15 +8,20 @@ const release = (page, name) => stripOf(page).getByRole("button", { name });
 
 test("provider 1.20 fails with its reason, and 1.21 passes", async ({ app, page }) => {
   await app.openExample(example);
-  await expect(app.verdict).toContainText("Azure rejects it: with azurerm 1.20");
+  await expect(app.verdict).toContainText("Azure would reject this at apply: with azurerm 1.20");
   await expect(app.problems).toContainText("azurerm 1.20 sends 2016-02-01");
-  await expect(release(page, /^azurerm 1\.20 .* fails/)).toHaveAttribute("aria-pressed", "true");
+  await expect(release(page, /azurerm 1\.20 fails: the deploy api-version 2016-02-01/)).toHaveAttribute(
+    "aria-pressed",
+    "true",
+  );
 
-  await release(page, /^azurerm 1\.21/).click();
-  await expect(app.verdict).toContainText("Passes validation: with azurerm 1.21");
-  await expect(release(page, /^azurerm 1\.21/)).toHaveAttribute("aria-pressed", "true");
+  expect(await seriousViolations(page)).toEqual([]);
 
-  await release(page, /^azurerm 4\.0/).hover();
+  await release(page, /azurerm 1\.21/).click();
+  await expect(app.verdict).toContainText(/Passes validation: .* under azurerm 1\.21/);
+  await expect(release(page, /azurerm 1\.21/)).toHaveAttribute("aria-pressed", "true");
+
+  await release(page, /azurerm 4\.0 to/).hover();
   await expect(stripOf(page)).toContainText("azurerm 4.0 removed azurerm_template_deployment");
 
   await app.button("Go back to what the files say").click();

@@ -32,7 +32,7 @@ pub struct StripRange {
     pub title: String,
     /// The release that stands for it.
     pub version: String,
-    /// The api-version that it deploys with, or that it has no such resource.
+    /// The api-version that it deploys with; or that it has no such resource, or needs another Terraform.
     pub sends: String,
     pub tone: Tone,
     /// A sentence on how it fares, and why.
@@ -50,6 +50,14 @@ impl Strip {
         let summary = match (provider.version, provider.chosen_by) {
             (Some(version), Chooser::Options) => format!("Trying {version}"),
             (Some(version), Chooser::LockFile) => format!("{version}, as the lock file says"),
+            (Some(version), _)
+                if provider
+                    .constraints
+                    .iter()
+                    .any(|(text, _)| Version::parse(text.trim_start_matches('=')) == Some(version)) =>
+            {
+                format!("{version}, as pinned")
+            }
             (Some(version), _) => format!("{}, the newest that {constraints} admits", version.short()),
             (None, _) if provider.constraints.is_empty() => {
                 "Not pinned: each `terraform init` may take another release".to_owned()
@@ -81,10 +89,10 @@ impl StripRange {
         StripRange {
             title: releases.title("–"),
             version: nearest_to_the_break(releases).to_string(),
-            sends: if releases.api_versions.is_empty() {
-                "no resource".to_owned()
-            } else {
-                releases.api_versions.join(", ")
+            sends: match releases.api_versions.as_slice() {
+                [] => "no resource".to_owned(),
+                _ if !releases.is_usable && releases.fault.is_none() => "other Terraform".to_owned(),
+                versions => versions.join(", "),
             },
             tone,
             outcome,
@@ -103,6 +111,11 @@ fn outcome(releases: &Releases) -> (Tone, String) {
     };
     let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
     match &releases.fault {
+        Some(fault)
+            if releases.is_own_fault && releases.api_versions.iter().any(|sent| fault.message.contains(sent)) =>
+        {
+            (Tone::Error, format!("{name} fails: {}", fault.message))
+        }
         Some(fault) if releases.is_own_fault => (Tone::Error, format!("{sending} fails: {}", fault.message)),
         Some(fault) => (Tone::Error, format!("{name} fails as every release does: {}", fault.message)),
         None if !releases.is_usable => (

@@ -58,8 +58,9 @@ impl Verdict {
         } else if let Some(fault) = rejection.filter(|_| analysis.lone_deployments().is_empty()) {
             return verdict(
                 Tone::Error,
-                "Passes plan, then Azure rejects it",
-                &format!("{}{}", with_release(analysis), fault.message),
+                "Azure would reject this at apply",
+                &release(analysis)
+                    .map_or(fault.message.clone(), |release| format!("with {release}, {}", fault.message)),
             );
         } else if let Some(fault) = rejection {
             return verdict(Tone::Error, "Azure would reject this", &fault.message);
@@ -110,13 +111,13 @@ fn stops_terraform(fault: &Diagnostic) -> bool {
     fault.is_error() && fault.azure_code.is_none() && is_own(fault.code)
 }
 
-/// "with azurerm 1.20, "
-fn with_release(analysis: &Analysis) -> String {
+/// "azurerm 1.20"
+fn release(analysis: &Analysis) -> Option<String> {
     match analysis.terraform.as_slice() {
         [Configuration { provider: Some(Provider { version: Some(version), .. }), .. }] => {
-            format!("with azurerm {}, ", version.short())
+            Some(format!("azurerm {}", version.short()))
         }
-        _ => String::new(),
+        _ => None,
     }
 }
 
@@ -125,9 +126,10 @@ fn configurations(analysis: &Analysis) -> (Tone, &'static str, String) {
     let (all, unknown) =
         (analysis.deployments.len(), analysis.deployments.iter().filter(|deployment| deployment.ok.is_none()).count());
     let templates = counted(all, "template deployment");
+    let under = release(analysis).map_or(String::new(), |release| format!(", under {release}"));
     match (all, unknown) {
         (0, _) => (Tone::Unknown, "No template is deployed", format!("Terraform can order the {blocks}")),
-        (_, 0) => (Tone::Pass, "Passes validation", format!("{}{templates} among {blocks}", with_release(analysis))),
+        (_, 0) => (Tone::Pass, "Passes validation", format!("{templates} among {blocks}{under}")),
         _ => {
             (Tone::Unknown, "It cannot be told from these files", format!("{unknown} of {templates} cannot be judged"))
         }

@@ -23,10 +23,12 @@ pub fn advise(
         diagnostics.iter_mut().for_each(|fault| advisor.blame(release, fault));
         diagnostics.extend(advisor.other_dialect(release));
     }
-    diagnostics.extend(match selection.chosen_by {
+    let on_pin = match selection.chosen_by {
         Chooser::Nothing if selection.pins.is_empty() => Some(advisor.not_pinned(root, first_sender)),
         _ => advisor.loose_pin(),
-    });
+    };
+    // A release that fails matters more than a template's hazards.
+    diagnostics.splice(0..0, on_pin);
 }
 
 fn choose(title: String, release: Version) -> Fix {

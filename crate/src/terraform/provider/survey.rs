@@ -142,11 +142,14 @@ impl Survey {
 
     /// The eras, with neighbours joined where nothing that a person sees tells them apart.
     pub fn ranges(&self) -> Vec<Releases> {
-        let look = |era: &Releases| {
-            (era.api_versions.clone(), era.is_usable, era.passes, era.fault.as_ref().map(|fault| fault.message.clone()))
+        let look = |era: &Releases| match &era.fault {
+            Some(fault) => (era.api_versions.clone(), Some(fault.message.clone()), false),
+            None if era.is_usable => (era.api_versions.clone(), None, era.passes),
+            None => (Vec::new(), None, false),
         };
         let join = |alike: &[Releases]| Releases {
             last: alike[alike.len() - 1].last,
+            is_usable: alike.iter().any(|era| era.is_usable),
             is_admitted: alike.iter().any(|era| era.is_admitted),
             ..alike[0].clone()
         };

@@ -165,7 +165,8 @@ impl Entry {
         let subtitle_width = card.subtitle.chars().count() as f64 * CHARACTER_WIDTH * 0.86 + chrome;
         if let Some(contents) = &self.contents {
             card.look = Look::Frame;
-            card.width = (contents.layout.width + 2.0 * PADDING).max(WIDEST);
+            card.width = (contents.layout.width + 2.0 * PADDING)
+                .max(title_width.max(subtitle_width).clamp(WIDEST, 2.0 * WIDEST).round());
             card.height = FRAME_TOP + contents.height() + PADDING;
             return;
         }

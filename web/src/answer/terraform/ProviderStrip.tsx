@@ -25,7 +25,6 @@ function Release({ range, onNotice }: ReleaseProps): JSX.Element {
       type="button"
       class={classes("release", range.tone, range.isAdmitted && "admitted", range.isOutOfReach && "out-of-reach")}
       aria-pressed={range.isSelected}
-      aria-label={`${plain(range.outcome)}${range.isAdmitted ? ". The pin admits it" : ""}`}
       onClick={() => range.isSelected || tryRelease(range.version)}
       onPointerEnter={notice}
       onPointerLeave={leave}
@@ -37,6 +36,7 @@ function Release({ range, onNotice }: ReleaseProps): JSX.Element {
         {range.title}
       </strong>
       <span>{range.sends}</span>
+      <span class="visually-hidden">{`${plain(range.outcome)}${range.isAdmitted ? ". The pin admits it" : ""}`}</span>
     </button>
   );
 }
