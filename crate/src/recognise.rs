@@ -19,7 +19,7 @@ pub enum Recognised {
     ClusterConfig(Node),
     Xml(Span),
     Terraform(Role, Span),
-    AzureError(PastedError),
+    AzureError(Box<PastedError>),
     /// Why it cannot be read, or plays no part. The latter is a mere note beside files that do.
     Other {
         diagnostic: Box<Diagnostic>,
@@ -46,7 +46,7 @@ pub fn recognise(file: &Span) -> Recognised {
         return Recognised::Empty;
     };
     if let Some(error) = PastedError::read(&content) {
-        return Recognised::AzureError(error);
+        return Recognised::AzureError(Box::new(error));
     }
     let text = &content.text()[start..];
     // A script or a README may start as JSON or XML does.

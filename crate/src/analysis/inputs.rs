@@ -28,7 +28,7 @@ pub fn read(files: Vec<File>) -> Inputs {
     for file in &files {
         match recognise(file) {
             Recognised::Empty => {}
-            Recognised::AzureError(error) => inputs.pasted_errors.push(error),
+            Recognised::AzureError(error) => inputs.pasted_errors.push(*error),
             Recognised::Template(template) => inputs.arm.templates.push(*template),
             Recognised::Parameters(values) => inputs.arm.parameter_files.push(values),
             Recognised::ClusterConfig(root) => inputs.fabric.configs.push(root),

@@ -16,6 +16,7 @@ use self::cursor::Parser;
 use super::files::Role;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::json::first_token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -43,8 +44,14 @@ pub struct Clues {
 /// A file of any role, in the native syntax or, if its name says so, in JSON.
 pub fn parse(file: &Span, role: Role) -> Parsed {
     let name = file.file_name().to_ascii_lowercase();
-    if name.ends_with(".json") && file.trimmed().text().starts_with('{') {
+    let content = file.trimmed();
+    if name.ends_with(".json") && first_token(&content).is_some_and(|at| content.text()[at..].starts_with('{')) {
         return json::parse(file, role);
+    }
+    if let Some(at) = content.text().find('\r').filter(|_| !content.text().contains('\n')) {
+        let label = "Terraform needs LF or CRLF; save the file with one of these";
+        let error = cursor::syntax_error("the lines end in a carriage return alone", &content.slice(0..at), label);
+        return Parsed { errors: vec![*error], ..Parsed::default() };
     }
     Parser::new(file.text(), &SourceMap::of(file)).file(role)
 }

@@ -134,6 +134,12 @@ fn a_syntax_error_has_its_place_and_spares_the_other_blocks() {
 }
 
 #[test]
+fn lines_that_end_in_a_carriage_return_alone_are_named_as_the_cause() {
+    let run = run_files(&[("main.tf", "locals {\r a = 1\r}\r")], json!({}));
+    assert_eq!(run.first()["message"], "the lines end in a carriage return alone");
+}
+
+#[test]
 fn forms_of_both_dialects_cannot_be_mixed() {
     let run = run_module("locals {\n a = 1,\n b = local.a\n}", &[]);
     assert_eq!(run.underlined(), [",", "local.a"]);
