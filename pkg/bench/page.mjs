@@ -1,0 +1,87 @@
+// In Chromium: what the first load fetches, and how long a key takes to reach the picture.
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { preview } from "vite";
+import { ensureBrowser } from "../scripts/lib/browser.mjs";
+import { sizes } from "./inputs.mjs";
+
+const keys = 100;
+const configFile = fileURLToPath(new URL("../../web/vite.config.ts", import.meta.url));
+const server = await preview({ configFile, preview: { host: "127.0.0.1", port: 0 } });
+const browser = await chromium.launch({ executablePath: ensureBrowser(), args: ["--disable-quic"] });
+
+async function openPage(onResponse = () => {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+  context.on("response", onResponse);
+  const page = await context.newPage();
+  await page.goto(server.resolvedUrls.local[0]);
+  await page.getByText("Passes validation").waitFor();
+  await page.waitForTimeout(2000);
+  return page;
+}
+
+async function measureDownload() {
+  const urls = new Set();
+  const page = await openPage((response) => urls.add(response.url()));
+  const total = async (wanted) => {
+    const bodies = await Promise.all([...urls].filter(wanted).map(async (url) => (await fetch(url)).arrayBuffer()));
+    return Math.round(bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0) / 1000);
+  };
+  const first = await total(() => true);
+  console.log(`  First load, gzipped: ${first} kB, of which wasm ${await total((url) => url.endsWith(".wasm"))} kB`);
+  await page
+    .getByLabel("Open…")
+    .setInputFiles({ name: "main.tf", mimeType: "text/plain", buffer: Buffer.from('resource "a_b" "c" {}') });
+  await page.getByRole("button", { name: /Wave 1: .*c/ }).waitFor();
+  console.log(`  More once Terraform is opened: ${(await total(() => true)) - first} kB`);
+  await page.context().close();
+}
+
+/** Runs in the page. From the key's own time stamp until the frame that shows the new name has been drawn. */
+function watchForName(name) {
+  globalThis.latency = new Promise((resolve) => {
+    let pressed;
+    addEventListener(
+      "keydown",
+      (event) => {
+        pressed = event.timeStamp;
+      },
+      { once: true, capture: true },
+    );
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(`.card [aria-label*=": ${name},"]`)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+    });
+    observer.observe(document.querySelector(".answer"), { subtree: true, childList: true, attributes: true });
+  });
+}
+
+async function measureKeys(title) {
+  const [{ name, text }] = sizes[title]();
+  const page = await openPage();
+  await page.getByLabel("Open…").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.getByRole("button", { name: "Wave 1: typed," }).waitFor();
+  await page.getByRole("textbox", { name: "File contents" }).getByText('"typed"').click();
+  for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+  const latencies = [];
+  for (let count = 0; count < keys; count++) {
+    await page.evaluate(watchForName, count % 2 ? "typed" : "typedx");
+    await page.keyboard.press(count % 2 ? "Backspace" : "x");
+    latencies.push(await page.evaluate(() => globalThis.latency));
+    await page.waitForTimeout(100);
+  }
+  const at = (share) => latencies.toSorted((left, right) => left - right)[Math.ceil(share * keys) - 1].toFixed(0);
+  console.log(`  Key to picture, ${title}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  await page.context().close();
+}
+
+console.log(`\nThe page, in Chromium ${browser.version()}`);
+try {
+  await measureDownload();
+  await measureKeys("50 kB");
+  await measureKeys("800 resources");
+} finally {
+  await Promise.all([browser.close(), server.close()]);
+}

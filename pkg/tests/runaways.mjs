@@ -1,0 +1,55 @@
+// Input that would run or grow without end if nothing stopped it.
+import { resource, template, times } from "../bench/inputs.mjs";
+
+const deep = 100_000;
+const file = (name, text) => [{ name, text }];
+const output = (value) => [template({ outputs: { result: { type: "array", value } } })];
+const doubling = (make) => times(60, (index) => make(`v${index + 1}`, `v${index}`));
+const service = (inside, count = 1) =>
+  file(
+    "ApplicationManifest.xml",
+    `<Service Name="a"><StatelessService ServiceTypeName="a" InstanceCount="${count}">${inside}</StatelessService></Service>`,
+  );
+
+function loopOfModules(depth) {
+  const inner = depth ? JSON.parse(loopOfModules(depth - 1)[0].text) : JSON.parse(template({}).text);
+  const properties = { mode: "Incremental", expressionEvaluationOptions: { scope: "inner" }, template: inner };
+  const members = {
+    type: "Microsoft.Resources/deployments",
+    apiVersion: "2022-09-01",
+    copy: { name: "all", count: 800 },
+    properties,
+  };
+  return [template({ resources: [resource(`[concat('m${depth}-', copyIndex())]`, members)] })];
+}
+
+export const runaways = {
+  "nested JSON": () => file("template.json", `{ "resources": ${"[".repeat(deep)}`),
+  "nested XML": () => file("ApplicationManifest.xml", "<a>".repeat(deep)),
+  "nested HCL": () => file("main.tf", `locals {\n  a = ${"[".repeat(deep)}`),
+  "nested expression": () => output(`[${"not(".repeat(10_000)}true()${")".repeat(10_000)}]`),
+  "variables that double": () => {
+    const chain = doubling((name, last) => [name, `[concat(variables('${last}'), variables('${last}'))]`]);
+    return [template({ variables: { v0: "x", ...Object.fromEntries(chain) } })];
+  },
+  "locals that double": () =>
+    file(
+      "main.tf",
+      `locals {\n  v0 = "x"\n${doubling((name, last) => `  ${name} = "\${local.${last}}\${local.${last}}"\n`).join("")}}`,
+    ),
+  "nested range and map": () =>
+    output("[map(range(0, 9999), lambda('a', length(map(range(0, 9999), lambda('b', length(range(0, 9999)))))))]"),
+  "loops of modules of loops": () => loopOfModules(3),
+  "a billion nodes": () => {
+    const properties = { vmInstanceCount: 1e9, isPrimary: true };
+    return [
+      template({
+        resources: [resource("c/a", { type: "Microsoft.ServiceFabric/managedClusters/nodeTypes", properties })],
+      }),
+    ];
+  },
+  "a billion partitions": () =>
+    service('<UniformInt64Partition PartitionCount="1000000000" LowKey="0" HighKey="9999999999" />'),
+  "a billion Terraform instances": () => file("main.tf", 'resource "a_b" "c" {\n  count = 1000000000\n}'),
+  "a file of 17 MB": () => file("template.json", " ".repeat(17 << 20)),
+};
