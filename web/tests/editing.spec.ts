@@ -3,7 +3,7 @@ import { exampleFile, template, test } from "./playground";
 
 const badInputs = [
   ['{ "resources": [ { "name": "a" "type": ', "a comma is missing (template.json, line 1)"],
-  ["a shopping list", "no JSON or XML file (template.json, line 1)"],
+  ["a shopping list", "no JSON, XML or Terraform file (template.json, line 1)"],
   [" ", "the files are empty"],
 ];
 for (const [text, message] of badInputs)

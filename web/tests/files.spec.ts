@@ -41,6 +41,11 @@ test("a dropped folder opens as a work of its own, without what is of no use", a
   await expect(app.button("Wave 1: mine")).toBeVisible();
 });
 
+test("a folder opens on the file that has a fault", async ({ page, app }) => {
+  await drop(page, folderOf({ "a.json": template([]), "b.json": template([thing("lost", "nowhere")]) }));
+  await expect(app.editor).toContainText("nowhere");
+});
+
 test("a folder can be picked too", async ({ app, page }) => {
   await app.button(/^File$/).click();
   await page.getByLabel("Open a folder…").setInputFiles(folderOf(project));

@@ -42,6 +42,7 @@ test("an example destroys no work, and a deleted work can be brought back", asyn
 test("two tabs that edit one work each keep their own", async ({ app, page, context }) => {
   await app.paste(template([thing("first")]));
   await expect.poll(() => stored(page)).toContain("first");
+  await page.reload();
   const other = await secondTab(context);
   await other.paste(template([thing("second")]));
   await expect.poll(() => stored(page)).toMatch(/first.*second|second.*first/);

@@ -75,6 +75,7 @@ class FileEditor {
     const isRenamed = shown?.text === file.text && session.value.files.every(({ name }) => name !== shown.name);
     const isOther = file.name !== shown?.name && !isRenamed;
     if (isOther) {
+      this.#isFresh = !this.#states.has(file.name);
       if (shown) this.#states.set(shown.name, view.state);
       view.setState(this.#states.get(file.name) ?? this.#newState(file));
       view.dispatch({ effects: centre(view.state.selection.main.from) });

@@ -21,7 +21,7 @@ const strings: Rule[] = [
   [/^\/\*/, "comment", "comment"],
   [/^(?:true|false|null)\b/, "atom"],
   [/^-?\d[\w.+-]*/, "number"],
-  [/^"\[(?!\[)/, "string", "expression"],
+  [/^"\[(?!\[)/, "string.special", "expression"],
   [/^"/, "string", "string"],
 ];
 
@@ -57,10 +57,12 @@ export const grammar: Record<Mode, Rule[]> = {
   ],
   string: [
     [/^"/, "string", "leave"],
+    [/^[^"\\$%\s]{36,}/, "url"],
     [/^(?:[^"\\$%]+|\\.|\$\$|.)/, "string"],
   ],
   expression: [
     [/^\]?"/, "string", "leave"],
+    [/^'[^'"\\\s]{30,}'/, "url"],
     [/^'(?:[^'"\\]|\\.)*'?/, "string"],
     [/^[A-Za-z_][\w.]*(?=\s*\()/, "keyword"],
     [/^-?\d+/, "number"],

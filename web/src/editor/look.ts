@@ -120,6 +120,10 @@ export const look: Extension = [
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: [tags.propertyName, tags.tagName], color: "var(--code-name)" },
+      // A line must not wrap between the quote and the bracket that start an expression.
+      { tag: tags.special(tags.string), color: "var(--code-string)", whiteSpace: "pre" },
+      // A long id or address may wrap anywhere, or it would leave the line before it empty.
+      { tag: tags.url, color: "var(--code-string)", wordBreak: "break-all" },
       { tag: tags.string, color: "var(--code-string)" },
       { tag: [tags.keyword, tags.attributeName, tags.operator], color: "var(--code-function)" },
       { tag: [tags.number, tags.atom], color: "var(--code-number)" },

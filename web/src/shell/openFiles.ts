@@ -1,9 +1,10 @@
+import { effect } from "@preact/signals";
 import { isSkippedFolder, isWorthReading } from "../../../pkg/src/folders.js";
 import { isClaimed } from "../claims";
 import type { WorkspaceFile } from "../core/messages";
 import { dismiss, notify } from "../notices";
 import { sessionOf, withFile } from "../session";
-import { changeUndoably, isEdited, newWorkId, open, session } from "../state";
+import { answer, change, changeUndoably, isEdited, newWorkId, open, session } from "../state";
 
 // The core's limits. It would refuse more, but only after the page had read it all.
 const [mostFiles, mostFileBytes, mostBytes] = [1000, 16 << 20, 64 << 20];
@@ -30,19 +31,36 @@ function checkSize(found: Found[]): void {
     throw new Error(`the files are larger than ${mostBytes >> 20} MB together`);
 }
 
+/** It shows the file of the first fault, unless the person gets to another first. */
+function openAsWork(files: WorkspaceFile[]): void {
+  const opened = sessionOf(files.reduce(withFile, sessionOf([])).files);
+  open(opened, newWorkId());
+  const stop = effect(() => {
+    if (!answer.value) return;
+    stop();
+    const fault = answer.value.view.problems[0]?.diagnostic;
+    const file = fault?.severity === "error" ? fault.labels[0]?.span.file : undefined;
+    if (file && session.value === opened) change({ activeFile: file });
+  });
+}
+
 /** A folder is a work of its own. Loose files join the person's own work, or take the place of an untouched example. */
 async function take(finding: Found[] | Promise<Found[]>, isFolder: boolean): Promise<void> {
   try {
     const found = await finding;
     checkSize(found);
     const depth = ([path]: Found): number => path.split("/").length;
-    if (isFolder) found.sort((left, right) => depth(left) - depth(right) || left[0].localeCompare(right[0]));
+    const isMain = ([path]: Found): number => Number(/^(?:main|azuredeploy|template)\.\w+$/.test(path));
+    if (isFolder)
+      found.sort(
+        (left, right) => isMain(right) - isMain(left) || depth(left) - depth(right) || left[0].localeCompare(right[0]),
+      );
     const files = (await Promise.all(found.map(([path, file]) => read(file, path)))).filter(
       ({ text }) => !isClaimed(text),
     );
     dismiss("files");
     if (files.length === 0) return;
-    if (isFolder || !isEdited.value) open(sessionOf(files.reduce(withFile, sessionOf([])).files), newWorkId());
+    if (isFolder || !isEdited.value) openAsWork(files);
     else
       changeUndoably(
         `Add ${files.length > 1 ? `${files.length} files` : `\`${files[0]?.name}\``}`,

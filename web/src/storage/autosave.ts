@@ -29,7 +29,8 @@ function pull(id: string): void {
   else seen.set(id, { record, work: isOnlyLookedAt ? last.work : theirs });
   if (isOnlyLookedAt) return;
   batch(() => {
-    const isMine = mine && (editedHere.delete(id) || mine.editedAt !== last?.work?.editedAt);
+    const isDiscarded = record === null && workId.value !== id;
+    const isMine = mine && ((editedHere.delete(id) && !isDiscarded) || mine.editedAt !== last?.work?.editedAt);
     const copy = isMine ? { ...mine, id: newWorkId() } : undefined;
     if (copy) keep(copy);
     if (workId.value === id) workId.value = copy?.id;
@@ -100,7 +101,9 @@ function restore(): Work | undefined {
       notify({ topic: "unreadable work", severity: "note", text });
     }
     paneSizes.value = Object.fromEntries(new URLSearchParams(localStorage.getItem(sizesKey) ?? ""));
-    return findWork(sessionStorage.getItem(shownKey)) ?? works.value[0];
+    const own = findWork(sessionStorage.getItem(shownKey));
+    if (own) editedHere.add(own.id);
+    return own ?? works.value[0];
   } catch (error) {
     refused(error);
     return undefined;

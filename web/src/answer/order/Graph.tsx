@@ -25,8 +25,14 @@ function neighbour(cards: Card[], from: Card, [right, down]: [number, number]): 
   return cards.filter((card) => ahead(card) > 0).sort((one, other) => distance(one) - distance(other))[0];
 }
 
-const firstOf = (cards: Card[]): Card | undefined =>
-  cards.toSorted((one, other) => one.x - other.x || one.y - other.y)[0];
+/** What is wrong, innermost first; or else the top of the first wave. Either may be off the screen. */
+function startOf(cards: Card[]): Card | undefined {
+  const faulty = cards.filter(({ severity }) => severity === "error");
+  const isInnermost = (card: Card): boolean => faulty.every(({ parent }) => parent === null || cards[parent] !== card);
+  const first = (): Card | undefined => cards.toSorted((one, other) => one.x - other.x || one.y - other.y)[0];
+  return cards.find(({ look }) => look === "cycle") ?? faulty.find(isInnermost) ?? first();
+}
+
 const headingLook = (text: string): string => classes("heading caption", text === "Cycle" && "cycle");
 
 export function Graph({ order }: { order: Order }): JSX.Element {
@@ -39,15 +45,11 @@ export function Graph({ order }: { order: Order }): JSX.Element {
   useLayoutEffect(() => bringIntoSight(pane.current, faceOf(firstFound), 60), [firstFound?.key]);
   // Once the details below have taken their room.
   useEffect(() => bringIntoSight(pane.current, faceOf(chosenCard.value), 60), [chosenCard.value?.key]);
-  // A cycle stands after all the waves, and a short first wave halfway down: either may be off the screen.
-  const start = cards.find(({ look }) => look === "cycle") ?? firstOf(cards);
+  const start = startOf(cards);
   useEffect(() => {
-    if (!selected.value)
-      bringIntoSight(
-        pane.current,
-        faceOf(start),
-        start?.look === "cycle" ? 120 : (pane.current?.clientHeight ?? 0) - 120,
-      );
+    // The first wave goes on below its top.
+    const margin = start?.x === 0 ? (pane.current?.clientHeight ?? 0) - 120 : 120;
+    if (!selected.value) bringIntoSight(pane.current, faceOf(start), margin);
   }, [order.file, start?.key]);
 
   function steer(event: KeyboardEvent): void {
