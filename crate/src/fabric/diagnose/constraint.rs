@@ -54,6 +54,11 @@ impl Subject<'_> {
         if !fault.labels.is_empty() {
             return fault;
         }
+        if let Some(start) = ["[parameters(", "[variables("].iter().find_map(|call| self.text().find(call)) {
+            let label =
+                "a template's expression is evaluated only if it is the whole string; build the text with `format()`";
+            return fault.with_label(&self.place(start..self.text().len()), label);
+        }
         let closed = self.rewrite(&format!("{})", self.text()));
         fault.with_label(&self.place(error.place.clone()), error.reason).with_fixes(closed)
     }

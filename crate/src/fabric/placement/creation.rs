@@ -113,10 +113,11 @@ impl Simulation<'_> {
 
 /// For each service, the one that its affinity names. The longest ending of the URI that is a service's name wins.
 fn parents(services: &[Service]) -> Vec<Option<usize>> {
-    let by_name: FxHashMap<&str, usize> =
-        services.iter().enumerate().rev().map(|(index, service)| (service.name.as_str(), index)).collect();
+    // A classic cluster's template calls `fabric:/App/Web` `App~Web`.
+    let by_name: FxHashMap<String, usize> =
+        services.iter().enumerate().rev().map(|(index, service)| (service.name.replace('~', "/"), index)).collect();
     let parent_of = |(index, service): (usize, &Service)| {
-        let uri = service.affinity.as_ref()?.parent.known()?;
+        let uri = &*service.affinity.as_ref()?.parent.known()?.replace('~', "/");
         let endings = uri.match_indices('/').take(16).map(|(at, _)| &uri[at + 1..]);
         [uri].into_iter().chain(endings).find_map(|name| by_name.get(name).copied()).filter(|&parent| parent != index)
     };

@@ -4,6 +4,7 @@
 use super::hardware::{Hardware, ListedNode};
 use super::{UNSIGNED, number};
 use crate::diagnostic::Diagnostic;
+use crate::fabric::codes;
 use crate::fabric::model::{Form, Maker, NodeType, PropertySite, ScaleSet, Written};
 use crate::syntax::Node;
 use crate::value::Value;
@@ -27,7 +28,9 @@ fn is_node(node: &Node) -> bool {
 fn parts<'a>(root: &'a Node, key: &str, is_entry: fn(&Node) -> bool) -> Vec<&'a Node> {
     match root.get(key).or_else(|| root.get("properties")?.get(key)) {
         Some(list) => {
-            list.items().iter().filter(|entry| entry.is_object() && (key != "nodes" || is_entry(entry))).collect()
+            // Other JSON has `nodes` too.
+            let is_ours = key != "nodes" || list.items().iter().any(is_entry);
+            list.items().iter().filter(|entry| is_ours && entry.is_object()).collect()
         }
         None => root.items().iter().chain([root]).filter(|entry| is_entry(entry)).collect(),
     }
@@ -51,6 +54,13 @@ pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
 }
 
 pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
+    for key in ["placementProperties", "capacities"] {
+        if let Some(list) = entry.get(key).filter(|list| !list.items().is_empty()) {
+            let fault =
+                Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("`{key}` must be an object, not a list"));
+            diagnostics.push(fault.with_label(&list.opening(), r#"write `{ "Name": "value" }`"#));
+        }
+    }
     let map = |key: &str| {
         entry
             .get(key)

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Fix};
 use crate::fabric::codes;
 use crate::fabric::eligibility::BUILT_IN_PROPERTIES;
 use crate::fabric::model::{
-    Cluster, ClusterNode, Knowledge, Maker, NodeType, Origin, Priority, ScaleSet, Settings, Written,
+    Cluster, ClusterNode, Form, Knowledge, Maker, NodeType, Origin, Priority, ScaleSet, Settings, Written,
 };
 use crate::limits;
 use crate::source::Span;
@@ -78,6 +78,9 @@ impl Hardware {
         cluster.knowledge = if self.node_types.is_empty() { Knowledge::Partial } else { self.knowledge };
         cluster.node_types = self.node_types;
         cluster.node_types.iter().for_each(|node_type| diagnostics.extend(reserved_properties(node_type)));
+        if cluster.knowledge == Knowledge::Whole {
+            diagnostics.extend(repeated_type(&cluster.node_types));
+        }
         let place =
             self.nodes.last().map(|node| &node.name).or(cluster.node_types.last().map(|node_type| &node_type.name));
         let Some(place) = place.map(|written| written.span.clone()) else { return };
@@ -99,6 +102,17 @@ impl Hardware {
             cluster.node_types[node.node_type].sample.get_or_insert(index);
         }
     }
+}
+
+fn repeated_type(node_types: &[NodeType]) -> Option<Diagnostic> {
+    let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
+    let names = node_types.iter().map(|node_type| &node_type.name).enumerate();
+    names.filter(|(_, name)| matches!(name.form, Form::Xml | Form::JsonString)).find_map(|(index, name)| {
+        let first = &node_types[seen.insert(&name.text, index)?].name;
+        let fault =
+            Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two node types are called {}", quoted(&name.text)));
+        Some(fault.with_label(&name.span, "here again").with_label(&first.span, "the first is here"))
+    })
 }
 
 fn reserved_properties(node_type: &NodeType) -> impl Iterator<Item = Diagnostic> {
@@ -224,7 +238,10 @@ pub fn undeclared_type(owner: &str, reference: &Written, declared: &[NodeType]) 
     let fix = closest(&reference.text, names())
         .or(only)
         .and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![reference.edit_to(meant)?])));
-    let message = format!("{owner} has the type {}, which is not declared", quoted(&reference.text));
+    let message = match reference.text.as_str() {
+        "" => format!("{owner} names no node type"),
+        name => format!("{owner} has the type {}, which is not declared", quoted(name)),
+    };
     Diagnostic::error(codes::INVALID_FABRIC_VALUE, message)
         .with_label(&reference.span, format!("the cluster declares {}", listed(names().take(100).map(quoted))))
         .with_fixes(fix)

@@ -44,7 +44,7 @@ pub fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Hardware> {
     let mut sources: Vec<Xml> = inputs.manifests.iter().map(Xml::new).collect();
-    sources.iter_mut().for_each(|xml| xml.salvage("Service", diagnostics));
+    sources.iter_mut().for_each(|xml| xml.salvage(diagnostics));
     let (mut manifests, mut parts) = (Vec::new(), Vec::new());
     for (xml, file) in sources.iter().zip(&inputs.manifests) {
         match xml.parse() {

@@ -1,6 +1,6 @@
 //! The manifests' parameters: which values apply, and which are used or set without being declared.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifests::{Kind, Manifest};
 use super::templates;
@@ -25,6 +25,8 @@ pub struct Parameters<'a> {
     budget: &'a Budget,
     /// From the parameter files that apply, or from an application in a template.
     given: FxHashMap<String, Written>,
+    /// The manifests, by file name, of other applications than the one that the parameter file is for.
+    strangers: FxHashSet<String>,
     /// Of all the manifests; a fragment may rely on any of them.
     defaults: FxHashMap<String, Written>,
 }
@@ -41,15 +43,18 @@ impl<'a> Parameters<'a> {
             list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
         };
         let mut given: FxHashMap<String, Written> = templates::application_parameters(&inputs.resources).collect();
+        let mut strangers = FxHashSet::default();
         for (kind, declarer) in [(Kind::ApplicationValues, Kind::Application), (Kind::StartupValues, Kind::Startup)] {
             let Some(file) = chosen(manifests, kind, options, diagnostics) else { continue };
             diagnostics.extend(undeclared_values(file, manifests, declarer));
             given.extend(values(&file.values));
+            strangers.extend(farther_than_the_nearest(file, manifests, declarer));
         }
         Parameters {
             options,
             budget,
             given,
+            strangers,
             defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
         }
     }
@@ -70,7 +75,9 @@ impl<'a> Parameters<'a> {
         let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
         let default =
             own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
-        if default.is_none() && manifest.kind != Kind::Fragment {
+        if own.is_none() && manifest.xml.has_lost_parameter() {
+            return Written { form: Form::Unknown, ..written };
+        } else if default.is_none() && manifest.kind != Kind::Fragment {
             diagnostics.extend(
                 (diagnostics.len() <= crate::limits::DIAGNOSTICS).then(|| undeclared_use(name, &written, manifest)),
             );
@@ -78,8 +85,8 @@ impl<'a> Parameters<'a> {
         }
         let mut typed = self.options.parameters.iter().flatten().filter(|(typed, _)| fold_case(typed) == key);
         let typed = typed.next().map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let value =
-            typed.map(|text| Written::computed(&text, &written.span)).or(self.given.get(&key).or(default).cloned());
+        let given = self.given.get(&key).filter(|_| !self.strangers.contains(written.span.file_name()));
+        let value = typed.map(|text| Written::computed(&text, &written.span)).or(given.or(default).cloned());
         // Each use is a copy.
         let value = value.filter(|value| self.budget.spend(value.text.len(), &written.span).is_ok());
         value.unwrap_or_else(|| {
@@ -123,6 +130,19 @@ fn chosen<'a>(
     Some(files[chosen?])
 }
 
+/// The names of the manifests of this kind that share fewer folders with `file` than another does.
+fn farther_than_the_nearest(file: &Manifest, manifests: &[Manifest], kind: Kind) -> Vec<String> {
+    let own = file.opening();
+    let closeness = |name: &str| {
+        let steps = name.split(['/', '\\']).zip(own.file_name().split(['/', '\\']));
+        steps.take_while(|(one, other)| one == other).count()
+    };
+    let declarers = manifests.iter().filter(|manifest| manifest.kind == kind);
+    let names = declarers.map(|manifest| manifest.opening().file_name().to_owned());
+    let nearest = names.clone().map(|name| closeness(&name)).max();
+    names.filter(|name| Some(closeness(name)) < nearest).collect()
+}
+
 fn nearest<'a>(name: &str, declared: impl Iterator<Item = &'a Parameter>) -> Option<&'a str> {
     closest(name, declared.map(|parameter| parameter.name.text.as_str()))
 }
@@ -141,7 +161,8 @@ fn undeclared_use(name: &str, written: &Written, manifest: &Manifest) -> Diagnos
 
 /// Only a whole manifest of the kind `declarer` can tell that a value is for no parameter.
 fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) -> Vec<Diagnostic> {
-    if manifests.iter().all(|manifest| manifest.kind != declarer) {
+    let is_in_doubt = manifests.iter().any(|manifest| manifest.xml.has_lost_parameter());
+    if is_in_doubt || manifests.iter().all(|manifest| manifest.kind != declarer) {
         return Vec::new();
     }
     let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{POSITIVE, UNSIGNED, invalid, number};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::fabric::codes;
 use crate::fabric::model::{Cluster, Metric, Policy, PolicyKind, Rules, Service, ServiceKind, Written};
 use crate::wording::{listed, quoted};
 
@@ -67,7 +68,16 @@ pub fn policy(fields: Fields, diagnostics: &mut Vec<Diagnostic>) -> Option<Polic
         diagnostics.push(fault.with_note(format!("The policies are {known}.")));
         return None;
     };
-    Some(Policy { kind, domain: fields("DomainName").unwrap_or_else(|| Written::computed("", &written.span)) })
+    let domain = fields("DomainName").unwrap_or_else(|| Written::computed("", &written.span));
+    let needs_domain =
+        matches!(kind, PolicyKind::InvalidDomain | PolicyKind::RequiredDomain | PolicyKind::PreferredPrimaryDomain);
+    if needs_domain && domain.text.trim().is_empty() {
+        let fault =
+            Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("the policy {} names no domain", quoted(name)));
+        diagnostics.push(fault.with_label(&written.span, "give it a `DomainName`, such as `fd:/dc1`"));
+        return None;
+    }
+    Some(Policy { kind, domain })
 }
 
 pub fn metric(kind: ServiceKind, fields: Fields, diagnostics: &mut Vec<Diagnostic>) -> Option<Metric> {

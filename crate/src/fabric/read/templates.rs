@@ -18,11 +18,12 @@ use crate::value::{Value, fold_case};
 use crate::wording::quoted;
 
 const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
+const EXTENSIONS: &str = "Microsoft.Compute/virtualMachineScaleSets/extensions";
 
 pub fn bears_on_placement(resource: &Resource) -> bool {
     let namespace = resource.resource_type.split('/').next().unwrap_or_default();
     let is_relevant = namespace.eq_ignore_ascii_case("Microsoft.ServiceFabric")
-        || resource.resource_type.eq_ignore_ascii_case(SCALE_SETS);
+        || [SCALE_SETS, EXTENSIONS].iter().any(|kind| resource.resource_type.eq_ignore_ascii_case(kind));
     is_relevant && resource.body_member("properties").is_some()
 }
 
@@ -65,6 +66,8 @@ pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: 
     let mut clusters: IndexMap<String, Declared> = IndexMap::new();
     let (scale_sets, others): (Vec<_>, Vec<_>) =
         resources.iter().partition(|resource| resource.resource_type.eq_ignore_ascii_case(SCALE_SETS));
+    let (extensions, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|resource| resource.resource_type.eq_ignore_ascii_case(EXTENSIONS));
     for resource in others {
         let Some(owner) = resource.name.segments().into_iter().next() else { continue };
         let (declared, properties) = (clusters.entry(owner.key()).or_default(), resource.properties());
@@ -105,7 +108,7 @@ pub fn read(resources: &[TemplateResource], cluster: &mut Cluster, diagnostics: 
         }
         declared.spread_over_zones();
         if number == 0 {
-            declared.add_scale_sets(&scale_sets, diagnostics);
+            declared.add_scale_sets(&joining(&scale_sets, &extensions), diagnostics);
         }
     }
     clusters.into_values().map(|declared| declared.hardware).filter(|hardware| !hardware.is_empty()).collect()
@@ -160,11 +163,11 @@ impl Declared<'_> {
     }
 
     /// A classic cluster's nodes are its scale sets' instances, whatever `vmInstanceCount` says.
-    fn add_scale_sets(&mut self, resources: &[&TemplateResource], diagnostics: &mut Vec<Diagnostic>) {
+    fn add_scale_sets(&mut self, resources: &[(&TemplateResource, &Node)], diagnostics: &mut Vec<Diagnostic>) {
         let mode = self.properties.and_then(|properties| text(properties, "sfZonalUpgradeMode"));
         let node_types = &mut self.hardware.node_types;
         let mut found: IndexMap<usize, Vec<ScaleSet>> = IndexMap::new();
-        for (resource, settings) in resources.iter().filter_map(|resource| Some((resource, node_settings(resource)?))) {
+        for (resource, settings) in resources {
             let reference = config::name(settings, "nodeTypeRef", "");
             let is_known = |written: &Written| written.known().is_some();
             let index =
@@ -198,12 +201,26 @@ impl Declared<'_> {
     }
 }
 
-/// The settings of the extension that makes a scale set's instances join a cluster.
-fn node_settings(scale_set: &TemplateResource) -> Option<&Node> {
-    let extensions =
-        scale_set.properties().get("virtualMachineProfile")?.get("extensionProfile")?.items_of("extensions");
-    let mut settings = extensions.iter().filter_map(|extension| extension.get("properties")?.get("settings"));
-    settings.find(|settings| settings.get("nodeTypeRef").is_some())
+/// The scale sets whose instances join a cluster, with the settings of the extension that makes them: inline, or a child resource.
+fn joining<'a>(
+    scale_sets: &[&'a TemplateResource],
+    extensions: &[&'a TemplateResource],
+) -> Vec<(&'a TemplateResource, &'a Node)> {
+    let by_parent = |extension: &&'a TemplateResource| {
+        Some((extension.name.segments().first()?.key(), node_settings(&extension.body)?))
+    };
+    let children: IndexMap<String, &Node> = extensions.iter().filter_map(by_parent).collect();
+    let inline = |scale_set: &'a TemplateResource| {
+        let profile = scale_set.properties().get("virtualMachineProfile")?.get("extensionProfile")?;
+        profile.items_of("extensions").iter().find_map(node_settings)
+    };
+    let settings =
+        |scale_set: &'a TemplateResource| inline(scale_set).or_else(|| children.get(&scale_set.name.key()).copied());
+    scale_sets.iter().filter_map(|&scale_set| Some((scale_set, settings(scale_set)?))).collect()
+}
+
+fn node_settings(extension: &Node) -> Option<&Node> {
+    extension.get("properties")?.get("settings").filter(|settings| settings.get("nodeTypeRef").is_some())
 }
 
 fn service(resource: &TemplateResource, diagnostics: &mut Vec<Diagnostic>) -> Service {

@@ -87,7 +87,9 @@ fn node(manifest: &Manifest, element: Element) -> Option<ListedNode> {
     Some(ListedNode {
         name: manifest.attribute(element, "NodeName")?,
         declaration: manifest.xml.span(element.range()),
-        node_type: manifest.attribute(element, "NodeTypeRef")?,
+        node_type: manifest
+            .attribute(element, "NodeTypeRef")
+            .unwrap_or_else(|| Written::computed("", &manifest.tag_span(element))),
         fault_domain: domain("FaultDomain"),
         upgrade_domain: domain("UpgradeDomain"),
     })

@@ -16,6 +16,9 @@ const MOST_CLAUSES: usize = 32;
 /// Nobody types a longer one.
 const LONGEST_TEXT: usize = 4000;
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200e}', '\u{2060}', '\u{feff}'];
+const WHOLE_VALUES_ONLY: &str =
+    "A parameter is substituted only when it is the whole value. To vary a constraint, put all of it in one parameter.";
 
 pub struct Slip<'a> {
     pub place: Range<usize>,
@@ -67,6 +70,7 @@ pub fn find<'a>(cluster: &'a Cluster, text: &str, guesses: bool) -> Vec<Slip<'a>
     };
     let mut slips: Vec<Slip> = reading.false_joints.iter().take(MOST_CLAUSES).map(false_joint).collect();
     slips.extend(line_breaks(text));
+    slips.extend(invisible_characters(text));
     reading.clauses.iter().take(MOST_CLAUSES).for_each(|clause| finder.examine(clause, &mut slips));
     slips.sort_by_key(|slip| slip.place.start);
     slips
@@ -99,13 +103,25 @@ fn line_breaks(text: &str) -> Option<Slip<'static>> {
     }
     let place = changes.first()?.0.clone();
     let what = match &text[place.clone()] {
-        run if run.contains(['\n', '\r']) => "a line break",
+        run if run.contains(['\n', '\r']) && run.is_ascii() => "a line break",
         run if run.contains('\t') => "a tab",
+        run if run.contains('\u{a0}') => "a non-breaking space (U+00A0)",
         _ => "an unusual space",
     };
-    let rule = "Only plain spaces are trimmed. A line break or a tab stays in the name or the value beside it.";
+    let rule = "Only plain spaces are trimmed. A line break, a tab or any other space stays in the name or the value beside it.";
     let slip =
         Slip::new(&place, format!("{what} is read as part of a word"), format!("{what} is not skipped here"), rule);
+    Some(Slip { changes, ..slip })
+}
+
+/// All of them as one slip. They come with text that is copied from a web page or a chat.
+fn invisible_characters(text: &str) -> Option<Slip<'static>> {
+    let removal = |(at, character): (usize, &str)| (at..at + character.len(), String::new());
+    let changes: Vec<_> = text.match_indices(INVISIBLE).map(removal).collect();
+    let place = changes.first()?.0.clone();
+    let what = format!("an invisible character (U+{:04X})", text[place.clone()].chars().next()? as u32);
+    let rule = "Every character but an operator or an outer space is part of a name or a value.";
+    let slip = Slip::new(&place, format!("{what} is read as part of a word"), format!("{what} stands here"), rule);
     Some(Slip { changes, ..slip })
 }
 
@@ -117,6 +133,9 @@ struct Finder<'a, 't> {
 
 impl<'a> Finder<'a, '_> {
     fn examine(&self, clause: &Clause, slips: &mut Vec<Slip<'a>>) {
+        if let Some(slip) = self.parameter_within(&clause.name) {
+            return slips.push(slip);
+        }
         let Some((sign, value)) = &clause.comparison else { return slips.extend(self.lone_word(clause)) };
         if let Some(negation) = &clause.negation {
             let rule = "`!` binds tighter than a comparison, so what it negates needs brackets.";
@@ -154,6 +173,22 @@ impl<'a> Finder<'a, '_> {
             .map_or(&self.text[clause.name.clone()], |(_, name)| name);
         let value_slip = self.value(name, operator, value);
         slips.extend(name_slip.into_iter().chain(value_slip));
+    }
+
+    /// A `[Name]` in this part of the text.
+    fn parameter_within(&self, part: &Range<usize>) -> Option<Slip<'a>> {
+        let word = Some(&self.text[part.clone()]).filter(|word| !self.cluster.knows_property(word))?;
+        let open = word.find('[')?;
+        let written = &word[open..=open + word[open..].find(']')?];
+        let given = self.cluster.parameters.get(&fold_case(&written[1..written.len() - 1])).and_then(Written::known);
+        let place = part.start + open..part.start + open + written.len();
+        let summary = format!("the parameter {} is not substituted", quoted(written));
+        let slip = Slip::new(&place, summary, "this stays as it is written".to_owned(), WHOLE_VALUES_ONLY);
+        // A whole clause that holds `||` would bind otherwise than it seems to.
+        let meant = given.filter(|value| value.len() <= LONGEST_TEXT);
+        Some(
+            slip.meaning(meant.map(|value| if value.contains("||") { format!("({value})") } else { value.to_owned() })),
+        )
     }
 
     fn lone_word(&self, clause: &Clause) -> Option<Slip<'a>> {
@@ -228,6 +263,9 @@ impl<'a> Finder<'a, '_> {
         }
         let unquoted = wanted.trim_matches(QUOTES);
         let parameter = unquoted.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        if let Some(slip) = self.parameter_within(place).filter(|_| parameter.is_none()) {
+            return Some(slip);
+        }
         let given = parameter.and_then(|name| cluster.parameters.get(&fold_case(name))?.known());
         let bare = given.unwrap_or(unquoted);
         let near = values.iter().copied().find(|own| same_ignoring_case(own, bare)).or_else(|| {
@@ -237,8 +275,7 @@ impl<'a> Finder<'a, '_> {
         let meant = if occurs(bare) { bare } else { near.unwrap_or(bare) };
         let asks = format!("this asks for the text {}", quoted(wanted));
         let slip = if parameter.is_some() {
-            let rule = "A parameter is substituted only when it is the whole value. To vary a constraint, put all of it in one parameter.";
-            Slip::new(place, format!("the parameter {} is not substituted", quoted(unquoted)), asks, rule)
+            Slip::new(place, format!("the parameter {} is not substituted", quoted(unquoted)), asks, WHOLE_VALUES_ONLY)
                 .meaning(given.map(|_| meant))
         } else if unquoted != wanted {
             let rule = "A constraint has no quoting: quotes are compared as part of the value.";

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn application(parameters: &str, services: &str) -> String {
+pub fn application(parameters: &str, services: &str) -> String {
     format!(
         "<ApplicationManifest><Parameters>{parameters}</Parameters><DefaultServices>{services}</DefaultServices></ApplicationManifest>"
     )
@@ -13,7 +13,7 @@ fn nodes(run: &Run) -> Vec<String> {
     list(&run.report["cluster"]["nodes"]).iter().map(describe).collect()
 }
 
-fn azure(kind: &str, name: &str, members: Value) -> Value {
+pub fn azure(kind: &str, name: &str, members: Value) -> Value {
     merged(json!({ "type": format!("Microsoft.{kind}"), "apiVersion": "2021-06-01", "name": name }), members)
 }
 
@@ -145,6 +145,44 @@ fn a_classic_clusters_nodes_are_its_scale_sets_instances() {
     let whole = run(json!({ "resources": [cluster, zonal, pinned("b")] })).clean();
     assert_eq!(nodes(&whole), ["_a_0 fd:/zone1/0 0", "_a_1 fd:/zone2/0 5", "_a_2 fd:/zone1/1 1", "_b_0 fd:/az3/0 0"]);
     run(json!({ "resources": [cluster, pinned("c")] })).says("invalid-fabric-value", "the scale set `b`");
+}
+
+#[test]
+fn a_scale_sets_extension_may_be_a_child_resource() {
+    let types = json!([{ "name": "a", "vmInstanceCount": 9 }]);
+    let cluster = azure("ServiceFabric/clusters", "harbour", json!({ "properties": { "nodeTypes": types } }));
+    let set = azure("Compute/virtualMachineScaleSets", "Set", json!({ "sku": { "capacity": 2 }, "properties": {} }));
+    let members = json!({ "dependsOn": ["Set"], "properties": { "settings": { "nodeTypeRef": "a" } } });
+    let extension = azure("Compute/virtualMachineScaleSets/extensions", "set/fabric", members);
+    assert_eq!(
+        nodes(&run(json!({ "resources": [cluster, set, extension] })).clean()),
+        ["_a_0 fd:/0 0", "_a_1 fd:/1 1"]
+    );
+}
+
+#[test]
+fn affinity_finds_a_parent_that_a_template_names_with_a_tilde() {
+    let service = |name: &str, properties: Value| {
+        azure(
+            "ServiceFabric/clusters/applications/services",
+            &format!("c/App/App~{name}"),
+            json!({ "properties": properties }),
+        )
+    };
+    let resources = [
+        service("Web", json!({ "placementConstraints": "NodeName == n2" })),
+        service("Cache", json!({ "correlationScheme": [{ "scheme": "Affinity", "serviceName": "fabric:/App/Web" }] })),
+    ];
+    assert_eq!(place(&diagonal(3, json!({})), &json!(resources).to_string()).layout(1), "n2");
+}
+
+#[test]
+fn a_parameter_file_sets_only_the_application_that_it_lies_with() {
+    let manifest = application(COUNT, &stateless("S", "[Count]", ""));
+    let values = r#"<Application><Parameters><Parameter Name="Count" Value="3" /></Parameters></Application>"#;
+    let files = [("a/Root/App.xml", &*manifest), ("b/Root/App.xml", &manifest), ("b/Values/Cloud.xml", values)];
+    let run = run_files(&files, json!({})).clean();
+    assert_eq!([&run.service(0)["count"], &run.service(1)["count"]], [1, 3]);
 }
 
 #[test]

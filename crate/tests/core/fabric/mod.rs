@@ -1,6 +1,7 @@
 mod constraints;
 mod events;
 mod inputs;
+mod mishaps;
 mod random;
 mod reasons;
 mod rules;

@@ -1,5 +1,7 @@
 //! XML files, and fragments of them that have no single root.
 
+mod salvage;
+
 use std::ops::Range;
 
 use roxmltree::{Document, Error};
@@ -11,12 +13,11 @@ use crate::{codes, limits};
 /// Gives fragments a root, and the prefixes that their real root would have declared.
 const OPEN: &str = r#"<_ xmlns:xsi="xsi" xmlns:xsd="xsd">"#;
 const CLOSE: &str = "</_>";
-/// Each costs another reading of the file.
-const MOST_FAULTS: usize = 8;
 
 pub struct Xml {
     content: Span,
     wrapped: String,
+    has_lost_parameter: bool,
 }
 
 impl Xml {
@@ -24,7 +25,7 @@ impl Xml {
         let declaration =
             span.text().strip_prefix("<?xml").and_then(|rest| rest.find("?>")).map_or(0, |length| length + 7);
         let content = span.slice(declaration..usize::MAX);
-        Xml { wrapped: format!("{OPEN}{}{CLOSE}", content.text()), content }
+        Xml { wrapped: format!("{OPEN}{}{CLOSE}", content.text()), content, has_lost_parameter: false }
     }
 
     pub fn parse(&self) -> Result<Document<'_>, Box<Diagnostic>> {
@@ -32,45 +33,11 @@ impl Xml {
         Document::parse(&self.wrapped).map_err(|error| Box::new(self.explain(&error)))
     }
 
-    /// Reports the faults. A DTD or a malformed `expendable` element is blanked out, so that the rest may still parse.
-    pub fn salvage(&mut self, expendable: &str, diagnostics: &mut Vec<Diagnostic>) {
-        for _ in 0..MOST_FAULTS {
-            let Err(fault) = self.parse().map(drop) else { return };
-            let at = fault.place().map_or(0, |place| place.range().start - self.content.range().start) + OPEN.len();
-            let faulty = self.dtd_at(at).or_else(|| self.element_around(at, expendable));
-            diagnostics.push(*fault);
-            let Some(faulty) = faulty else { return };
-            self.wrapped.replace_range(faulty.clone(), &" ".repeat(faulty.len()));
-        }
-    }
-
-    /// Whether a part was blanked out.
-    pub fn is_salvaged(&self) -> bool {
-        !self.wrapped[OPEN.len()..].starts_with(self.content.text())
-    }
-
-    fn dtd_at(&self, at: usize) -> Option<Range<usize>> {
-        let start = self.wrapped.find("<!DOCTYPE").filter(|start| start.abs_diff(at) <= 2)?;
-        let text = &self.wrapped[start..self.wrapped.len() - CLOSE.len()];
-        let first = text.find(['[', '>'])?;
-        let last = if text[first..].starts_with('[') { first + text[first..].find(']')? } else { first };
-        Some(start..start + last + text[last..].find('>')? + 1)
-    }
-
     fn refuse_dtd(&self, dtd: Range<usize>) -> Diagnostic {
         let whole = self.span(dtd);
         Diagnostic::error(codes::XML_SYNTAX, "a manifest may not have a DTD")
             .with_label(&whole.slice(0.."<!DOCTYPE".len()), "this is not read, and its entities are not expanded")
             .with_fixes([Fix::replace("Remove the DTD", &whole, "")])
-    }
-
-    /// From the opening tag before `at` to the element's end, or to the next such element if it has none.
-    fn element_around(&self, at: usize, name: &str) -> Option<Range<usize>> {
-        let (open, close) = (format!("<{name} "), format!("</{name}>"));
-        let start = self.wrapped[..at].rfind(&open)?;
-        let inside = &self.wrapped[start + 1..];
-        let ends = [inside.find(&close).map(|length| length + close.len()), inside.find(&open)];
-        Some(start..start + 1 + ends.into_iter().flatten().min()?).filter(|element| element.contains(&at))
     }
 
     /// The place in the file of a range in the parsed document.
@@ -144,11 +111,17 @@ impl Xml {
             _ if matches!(next, '“' | '”' | '‘' | '’') => {
                 format!("`{next}` is a curly quote; XML needs a straight `\"`")
             }
-            _ if next.is_whitespace() && !next.is_ascii() => {
+            _ if is_false_space(next) => {
                 format!("U+{:04X} looks like a space, but XML does not take it for one", next as u32)
             }
             Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..) => {
                 "in XML, `&` is written `&amp;`".to_owned()
+            }
+            Error::UnexpectedDeclaration(_) => {
+                "`<?xml …?>` may only stand at the very start; give each manifest a file of its own".to_owned()
+            }
+            Error::InvalidChar(b'"' | b'\'', b'<', _) => {
+                "a value lacks its closing quote, or holds a `<`, which is written `&lt;`".to_owned()
             }
             Error::InvalidName(_) => {
                 "a tag's or an attribute's name is missing; in text, `<` is written `&lt;`".to_owned()
@@ -160,7 +133,16 @@ impl Xml {
         let place = if is_at_end { self.content.slice(last..usize::MAX) } else { self.span(at..at + next.len_utf8()) };
         Diagnostic::error(codes::XML_SYNTAX, message)
             .with_label(&place, "reading stops here")
-            .with_fixes(self.escaping(at))
+            .with_fixes(if is_false_space(next) { self.plain_spaces() } else { self.escaping(at) })
+    }
+
+    /// A web page that gives one false space gives many, so one fix mends them all.
+    fn plain_spaces(&self) -> Option<Fix> {
+        let text = self.content.text();
+        let first = text.find(is_false_space)?;
+        let (last, space) = text.rmatch_indices(is_false_space).next()?;
+        let part = self.content.slice(first..last + space.len());
+        Some(Fix::replace("Write plain spaces throughout", &part, part.text().replace(is_false_space, " ")))
     }
 
     /// The fix for the operators of a constraint that are typed as they are: `&&` and `<`.
@@ -168,11 +150,17 @@ impl Xml {
         let before = &self.wrapped[..at];
         let start = before.rfind('<').filter(|&bracket| bracket + 1 == at).unwrap_or(at);
         let rest = &self.wrapped[start..];
+        let is_before_number = rest.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
         let (sign, escaped) = [("&&", "&amp;&amp;"), ("& ", "&amp; "), ("< ", "&lt; "), ("<=", "&lt;=")]
             .into_iter()
+            .chain(is_before_number.then_some(("<", "&lt;")))
             .find(|(sign, _)| rest.starts_with(sign))?;
         Some(Fix::replace(format!("Write `{}`", escaped.trim_end()), &self.span(start..start + sign.len()), escaped))
     }
+}
+
+fn is_false_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
 }
 
 /// Where `part` of `text` stands, if `span` spells that text with nothing but entities in between.
