@@ -8,7 +8,7 @@ use super::manifests::{Manifest, child, entries, is};
 use super::{UNSIGNED, number};
 use crate::diagnostic::Diagnostic;
 use crate::fabric::codes;
-use crate::fabric::model::{Maker, NodeType, PropertySite, ScaleSet, Written};
+use crate::fabric::model::{Knowledge, Maker, NodeType, PropertySite, ScaleSet, Written};
 use crate::limits;
 use crate::wording::quoted;
 
@@ -17,7 +17,9 @@ pub fn read(manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Hardware 
     let mut roles = Vec::new();
     for element in manifest.document.descendants() {
         match element.tag_name().name() {
-            "NodeType" => hardware.node_types.extend(node_type(manifest, element, diagnostics)),
+            "NodeType" => hardware.node_types.extend(
+                manifest.attribute(element, "Name").map(|name| node_type(manifest, element, name, diagnostics)),
+            ),
             "Node" => hardware.nodes.extend(node(manifest, element)),
             "Role" => roles.push(element),
             "Section" if !element.ancestors().any(|above| is(&above, "Settings")) => {
@@ -31,14 +33,25 @@ pub fn read(manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Hardware 
             _ => {}
         }
     }
+    // Properties or capacities pasted on their own stand for a node type.
+    let wrapper = manifest.document.root_element();
+    if let Some(list) = child(wrapper, "PlacementProperties").or(child(wrapper, "Capacities")) {
+        let name = Written::computed("NodeType0", &manifest.tag_span(list));
+        hardware.node_types.push(node_type(manifest, wrapper, name, diagnostics));
+        hardware.knowledge = Knowledge::Partial;
+    }
     if hardware.node_types.len().max(roles.len()) <= limits::NODES {
         roles.into_iter().for_each(|role| count_role(manifest, role, &mut hardware.node_types, diagnostics));
     }
     hardware
 }
 
-fn node_type<'a>(manifest: &Manifest, element: Element<'a, 'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<NodeType> {
-    let name = manifest.attribute(element, "Name")?;
+fn node_type<'a>(
+    manifest: &Manifest,
+    element: Element<'a, 'a>,
+    name: Written,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> NodeType {
     let mut pairs = |list: &'static str| {
         let mut pairs: IndexMap<String, Written> = IndexMap::new();
         let named = |entry| Some((manifest.attribute(entry, "Name")?, manifest.attribute(entry, "Value")?));
@@ -54,12 +67,7 @@ fn node_type<'a>(manifest: &Manifest, element: Element<'a, 'a>, diagnostics: &mu
     let (properties, capacities) = (pairs("PlacementProperties"), pairs("Capacities"));
     let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
     let capacities = capacities.into_iter().filter_map(capacity).collect();
-    Some(NodeType {
-        properties,
-        capacities,
-        site: property_site(manifest, element),
-        ..NodeType::new(name, Maker::Manifest)
-    })
+    NodeType { properties, capacities, site: property_site(manifest, element), ..NodeType::new(name, Maker::Manifest) }
 }
 
 fn property_site<'a>(manifest: &Manifest, node_type: Element<'a, 'a>) -> Option<PropertySite> {

@@ -233,7 +233,8 @@ impl<'a> Finder<'a, '_> {
     fn name(&self, place: &Range<usize>) -> Option<Slip<'a>> {
         let (cluster, name) = (self.cluster, &self.text[place.clone()]);
         // Without nodes any name may be right: `nodeType` is free to be declared.
-        if name.is_empty() || cluster.nodes.is_empty() || cluster.knows_property(name) {
+        // An invisible character is a slip of its own.
+        if name.is_empty() || cluster.nodes.is_empty() || cluster.knows_property(&name.replace(INVISIBLE, "")) {
             return None;
         }
         let bare = name.trim_matches(QUOTES);

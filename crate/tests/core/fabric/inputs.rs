@@ -186,6 +186,13 @@ fn a_parameter_file_sets_only_the_application_that_it_lies_with() {
 }
 
 #[test]
+fn properties_pasted_on_their_own_stand_for_a_node_type() {
+    let properties = r#"<PlacementProperties><Property Name="Ssd" Value="True" /></PlacementProperties>"#;
+    let run = run_files(&[("a", properties), ("b", &constraint("Ssd == true"))], json!({}));
+    assert_eq!(run.says("no-eligible-node", "the nodes have `True`").fixed(0).clean().layout(0), "NodeType0_0");
+}
+
+#[test]
 fn a_bare_boolean_in_a_template_is_unknown_until_it_is_quoted() {
     let node_type = json!({ "properties": { "vmInstanceCount": 2, "placementProperties": { "Ssd": true } } });
     let service = json!({ "properties": { "instanceCount": -1, "placementConstraints": "Ssd == true" } });

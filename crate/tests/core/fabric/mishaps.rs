@@ -11,6 +11,7 @@ fn on_two_nodes(services: &str) -> Run {
 fn characters_that_cannot_be_seen_are_named_and_mended() {
     let cases = [
         (constraint("\n\u{a0}\u{a0}NodeName == n1\n\u{a0}"), "service-rejected", "U+00A0"),
+        (constraint("NodeName\u{feff} == n1"), "service-rejected", "`S`: an invisible character (U+FEFF)"),
         (constraint("NodeName == n1\u{200b}"), "no-eligible-node", "U+200B"),
         ("<PlacementConstraints\u{a0}>NodeName\u{a0}== n1</PlacementConstraints>".to_owned(), "xml-syntax", "U+00A0"),
     ];
