@@ -16,7 +16,7 @@ const tours = {
     [click(/^Settings/), "#settings input"],
     [(app) => app.button(/^File$/).press("Enter"), ".item"],
     [click("Find and replace"), ".cm-search"],
-    [(app) => app.editor.press("Backspace"), ".stale"],
+    [(app) => app.editor.pressSequentially("} oops"), ".stale"],
     [click("Your work"), ".works"],
     [click("Start empty"), ".welcome h2"],
   ],
