@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use crate::arm::model::Deployment;
 use crate::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
+use crate::edition::if_whole;
 use crate::source::Span;
 use crate::terraform::{self, fixes::Respeller};
 use crate::workspace::File;
@@ -13,45 +14,81 @@ use crate::{codes, limits};
 /// What a resource adds to the cost of a trial, in bytes of text that take as long.
 const RESOURCE: usize = 300;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Sound,
+    /// It stays, as the last choice.
+    BringsWarning,
+    Unsound,
+}
+
+struct Trials<'a> {
+    files: &'a [Span],
+    analyze: &'a dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+    before: Tally,
+    cost: usize,
+    spent: usize,
+}
+
 /// The worst faults go first. Once the allowance is used up, fixes for plain files stay untried, and others are dropped.
-pub fn keep_sound_fixes(
-    analysis: &mut Analysis,
-    files: &[Span],
-    terraform_work: usize,
-    analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>,
-) {
+pub fn keep_sound_fixes(analysis: &mut Analysis, files: &[Span], terraform_work: usize, analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>) {
     let Analysis { diagnostics, deployments, terraform, .. } = analysis;
     if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
         return;
     }
-    let respeller = Respeller::new(files, terraform, deployments);
+    let respeller = if_whole(|| Respeller::new(files, terraform, deployments));
     let size: usize = files.iter().map(|file| file.text().len()).sum();
     let cost = size + RESOURCE * deployments.iter().map(count_resources).sum::<usize>() + terraform_work / 32;
-    let (before, mut spent) = (Tally::of(diagnostics), 0);
+    let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, spent: 0 };
     for fault in diagnostics.iter_mut() {
-        let (code, severity) = (fault.code, fault.severity);
-        fault.fixes.retain_mut(|fix| {
-            if fix.edits.is_empty() || respeller.is_beyond_doubt(code, fix) {
-                return true;
-            }
-            let is_for_terraform = respeller.concerns(fix);
-            let allowance = if is_for_terraform { limits::TERRAFORM_FIX_TRIALS } else { limits::FIX_TRIALS };
-            if spent + cost > allowance || (severity == Severity::Note && !is_for_terraform) {
-                return !is_for_terraform;
-            }
-            if is_for_terraform && !respeller.respell(code, fix) {
-                return false;
-            }
-            spent += cost;
-            let Some(after) = edited(files, fix).map(|files| Tally::of(&analyze(files))) else { return false };
-            if is_for_terraform { after.mends(code, &before) } else { after.has_no_new_kind_of_error(code, &before) }
-        });
+        let judge = |mut fix: Fix| {
+            let of_terraform = if_whole(|| trials.for_terraform(respeller.as_ref()?, fault.code, &mut fix)).flatten();
+            (of_terraform.unwrap_or_else(|| trials.for_plain_files(fault.code, fault.severity, &fix)), fix)
+        };
+        let mut judged: Vec<(Outcome, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
+        judged.order_by_key(|&(outcome, _)| outcome);
+        fault.fixes = judged.into_iter().filter(|&(outcome, _)| outcome != Outcome::Unsound).map(|(_, fix)| fix).collect();
     }
     for error in deployments.iter_mut().filter_map(|deployment| deployment.error.as_mut()) {
         let listed = diagnostics
             .iter()
             .find(|fault| fault.is_error() && fault.code == error.code && fault.place() == error.place());
         error.fixes = listed.map_or(Vec::new(), |listed| listed.fixes.clone());
+    }
+}
+
+impl Trials<'_> {
+    /// None if the fix is no concern of Terraform's.
+    fn for_terraform(&mut self, respeller: &Respeller, code: Code, fix: &mut Fix) -> Option<Outcome> {
+        if fix.edits.is_empty() || respeller.is_beyond_doubt(code, fix) {
+            return Some(Outcome::Sound);
+        }
+        respeller.concerns(fix).then(|| {
+            let can_be_tried = self.can_afford(limits::TERRAFORM_FIX_TRIALS) && respeller.respell(code, fix);
+            let mends = can_be_tried && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
+            if mends { Outcome::Sound } else { Outcome::Unsound }
+        })
+    }
+
+    fn for_plain_files(&mut self, code: Code, severity: Severity, fix: &Fix) -> Outcome {
+        if fix.edits.is_empty() || severity == Severity::Note || !self.can_afford(limits::FIX_TRIALS) {
+            return Outcome::Sound;
+        }
+        match self.after(fix) {
+            Some(after) if !after.has_no_new_kind_of_error(code, &self.before) => Outcome::Unsound,
+            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => Outcome::BringsWarning,
+            Some(_) => Outcome::Sound,
+            None => Outcome::Unsound,
+        }
+    }
+
+    fn can_afford(&self, allowance: usize) -> bool {
+        self.spent + self.cost <= allowance
+    }
+
+    fn after(&mut self, fix: &Fix) -> Option<Tally> {
+        self.spent += self.cost;
+        Some(Tally::of(&(self.analyze)(edited(self.files, fix)?)))
     }
 }
 
@@ -101,7 +138,11 @@ impl Tally {
         self.0.get(code).copied().unwrap_or_default()
     }
 
-    /// A file that could not be read may show any error once it can.
+    fn has_new_kind(&self, before: &Tally) -> bool {
+self.0.keys().any(|code| before.get(code).all == 0)
+}
+
+/// A file that could not be read may show any error once it can.
     fn has_no_new_kind_of_error(&self, mended: Code, before: &Tally) -> bool {
         [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&mended)
             || self.0.iter().all(|(code, count)| count.errors == 0 || before.get(code).errors > 0)

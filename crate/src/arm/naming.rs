@@ -3,8 +3,18 @@
 use super::model::{Edge, Resource, Rule};
 use crate::wording::{listed, quoted};
 
+/// Where the type's last segment is not what people call it.
+const COMMON_NAMES: [(&str, &str); 3] = [
+    ("Microsoft.Web/serverfarms", "App Service plan"),
+    ("Microsoft.Insights/components", "Application Insights component"),
+    ("Microsoft.CognitiveServices/accounts/deployments", "model deployment"),
+];
+
 /// The last segment of a type as a singular noun: `publicIPAddresses` gives "public IP address".
 pub fn noun(resource_type: &str) -> String {
+    if let Some((_, common)) = COMMON_NAMES.iter().find(|(own, _)| own.eq_ignore_ascii_case(resource_type)) {
+        return (*common).to_owned();
+    }
     let segment = resource_type.rsplit('/').next().unwrap_or_default();
     let letters: Vec<char> = segment.chars().filter(|letter| letter.is_alphanumeric()).take(64).collect();
     let is_upper = |index: usize| letters.get(index).is_some_and(|letter| letter.is_uppercase());

@@ -8,6 +8,24 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::value::Text;
 
 const MOST_IDS: usize = 50;
+/// An error that is shorter is little more than its code.
+const FEWEST_WORDS: usize = 5;
+/// Azure's words for these need not hold any name that ours do.
+const NAMELESS: [Code; 10] = [
+    codes::TEMPLATE_STRUCTURE,
+    codes::TYPE_MISMATCH,
+    codes::INVALID_ARGUMENT,
+    codes::INVALID_COPY_COUNT,
+    codes::EXPRESSION_SYNTAX,
+    codes::TEMPLATE_LIMIT,
+    codes::API_VERSION_TOO_OLD,
+    codes::CONCURRENT_CHILD_WRITES,
+    codes::INVALID_COMPUTER_NAME,
+    crate::codes::JSON_SYNTAX,
+];
+/// These stand in Azure's own sentences, so they name nothing unless they are quoted.
+const COMMON_WORDS: [&str; 9] =
+    ["name", "resource", "template", "deployment", "account", "storage", "subnet", "network", "rule"];
 
 pub struct Cause {
     pub index: usize,
@@ -62,26 +80,40 @@ pub fn cause(
     error: &PastedError,
     causes: &[Code],
     subject: Option<&Resource>,
+    deployments: &[Deployment],
     diagnostics: &[Diagnostic],
 ) -> Option<Cause> {
     let subject_id = subject.map(|resource| resource.id.text().to_string());
     let line = line_in(error);
     let is_of_kind = |diagnostic: &Diagnostic| match causes {
-        [] => signs::is_of_validation(error) && diagnostic.is_error(),
+        [] if signs::is_of_validation(error) => diagnostic.is_error(),
+        // Each provider has codes of its own for a bad name.
+        [] => {
+            diagnostic.code == codes::INVALID_RESOURCE_NAME
+                && error.says("name")
+                && shared_names(error, diagnostic, None) > 0
+        }
         // A note of this code only says that the values are unknown here.
         _ => {
             causes.contains(&diagnostic.code)
                 && (diagnostic.is_error()
                     || diagnostic.code != codes::MISSING_PARAMETER
-                    || shared_names(error, diagnostic) > 0)
+                    || shared_names(error, diagnostic, None) > 0)
         }
+    };
+    let is_below_subject = |diagnostic: &Diagnostic| {
+        diagnostic
+            .resource
+            .as_ref()
+            .zip(subject_id.as_ref())
+            .is_some_and(|(own, id)| own.strip_prefix(id).is_some_and(|rest| rest.starts_with('/')))
     };
     let evidence = |diagnostic: &Diagnostic| {
         let stands_in =
             |resource: &Resource| diagnostic.labels.iter().any(|label| resource.node.span.contains(&label.span));
         4 * usize::from(subject_id.is_some() && diagnostic.resource == subject_id)
-            + 2 * usize::from(subject.is_some_and(stands_in))
-            + shared_names(error, diagnostic)
+            + 2 * usize::from(subject.is_some_and(stands_in) || is_below_subject(diagnostic))
+            + 2 * shared_names(error, diagnostic, subject)
             + usize::from(diagnostic.labels.iter().any(|label| Some(label.span.line()) == line))
     };
     let rank = |diagnostic: &Diagnostic| std::cmp::Reverse(causes.iter().position(|&code| code == diagnostic.code));
@@ -90,19 +122,32 @@ pub fn cause(
     let shares_names = evidence(best) > 0;
     // A fault of the right kind in another resource is no explanation.
     let is_elsewhere = subject.is_some_and(|resource| !resource.is_deployment()) && best.resource.is_some();
-    (shares_names || !is_elsewhere).then_some(Cause { index, shares_names })
+    let has_open_name = |resource: &Resource| {
+        (resource.is_name_assumed || !resource.name.is_known())
+            && best.labels.iter().any(|label| resource.node.span.contains(&label.span))
+    };
+    let may_differ = || {
+        NAMELESS.contains(&best.code)
+            || best.resource.is_none() && best.azure_code != Some("InvalidTemplate")
+            || error.words.len() < FEWEST_WORDS
+            || all_resources(deployments).into_iter().any(has_open_name)
+    };
+    (shares_names || !is_elsewhere && may_differ()).then_some(Cause { index, shares_names })
 }
 
-/// How many of the names in the diagnostic's message the error has too.
-fn shared_names(error: &PastedError, diagnostic: &Diagnostic) -> usize {
+/// How many of the names in the diagnostic's message the error has too, beside that of its `subject`.
+fn shared_names(error: &PastedError, diagnostic: &Diagnostic, subject: Option<&Resource>) -> usize {
     let names = diagnostic.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
     let is_in_error = |name: &String| {
         let is_it = |word: &String| word.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(name));
-        // A short word may be one of the message's own.
-        error.quoted.contains(name)
-            || error.words.iter().any(|word| (word.contains('/') || name.len() > 7) && is_it(word))
+        let is_telling = |word: &String| word.contains('/') || name.len() > 1 && !COMMON_WORDS.contains(&name.as_str());
+        error.quoted.contains(name) || error.words.iter().any(|word| is_it(word) && is_telling(word))
     };
-    names.take(8).filter(is_in_error).count()
+    names
+        .take(8)
+        .filter(|name| subject.is_none_or(|resource| !resource.short_name().is(name)))
+        .filter(is_in_error)
+        .count()
 }
 
 /// A tool that sends the template on one line makes every line 1.

@@ -10,7 +10,6 @@ use tsify::Tsify;
 
 pub use self::text::PastedError;
 use crate::arm::model::{Deployment, titled};
-
 use crate::codes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
@@ -47,7 +46,7 @@ pub fn explain(
     for error in errors {
         let causes = signs::causes(error);
         let subject = matching::subject(error, deployments);
-        let cause = matching::cause(error, &causes, subject, &diagnostics[..own]);
+        let cause = matching::cause(error, &causes, subject, deployments, &diagnostics[..own]);
         let fixes = if deployments.is_empty() {
             Vec::new()
         } else {
@@ -83,11 +82,8 @@ pub fn explain(
                 None => note(format!("Azure's {title} is none that Rehearse can foresee"))
                     .with_note(why_unexplained(error, &causes, false)),
             },
-            (None, None) => note(format!("these files do not explain Azure's {title}")).with_note(why_unexplained(
-                error,
-                &causes,
-                !fixes.is_empty(),
-            )),
+            (None, None) => note(format!("Azure's {title} is not explained by these files"))
+                .with_note(why_unexplained(error, &causes, !fixes.is_empty())),
         };
         let (file, cause) = (error.span.file_name().to_owned(), cause.map(|cause| cause.index));
         explanations.push(Explanation { file, note: diagnostics.len(), cause, place, help });

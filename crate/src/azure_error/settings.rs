@@ -62,7 +62,7 @@ fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> 
     let (subscription, name) = match ids.last() {
         Some(id) => (after(id, "subscriptions"), after(id, "resourceGroups")?),
         None => {
-            let name = error.between("under resource group", "").or(error.between("in resource group", ""))?;
+            let name = error.quoted_after("resource group")?;
             (None, error.words.iter().find(|word| word.eq_ignore_ascii_case(name))?.clone())
         }
     };

@@ -54,6 +54,11 @@ const PHRASES: &Signs = &[
     ("Unable to evaluate template language function", EXPRESSION_FAULTS),
     ("Unable to process template language expressions", &[LATE_EXPRESSION_ERROR]),
     ("Unable to evaluate template outputs", &[LATE_EXPRESSION_ERROR]),
+    ("Parent resource '", &[MISSING_PARENT_DEPENDENCY]),
+    (
+        "referenced by resource /subscriptions",
+        &[MISSING_REFERENCE_DEPENDENCY, UNDECLARED_SUB_RESOURCE, REFERENCE_TO_SKIPPED_RESOURCE],
+    ),
     ("is not a valid storage account name", &[INVALID_RESOURCE_NAME]),
     ("Windows computer name", &[INVALID_COMPUTER_NAME]),
     ("not valid in virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP]),
@@ -108,19 +113,20 @@ const CODES: &Signs = &[
 ];
 
 /// Codes that only say that there is another error inside.
-const WRAPPERS: [&str; 6] = [
-    "DeploymentFailed",
-    "InvalidTemplateDeployment",
-    "ResourceDeploymentFailure",
-    "PreflightValidationCheckFailed",
-    "Conflict",
-    "BadRequest",
-];
+const WRAPPERS: [&str; 4] =
+    ["DeploymentFailed", "InvalidTemplateDeployment", "ResourceDeploymentFailure", "PreflightValidationCheckFailed"];
+const WRAPPER_PHRASES: [&str; 2] = ["according to the validation procedure", "resource deployment operation failed"];
+/// These wrap another error if there is one.
+const STATUSES: [&str; 2] = ["Conflict", "BadRequest"];
 
-pub fn has_phrase(error: &PastedError) -> bool {
-    is_of_validation(error)
-        || PHRASES.iter().any(|(phrase, _)| error.says(phrase))
-        || CODES.iter().any(|(code, _)| has_code(error, code) && code.len() > 16)
+/// A short phrase may stand in anyone's notes, so it counts only where more suggests an error.
+pub fn has_phrase(error: &PastedError, is_suggestive: bool) -> bool {
+    let mut phrases = PHRASES.iter().map(|(phrase, _)| phrase).chain(&GENERAL_PHRASES).chain(&WRAPPER_PHRASES);
+    phrases.any(|phrase| (is_suggestive || phrase.len() > 24) && error.says(phrase))
+}
+
+pub fn has_known_code(error: &PastedError) -> bool {
+    CODES.iter().any(|(code, _)| code.len() > "NotFound".len() && has_code(error, code))
 }
 
 pub fn is_of_validation(error: &PastedError) -> bool {
@@ -138,7 +144,12 @@ pub fn causes(error: &PastedError) -> Vec<Code> {
 /// The innermost code that says more than that something failed.
 pub fn telling_code(error: &PastedError) -> Option<&str> {
     let known = CODES.iter().map(|&(code, _)| code).find(|code| has_code(error, code));
-    known.or(error.codes.iter().map(String::as_str).find(|code| !WRAPPERS.contains(code)))
+    known.or(error
+        .codes
+        .iter()
+        .map(String::as_str)
+        .filter(|code| !WRAPPERS.contains(code))
+        .min_by_key(|code| STATUSES.contains(code)))
 }
 
 fn has_code(error: &PastedError, code: &str) -> bool {

@@ -58,15 +58,34 @@ impl PastedError {
                 .filter(|word| !word.is_empty())
                 .collect(),
             quoted: squeezed.split(['\'', '"']).map(str::to_owned).collect(),
-            codes: codes_in(&spaced).collect(),
+            codes: codes_in(&spaced).chain(lines.iter().filter_map(|line| leading_code(line))).collect(),
             squeezed,
         };
         let speaks_of_failure = ["message", "error", "fail"].iter().any(|word| error.says(word));
-        (signs::has_phrase(&error) || speaks_of_failure && !error.codes.is_empty()).then_some(error)
+        let is_error = match content.text().starts_with(['{', '[', '"']) {
+            true => speaks_of_failure && !error.codes.is_empty() || signs::is_of_validation(&error),
+            false => {
+                signs::has_known_code(&error)
+                    || speaks_of_failure && !error.codes.is_empty()
+                    || signs::has_phrase(&error, speaks_of_failure || error.quoted.len() > 1)
+            }
+        };
+        is_error.then_some(error)
     }
 
     pub fn says(&self, phrase: &str) -> bool {
         self.squeezed.contains(&squeeze(phrase))
+    }
+
+    /// What stands in either kind of quotes straight after the phrase, in lower case.
+    pub fn quoted_after(&self, phrase: &str) -> Option<&str> {
+        let rests = self
+            .squeezed
+            .split(&squeeze(phrase))
+            .skip(1)
+            .filter_map(|rest| rest.strip_prefix(['\'', '"']))
+            .collect::<Vec<_>>();
+        rests.first()?.split(['\'', '"']).next()
     }
 
     /// What stands in quotes between the two phrases, in lower case.
@@ -115,7 +134,12 @@ fn is_source(text: &str) -> bool {
         ];
         keys.iter().any(|key| text.contains(key))
     };
-    text.starts_with(['<', '/']) || text.starts_with(['{', '[', '"', ',']) && has_keys() || text.lines().any(is_block)
+    // What `az deployment group show` prints has some of a template's keys.
+    let is_record =
+        || !text.contains("\"$schema\"") && text.contains("\"provisioningState\"") && text.contains("\"Failed\"");
+    ["<", "//", "/*", "#!"].iter().any(|start| text.starts_with(start))
+        || text.starts_with(['{', '[', '"', ',']) && has_keys() && !is_record()
+        || text.lines().any(is_block)
 }
 
 fn without_colours(text: &str) -> String {
@@ -142,10 +166,26 @@ fn codes_in(text: &str) -> impl Iterator<Item = String> {
     };
     let bracketed = text.strip_prefix("ERROR: ").unwrap_or(text).strip_prefix('(').map(word);
     let lower = text.to_ascii_lowercase();
-    let keyed: Vec<_> =
-        lower.match_indices("code").filter_map(|(at, key)| after_key(&text[at + key.len()..])).collect();
+    let is_key_start = |before: &str| {
+        before.ends_with("error") || !before.ends_with(|last: char| last.is_alphanumeric() || last == '_')
+    };
+    let keyed: Vec<_> = lower
+        .match_indices("code")
+        .filter(|&(at, _)| is_key_start(&lower[..at]))
+        .filter_map(|(at, key)| after_key(&text[at + key.len()..]))
+        .collect();
     bracketed
         .into_iter()
         .chain(keyed)
         .filter(|code| code.len() > 5 && code.starts_with(|first: char| first.is_ascii_uppercase()))
+}
+
+/// `SomeCode: text`, as azd and pipelines list errors.
+fn leading_code(line: &str) -> Option<String> {
+    let (code, _) = line.split_once(": ")?;
+    let humps =
+        code.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_lowercase()).count();
+    let is_label = ["Id", "ID", "Code", "Info", "Message", "Exception"].iter().any(|end| code.ends_with(end))
+        && !code.starts_with("Invalid");
+    (humps > 1 && !is_label && code.bytes().all(|byte| byte.is_ascii_alphanumeric())).then(|| code.to_owned())
 }

@@ -132,7 +132,7 @@ fn a_skipped_resource_is_fine_with_a_twin_or_a_choice_of_new_or_existing() {
         let resources = [&[skipped, nic("front", &["net"], json!({}))], more].concat();
         run(json!({ "parameters": { flag: { "type": "bool", "defaultValue": false } }, "resources": resources }))
     };
-    mended(with_flag("private", &[]), "note reference-to-skipped-resource on nic");
+    assert_eq!(told(&with_flag("private", &[])), ["note reference-to-skipped-resource on nic"]);
     assert_eq!(told(&with_flag("isNew", &[])), [""; 0]);
     assert_eq!(told(&with_flag("private", &[network(&[FRONT])])), [""; 0]);
 }
@@ -211,11 +211,12 @@ fn a_name_with_unknown_parts_is_judged_by_its_known_ones() {
 #[test]
 fn a_name_is_mended_where_it_is_built_so_that_its_users_follow() {
     let store = of("Storage/storageAccounts", "[variables('store')]", json!({}));
-    let variables = json!({ "store": "[concat('Order-History', uniqueString(resourceGroup().id))]" });
+    let built = "concat('Order-History', uniqueString(resourceGroup().id))";
+    let variables = json!({ "store": format!("[{built}]") });
     let run = run(json!({ "variables": variables, "resources": [store, waiting("a", &["[variables('store')]"])] }));
     assert_eq!(
         run.first()["fixes"][0]["edits"][0]["text"],
-        "\"[take(replace(toLower(concat('Order-History', uniqueString(resourceGroup().id))), '-', ''), 24)]\""
+        format!("\"[concat(take(replace(toLower({built}), '-', ''), 11), uniqueString({built}))]\"")
     );
     run.fixed(0).clean();
 }
@@ -294,4 +295,29 @@ fn security_rules_conflict_in_one_direction_inline_or_as_children() {
     mended(deploy(&[group.clone(), child("g/b", "inbound")]), "warning security-rule-conflict on b");
     silent(&[group.clone(), child("g/b", "Outbound")]);
     silent(&[group, child("g/a", "Inbound")]);
+}
+
+#[test]
+fn a_name_that_another_template_uses_is_not_changed() {
+    let child = of("Storage/storageAccounts/blobServices", "st-dev/default", json!({ "dependsOn": ["m"] }));
+    let run = deploy(&[holding("m", &[of("Storage/storageAccounts", "st-dev", json!({}))]), child]);
+    assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["invalid-resource-name"], &json!([])));
+}
+
+#[test]
+fn a_list_from_a_parameter_is_labelled_and_mended_at_its_item() {
+    let subnets = &network(&[FRONT, ("b", "10.0.1.0/25")])["properties"]["subnets"];
+    let mut user = network(&[]);
+    user["properties"]["subnets"] = json!("[parameters('subnets')]");
+    let run =
+        run(json!({ "parameters": { "subnets": { "type": "array", "defaultValue": subnets } }, "resources": [user] }));
+    assert_eq!(run.underlined(), ["\"10.0.1.0/25\"", "\"10.0.1.0/24\""]);
+    mended(run, "warning subnet-overlap on net");
+}
+
+#[test]
+fn an_empty_list_of_prefixes_leaves_the_single_one_in_force() {
+    let mut outside = subnet("a", "10.5.0.0/24", &["net"]);
+    outside["properties"]["addressPrefixes"] = json!([]);
+    assert_eq!(told(&deploy(&[network(&[]), outside])), ["warning subnet-outside-address-space on a"]);
 }

@@ -93,7 +93,7 @@ fn a_fault_elsewhere_is_no_explanation() {
 #[test]
 fn what_only_azure_knows_is_said_to_be_so() {
     let run = explain(json!([]), "Error: Code=QuotaExceeded; Message=No cores are left.");
-    assert_eq!(note(&run)["message"], "these files do not explain Azure's error `QuotaExceeded`");
+    assert_eq!(note(&run)["message"], "Azure's error `QuotaExceeded` is not explained by these files");
     let run = explain(json!([]), r#"{"code":"DeploymentFailed","message":"See the operations."}"#);
     assert!(text(&note(&run)["notes"][0]).contains("Paste the inner error"));
 }
@@ -113,4 +113,37 @@ fn a_file_that_only_quotes_an_error_is_none() {
     assert_eq!(run(json!({ "metadata": { "code": "InvalidTemplate", "message": quote } })).deployment()["ok"], true);
     let run = run_files(&[("README.md", quote), ("a.json", &template(json!({})).to_string())], json!({}));
     assert_eq!(run.codes("note"), ["file-passed-over"]);
+}
+
+#[test]
+fn azd_names_the_parent_of_two_racing_children() {
+    let child = |name: &str| {
+        resource(name, json!({ "type": "Microsoft.CognitiveServices/accounts/deployments", "dependsOn": ["ai"] }))
+    };
+    let resources = json!([
+        resource("ai", json!({ "type": "Microsoft.CognitiveServices/accounts" })),
+        child("ai/a"),
+        child("ai/b")
+    ]);
+    let error = format!(
+        "ERROR: deployment failed\nRequestConflict: The parent '{GROUP}/Microsoft.CognitiveServices/accounts/ai' is busy."
+    );
+    assert!(text(&note(&explain(resources, &error))["message"]).contains("`RequestConflict` is caused by this"));
+}
+
+#[test]
+fn a_name_without_quotes_picks_its_own_fault_and_no_other() {
+    let account = |name: &str| resource(name, json!({ "type": "Microsoft.Storage/storageAccounts" }));
+    let about = |name: &str| {
+        explain(json!([account("St-a"), account("St-b")]), &format!("{name} is not a valid storage account name."))
+    };
+    assert!(text(&note(&about("St-b"))["message"]).contains("caused by this: the storage account name `St-b`"));
+    assert!(text(&note(&about("St-c"))["message"]).contains("not explained"));
+}
+
+#[test]
+fn a_key_that_ends_in_code_and_a_stray_phrase_make_no_error() {
+    for other in [r#"{ "level": "Error", "countryCode": "Germany" }"#, "It is defined multiple times in the wiki."] {
+        assert_eq!(explain(json!([]), other).codes("note"), ["file-passed-over"]);
+    }
 }

@@ -96,7 +96,7 @@ pub fn read_by_id(
     Some(Fix::replace(format!("Read {}", titled(target)), argument, within_string(id)))
 }
 
-fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
+pub fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
     let key = ancestor.id.key();
     of.id.ancestors(true).any(|id| id.key() == key)
 }

@@ -37,7 +37,12 @@ impl Matcher<'_> {
 
     fn malformed(&self, mention: &Mention) -> Diagnostic {
         let (key, text) = (mention.text.key(), quoted(mention.text));
-        let namesake = self.find_other(mention, |other| other.name.key() == key);
+        let is_parent =
+            |other: &Resource| mention.source.is_some_and(|source| fixes::is_ancestor(other, &self.resources[source]));
+        let is_namesake = |other: &Resource| other.name.key() == key;
+        let namesake = self
+            .find_other(mention, |other| is_namesake(other) && is_parent(other))
+            .or_else(|| self.find_other(mention, is_namesake));
         let label = match namesake {
             Some(other) => format!("this is the full name of {}, not its id", titled(&self.resources[other])),
             None => "an id goes `Namespace/type/name`, with a type before each name".to_owned(),

@@ -146,6 +146,12 @@ impl<'a> Site<'a> {
         }
         let whole = Expr { place: self.place.clone(), form: Form::Literal(Value::Null) };
         let culprit = fault.argument.and_then(|index| self.call.arguments.get(index)).unwrap_or(&whole);
-        describe(fault, culprit, value, self.frame).into()
+        // A literal is at fault only together with the other arguments, so the call shows where those come from.
+        let reads_more = matches!(culprit.form, Form::Literal(_))
+            && culprit.place != whole.place
+            && self.call.arguments.iter().any(|argument| !matches!(argument.form, Form::Literal(_)));
+        let fault = describe(fault, culprit, value, self.frame);
+        if reads_more { fault.with_label(&self.frame.node.span_within(whole.place), "in this call") } else { fault }
+            .into()
     }
 }

@@ -84,7 +84,7 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
         let derived =
             range.expression_for(self.item, &self.written).map(|prefix| format!("cidrHost({prefix}, {number})"));
         let text = derived.map_or(json::spell(&free.to_string()), |derived| spell_expression(&derived));
-        self.written.replace_literal(self.item.authoring, format!("Use `{free}`"), &text)
+        self.written.replace_literal(format!("Use `{free}`"), &text)
     }
 }
 

@@ -6,6 +6,7 @@ mod name_rules;
 mod names;
 mod races;
 mod references;
+mod renaming;
 mod role_assignments;
 mod security_rules;
 mod subnets;

@@ -12,7 +12,7 @@ pub struct NameRule {
     punctuation: &'static str,
     first: End,
     last: End,
-    allows_double_dash: bool,
+    pub allows_double_dash: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,6 +128,10 @@ impl NameRule {
         }
     }
 
+    pub fn allows_first(&self, character: char) -> bool {
+        self.first.allows(character)
+    }
+
     /// How the name breaks the rule, whatever its unknown parts are. It follows the name: "has 26 characters".
     pub fn breach(&self, name: &Text) -> Option<String> {
         let known: usize = name.known_parts().map(length).sum();
@@ -135,7 +139,11 @@ impl NameRule {
         if known > self.longest || (name.is_known() && known < self.shortest) {
             Some(format!("has {}{}", if name.is_known() { "" } else { "at least " }, counted(known, "character")))
         } else if let Some(forbidden) = name.known_parts().flat_map(str::chars).find(|&next| !self.allows(next)) {
-            Some(format!("holds {}", quoted(forbidden)))
+            Some(format!(
+                "holds {}{}",
+                if forbidden.is_ascii_uppercase() { "the capital letter " } else { "" },
+                quoted(forbidden)
+            ))
         } else if let Some(first) = first.filter(|&first| !self.first.allows(first)) {
             Some(format!("starts with {}", quoted(first)))
         } else if let Some(last) = last.filter(|&last| !self.last.allows(last)) {

@@ -25,7 +25,7 @@ struct Reference<'t, 'a> {
     source: &'t Item<'a>,
     id: ResourceId,
     written: Written<'a>,
-    /// The member that could be null in its place.
+    /// The object around it, if that could be null in its place.
     optional: Option<Written<'a>>,
 }
 
@@ -61,14 +61,17 @@ fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
             Some(Target::Bare(name)) => Some(source.resource.id.sibling("Microsoft.Web/serverfarms", &[name])),
             _ => None,
         };
-        found.extend(id.map(|id| Reference { source, id, written: plan, optional: Some(plan) }));
+        found.extend(id.map(|id| Reference { source, id, written: plan, optional: None }));
     }
     if source.is_in_namespace("Microsoft.Network") || source.is_in_namespace("Microsoft.Compute") {
         properties.each_object(false, &mut |object, is_item| {
             if let Some(written) = object.get("id")
                 && let Some(Target::Full(id)) = written.text().map(|text| Target::parse(&text))
             {
-                let is_optional = !is_item && object.own_node().is_some_and(|node| node.members().len() == 1);
+                // What has no subnet cannot be deployed either.
+                let is_optional = !is_item
+                    && !id.path.iter().any(|segment| segment.is("subnets"))
+                    && object.own_node().is_some_and(|node| node.members().len() == 1);
                 found.push(Reference { source, id, written, optional: is_optional.then(|| *object) });
             }
         });
@@ -125,8 +128,8 @@ impl<'a> Reference<'_, 'a> {
     fn under_condition(&self, condition: &Node) -> Option<Fix> {
         let condition = expression_at(&condition.span).filter(|text| !reads_index(text))?;
         let (optional, id) = (self.optional.as_ref()?.own_node()?, self.written.expression()?);
-        let value = if optional.is_object() { format!("createObject('id', {id})") } else { id };
-        let text = spell_expression(&format!("if({condition}, {value}, null())"));
+
+        let text = spell_expression(&format!("if({condition}, createObject('id', {id}), null())"));
         Some(Fix::replace("Use it only under the same condition", &optional.span, text))
     }
 
@@ -181,7 +184,7 @@ impl<'a> Reference<'_, 'a> {
 
     /// Where the name stands as a literal at the id's end.
     fn rename_part(&self, name: &str, meant: &str) -> Option<Fix> {
-        let span = self.written.origin(self.source.authoring)?.span;
+        let span = self.written.origin()?.span;
         let at = span.text().rfind(name).filter(|_| !meant.contains(['\'', '"', '\\', '/']))?;
         let (before, after) = (&span.text()[..at], &span.text()[at + name.len()..]);
         let is_symbol = ["variables('", "parameters('"].iter().any(|read| before.to_ascii_lowercase().ends_with(read));

@@ -81,20 +81,20 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
         let hazard =
             Diagnostic::warning(codes::SECURITY_RULE_CONFLICT, message).with_label(&self.written.place(), label);
         let hazard = match earlier.written.place() == self.written.place() {
-            true => hazard.with_note("Both come from the same text. In a loop, add `copyIndex()` to the priority."),
+            true => hazard.with_note("Both priorities come from this one text: change the value that it reads, or in a loop add `copyIndex()`."),
             false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),
         };
         hazard.with_azure_code("SecurityRuleConflict").with_fixes(self.renumber(earlier, all))
     }
 
     fn renumber(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Option<Fix> {
-        let origin = |rule: &SecurityRule| rule.written.origin(rule.item.authoring).map(|origin| origin.span);
+        let origin = |rule: &SecurityRule| rule.written.origin().map(|origin| origin.span);
         let taken: FxHashSet<i64> =
             all.iter().filter(|rule| rule.direction == self.direction).map(|rule| rule.priority).collect();
         let free = (self.priority.max(100)..=LAST_PRIORITY)
             .find(|next| !taken.contains(next))
             .filter(|_| origin(self) != origin(earlier))?;
         let text = if self.written.value.as_int().is_some() { free.to_string() } else { format!("\"{free}\"") };
-        self.written.replace_literal(self.item.authoring, format!("Give {} priority {free}", quoted(&self.name)), &text)
+        self.written.replace_literal(format!("Give {} priority {free}", quoted(&self.name)), &text)
     }
 }

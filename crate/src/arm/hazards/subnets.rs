@@ -88,10 +88,11 @@ impl<'t, 'a> Network<'t, 'a> {
     }
 
     fn add_subnet(&mut self, item: &'t Item<'a>, name: &Text, properties: Option<Written<'a>>) {
-        let prefixes = properties.and_then(|properties| match properties.get("addressPrefixes") {
-            Some(list) => list.items().filter(|items| !items.is_empty()),
-            None => properties.get("addressPrefix").map(|prefix| vec![prefix]),
-        });
+        let prefixes =
+            properties.and_then(|properties| match properties.get("addressPrefixes").map(|list| list.items()) {
+                Some(listed) if listed.as_ref().is_none_or(|items| !items.is_empty()) => listed,
+                _ => properties.get("addressPrefix").map(|prefix| vec![prefix]),
+            });
         let ranges = self.subnets.entry(name.key()).or_default();
         match prefixes {
             Some(prefixes) => ranges.extend(prefixes.iter().map(|prefix| Range::read(item, name, prefix))),
@@ -170,7 +171,7 @@ impl<'t, 'a> Network<'t, 'a> {
             .expression_for(subnet.item, &subnet.written)
             .map(|space| format!("cidrSubnet({space}, {size}, {number})"));
         let text = derived.map_or(json::spell(&free.to_string()), |derived| spell_expression(&derived));
-        let fix = subnet.written.replace_literal(subnet.item.authoring, format!("Move it to `{free}`"), &text);
+        let fix = subnet.written.replace_literal(format!("Move it to `{free}`"), &text);
         fix.filter(|_| subnet.item.resource.member.is_none())
     }
 
@@ -216,7 +217,7 @@ impl<'t, 'a> Range<'t, 'a> {
     }
 
     fn shares_text(&self, other: &Range) -> bool {
-        let origin = |range: &Range| range.written.origin(range.item.authoring).map(|origin| origin.span);
+        let origin = |range: &Range| range.written.origin().map(|origin| origin.span);
         origin(self) == origin(other)
     }
 }

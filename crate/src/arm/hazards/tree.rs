@@ -66,7 +66,11 @@ impl<'a> Item<'a> {
     }
 
     pub fn properties(&self) -> Option<Written<'a>> {
-        Some(Written::new(self.resource.body_member("properties")?, self.resource.node.get("properties")?))
+        Some(Written::new(
+            self.resource.body_member("properties")?,
+            self.resource.node.get("properties")?,
+            self.authoring,
+        ))
     }
 
     /// Whether anything in its template may name it, and so break if its name changed.

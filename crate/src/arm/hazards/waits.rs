@@ -28,12 +28,17 @@ pub fn check_parent<'a>(child: &Item<'a>, tree: &Tree<'a>, findings: &mut Findin
     let is_told_of_holder =
         |holder: &Item| holder.resource.id.ancestors(true).any(|id| id.key() == parents[0].resource.id.key());
     if child.resource.written_in.is_none() && !tree.outwards(child).skip(1).any(is_told_of_holder) {
+        let scope = child.resource.node.get("scope");
         let need = Need {
             code: codes::MISSING_PARENT_DEPENDENCY,
             azure_code: "ParentResourceNotFound",
             role: "its parent, ",
-            place: child.resource.name_span().clone(),
-            label: "a child's name alone orders nothing",
+            place: scope.map_or(child.resource.name_span(), |scope| &scope.span).clone(),
+            label: if scope.is_some() {
+                "a `scope` alone orders nothing"
+            } else {
+                "a child's name alone orders nothing"
+            },
         };
         require(child, &parents, &need, tree, findings);
     }

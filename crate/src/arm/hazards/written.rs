@@ -2,6 +2,7 @@
 
 use crate::arm::dependencies::spelling::expression_at;
 
+use crate::arm::evaluate::Section;
 use crate::arm::expression;
 use crate::arm::model::Authoring;
 use crate::diagnostic::Fix;
@@ -19,11 +20,28 @@ pub struct Written<'a> {
     is_exact: bool,
     /// `node` is what each item comes from.
     is_loop: bool,
+    authoring: &'a Authoring,
 }
 
 impl<'a> Written<'a> {
-    pub fn new(value: &'a Value, node: &'a Node) -> Written<'a> {
-        Written { value, node, is_exact: true, is_loop: false }
+    pub fn new(value: &'a Value, node: &'a Node, authoring: &'a Authoring) -> Written<'a> {
+        Written { value, node, is_exact: true, is_loop: false, authoring }.followed()
+    }
+
+    /// A list or an object that is merely read here is looked for where it is written out.
+    fn followed(self) -> Written<'a> {
+        let is_read = self.is_exact && self.value.measure().depth > 0 && !self.authoring.is_pre_evaluated;
+        let definition = || {
+            let (section, name) = lone_read(self.node.as_str().filter(|_| is_read)?)?;
+            let declared = self.authoring.root.get(section.key())?.get(&name)?;
+            let is_supplied = self.authoring.supplied.iter().any(|given| same_ignoring_case(&given.name, &name));
+            if section == Section::Variables {
+                Some(declared)
+            } else {
+                declared.get("defaultValue").filter(|_| !is_supplied)
+            }
+        };
+        Written { node: definition().filter(|node| node.leaf().is_none()).unwrap_or(self.node), ..self }
     }
 
     pub fn get(&self, key: &str) -> Option<Written<'a>> {
@@ -33,12 +51,12 @@ impl<'a> Written<'a> {
 
     fn member(&self, key: &str, value: &'a Value) -> Written<'a> {
         if let Some(node) = self.node.get(key) {
-            return Written { value, node, is_exact: self.is_exact, is_loop: false };
+            return Written { value, node, is_loop: false, ..*self }.followed();
         }
         let makes_it =
             |each: &&Node| each.get("name").and_then(Node::as_str).is_some_and(|name| same_ignoring_case(name, key));
         let input = self.node.items_of("copy").iter().find(makes_it).and_then(|each| each.get("input"));
-        Written { value, node: input.unwrap_or(self.node), is_exact: false, is_loop: input.is_some() }
+        Written { value, node: input.unwrap_or(self.node), is_exact: false, is_loop: input.is_some(), ..*self }
     }
 
     pub fn at(&self, path: &[&str]) -> Option<Written<'a>> {
@@ -54,6 +72,7 @@ impl<'a> Written<'a> {
             node: nodes.map_or(self.node, |nodes| &nodes[index]),
             is_exact: self.is_exact && nodes.is_some(),
             is_loop: false,
+            ..*self
         };
         Some(values.iter().enumerate().map(item).collect())
     }
@@ -95,10 +114,10 @@ impl<'a> Written<'a> {
     }
 
     /// Where the value is spelled out: here, or in the variable or the parameter that this merely reads.
-    pub fn origin(&self, authoring: &Authoring) -> Option<Origin> {
+    pub fn origin(&self) -> Option<Origin> {
         let mut origin = Origin { span: self.own_node()?.span.clone(), is_definition: false, takes_expression: true };
         for _ in 0..LONGEST_CHAIN {
-            match origin.definition(authoring) {
+            match origin.definition(self.authoring) {
                 Some(definition) => origin = definition,
                 None => break,
             }
@@ -107,8 +126,8 @@ impl<'a> Written<'a> {
     }
 
     /// The fix that writes `text`, which is JSON, where the value is spelled out as a literal.
-    pub fn replace_literal(&self, authoring: &Authoring, title: String, text: &str) -> Option<Fix> {
-        let span = self.origin(authoring)?.span;
+    pub fn replace_literal(&self, title: String, text: &str) -> Option<Fix> {
+        let span = self.origin()?.span;
         let is_literal = match self.value {
             Value::Int(number) => span.text() == number.to_string(),
             value => value.as_str().is_some() && json::string_at(&span).as_deref() == value.as_str(),
@@ -127,10 +146,9 @@ pub struct Origin {
 
 impl Origin {
     fn definition(&self, authoring: &Authoring) -> Option<Origin> {
-        let written = json::string_at(&self.span).filter(|text| expression::is_expression(text))?;
-        let expr = expression::parse(&written).ok().filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
-        let call = expr.as_call()?;
-        let name = call.arguments.first()?.as_literal_str()?;
+        let (section, name) = lone_read(&json::string_at(&self.span)?)
+            .filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
+        let name = name.as_str();
         let defined = |node: &Node, takes_expression| {
             matches!(node.content, Content::Leaf(_)).then(|| Origin {
                 span: node.span.clone(),
@@ -138,15 +156,14 @@ impl Origin {
                 takes_expression,
             })
         };
-        if call.is("variables") {
+        if section == Section::Variables {
             return defined(authoring.root.get("variables")?.get(name)?, true);
         }
         // Another value might break the parameter's own rules.
         let is_free = |node: &&Node| {
             ["allowedValues", "minLength", "minValue", "maxValue", "$ref"].iter().all(|rule| node.get(rule).is_none())
         };
-        let declaration =
-            authoring.root.get("parameters")?.get(name).filter(is_free).filter(|_| call.is("parameters"))?;
+        let declaration = authoring.root.get("parameters")?.get(name).filter(is_free)?;
         match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
             Some(given) => {
                 Some(Origin { span: given.value_span.clone()?, is_definition: true, takes_expression: false })
@@ -154,4 +171,12 @@ impl Origin {
             None => defined(declaration.get("defaultValue")?, true),
         }
     }
+}
+
+/// What `text` reads, if it is `[variables('name')]` or `[parameters('name')]` and nothing more.
+fn lone_read(text: &str) -> Option<(Section, String)> {
+    let expr = expression::parse(Some(text).filter(|text| expression::is_expression(text))?).ok()?;
+    let call = expr.as_call()?;
+    let section = [Section::Variables, Section::Parameters].into_iter().find(|section| call.is(section.key()))?;
+    Some((section, call.arguments.first()?.as_literal_str()?.to_owned()))
 }
