@@ -5,6 +5,8 @@ use petgraph::Direction::Incoming;
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::sorting::Sorting;
+
 /// An edge leads from the node that waits to the one that it waits for.
 pub struct Graph(DiGraph<(), ()>);
 
@@ -35,7 +37,7 @@ impl Graph {
                 pending[node] == 0
             };
             let mut next: Vec<usize> = dependents.map(NodeIndex::index).filter(is_ready).collect();
-            next.sort_unstable();
+            next.order();
             waves.push(std::mem::replace(&mut wave, next));
         }
         waves
@@ -48,8 +50,8 @@ impl Graph {
             .filter(|group| group.len() > 1 || self.0.contains_edge(group[0], group[0]));
         let mut cycles: Vec<Vec<usize>> =
             groups.map(|group| group.into_iter().map(NodeIndex::index).collect()).collect();
-        cycles.iter_mut().for_each(|members| members.sort_unstable());
-        cycles.sort_unstable();
+        cycles.iter_mut().for_each(|members| members.order());
+        cycles.order();
         cycles
     }
 

@@ -1,12 +1,15 @@
 //! The core of Rehearse: what Azure will do with a set of files, why, and the fix.
 //! It is pure and bounded; `docs/architecture.md` has the map.
 
+#![cfg_attr(not(feature = "whole"), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod arm;
 mod azure_error;
 mod budget;
 mod codes;
 pub mod diagnostic;
+mod edition;
 mod fabric;
 mod graph;
 mod limits;
@@ -14,6 +17,7 @@ pub mod query;
 mod recognise;
 pub mod report;
 pub mod share;
+mod sorting;
 mod source;
 mod syntax;
 mod terraform;

@@ -51,6 +51,13 @@ pub fn read(files: Vec<File>) -> Inputs {
     Inputs { files, ..inputs }
 }
 
+/// Whether the files hold nothing but ARM templates and their parameters, with no Service Fabric resource.
+pub fn is_templates_only(files: Vec<File>) -> bool {
+    let Inputs { files, terraform, fabric, pasted_errors, .. } = read(files);
+    let others = terraform.files.len() + fabric.configs.len() + fabric.manifests.len() + pasted_errors.len();
+    others == 0 && !files.iter().any(|file| file.text().to_ascii_lowercase().contains("servicefabric"))
+}
+
 fn pass_over(fault: Diagnostic) -> Diagnostic {
     Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..fault }
 }

@@ -5,12 +5,14 @@ mod trial;
 
 use std::rc::Rc;
 
-pub use self::inputs::{Inputs, read};
+pub use self::inputs::{Inputs, is_templates_only, read};
 use crate::arm::model::Deployment;
 use crate::arm::watch::Watch;
 use crate::azure_error::{self, Explanation};
 use crate::diagnostic::Diagnostic;
+use crate::edition::if_whole;
 use crate::fabric::model::Cluster;
+use crate::sorting::Sorting;
 use crate::terraform::model::{Configuration, Instance};
 use crate::value::Value;
 use crate::workspace::{Options, Workspace};
@@ -47,27 +49,35 @@ pub fn analyze_watching(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analy
             rehearse(inputs, options).0.diagnostics
         });
     }
-    analysis.explanations = azure_error::explain(
-        &pasted_errors,
-        &analysis.deployments,
-        !analysis.terraform.is_empty(),
-        options,
-        &mut analysis.diagnostics,
-    );
+    analysis.explanations = if_whole(|| {
+        azure_error::explain(
+            &pasted_errors,
+            &analysis.deployments,
+            !analysis.terraform.is_empty(),
+            options,
+            &mut analysis.diagnostics,
+        )
+    })
+    .unwrap_or_default();
     analysis
 }
 
 /// With the work that Terraform's part took.
 fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
     let mut diagnostics = Vec::new();
-    let mut terraform = terraform::analyze(&inputs.terraform, &inputs.files, &inputs.arm, options, &mut diagnostics);
+    let mut terraform =
+        if_whole(|| terraform::analyze(&inputs.terraform, &inputs.files, &inputs.arm, options, &mut diagnostics))
+            .unwrap_or_default();
     inputs.leave_to(&terraform);
     diagnostics.append(&mut inputs.diagnostics);
     let mut deployments = std::mem::take(&mut terraform.deployments);
     deployments.extend(arm::analyze(&inputs.arm, options, &mut diagnostics));
-    inputs.fabric.resources = fabric::resources_in(&deployments);
-    let cluster = fabric::analyze(&inputs.fabric, options, &mut diagnostics);
-    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+    let cluster = if_whole(|| {
+        inputs.fabric.resources = fabric::resources_in(&deployments);
+        fabric::analyze(&inputs.fabric, options, &mut diagnostics)
+    })
+    .flatten();
+    diagnostics.order_by_key(|diagnostic| diagnostic.severity);
     if diagnostics.len() > limits::DIAGNOSTICS {
         let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
         diagnostics.push(Diagnostic::note(codes::INPUT_LIMIT, format!("{left_out} more problems are not listed")));

@@ -6,6 +6,7 @@ use super::Analysis;
 use crate::arm::model::Deployment;
 use crate::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
 use crate::edition::if_whole;
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::{self, fixes::Respeller};
 use crate::workspace::File;
@@ -31,7 +32,12 @@ struct Trials<'a> {
 }
 
 /// The worst faults go first. Once the allowance is used up, fixes for plain files stay untried, and others are dropped.
-pub fn keep_sound_fixes(analysis: &mut Analysis, files: &[Span], terraform_work: usize, analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>) {
+pub fn keep_sound_fixes(
+    analysis: &mut Analysis,
+    files: &[Span],
+    terraform_work: usize,
+    analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+) {
     let Analysis { diagnostics, deployments, terraform, .. } = analysis;
     if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
         return;
@@ -47,7 +53,8 @@ pub fn keep_sound_fixes(analysis: &mut Analysis, files: &[Span], terraform_work:
         };
         let mut judged: Vec<(Outcome, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
         judged.order_by_key(|&(outcome, _)| outcome);
-        fault.fixes = judged.into_iter().filter(|&(outcome, _)| outcome != Outcome::Unsound).map(|(_, fix)| fix).collect();
+        fault.fixes =
+            judged.into_iter().filter(|&(outcome, _)| outcome != Outcome::Unsound).map(|(_, fix)| fix).collect();
     }
     for error in deployments.iter_mut().filter_map(|deployment| deployment.error.as_mut()) {
         let listed = diagnostics
@@ -100,7 +107,7 @@ fn count_resources(deployment: &Deployment) -> usize {
 fn edited(files: &[Span], fix: &Fix) -> Option<Vec<File>> {
     let edit = |file: &Span| {
         let mut edits: Vec<&Edit> = fix.edits.iter().filter(|edit| file.contains(&edit.span)).collect();
-        edits.sort_by_key(|edit| edit.span.range().start);
+        edits.order_by_key(|edit| edit.span.range().start);
         if edits.windows(2).any(|pair| pair[0].span.range().start == pair[1].span.range().start) {
             return None;
         }
@@ -139,10 +146,10 @@ impl Tally {
     }
 
     fn has_new_kind(&self, before: &Tally) -> bool {
-self.0.keys().any(|code| before.get(code).all == 0)
-}
+        self.0.keys().any(|code| before.get(code).all == 0)
+    }
 
-/// A file that could not be read may show any error once it can.
+    /// A file that could not be read may show any error once it can.
     fn has_no_new_kind_of_error(&self, mended: Code, before: &Tally) -> bool {
         [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&mended)
             || self.0.iter().all(|(code, count)| count.errors == 0 || before.get(code).errors > 0)

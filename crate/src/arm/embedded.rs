@@ -12,6 +12,7 @@ use super::session::Session;
 use super::{Inputs, TemplateFile, codes, rehearse_fairly};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::value::{Hole, Kind, Piece, StandIns, Text, Value};
@@ -155,7 +156,7 @@ fn sort_resources(root: Node) -> Node {
         if let Content::Object(resources) = &mut member.value.content
             && member.key.eq_ignore_ascii_case("resources")
         {
-            Rc::make_mut(resources).sort_by(|left, right| left.key.cmp(&right.key));
+            Rc::make_mut(resources).order_by(|left, right| left.key.cmp(&right.key));
         }
         member
     };

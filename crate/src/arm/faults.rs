@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::codes;
 use super::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::value::Value;
 use crate::wording::quoted;
@@ -158,7 +159,7 @@ impl Faults {
     /// All faults in Azure's order, and whether the first of them makes validation fail.
     pub fn finish(self) -> (Vec<Diagnostic>, bool) {
         let mut found = self.found.into_inner();
-        found.sort_by_key(|(stage, diagnostic)| (diagnostic.severity, *stage));
+        found.order_by_key(|(stage, diagnostic)| (diagnostic.severity, *stage));
         let is_rejected = found.first().is_some_and(|(stage, first)| first.is_error() && *stage != Stage::Deploying);
         (found.into_iter().map(|(_, diagnostic)| diagnostic).collect(), is_rejected)
     }

@@ -45,6 +45,7 @@ use self::scope::Level;
 use self::session::Session;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
+use crate::sorting::Sorting;
 use crate::source::Source;
 use crate::syntax::{Content, Node, json};
 use crate::value::Value;
@@ -64,7 +65,7 @@ pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnos
     // Templates that link go first, so that those which they link need no rehearsal of their own.
     let mut order: Vec<_> = inputs.templates.iter().enumerate().collect();
     if order.len() > 1 {
-        order.sort_by_cached_key(|(_, file)| !file.root.span.text().to_ascii_lowercase().contains("\"templatelink\""));
+        order.order_by_key(|(_, file)| !file.root.span.text().to_ascii_lowercase().contains("\"templatelink\""));
     }
     let pairing = pairing::Pairing::new(inputs, options, diagnostics);
     let mut rehearsals = Vec::new();
@@ -78,7 +79,7 @@ pub fn analyze(inputs: &Inputs, options: &Options, diagnostics: &mut Vec<Diagnos
         }
     }
     rehearsals.retain(|(_, file, _)| !session.links.is_followed(file));
-    rehearsals.sort_by_key(|(index, ..)| *index);
+    rehearsals.order_by_key(|(index, ..)| *index);
     pairing.note_unused(rehearsals.iter().map(|(_, file, _)| *file), diagnostics);
     diagnostics.extend(session.budget.refusal().cloned());
     let keep = |(_, _, rehearsal): (_, _, Rehearsal)| {

@@ -6,6 +6,7 @@ use crate::arm::context::starts_with_day;
 use crate::arm::model::Deployment;
 use crate::arm::scope::Scope;
 use crate::diagnostic::Fix;
+use crate::sorting::Sorting;
 use crate::terraform::provider::releases::{self, Sender};
 use crate::wording::quoted;
 use crate::workspace::{Context, Options};
@@ -58,7 +59,7 @@ fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> 
     // An id that a wrapped line has cut short lacks what follows the group. A deployment's is the surest.
     let mut ids: Vec<Vec<&str>> =
         error.ids().filter(|id| after(id, "resourceGroups").is_some() && after(id, "providers").is_some()).collect();
-    ids.sort_by_key(|id| after(id, "deployments").is_some());
+    ids.order_by_key(|id| after(id, "deployments").is_some());
     let (subscription, name) = match ids.last() {
         Some(id) => (after(id, "subscriptions"), after(id, "resourceGroups")?),
         None => {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::sorting::Sorting;
 use crate::terraform::model::Configuration;
 
 /// Blocks are named by their addresses, without instance keys. If there are several root modules, an address starts
@@ -25,7 +26,7 @@ impl Terraform {
             }
             cycles.extend(own.iter().map(|members| members.iter().map(address).collect()));
         }
-        edges.sort_unstable();
+        edges.order();
         (!configurations.is_empty()).then_some(Terraform { edges, cycles })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::sorting::Sorting;
 use crate::value::{Hole, Kind, Object, Text, Value};
 use crate::wording::quoted;
 
@@ -85,7 +86,7 @@ pub fn object(mut members: Vec<(Rc<str>, Value)>) -> Object {
 }
 
 pub fn sort_by_key(members: &mut [(Rc<str>, Value)]) {
-    members.sort_by(|(left, _), (right, _)| left.cmp(right));
+    members.order_by(|(left, _), (right, _)| left.cmp(right));
 }
 
 pub fn pairs(object: &Object) -> Vec<(Rc<str>, Value)> {

@@ -82,6 +82,7 @@ pub fn join(folder: &str, path: &str) -> String {
 }
 
 /// The workspace's files, as `file()` sees them.
+#[derive(Default)]
 pub struct Files {
     /// By their paths in lower case, as Windows and macOS find them.
     by_path: FxHashMap<String, Vec<Span>>,

@@ -40,6 +40,7 @@ pub struct Inputs {
     pub skips_survey: bool,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     /// One for each root module.
     pub configurations: Vec<Configuration>,

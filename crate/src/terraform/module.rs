@@ -7,6 +7,7 @@ use super::codes;
 use super::files::{Role, base_name, join};
 use super::syntax::{self, Attribute, Block, Body, Clues};
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::wording::{closest, quoted};
 
@@ -68,7 +69,7 @@ fn is_override(file: &Span) -> bool {
 
 impl Module {
     pub fn read(folder: String, mut files: Vec<Span>, diagnostics: &mut Vec<Diagnostic>) -> Module {
-        files.sort_by_key(is_override);
+        files.order_by_key(is_override);
         let mut module = Module {
             folder,
             files: files.clone(),

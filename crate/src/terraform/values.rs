@@ -6,6 +6,7 @@ use super::files::{Role, base_name, folder_of};
 use super::syntax::{self, Expr};
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::wording::quoted;
 use crate::workspace::Options;
@@ -30,7 +31,7 @@ impl Values {
     pub fn read(files: &[&Span], folder: &str, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Values {
         let (mut loaded, others): (Vec<&Span>, Vec<&Span>) =
             files.iter().partition(|file| rank(file).is_some() && folder_of(file) == folder);
-        loaded.sort_by_key(|file| (rank(file), file.file_name()));
+        loaded.order_by_key(|file| (rank(file), file.file_name()));
         let is_chosen = |file: &Span| options.parameter_file.as_deref() == Some(file.file_name());
         loaded.extend(files.iter().filter(|file| is_chosen(file)));
         diagnostics.extend(others.iter().filter(|file| !is_chosen(file)).map(|file| not_loaded(file)));

@@ -15,6 +15,7 @@ use crate::analysis::Analysis;
 use crate::azure_error::Explanation;
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::edition::if_whole;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -53,14 +54,13 @@ impl View {
             .is_none_or(|fault| has_blocks || (fault.code == codes::XML_SYNTAX && has_grid))
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some() || has_blocks);
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
-        let configurations = analysis
-            .terraform
-            .iter()
-            .map(|configuration| Order::of_configuration(configuration, &analysis.deployments, &inputs));
+        let configurations = analysis.terraform.iter().filter_map(|configuration| {
+            if_whole(|| Order::of_configuration(configuration, &analysis.deployments, &inputs))
+        });
         let templates = analysis.lone_deployments().iter().map(|deployment| Order::of_template(deployment, &inputs));
         let picture = is_readable.then(|| Picture {
             orders: configurations.chain(templates).collect(),
-            grid: analysis.cluster.as_ref().map(Grid::new),
+            grid: analysis.cluster.as_ref().and_then(|cluster| if_whole(|| Grid::new(cluster))),
         });
         let verdict = Verdict::new(&analysis);
         let reported: Vec<&Diagnostic> = analysis

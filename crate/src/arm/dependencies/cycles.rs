@@ -8,6 +8,7 @@ use super::{fixes, graph_of};
 use crate::arm::codes;
 use crate::arm::evaluate::Evaluator;
 use crate::arm::faults::Stage;
+use crate::sorting::Sorting;
 
 use crate::arm::model::{Edge, Resource};
 use crate::arm::naming::{explain_edge, titled};
@@ -31,7 +32,7 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
     let graph = graph_of(resources, |_, _| true);
     let named = named_by_azure(resources, outside_reads, is_sure);
     let mut cycles: Vec<&Vec<usize>> = cycles.iter().collect();
-    cycles.sort_by_key(|members| !named.as_ref().is_some_and(|(near, _)| members.contains(near)));
+    cycles.order_by_key(|members| !named.as_ref().is_some_and(|(near, _)| members.contains(near)));
     for members in cycles {
         let named = named.as_ref().filter(|(near, _)| members.contains(near));
         let id = named.map_or_else(|| resources[members[0]].id.text().to_string(), |(_, id)| id.clone());
@@ -65,7 +66,7 @@ fn explain(
         .filter(|(_, edge)| is_member(edge.target) && seen.insert(&edge.cause.span))
         .collect();
     // A name that matched more than its author meant is the likeliest culprit.
-    edges.sort_by_key(|(_, edge)| !is_ambiguous(&edge.cause, resources));
+    edges.order_by_key(|(_, edge)| !is_ambiguous(&edge.cause, resources));
     edges.truncate(MOST_LABELS);
 
     let who = listed(members.iter().map(|&member| titled(&resources[member])));
@@ -152,7 +153,7 @@ fn named_by_azure(
             edges.push((rank, job.unwrap_or(Node::Resource(edge.target)), Node::Resource(source)));
         }
     }
-    edges.sort_by_key(|(rank, ..)| *rank);
+    edges.order_by_key(|(rank, ..)| *rank);
     let mut needed_by: IndexMap<Node, Vec<Node>> = IndexMap::new();
     edges.into_iter().for_each(|(_, target, source)| needed_by.entry(target).or_default().push(source));
 

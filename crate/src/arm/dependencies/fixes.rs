@@ -5,6 +5,7 @@ use crate::arm::evaluate::within_string;
 use crate::arm::model::{Authoring, Cause, Resource, Rule};
 use crate::arm::naming::{noun, titled};
 use crate::diagnostic::Fix;
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::syntax::{edits, json};
 use crate::wording::quoted;
@@ -26,8 +27,9 @@ pub fn narrow(
     let mut meant: Vec<usize> =
         cause.matches.iter().copied().filter(|&target| is_bare && may_be_meant(target)).collect();
     // One's own parent is the likeliest, and then a top-level resource: a child is seldom named without its parent.
-    meant
-        .sort_by_key(|&target| (!is_ancestor(&resources[target], &resources[source]), resources[target].id.path.len()));
+    meant.order_by_key(|&target| {
+        (!is_ancestor(&resources[target], &resources[source]), resources[target].id.path.len())
+    });
     meant
         .into_iter()
         .take(MOST_CHOICES)

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::arm::model::{Resource, Rule};
 use crate::arm::resource_id::{Key, ResourceId, Target};
+use crate::sorting::Sorting;
 use crate::value::Text;
 
 type Table = FxHashMap<Key, SmallVec<[usize; 2]>>;
@@ -118,7 +119,7 @@ impl Index {
             path => named.len() + members.len() == 1 || seen.insert(Key::of(path)),
         };
         let mut found: Vec<usize> = named.iter().chain(members).copied().filter(is_first).collect();
-        found.sort_unstable();
+        found.order();
         (rule, found)
     }
 }

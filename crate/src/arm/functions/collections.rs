@@ -4,6 +4,7 @@ use super::Body::{Deep, Shallow};
 use super::{ANY, ARRAY, Arguments, BOOL, Fault, Function, INT, MANY, OBJECT, Outcome, Refusal, function};
 use crate::arm::codes;
 use crate::arm::dotnet::strings;
+use crate::sorting::Sorting;
 use crate::value::{Hole, Kind, Members, Object, Value, fold_case};
 use crate::wording::{closest, counted, listed, quoted};
 
@@ -223,6 +224,6 @@ fn part(arguments: &Arguments, bounds: fn(usize) -> (usize, usize)) -> Outcome {
 
 fn sorted_members(arguments: &Arguments, entry: fn(Value, Value) -> Value) -> Outcome {
     let mut members: Vec<_> = arguments.object(0)?.iter().collect();
-    members.sort_by_cached_key(|(key, _)| fold_case(key).encode_utf16().collect::<Vec<_>>());
+    members.order_by_key(|(key, _)| fold_case(key).encode_utf16().collect::<Vec<_>>());
     Ok(members.into_iter().map(|(key, value)| entry(Value::String(key.clone()), value.clone())).collect())
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Body::Deep;
 use super::arguments::within_limit;
 use super::{ANY, ARRAY, Arguments, Function, MANY, OBJECT, Outcome, Refusal, function};
+use crate::sorting::Sorting;
 use crate::value::{Hole, Kind, Object, Value, fold_case, total_weight};
 use crate::wording::quoted;
 
@@ -50,7 +51,7 @@ fn set_key(value: &Value) -> String {
         Value::Object(object) => {
             let mut members: Vec<_> =
                 object.iter().map(|(key, value)| format!("{}:{key}={}", key.len(), set_key(value))).collect();
-            members.sort_unstable();
+            members.order();
             format!("{{{}}}", members.join(","))
         }
         other => other.to_string(),
@@ -119,7 +120,7 @@ impl Merged {
 
     fn finish(self) -> Value {
         let mut members: Vec<_> = self.members.into_values().collect();
-        members.sort_unstable_by_key(|(_, (write, _))| *write);
+        members.order_by_key(|(_, (write, _))| *write);
         Object::new(members.into_iter().map(|(key, (_, value))| (key, value)).collect()).into()
     }
 }

@@ -13,6 +13,7 @@ use crate::arm::naming::{noun, titled};
 use crate::arm::request::Request;
 use crate::arm::resource_id::{Key, ResourceId};
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::sorting::Sorting;
 use crate::syntax::edits;
 use crate::wording::quoted;
 
@@ -110,7 +111,7 @@ pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context,
 /// Each pair in the order of the listing. Sorted by their starts, all are in order if each waits for the one before.
 fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec<(&'t Item<'a>, &'t Item<'a>)> {
     items.retain(|item| item.start.is_some());
-    items.sort_by_key(|item| item.start);
+    items.order_by_key(|item| item.start);
     let is_unordered = |&(first, second): &(&Item<'a>, &Item<'a>)| {
         // One id twice in a template is a validation error.
         !(first.shares_template(second) && first.resource.id.key() == second.resource.id.key())

@@ -10,6 +10,7 @@ use crate::arm::codes;
 use crate::arm::dependencies::spelling::{reads_index, spell_expression};
 use crate::arm::resource_id::{Key, ResourceId};
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::sorting::Sorting;
 use crate::syntax::{edits, json};
 use crate::value::Text;
 use crate::wording::{listed, quoted};
@@ -130,7 +131,7 @@ impl<'t, 'a> Network<'t, 'a> {
     fn check_overlaps(&self, findings: &mut Findings) {
         // Two prefixes are apart or one holds the other, so in this order a stack has all that hold the next.
         let mut sorted: Vec<(usize, &Range)> = self.ranges().enumerate().collect();
-        sorted.sort_by_key(|(_, range)| range.prefix);
+        sorted.order_by_key(|(_, range)| range.prefix);
         let mut around: Vec<(usize, &Range)> = Vec::new();
         for (order, inner) in sorted {
             around.retain(|(_, outer)| outer.prefix.contains(&inner.prefix));
@@ -228,7 +229,7 @@ fn overlap(left: &IpNet, right: &IpNet) -> bool {
 
 /// Sorted, less those that lie in another.
 fn without_inner(mut prefixes: Vec<IpNet>) -> Vec<IpNet> {
-    prefixes.sort_unstable();
+    prefixes.order();
     prefixes.dedup_by(|inner, outer| outer.contains(&*inner));
     prefixes
 }

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use self::tokens::{Dialect, Kind, Token, Tokens};
 use crate::limits;
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::syntax::json;
 
@@ -204,7 +205,7 @@ impl Reader<'_> {
 
 /// `text` less `cuts`, which may overlap.
 pub fn without(text: &str, mut cuts: Vec<Range<usize>>) -> String {
-    cuts.sort_unstable_by_key(|cut| cut.start);
+    cuts.order_by_key(|cut| cut.start);
     let (mut kept, mut at) = (String::new(), 0);
     for cut in cuts {
         kept.push_str(&text[at..cut.start.max(at)]);

@@ -16,6 +16,7 @@ use self::holders::{Holder, Holders, Role};
 use self::literals::Written;
 use super::outline::{Entry, Outline};
 use crate::diagnostic::Edit;
+use crate::sorting::Sorting;
 use crate::source::{Source, Span};
 use crate::syntax::json;
 use crate::value::Value;
@@ -191,7 +192,7 @@ fn stand_in(leaf: &Entry) -> String {
 
 /// In order. Of two that overlap, the one that starts first stays, and reaches as far as either did.
 fn without_overlaps(mut places: Vec<(Range<usize>, String)>) -> Vec<(Range<usize>, String)> {
-    places.sort_by_key(|(range, _)| range.start);
+    places.order_by_key(|(range, _)| range.start);
     places.dedup_by(|(later, _), (earlier, _)| {
         let overlaps = later.start < earlier.end;
         earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };

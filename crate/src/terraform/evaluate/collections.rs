@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Binding, Evaluator, Origin, Outcome, RECORD, Scope, failure, mismatch};
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::terraform::{convert, json};
@@ -130,7 +131,7 @@ impl Evaluator<'_> {
             keyed.dedup_by(|(left, _), (right, _)| left == right);
             items = keyed.into_iter().map(|(_, item)| item).collect();
             let amount = |item: &Value| convert::as_f64(item).unwrap_or_default();
-            items.sort_by(|left, right| amount(left).total_cmp(&amount(right)));
+            items.order_by(|left, right| amount(left).total_cmp(&amount(right)));
         }
         Some(self.state.origins.record(items.into(), Origin::Set))
     }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::terraform::convert;
@@ -107,7 +108,7 @@ impl Origins {
                     let mut members: Vec<Member> =
                         object.iter().map(|(key, value)| self.member(key, value, &span)).collect();
                     // Edits take the last member for the last one written.
-                    members.sort_by_key(|member| member.key_span.range().start);
+                    members.order_by_key(|member| member.key_span.range().start);
                     Content::Object(members.into())
                 }
             },

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Arguments, BOOL, Function, LIST, MANY, Outcome, STRING, Stop, function};
+use crate::sorting::Sorting;
 use crate::terraform::evaluate::Origin;
 use crate::terraform::syntax::SourceMap;
 use crate::value::{Piece, StandIns, Text, Value};
@@ -77,7 +78,7 @@ fn with_places(arguments: &Arguments, value: Value, part: Range<usize>) -> Value
 
 fn trim(arguments: &Arguments) -> Outcome {
     let mut unwanted: Vec<char> = arguments.str(1)?.chars().collect();
-    unwanted.sort_unstable();
+    unwanted.order();
     cut(arguments, &|text| text.trim_matches(|character| unwanted.binary_search(&character).is_ok()))
 }
 

@@ -3,6 +3,7 @@
 use super::releases::{self, Sender};
 use super::version::{Constraint, Version};
 use crate::diagnostic::Diagnostic;
+use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::codes;
 use crate::terraform::files::Role;
@@ -62,7 +63,7 @@ impl Selection {
             pins.iter().flat_map(|pin| pin.constraint.named()).take(64).filter(|&version| releases::may_exist(version));
         let mut admitted: Vec<Version> = releases::known().chain(named).collect();
         admitted.retain(|&version| pins.iter().all(|pin| pin.constraint.admits(version)));
-        admitted.sort_unstable();
+        admitted.order();
         let (version, chosen_by) = match (option, &locked, admitted.last()) {
             (Some(chosen), ..) => (Some(chosen), Chooser::Options),
             (_, Some((locked, _)), _) => (Some(*locked), Chooser::LockFile),

@@ -27,6 +27,7 @@ use super::syntax::{Block, Dialect};
 use super::values::Values;
 use crate::arm::{self, Doubt};
 use crate::diagnostic::Diagnostic;
+use crate::sorting::Sorting;
 use crate::value::{Hole, Value};
 use crate::wording::{listed, quoted};
 use crate::workspace::Options;
@@ -201,8 +202,8 @@ impl Run<'_> {
     fn finish(self) -> Findings {
         let mut found = self.found.take();
         let budget = &self.evaluator.state.budget;
-        found.deployments.sort_by_key(|sent| sent.node);
-        found.variables.sort_by_key(|variable| self.setting.plan.scopes[0].find(&format!("var.{}", variable.name)));
+        found.deployments.order_by_key(|sent| sent.node);
+        found.variables.order_by_key(|variable| self.setting.plan.scopes[0].find(&format!("var.{}", variable.name)));
         found.diagnostics.extend(self.unset_variables(&found.variables));
         deployment::warn_of_complete_mode(&mut found.deployments, &found.residents, budget);
         if let Some(refusal) = budget.refusal() {

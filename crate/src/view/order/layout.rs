@@ -4,6 +4,8 @@
 
 use std::fmt::Write;
 
+use crate::sorting::Sorting;
+
 const COLUMN_GAP: f64 = 48.0;
 const ROW_GAP: f64 = 12.0;
 const LANE_GAP: f64 = 7.0;
@@ -96,7 +98,7 @@ impl Layout {
                     (is_alone, if near.is_empty() { port(slot.area) } else { total / near.len() as f64 }, index)
                 };
                 let mut wishes: Vec<(bool, f64, usize)> = column.iter().map(wish).collect();
-                wishes.sort_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
+                wishes.order_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
                 *column = wishes.iter().map(|&(.., index)| index).collect();
                 // What is linked to nothing just follows the rest.
                 let top = |&(is_alone, wish, index): &(bool, f64, usize)| {

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::layout::{Layout, Rectangle};
 use super::{Arrow, Card, Heading, Look, Order};
 use crate::graph::Graph;
+use crate::sorting::Sorting;
 
 const HEADING_HEIGHT: f64 = 26.0;
 const CARD_HEIGHT: f64 = 44.0;
@@ -85,7 +86,7 @@ impl Sheet {
     ) -> Sheet {
         // Each column once, with whether it holds a cycle.
         let mut columns: Vec<_> = entries.iter().map(|entry| (entry.column, !entry.is_in_cycle)).collect();
-        columns.sort_unstable();
+        columns.order();
         columns.dedup_by_key(|(column, _)| *column);
         let headings: Vec<String> = columns.iter().map(|&(column, is_clear)| heading(column, !is_clear)).collect();
         let mut boxes = Vec::new();
@@ -97,7 +98,7 @@ impl Sheet {
         }
         // Cycles and the shortest arrows say the most, so those are kept.
         let mut ends: Vec<(usize, usize)> = links.keys().copied().collect();
-        ends.sort_by_key(|&(from, to)| boxes[to].0.abs_diff(boxes[from].0));
+        ends.order_by_key(|&(from, to)| boxes[to].0.abs_diff(boxes[from].0));
         ends.truncate(MOST_ARROWS);
         Sheet {
             headings,
