@@ -6,11 +6,14 @@ use rehearse::view::View;
 
 use crate::support::*;
 
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 6] = [
     include_str!("../../../web/examples/shop/template.json"),
     include_str!("../../../web/examples/circular/template.json"),
     include_str!("../../../web/examples/ledger/ClusterConfig.json"),
     include_str!("../../../web/examples/ledger/ApplicationManifest.xml"),
+include_str!("../../../web/examples/complete-mode/main.tf"),
+include_str!("../../../web/examples/provider-release/main.tf"),
+
 ];
 
 fn check(text: &str) {
@@ -30,7 +33,7 @@ fn check(text: &str) {
 
 #[test]
 fn every_prefix_of_a_file_gives_a_report() {
-    SAMPLES.iter().for_each(|sample| (0..sample.len()).step_by(3).for_each(|length| check(&sample[..length])));
+    SAMPLES.iter().for_each(|sample| (0..sample.len()).step_by(3).for_each(|length| check(sample.get(..length).unwrap_or_default())));
 }
 
 proptest! {
