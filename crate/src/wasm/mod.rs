@@ -3,18 +3,20 @@
 //! Arguments come in through serde-wasm-bindgen. Results go out as JSON text for `JSON.parse`, which is about twice
 //! as fast and keeps `__proto__` an ordinary key.
 
+#[cfg(feature = "whole")]
+mod api;
+#[cfg(feature = "whole")]
 mod fabric;
+#[cfg(feature = "whole")]
 mod query;
+#[cfg(feature = "whole")]
 mod share;
-
-use std::collections::HashMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use crate::report::Report;
-use crate::value::{BIG_INTEGER_MARK, Value};
+use crate::value::BIG_INTEGER_MARK;
 use crate::view::View;
 use crate::workspace::Workspace;
 
@@ -39,35 +41,20 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("Rehearse has a bug: {panic}").into())));
 }
 
-#[wasm_bindgen(unchecked_return_type = "Report")]
-pub fn analyze(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    let workspace: Workspace = read(workspace, "workspace")?;
-    let with_values = workspace.options.values.unwrap_or(true);
-    write(&Report::new(crate::analyze(workspace), with_values))
-}
-
-#[wasm_bindgen(unchecked_return_type = "{ value: Value } | { error: Diagnostic }")]
-pub fn evaluate(
-    text: &str,
+/// Whether the small edition gives the same `view` and `form` as the whole one.
+#[wasm_bindgen(js_name = isTemplatesOnly)]
+pub fn is_templates_only(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-) -> Result<JsValue, JsValue> {
-    #[derive(Serialize)]
-    #[serde(rename_all = "lowercase")]
-    enum Outcome {
-        Value(Value),
-        Error(Box<crate::diagnostic::Diagnostic>),
-    }
-    write(&crate::evaluate(text, read(workspace, "workspace")?).map_or_else(Outcome::Error, Outcome::Value))
+) -> Result<bool, JsValue> {
+    Ok(crate::analysis::is_templates_only(read::<Workspace>(workspace, "workspace")?.files))
 }
 
-#[wasm_bindgen(js_name = matchConstraint, unchecked_return_type = "MatchResult")]
-pub fn match_constraint(
-    constraint: &str,
-    #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] properties: JsValue,
-    primary: bool,
+#[wasm_bindgen(unchecked_return_type = "Form")]
+pub fn form(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    file: &str,
 ) -> Result<JsValue, JsValue> {
-    let properties: HashMap<String, String> = read(properties, "properties")?;
-    write(&crate::fabric::match_constraint(constraint, |name| properties.get(name).map(String::as_str), primary))
+    write(&crate::query::form(read(workspace, "workspace")?, file))
 }
 
 /// For the page alone; the package does not export it.

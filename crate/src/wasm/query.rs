@@ -48,14 +48,6 @@ pub fn evaluate_in_console(
     write(&query::evaluate(read(workspace, "workspace")?, file, &texts))
 }
 
-#[wasm_bindgen(unchecked_return_type = "Form")]
-pub fn form(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    file: &str,
-) -> Result<JsValue, JsValue> {
-    write(&query::form(read(workspace, "workspace")?, file))
-}
-
 #[wasm_bindgen(js_name = readTyped, unchecked_return_type = "TypedValue")]
 pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
     write(&query::read_typed(text))

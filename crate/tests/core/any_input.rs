@@ -11,9 +11,8 @@ const SAMPLES: [&str; 6] = [
     include_str!("../../../web/examples/circular/template.json"),
     include_str!("../../../web/examples/ledger/ClusterConfig.json"),
     include_str!("../../../web/examples/ledger/ApplicationManifest.xml"),
-include_str!("../../../web/examples/complete-mode/main.tf"),
-include_str!("../../../web/examples/provider-release/main.tf"),
-
+    include_str!("../../../web/examples/complete-mode/main.tf"),
+    include_str!("../../../web/examples/provider-release/main.tf"),
 ];
 
 fn check(text: &str) {
@@ -33,7 +32,9 @@ fn check(text: &str) {
 
 #[test]
 fn every_prefix_of_a_file_gives_a_report() {
-    SAMPLES.iter().for_each(|sample| (0..sample.len()).step_by(3).for_each(|length| check(sample.get(..length).unwrap_or_default())));
+    SAMPLES.iter().for_each(|sample| {
+        (0..sample.len()).step_by(3).for_each(|length| check(sample.get(..length).unwrap_or_default()))
+    });
 }
 
 proptest! {

@@ -22,7 +22,15 @@ export function build() {
   say("Writing its bindings with wasm-bindgen");
   rmSync(join(root, "pkg", "dist"), { recursive: true, force: true });
   for (const { profile, folder } of editions)
-    run("cargo", ["run", ...target, "--package", "rehearse-bindgen", "--", `target/${wasmTarget}/${profile}/rehearse.wasm`, folder]);
+    run("cargo", [
+      "run",
+      ...target,
+      "--package",
+      "rehearse-bindgen",
+      "--",
+      `target/${wasmTarget}/${profile}/rehearse.wasm`,
+      folder,
+    ]);
 
   say("Building the API and the site");
   runPackage("typescript", "tsc", ["--project", "pkg"]);

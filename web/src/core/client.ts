@@ -17,6 +17,8 @@ export class CoreClient {
   readonly #waiting = new Map<keyof Core, Job>();
   #timer: ReturnType<typeof setInterval> | undefined;
 
+  constructor(private readonly edition: "small" | "whole" = "whole") {}
+
   /**
    * Of the calls to one function only the newest waits; one that it replaces gives undefined.
    * Rejects if the core crashes or runs too long.
@@ -52,7 +54,7 @@ export class CoreClient {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: this.edition });
     worker.onerror = () => this.#fail("it could not be loaded");
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (data.kind === "crash") return this.#fail(data.reason);
@@ -87,4 +89,18 @@ export class CoreClient {
   }
 }
 
-export const core = new CoreClient();
+const [small, whole] = [new CoreClient("small"), new CoreClient("whole")];
+let hasOutgrownSmall = false;
+
+/** The small edition serves for as long as it can, so that the whole one is fetched only when it is needed. */
+export const core: Pick<CoreClient, "call"> = {
+  async call(name, ...args) {
+    if (!hasOutgrownSmall && (name === "view" || name === "form")) {
+      const result = await small.call(name, ...args);
+      hasOutgrownSmall ||= result === null;
+      // Once one call has gone on to the whole edition, all do, so that the answers keep their order.
+      if (!hasOutgrownSmall || result === undefined) return result;
+    }
+    return whole.call(name, ...args);
+  },
+};

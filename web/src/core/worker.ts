@@ -3,10 +3,10 @@ import type { Call, Reply } from "./messages";
 const reply = (message: Reply): void => postMessage(message);
 
 try {
-  const core = await import("../../../pkg/src/core.js");
+  const core = await (self.name === "small" ? import("./small") : import("../../../pkg/src/core.js"));
   addEventListener("message", ({ data }: MessageEvent<Call>) => {
     try {
-      reply({ kind: "result", result: Reflect.apply(core[data.name], undefined, data.args) });
+      reply({ kind: "result", result: Reflect.apply(Reflect.get(core, data.name), undefined, data.args) });
     } catch (error) {
       reply({ kind: "crash", reason: String(error) });
     }
