@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
+use crate::sorting::Sorting;
 use crate::syntax::json;
 use crate::value::{Piece, Value};
 
@@ -178,7 +179,7 @@ impl Page<'_> {
         let sought =
             self.secrets.iter().filter(|secret| secret.len() >= SHORTEST_EMBEDDED_SECRET || ***secret == *whole);
         let mut found: Vec<_> = sought.flat_map(|secret| whole.match_indices(&**secret).take(self.room)).collect();
-        found.sort_unstable();
+        found.order();
         let mut written = 0;
         for (start, secret) in found {
             let (start, end) = (start.max(written), (start + secret.len()).max(written));

@@ -100,11 +100,12 @@ fn append(container: &Span, last: Option<(&Span, &Span)>, entries: &[String]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sorting::Sorting;
     use crate::source::Source;
 
     fn edited(text: &str, edit: impl Fn(&Node) -> Option<Vec<Edit>>) -> String {
         let mut edits = edit(&json::parse(&Source::open("a", text)).root).unwrap();
-        edits.sort_by_key(|edit| std::cmp::Reverse(edit.span.range().start));
+        edits.order_by_key(|edit| std::cmp::Reverse(edit.span.range().start));
         edits.iter().fold(text.to_owned(), |mut text, edit| {
             text.replace_range(edit.span.range(), &edit.text);
             text

@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::{read, write};
+use super::{read, read_workspace, write};
 use crate::report::Report;
 use crate::value::Value;
-use crate::workspace::Workspace;
 
 #[wasm_bindgen(unchecked_return_type = "Report")]
 pub fn analyze(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    let workspace: Workspace = read(workspace, "workspace")?;
+    let workspace = read_workspace(workspace)?;
     let with_values = workspace.options.values.unwrap_or(true);
     write(&Report::new(crate::analyze(workspace), with_values))
 }
@@ -28,7 +27,7 @@ pub fn evaluate(
         Value(Value),
         Error(Box<crate::diagnostic::Diagnostic>),
     }
-    write(&crate::evaluate(text, read(workspace, "workspace")?).map_or_else(Outcome::Error, Outcome::Value))
+    write(&crate::evaluate(text, read_workspace(workspace)?).map_or_else(Outcome::Error, Outcome::Value))
 }
 
 #[wasm_bindgen(js_name = matchConstraint, unchecked_return_type = "MatchResult")]

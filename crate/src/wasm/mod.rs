@@ -3,6 +3,8 @@
 //! Arguments come in through serde-wasm-bindgen. Results go out as JSON text for `JSON.parse`, which is about twice
 //! as fast and keeps `__proto__` an ordinary key.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
 #[cfg(feature = "whole")]
 mod api;
 #[cfg(feature = "whole")]
@@ -11,14 +13,15 @@ mod fabric;
 mod query;
 #[cfg(feature = "whole")]
 mod share;
+mod workspace;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use self::workspace::read_workspace;
 use crate::value::BIG_INTEGER_MARK;
 use crate::view::View;
-use crate::workspace::Workspace;
 
 #[wasm_bindgen(typescript_custom_section)]
 const VALUE: &str = r#"
@@ -31,11 +34,6 @@ export type Value =
     | { $unknown: string } | { $error: string };
 "#;
 
-/// The standard allocator takes a sixth of an analysis.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("Rehearse has a bug: {panic}").into())));
@@ -46,7 +44,7 @@ fn start() {
 pub fn is_templates_only(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
 ) -> Result<bool, JsValue> {
-    Ok(crate::analysis::is_templates_only(read::<Workspace>(workspace, "workspace")?.files))
+    Ok(crate::analysis::is_templates_only(read_workspace(workspace)?.files))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Form")]
@@ -54,7 +52,7 @@ pub fn form(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     file: &str,
 ) -> Result<JsValue, JsValue> {
-    write(&crate::query::form(read(workspace, "workspace")?, file))
+    write(&crate::query::form(read_workspace(workspace)?, file))
 }
 
 /// For the page alone; the package does not export it.
@@ -63,7 +61,7 @@ pub fn view(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     toggled: Vec<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&View::new(crate::analyze(read(workspace, "workspace")?), &toggled))
+    write(&View::new(crate::analyze(read_workspace(workspace)?), &toggled))
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{read, write};
+use super::{read_workspace, write};
 use crate::query;
 use crate::view::Verdict;
 
@@ -17,7 +17,7 @@ pub fn hover(
     file: String,
     offset: usize,
 ) -> Result<JsValue, JsValue> {
-    write(&query::hover(read(workspace, "workspace")?, &query::Place { file, offset }))
+    write(&query::hover(read_workspace(workspace)?, &query::Place { file, offset }))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Span | null")]
@@ -26,7 +26,7 @@ pub fn definition(
     file: String,
     offset: usize,
 ) -> Result<JsValue, JsValue> {
-    write(&query::definition(read(workspace, "workspace")?, &query::Place { file, offset }))
+    write(&query::definition(read_workspace(workspace)?, &query::Place { file, offset }))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Completions | null")]
@@ -36,7 +36,7 @@ pub fn complete(
     offset: usize,
     console: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::complete(read(workspace, "workspace")?, &query::Place { file, offset }, console.as_deref()))
+    write(&query::complete(read_workspace(workspace)?, &query::Place { file, offset }, console.as_deref()))
 }
 
 #[wasm_bindgen(js_name = evaluateInConsole, unchecked_return_type = "Evaluation[]")]
@@ -45,7 +45,7 @@ pub fn evaluate_in_console(
     file: &str,
     texts: Vec<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::evaluate(read(workspace, "workspace")?, file, &texts))
+    write(&query::evaluate(read_workspace(workspace)?, file, &texts))
 }
 
 #[wasm_bindgen(js_name = readTyped, unchecked_return_type = "TypedValue")]
@@ -55,7 +55,7 @@ pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
 
 #[wasm_bindgen(unchecked_return_type = "Verdict")]
 pub fn verdict(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    write(&Verdict::new(&crate::analyze(read(workspace, "workspace")?)))
+    write(&Verdict::new(&crate::analyze(read_workspace(workspace)?)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Values[]")]
@@ -63,5 +63,5 @@ pub fn values(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     opened: Vec<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::values(read(workspace, "workspace")?, &opened))
+    write(&query::values(read_workspace(workspace)?, &opened))
 }

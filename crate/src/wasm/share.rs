@@ -2,13 +2,13 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{read, write};
+use super::{read_workspace, write};
 
 #[wasm_bindgen(js_name = findSecrets, unchecked_return_type = "Secrets")]
 pub fn find_secrets(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
 ) -> Result<JsValue, JsValue> {
-    write(&crate::share::find_secrets(read(workspace, "workspace")?))
+    write(&crate::share::find_secrets(read_workspace(workspace)?))
 }
 
 /// `diagnostic` is an index into the report's. After `milliseconds` it gives what it has.
@@ -19,5 +19,5 @@ pub fn shrink(
     milliseconds: f64,
 ) -> Result<JsValue, JsValue> {
     let deadline = js_sys::Date::now() + milliseconds;
-    write(&crate::share::shrink(read(workspace, "workspace")?, diagnostic, &|| js_sys::Date::now() > deadline))
+    write(&crate::share::shrink(read_workspace(workspace)?, diagnostic, &|| js_sys::Date::now() > deadline))
 }

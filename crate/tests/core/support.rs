@@ -140,6 +140,7 @@ impl Run {
     pub fn with_fix(&self, fix: &Value) -> Run {
         let mut workspace = self.workspace.clone();
         let mut edits = list(&fix["edits"]).to_vec();
+        #[expect(clippy::disallowed_methods, reason = "tests are no part of the wasm")]
         edits.sort_by_key(|edit| std::cmp::Reverse(offsets(edit).start));
         for file in workspace["files"].as_array_mut().unwrap() {
             let mut units: Vec<u16> = text(&file["text"]).encode_utf16().collect();

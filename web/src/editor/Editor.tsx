@@ -130,8 +130,10 @@ class FileEditor {
 
 function mount(root: ShadowRoot): () => void {
   const editor = new FileEditor(root);
-  // Without it the editor still edits.
-  import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
+  // It is no part of the first load, and without it the editor still edits.
+  const assist = (): void =>
+    void import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
+  for (const approach of ["pointerenter", "focusin"]) root.host.addEventListener(approach, assist, { once: true });
   let last = { opening: openings.peek(), place: revealed.peek() };
   const stop = effect(() => {
     const [file, opening, place, assisting] = [activeFile.value, openings.value, revealed.value, assistance.value];

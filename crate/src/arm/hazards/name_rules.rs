@@ -100,8 +100,8 @@ impl NameRule {
     /// None if the type has no known rule, or the name is one of its special ones.
     pub fn of(resource_type: &str, name: &Text) -> Option<NameRule> {
         let (vendor, rest) = resource_type.split_once('.')?;
-        let is_special = rest.to_ascii_lowercase().ends_with("/containers")
-            && SPECIAL_CONTAINERS.iter().any(|special| name.is(special));
+        let is_special = SPECIAL_CONTAINERS.iter().any(|special| name.is(special))
+            && rest.to_ascii_lowercase().ends_with("/containers");
         let found = RULES.iter().find(|(own, _)| own.eq_ignore_ascii_case(rest));
         found.map(|&(_, rule)| rule).filter(|_| vendor.eq_ignore_ascii_case("Microsoft") && !is_special)
     }

@@ -27,12 +27,13 @@ const HOSTS: [(&str, &[&str], &str, usize); 2] = [
 pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     let resource = item.resource;
     let Some(node) = resource.node.get("name") else { return };
-    let (name, value) = (resource.short_name(), Value::from(resource.name.clone()));
-    let written = Written::new(&value, node, item.authoring);
+
     // Another count of segments is an error already.
-    if resource.name.segments().len() == resource.resource_type.matches('/').count()
-        && let Some((rule, hazard)) = invalid_name(&resource.resource_type, name)
+    if let Some((rule, hazard)) = invalid_name(&resource.resource_type, resource.short_name())
+        && resource.name.segments().len() == resource.resource_type.matches('/').count()
     {
+        let value = Value::from(resource.name.clone());
+        let written = Written::new(&value, node, item.authoring);
         // A rename searches the whole tree.
         let is_among_first = findings.diagnostics.len() < 20;
         findings.add(codes::INVALID_RESOURCE_NAME, item, &node.span, || {

@@ -30,17 +30,19 @@ const ONE_AT_A_TIME: [(&str, &str); 3] = [
 pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
     const CODE: &str = codes::CONCURRENT_CHILD_WRITES;
     for (child_type, azure_code) in ONE_AT_A_TIME {
-        let rule = format!(
-            "One {} takes one such change at a time. Which of them fails differs from run to run.",
-            noun(child_type.rsplit_once('/').unwrap_or_default().0)
-        );
+        let rule = || {
+            format!(
+                "One {} takes one such change at a time. Which of them fails differs from run to run.",
+                noun(child_type.rsplit_once('/').unwrap_or_default().0)
+            )
+        };
         for children in tree.children_of_type(child_type).into_values() {
             for child in children.iter().filter(|child| is_parallel_loop_of_unknown_count(child)) {
                 findings.add(CODE, child, child.resource.name_span(), || {
                     let message = format!("each {} of this loop is written at the same time", noun(child_type));
                     Diagnostic::warning(CODE, message)
                         .with_label(child.resource.name_span(), "this can fail once the loop has two members")
-                        .with_note(&rule)
+                        .with_note(rule())
                         .with_azure_code(azure_code)
                         .with_fixes(make_serial(child))
                 });
@@ -55,7 +57,7 @@ pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
                         titled(later.resource)
                     );
                     label_pair(Diagnostic::warning(CODE, message), earlier, later)
-                        .with_note(&rule)
+                        .with_note(rule())
                         .with_azure_code(azure_code)
                         .with_fixes(keep_apart(earlier, later, tree))
                 });

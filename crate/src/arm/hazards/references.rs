@@ -72,7 +72,7 @@ fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
                 let is_optional = !is_item
                     && !id.path.iter().any(|segment| segment.is("subnets"))
                     && object.own_node().is_some_and(|node| node.members().len() == 1);
-                found.push(Reference { source, id, written, optional: is_optional.then(|| *object) });
+                found.push(Reference { source, id, written, optional: is_optional.then_some(*object) });
             }
         });
     }

@@ -12,8 +12,9 @@ use crate::wording::quoted;
 
 pub fn check(item: &Item, findings: &mut Findings) {
     let resource = item.resource;
-    let is_assignment = item.is_of_type("Microsoft.Authorization/roleAssignments")
-        || resource.resource_type.to_ascii_lowercase().ends_with("/providers/roleassignments");
+    let is_assignment = resource.short_type().eq_ignore_ascii_case("roleAssignments")
+        && (item.is_of_type("Microsoft.Authorization/roleAssignments")
+            || resource.resource_type.to_ascii_lowercase().ends_with("/providers/roleassignments"));
     let Some(node) = resource.node.get("name").filter(|_| is_assignment && !may_be_guid(resource.short_name())) else {
         return;
     };

@@ -12,6 +12,7 @@ use super::kind::is_application_parameters;
 use super::printed::Printer;
 use crate::analysis::read;
 use crate::arm::pairing::Pairing;
+use crate::edition::if_whole;
 use crate::source::{Source, Span};
 use crate::syntax::json;
 use crate::value::{Value, same_ignoring_case};
@@ -102,7 +103,8 @@ pub fn form(workspace: Workspace, file: &str) -> Form {
                 .flat_map(|configuration| &configuration.variables)
                 .any(|variable| *variable.name == *name)
     };
-    let application_files = inputs.fabric.manifests.iter().filter(|content| is_application_parameters(content));
+    let application_files =
+        inputs.fabric.manifests.iter().filter(|content| if_whole(|| is_application_parameters(content)) == Some(true));
     let parameter_files = inputs.arm.parameter_files.iter().map(|file| &file.span).chain(application_files);
     Form {
         fields: parameters

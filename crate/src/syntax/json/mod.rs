@@ -14,6 +14,8 @@ use crate::value::Value;
 use crate::wording::quoted;
 use crate::{codes, limits};
 
+const RECENT_KEYS: usize = 128;
+
 /// A tree comes back whatever was typed: after an error it holds what was read up to there.
 pub struct Parsed {
     pub root: Node,
@@ -135,6 +137,7 @@ struct Parser<'a> {
     /// Those of all open objects and arrays, so that each takes one allocation of the right size.
     open_members: Vec<Member>,
     open_items: Vec<Node>,
+    recent_keys: Vec<Option<Rc<str>>>,
 }
 
 impl<'a> Parser<'a> {
@@ -149,6 +152,7 @@ impl<'a> Parser<'a> {
             error: None,
             open_members: Vec::new(),
             open_items: Vec::new(),
+            recent_keys: Vec::new(),
         }
     }
 
@@ -304,7 +308,16 @@ impl<'a> Parser<'a> {
         let first = self.peek()?;
         let start = self.at;
         let key = if matches!(first, '"' | '\'') { self.string() } else { self.take_while(is_key_character).into() };
-        (self.at > start).then(|| (key.into(), self.span.part(start..self.at)))
+        (self.at > start).then(|| (self.shared_key(&key), self.span.part(start..self.at)))
+    }
+
+    /// A file repeats a few keys all the way through, so the last one seen of each shape is used again.
+    fn shared_key(&mut self, key: &str) -> Rc<str> {
+        let [first, .., last] = *key.as_bytes() else { return key.into() };
+        self.recent_keys.resize(RECENT_KEYS, None);
+        let slot = &mut self.recent_keys[(usize::from(first) * 31 + usize::from(last) * 7 + key.len()) % RECENT_KEYS];
+        slot.take_if(|recent| **recent != *key);
+        slot.get_or_insert_with(|| key.into()).clone()
     }
 
     /// `opened` is the offset of the opening brace; a fragment has none and runs to the end.
