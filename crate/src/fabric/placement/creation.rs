@@ -8,6 +8,7 @@ use crate::fabric::constraint::Constraint;
 use crate::fabric::eligibility::with_policies;
 use crate::fabric::model::Service;
 use crate::limits;
+use crate::sorting::Sorting;
 use crate::wording::quoted;
 
 /// The budget's charge for one partition, which bounds them over all services.
@@ -28,7 +29,7 @@ impl Simulation<'_> {
         let parents = parents(services);
         services.iter_mut().zip(&parents).for_each(|(service, &parent)| service.placement.parent = parent);
         self.order = (0..parents.len()).collect();
-        self.order.sort_by_key(|&index| {
+        self.order.order_by_key(|&index| {
             // In a chain it is the later link that is refused, so there the file's order holds.
             let follows = parents[index].filter(|&parent| parents[parent].is_none());
             follows.map_or(2 * index, |parent| 2 * parent.max(index) + 1)

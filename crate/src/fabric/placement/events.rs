@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Change, Hitch, Partition, Simulation, State, Step, levels};
 use crate::fabric::model::{ClusterNode, Form, Service, Written};
+use crate::sorting::Sorting;
 use crate::workspace::{ClusterEvent, ClusterEventKind as Kind};
 
 impl Simulation<'_> {
@@ -111,7 +112,7 @@ fn surviving(service: &Service, partition: &Partition, is_up: &dyn Fn(usize) -> 
     if !service.is_stateful() || nodes.len() >= partition.quorum(service.min_replicas) {
         awaited.clear();
     }
-    nodes.sort_unstable();
-    awaited.sort_unstable();
+    nodes.order();
+    awaited.order();
     Partition { nodes, primary: partition.primary.filter(|&node| is_up(node)), awaited }
 }

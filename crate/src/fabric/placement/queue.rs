@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Loads, Terms};
+use crate::sorting::Sorting;
 
 const MOST_INSERTIONS: usize = 500;
 
@@ -31,7 +32,7 @@ impl<'a> Queue<'a> {
         let mut queue = Queue { terms, seed, nodes: Vec::new(), ranks: Vec::new() };
         queue.ranks = (0..terms.cluster.nodes.len()).map(|node| queue.rank(loads, node)).collect();
         queue.nodes = (0..queue.ranks.len()).filter(|&node| queue.ranks[node].is_some()).collect();
-        queue.nodes.sort_unstable_by(|&left, &right| queue.ranks[left].cmp(&queue.ranks[right]));
+        queue.nodes.order_by(|&left, &right| queue.ranks[left].cmp(&queue.ranks[right]));
         queue
     }
 

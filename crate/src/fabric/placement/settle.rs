@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::queue::Queue;
 use super::spread::Choice;
 use super::{Loads, Meter, Partition, Terms};
+use crate::sorting::Sorting;
 
 pub struct Settler<'a> {
     terms: &'a Terms<'a>,
@@ -73,7 +74,7 @@ impl<'a> Settler<'a> {
             // Failover promotes a secondary whether or not its node has room.
             primary = primary.or(before.primary.filter(|old| nodes.contains(old))).or(nodes.first().copied());
         }
-        nodes.sort_unstable();
+        nodes.order();
         Partition { nodes, primary, awaited: Vec::new() }
     }
 
@@ -137,7 +138,7 @@ impl<'a> Settler<'a> {
         // The primary is chosen first, and the rest around it. Nodes in one cell with the same room are alike for that.
         let others = terms.service.placement.eligible.ones().filter(|node| !is_held.contains(node));
         let mut candidates: Vec<usize> = others.filter(|&node| terms.allows(node) && may_lead(&node)).collect();
-        candidates.sort_by_cached_key(|node| (self.queue.has(*node), rank(node)));
+        candidates.order_by_key(|node| (self.queue.has(*node), rank(node)));
         let mut tried = FxHashSet::default();
         candidates.retain(|&node| tried.insert((terms.cluster.topology.cell(node), self.queue.has(node))));
         let (bar, fallback) = (free.merit(), if held.is_empty() { Vec::new() } else { free.nodes.clone() });

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::topology::{Role, TOTAL};
 use crate::fabric::model::{Cluster, Service};
+use crate::sorting::Sorting;
 
 /// From the mildest to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +43,7 @@ pub fn losses(cluster: &Cluster) -> Vec<Loss> {
         for partition in service.placement.partitions.iter().filter(|partition| partition.has_quorum()) {
             let mut domains: Vec<usize> =
                 partition.nodes.iter().flat_map(|&node| topology.route(node)).copied().collect();
-            domains.sort_unstable();
+            domains.order();
             for held in domains.chunk_by(usize::eq).filter(|held| can_be_lost(held[0])) {
                 let (domain, left) = (held[0], partition.nodes.len() - held.len());
                 let fate = if service.is_stateful() && left < partition.quorum(service.min_replicas) {

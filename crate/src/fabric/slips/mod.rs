@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use self::clauses::Clause;
 use super::constraint::{Operator, compare, number};
+use crate::sorting::Sorting;
 
 use super::model::{Cluster, Form, Written};
 use crate::value::{fold_case, same_ignoring_case};
@@ -72,13 +73,13 @@ pub fn find<'a>(cluster: &'a Cluster, text: &str, guesses: bool) -> Vec<Slip<'a>
     slips.extend(line_breaks(text));
     slips.extend(invisible_characters(text));
     reading.clauses.iter().take(MOST_CLAUSES).for_each(|clause| finder.examine(clause, &mut slips));
-    slips.sort_by_key(|slip| slip.place.start);
+    slips.order_by_key(|slip| slip.place.start);
     slips
 }
 
 pub fn mended(text: &str, slips: &[Slip]) -> String {
     let mut changes: Vec<&(Range<usize>, String)> = slips.iter().flat_map(|slip| &slip.changes).collect();
-    changes.sort_by_key(|(part, _)| (part.start, part.end));
+    changes.order_by_key(|(part, _)| (part.start, part.end));
     let (mut mended, mut done) = (String::new(), 0);
     for (part, new) in changes {
         // Of two changes that overlap, the first holds.

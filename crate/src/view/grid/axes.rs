@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use crate::fabric::model::{Cluster, ClusterNode};
 use crate::fabric::placement::levels;
+use crate::sorting::Sorting;
 
 /// With more columns than this, only the top level of the fault domains gets one each.
 const MOST_DETAILED_COLUMNS: usize = 8;
@@ -82,8 +83,9 @@ impl Axes {
 fn axis(cluster: &Cluster, domain: &dyn Fn(&ClusterNode) -> Option<String>) -> Axis {
     let mut axis = Axis::new();
     cluster.nodes.iter().enumerate().for_each(|(index, node)| axis.entry(domain(node)).or_default().push(index));
-    axis.sort_by_cached_key(|name, _| name.as_deref().map(natural));
-    axis
+    let mut domains = Vec::from_iter(axis);
+    domains.order_by_key(|(name, _)| name.as_deref().map(natural));
+    Axis::from_iter(domains)
 }
 
 fn told_apart(cluster: &Cluster, axis: Axis) -> Axis {
