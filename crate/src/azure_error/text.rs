@@ -46,7 +46,7 @@ impl PastedError {
         let unescaped = (0..3).fold(without_colours(end.text()), |text, _| {
             ESCAPES.iter().fold(text, |text, (from, to)| text.replace(from, to))
         });
-        let lines: Vec<&str> = unescaped.lines().map(without_margin).collect();
+        let lines: Vec<&str> = unescaped.lines().map(without_margin).filter(|line| !is_echoed_source(line)).collect();
         let (spaced, joined) = (lines.join(" "), lines.concat());
         let is_separator = |next: char| next.is_whitespace() || "'\",;<>{}[]".contains(next);
         let words = [&spaced, &joined].into_iter().flat_map(|text| text.split(is_separator));
@@ -155,6 +155,11 @@ fn without_margin(line: &str) -> &str {
     };
     let line = line.split_once(' ').filter(|(start, _)| is_time(start)).map_or(line, |(_, rest)| rest);
     line.trim_start_matches("##[error]").trim_start_matches([' ', '\t', '│', '|', '╷', '╵']).trim_end()
+}
+
+/// Terraform shows the block concerned, as `12: resource "…" "…" {`.
+fn is_echoed_source(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(number, _)| number.parse::<u32>().is_ok()) && line.ends_with('{')
 }
 
 /// `"code": "X"`, `Code=X`, `(Code:X)`, `Code : X`; and `(X) text`, as the Azure CLI starts a message.

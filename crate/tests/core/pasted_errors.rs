@@ -76,7 +76,7 @@ fn the_api_version_that_the_error_names_is_offered_and_then_explains_it() {
     let error =
         "The nested deployment has api-version '2022-09-01', … api-version '2016-02-01' used to deploy the template.";
     let run = explain(json!([deployment("m", json!({ "template": template(json!({})) }))]), error);
-    assert!(text(&note(&run)["message"]).contains("do not explain"));
+    assert!(text(&note(&run)["message"]).contains("not explained"));
     let run = run.with_fix(&note(&run)["fixes"][0]);
     assert_eq!(run.rejection(), "nested-api-version-too-new");
     assert!(text(&note(&run)["message"]).contains("is caused by this"));

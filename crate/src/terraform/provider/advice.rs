@@ -96,7 +96,7 @@ impl Advisor<'_> {
         groups.filter(|alike| fails(&alike[0])).map(join).collect()
     }
 
-    /// Says how the newest of `failing` fails, and offers to show it.
+    /// Says how the newest of `failing` fails.
     fn with_failure(&self, mut advice: Diagnostic, failing: &[Releases]) -> Diagnostic {
         let [others @ .., newest @ Releases { fault: Some(fault), .. }] = failing else { return advice };
         let releases = newest.title(" to ");
@@ -107,8 +107,7 @@ impl Advisor<'_> {
         if !others.is_empty() {
             advice.notes.push(format!("It also fails with {}.", listed(others.iter().map(|era| era.title(" to ")))));
         }
-        let is_shown = self.selection.version.is_some_and(|release| (newest.first..=newest.last).contains(&release));
-        advice.with_fixes((!is_shown).then(|| choose(format!("See it fail with {}", newest.first), newest.first)))
+        advice
     }
 
     fn loose_pin(&self) -> Option<Diagnostic> {
