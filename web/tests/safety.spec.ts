@@ -35,7 +35,7 @@ test("markup in a file name or a property is text, and __proto__ an ordinary key
   await expect(app.tab(`${markup}.json`)).toBeVisible();
   await app.button("Values").click();
   const answer = page.getByRole("region", { name: "Answer" });
-  for (const summary of await answer.locator("details:not([open]) > summary").all()) await summary.click();
+  await app.button("a A.B/things").click();
   await expect(answer).toContainText("__proto__");
   await expect(answer).toContainText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
@@ -75,7 +75,7 @@ const workspaces = [
     "on 7 nodes",
   ],
   [{ "ClusterManifest.xml": clusterManifest, "ServiceManifest.xml": serviceManifest }, "1 replica on 1 node"],
-  [{ "main.tf": 'resource "a_b" "c" {\n  name = a_b.d.name\n}\nresource "a_b" "d" {\n}\n' }, "2 waves"],
+  [{ "main.tf": 'resource "a_b" "c" {\n  name = a_b.d.name\n}\nresource "a_b" "d" {\n}\n' }, "can order the 2 blocks"],
 ];
 
 for (const [way, save] of Object.entries(ways))

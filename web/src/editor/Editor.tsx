@@ -130,10 +130,11 @@ class FileEditor {
 
 function mount(root: ShadowRoot): () => void {
   const editor = new FileEditor(root);
-  // It is no part of the first load, and without it the editor still edits.
+  // It waits for a sign of a person, to keep the first load small. Without it the editor still edits.
   const assist = (): void =>
     void import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
-  for (const approach of ["pointerenter", "focusin"]) root.host.addEventListener(approach, assist, { once: true });
+  for (const sign of ["pointermove", "pointerdown", "keydown"])
+    addEventListener(sign, assist, { once: true, capture: true });
   let last = { opening: openings.peek(), place: revealed.peek() };
   const stop = effect(() => {
     const [file, opening, place, assisting] = [activeFile.value, openings.value, revealed.value, assistance.value];

@@ -1,4 +1,4 @@
-// What the editor can do beyond editing. It loads after the first picture.
+// What the editor can do beyond editing. It loads when the person first moves or types.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
