@@ -33,7 +33,7 @@ async function measureDownload() {
   await page
     .getByLabel("Open…")
     .setInputFiles({ name: "main.tf", mimeType: "text/plain", buffer: Buffer.from('resource "a_b" "c" {}') });
-  await page.getByRole("button", { name: /Wave 1: .*c/ }).waitFor();
+  await page.getByText("Terraform can order").waitFor();
   console.log(`  More once Terraform is opened: ${(await total(() => true)) - first} kB`);
   await page.context().close();
 }

@@ -1,6 +1,6 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { core } from "./core/client";
+import { core } from "./core/editions";
 import type { Fix, Picture, Question, Span, View, Workspace } from "./core/messages";
 import { blank, type Session, type Tab, withFix } from "./session";
 

@@ -88,19 +88,3 @@ export class CoreClient {
     this.#next();
   }
 }
-
-const [small, whole] = [new CoreClient("small"), new CoreClient("whole")];
-let hasOutgrownSmall = false;
-
-/** The small edition serves for as long as it can, so that the whole one is fetched only when it is needed. */
-export const core: Pick<CoreClient, "call"> = {
-  async call(name, ...args) {
-    if (!hasOutgrownSmall && (name === "view" || name === "form")) {
-      const result = await small.call(name, ...args);
-      hasOutgrownSmall ||= result === null;
-      // Once one call has gone on to the whole edition, all do, so that the answers keep their order.
-      if (!hasOutgrownSmall || result === undefined) return result;
-    }
-    return whole.call(name, ...args);
-  },
-};

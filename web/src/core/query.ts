@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { notify } from "../notices";
 import { answer } from "../state";
-import { core } from "./client";
+import { core } from "./editions";
 import type { Core, Workspace } from "./messages";
 
 const pauseMs = 150;

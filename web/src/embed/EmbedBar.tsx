@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { toFragment } from "../../../pkg/src/link/codec.js";
 import { withParameters } from "../../../pkg/src/link/secrets.js";
-import { core } from "../core/client";
+import { core } from "../core/editions";
 import type { Session } from "../session";
 import { pageAddress, sharedFrom } from "../share/address";
 import { isEdited, open, session } from "../state";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { core } from "../../core/client";
+import { core } from "../../core/editions";
 import type { Account } from "../../core/messages";
 import { answer, isPictureStale } from "../../state";
 
