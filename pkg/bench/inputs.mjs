@@ -65,7 +65,7 @@ export const kinds = [
 ];
 
 export const sizes = {
-  "50 kB": () => resources(90),
+  "50 kB": () => resources(80),
   "800 resources": () => resources(800),
-  "4 MB": () => resources(800, 42),
+  "4 MB": () => resources(800, 38),
 };
