@@ -1,7 +1,7 @@
 //! What crosses between JavaScript and the core. These run as WebAssembly, in Node.
 #![cfg(target_arch = "wasm32")]
 
-use rehearse::wasm::{analyze, evaluate};
+use rehearse::wasm::api::{analyze, evaluate};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::wasm_bindgen_test;
 

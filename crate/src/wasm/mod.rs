@@ -6,7 +6,7 @@
 #[cfg(target_arch = "wasm32")]
 mod allocator;
 #[cfg(feature = "whole")]
-mod api;
+pub mod api;
 #[cfg(feature = "whole")]
 mod fabric;
 #[cfg(feature = "whole")]
