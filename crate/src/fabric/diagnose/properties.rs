@@ -14,7 +14,7 @@ const MOST_TYPES: usize = 8;
 const MOST_COMPARISONS: usize = 32;
 
 /// Adds to `fault` the node types that would match but for a property that they lack; gives it back if there are none.
-#[expect(clippy::result_large_err, reason = "both sides are the same size")]
+#[cfg_attr(target_pointer_width = "64", expect(clippy::result_large_err, reason = "both sides are the same size"))]
 pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnostic, Diagnostic> {
     let cluster = subject.cluster;
     let Some(constraint) = &subject.service.placement.constraint else { return Err(fault) };
