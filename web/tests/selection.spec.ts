@@ -29,9 +29,16 @@ test("a problem leads to its card, and a card to its problem", async ({ app, pag
   await expect(app.editor).toBeFocused();
 });
 
-test("the cursor chooses a service in the grid", async ({ app, page }) => {
+test("the cursor chooses a service in the grid, even if it moved before the answer came", async ({ app, page }) => {
+  await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
+  let releaseCore = () => {};
+  const released = new Promise((resolve) => {
+    releaseCore = resolve;
+  });
+  await page.context().route("**/*.wasm", (route) => released.then(() => route.continue()));
   await app.openExample("A service that runs nowhere");
   await app.select("Entrance");
+  releaseCore();
   await pressed(page.getByRole("button", { name: /^Entrance/ }).first());
 });
 

@@ -59,6 +59,8 @@ class FileEditor {
   #isFollowing = false;
   /** The text was just opened or pasted whole, and the person has not moved in it. */
   #isFresh = true;
+  /** The person moved the cursor before there was an answer to choose from. */
+  #isChoiceOwed = false;
 
   constructor(root: ShadowRoot) {
     this.view = new EditorView({ parent: root, root });
@@ -66,6 +68,7 @@ class FileEditor {
 
   forget(): void {
     this.#states.clear();
+    this.#isChoiceOwed = false;
     this.#isFresh = true;
     this.#shown = cursor.value = undefined;
   }
@@ -95,6 +98,12 @@ class FileEditor {
     this.view.dispatch(setDiagnostics(this.view.state, marks), { effects: fault ? centre(fault.from) : [] });
   }
 
+  chooseIfOwed(): void {
+    if (!this.#isChoiceOwed) return;
+    this.#isChoiceOwed = false;
+    chooseAtCursor();
+  }
+
   select(span: Span, text: string): void {
     const [position, end] = [positionsIn(text), this.view.state.doc.length];
     const selection = { anchor: Math.min(position(span.start), end), head: Math.min(position(span.end), end) };
@@ -120,9 +129,10 @@ class FileEditor {
     if (docChanged || selectionSet) this.#isFresh = transactions.some(isWholePaste);
     if (docChanged) this.#shown = { name, text: fileText(state.doc, lineEndOf(text)) };
     if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
+    const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
+    if (docChanged || selectionSet) this.#isChoiceOwed = isByHand && !docChanged && !isAnswerCurrent.value;
     if (docChanged) change(withText(session.value, name, this.#shown.text));
     else if (selectionSet && isAnswerCurrent.value && !chooseAtCursor()) {
-      const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
       if (isByHand && (chosenCard.value || chosenArrow.value)) chooseNothing();
     }
   }
@@ -147,6 +157,7 @@ function mount(root: ShadowRoot): () => void {
       if (problems) editor.underline(underlines(problems, file, isReadOnly.value ? undefined : applyFix));
       if (place && place !== last.place) editor.select(place.span, place.text);
       last = { opening, place };
+      if (problems) editor.chooseIfOwed();
     });
   });
   return () => {
