@@ -30,6 +30,14 @@ test("values can be left out of a report", () => {
   assert.equal("variables" in analyze(sections, { values: false }).deployments[0], false);
 });
 
+test("__proto__ is an ordinary key, on the way in and on the way out", () => {
+  const holding = (value) => ({ ["__proto__"]: value });
+  const sections = { parameters: holding({ type: "object" }), variables: holding("[parameters('__proto__')]") };
+  const [{ variables }] = analyze(sections, { parameters: holding(holding({ a: 1 })) }).deployments;
+  assert.deepEqual(variables, holding(holding({ a: 1 })));
+  assert.deepEqual(api.matchConstraint("__proto__ == a", holding("a")), { result: "match" });
+});
+
 test("as many variables as Azure allows may read each other in a chain", () => {
   assert.deepEqual(errors(analyze({ variables: chain(512, (next) => `[${next}]`) })), []);
 });

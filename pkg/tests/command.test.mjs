@@ -7,7 +7,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { decodeLink } from "rehearse-playground";
+import { decodeLink, encodeLink } from "rehearse-playground";
+import { casesByForm } from "./saved/cases.mjs";
 
 const command = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "rehearse-"));
@@ -90,7 +91,17 @@ test("parameters come from a file or by name, with the declared type", () => {
   assert.equal(reportOf(["t.json", "--api-version", "2016-02-01"], files).deployments[0].apiVersion, "2016-02-01");
 });
 
-test("a file gives the same result however it was saved", () => {
+for (const [form, cases] of casesByForm)
+  test(`each kind of file, saved with ${form}`, () => {
+    assert.notEqual(cases.length, 0);
+    for (const { title, files, verdict, isRefused } of cases) {
+      const { status, stdout } = rehearse(["check", "."], files);
+      assert.ok(stdout.split("\n").at(-3)?.includes(verdict), `${title}: ${stdout}`);
+      assert.equal(status, Number(isRefused), title);
+    }
+  });
+
+test("a fault has the same place however its file was saved", () => {
   const windows = `\ufeff${circular.replaceAll("\n", "\r\n")}`;
   const expected = rehearse(["check", "a.json"], { "a.json": circular }).stdout;
   for (const saved of [windows, Buffer.from(windows, "utf16le"), Buffer.from(windows, "utf16le").swap16()])
@@ -134,6 +145,28 @@ test("users' text cannot act on the terminal", () => {
     assert.match(stdout, /\[2J/);
     assert.doesNotMatch(stdout.replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
   }
+});
+
+test("nor can a file's name, a property or an option", () => {
+  const name = "\x1b[2J\u202e";
+  const secure = { [name]: { type: "securestring", defaultValue: "hush" } };
+  const files = [
+    { name: `${name}.json`, text: template({ parameters: secure, outputs: { a: { type: "int", value: name } } }) },
+    { name: `${name}.tf`, text: `locals {\n  a = { b = 1 }["${name}"]\n}\n` },
+    { name: "a.xml", text: `<StatelessService ServiceTypeName="\u202e[2J" InstanceCount="many" />` },
+  ];
+  const links = files.map((file) => encodeLink({ files: [file] }, { keepSecrets: true }));
+  for (const args of [...links.map((link) => ["check", link]), ["link", links[0]], ["check", name], [name]]) {
+    const { stdout, stderr } = rehearse(args);
+    assert.match(stdout + stderr, /\[2J/);
+    assert.doesNotMatch((stdout + stderr).replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
+  }
+});
+
+test("__proto__ is an ordinary name for a parameter", () => {
+  const files = { "t.json": template({ parameters: { ["__proto__"]: { type: "int", maxValue: 3 } } }) };
+  assert.deepEqual(errorsOf(["t.json", "--strict", "--parameters", "__proto__=3"], files), []);
+  assert.deepEqual(errorsOf(["t.json", "--parameters", "__proto__=4"], files), ["invalid-parameter-value"]);
 });
 
 test("link prints a link without secrets or this computer's paths, and says what it left out", () => {
