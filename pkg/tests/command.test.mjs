@@ -120,6 +120,16 @@ test("of a folder, only what Rehearse reads counts; a large one is checked proje
   assert.deepEqual([deployments.length, diagnostics.map(({ labels }) => labels[0].span.file)], [1100, ["s/7/a.json"]]);
 });
 
+test("a folder's other XML stays out of a link, and a broken manifest stays in", () => {
+  const files = {
+    "ApplicationManifest.xml": "<ApplicationManifest><DefaultServices>",
+    "Cloud.xml": '<Application Name="fabric:/A"><Parameters><Parameter Name="a" Value="1" /></Parameters></Application>',
+    "Settings.xml": '<Settings><Section Name="Store"><Parameter Name="Key" Value="hush" /></Section></Settings>',
+  };
+  const names = decodeLink(rehearse(["link", "."], files).stdout).files.map(({ name }) => name);
+  assert.deepEqual(names, ["ApplicationManifest.xml", "Cloud.xml"]);
+});
+
 test("SARIF has the place, the rule and a fix that mends the file", () => {
   const [run] = JSON.parse(rehearse(["check", "--format", "sarif", "a b.json"], { "a b.json": circular }).stdout).runs;
   const [{ ruleId, level, locations, fixes }] = run.results;

@@ -4,8 +4,8 @@ import { basename, join } from "node:path";
 import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { analyze, fileKind } from "../core.js";
 import { isSkippedFolder, isWorthReading } from "../folders.js";
-import { analyze } from "../index.js";
 import { mostBytes } from "../link/error.js";
 import { WrongCall } from "./call.js";
 import type { Progress } from "./terminal.js";
@@ -61,13 +61,16 @@ function pathsUnder(folder: string): string[] {
 }
 
 /**
- * Foreign is, say, a package.json, or settings with passwords that must not get into a link.
+ * Foreign is, say, a package.json, or a Settings.xml with passwords that must not get into a link.
  * Doubtful is JSON that would be read as a template although it has no template's header, as a saved report would.
  */
 function standing({ path, text }: DiskFile): "sure" | "doubtful" | "foreign" {
   if (/\.(tf|tfvars|hcl)(\.json)?$/i.test(path) || /"\$schema"\s*:\s*"[^"]*deployment/i.test(text)) return "sure";
   const { diagnostics, deployments } = analyze({ files: [{ name: basename(path), text }], options: { values: false } });
-  if (diagnostics.some(({ code }) => code === "unsupported-input")) return "foreign";
+  const has = (wanted: string): boolean => diagnostics.some(({ code }) => code === wanted);
+  // An application parameter file, too, is passed over while it is alone.
+  const isOtherXml = /\.xml$/i.test(path) && has("file-passed-over") && !fileKind(text)?.isWhole;
+  if (has("unsupported-input") || isOtherXml) return "foreign";
   return deployments.length > 0 && !/"contentVersion"/i.test(text) ? "doubtful" : "sure";
 }
 
