@@ -91,6 +91,14 @@ test("parameters come from a file or by name, with the declared type", () => {
   assert.equal(reportOf(["t.json", "--api-version", "2016-02-01"], files).deployments[0].apiVersion, "2016-02-01");
 });
 
+test("a value for Terraform has its variable's type too", () => {
+  const variables = { teams: "set(string)", shared: "bool", label: "string" };
+  const blocks = Object.entries(variables).map(([name, type]) => `variable "${name}" { type = ${type} }\n`);
+  const values = ['teams=["a"]', "shared=True", "label=3"].flatMap((value) => ["--parameters", value]);
+  const { options } = decodeLink(rehearse(["link", ".", ...values], { "main.tf": blocks.join("") }).stdout);
+  assert.deepEqual(options.parameters, { teams: ["a"], shared: true, label: "3" });
+});
+
 for (const [form, cases] of casesByForm)
   test(`each kind of file, saved with ${form}`, () => {
     assert.notEqual(cases.length, 0);
@@ -123,7 +131,8 @@ test("of a folder, only what Rehearse reads counts; a large one is checked proje
 test("a folder's other XML stays out of a link, and a broken manifest stays in", () => {
   const files = {
     "ApplicationManifest.xml": "<ApplicationManifest><DefaultServices>",
-    "Cloud.xml": '<Application Name="fabric:/A"><Parameters><Parameter Name="a" Value="1" /></Parameters></Application>',
+    "Cloud.xml":
+      '<Application Name="fabric:/A"><Parameters><Parameter Name="a" Value="1" /></Parameters></Application>',
     "Settings.xml": '<Settings><Section Name="Store"><Parameter Name="Key" Value="hush" /></Section></Settings>',
   };
   const names = decodeLink(rehearse(["link", "."], files).stdout).files.map(({ name }) => name);

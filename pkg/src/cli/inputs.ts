@@ -1,11 +1,11 @@
 // Makes one workspace of the paths and options on the command line.
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import type { Options, Value, Workspace, WorkspaceFile } from "../core.js";
-import { evaluate } from "../index.js";
+import type { WorkspaceFile } from "../core.js";
 import { fromLink, type Shared } from "../link/codec.js";
 import { isLink, isWorkspaceFile } from "../link/find.js";
 import { type Flags, WrongCall } from "./call.js";
 import { type DiskFile, readFolder, readText, status } from "./files.js";
+import { optionsOf, parameterFileOf } from "./options.js";
 import { Progress } from "./terminal.js";
 
 export interface Inputs {
@@ -23,32 +23,6 @@ function commonFolder(paths: string[]): string {
   for (const path of paths)
     while (isOutside(relative(folder, path)) && dirname(folder) !== folder) folder = dirname(folder);
   return folder;
-}
-
-/** As the Azure CLI does: text, unless the template declares another type. */
-function typedValue(name: string, text: string, workspace: Workspace): Value {
-  const literal = (value: string): string => `'${value.replaceAll("'", "''")}'`;
-  const declared = evaluate(`[deployment().properties.template.parameters[${literal(name)}].type]`, workspace);
-  if ("error" in declared || /string$/i.test(String(declared.value))) return text;
-  const parsed = evaluate(`[json(${literal(declared.value === "Bool" ? text.toLowerCase() : text)})]`);
-  return "error" in parsed ? text : parsed.value;
-}
-
-function optionsOf(flags: Flags, assignments: string[], workspace: Workspace): Options {
-  const typed = assignments.map((assignment): [string, Value] => {
-    const name = assignment.slice(0, assignment.indexOf("="));
-    return [name, typedValue(name, assignment.slice(name.length + 1), workspace)];
-  });
-  const given: Options = {
-    strict: flags.strict,
-    apiVersion: flags["api-version"],
-    providerVersion: flags["provider-version"],
-    parameters: typed.length > 0 ? { ...workspace.options?.parameters, ...Object.fromEntries(typed) } : undefined,
-  };
-  return {
-    ...workspace.options,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
 }
 
 /** `onDisk` is by absolute path, so that a file that is named twice is there once. */
@@ -77,14 +51,7 @@ async function readPaths(paths: string[]): Promise<{ shared: Shared; onDisk: Map
 }
 
 export async function readInputs(paths: string[], flags: Flags): Promise<Inputs> {
-  const isAssignment = (given: string): boolean => /^[^=/\\@]+=/.test(given);
-  const { parameters = [] } = flags;
-  // The Azure CLI marks a file with `@`.
-  const [parameterFile, ...more] = parameters
-    .filter((given) => !isAssignment(given))
-    .map((path) => path.replace(/^@/, ""));
-  if (more.length > 0) throw new WrongCall("--parameters takes only one file, and any number of NAME=VALUE");
-
+  const parameterFile = parameterFileOf(flags);
   const { shared, onDisk } = await readPaths(paths);
   if (parameterFile !== undefined && !onDisk.has(resolve(parameterFile)))
     onDisk.set(resolve(parameterFile), { path: parameterFile, text: await readText(parameterFile) });
@@ -98,7 +65,7 @@ export async function readInputs(paths: string[], flags: Flags): Promise<Inputs>
     options: { ...shared.options, ...(parameterFile && { parameterFile: nameOf(parameterFile) }) },
   };
   return {
-    workspace: { ...workspace, options: optionsOf(flags, parameters.filter(isAssignment), workspace) },
+    workspace: { ...workspace, options: optionsOf(flags, workspace) },
     pathOf: (name) => withSlashes(named.get(name)?.path ?? name),
   };
 }
