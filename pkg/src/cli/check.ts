@@ -1,5 +1,5 @@
-import type { Report, Workspace, WorkspaceFile } from "../core.js";
-import { analyze } from "../index.js";
+import { analyze, type Report, type Workspace, type WorkspaceFile } from "../core.js";
+import { helpAddress } from "../help.js";
 import { Sources } from "../print/sources.js";
 import { baseUrl, type Flags, WrongCall } from "./call.js";
 import { json } from "./formats/json.js";
@@ -60,7 +60,7 @@ export async function check(paths: string[], flags: Flags): Promise<number> {
     workspace: inputs.workspace,
     isOneProject: only !== undefined,
     sources: new Sources(inputs.workspace.files, inputs.pathOf),
-    helpUrl: (code) => new URL(`help/${code}.html`, site).href,
+    helpUrl: (code) => new URL(helpAddress(code), site).href,
   });
   process.stdout.write(`${output}\n`);
   return diagnostics.some(({ severity }) => severity === "error") ? 1 : 0;

@@ -1,7 +1,7 @@
 import { analyze, type Finding, findSecrets } from "../core.js";
 import { type Shared, toFragment } from "../link/codec.js";
-import { isLocal, lengthWarning } from "../link/find.js";
 import { checkLength } from "../link/payload.js";
+import { isLocal, lengthWarning } from "../link/reach.js";
 import { answerChange, withoutSecrets } from "../link/secrets.js";
 import { inert } from "../print/text.js";
 import { baseUrl, type Flags } from "./call.js";
@@ -12,7 +12,7 @@ const tell = (text: string): void => console.error(inert(text));
 
 function list(heading: string, findings: Finding[]): void {
   if (findings.length > 0) tell(heading);
-  for (const { what, place } of findings) tell(`  ${what} (${place.replace("the form", "--parameters")})`);
+  for (const { what, place, span } of findings) tell(`  ${what} (${span ? place : "--parameters"})`);
 }
 
 function leaveOutSecrets(workspace: Shared): Shared {

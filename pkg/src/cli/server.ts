@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
-import { isLocal } from "../link/find.js";
+import { isLocal } from "../link/reach.js";
 
 /** By their paths, such as `/index.html`. */
 export type Pages = Map<string, Buffer | string>;

@@ -1,5 +1,6 @@
 // Turns the report's offsets into paths, lines and columns.
 import type { Span, WorkspaceFile } from "../core.js";
+import { countBefore } from "../offsets.js";
 
 /** Lines and columns count from 1, and columns in UTF-16 units. The end is just past the last character. */
 export interface Place {
@@ -41,11 +42,7 @@ export class Sources {
 
   #position(file: string, offset: number): [line: number, column: number] {
     const starts = this.#starts(file);
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      [low, high] = (starts[middle] ?? 0) <= offset ? [middle, high] : [low, middle];
-    }
-    return [low + 1, offset - (starts[low] ?? 0) + 1];
+    const line = countBefore(starts, offset + 1);
+    return [line, offset - (starts[line - 1] ?? 0) + 1];
   }
 }

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { helpAddress } from "../../../pkg/src/help.js";
 import { classes } from "../classes";
 import type { Label, Problem, Span, WorkspaceFile } from "../core/messages";
 import { goTo } from "../editor/Editor";
 import { linesIn } from "../editor/positions";
-import { helpAddress } from "../help/address";
 import { Prose } from "../Prose";
 import { isChosen } from "../selection";
 import { answer } from "../state";

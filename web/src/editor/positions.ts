@@ -1,21 +1,11 @@
 // The one place where the core's offsets meet the editor's positions: the editor counts CRLF as one.
 import type { Text } from "@codemirror/state";
+import { countBefore } from "../../../pkg/src/offsets.js";
 
 export type LineEnd = "\n" | "\r\n";
 
 export const lineEndOf = (text: string): LineEnd => (text.includes("\r\n") ? "\r\n" : "\n");
 export const fileText = (doc: Text, lineEnd: LineEnd): string => doc.sliceString(0, doc.length, lineEnd);
-
-/** How many of the ascending `offsets` lie before `offset`. */
-function countBefore(offsets: number[], offset: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((offsets[middle] ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 const offsetsOf = (text: string, pattern: RegExp): number[] =>
   Array.from(text.matchAll(pattern), (match) => match.index);

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
+import { helpAddress } from "../../../pkg/src/help.js";
 import { Prose } from "../Prose";
 import { sessionOf } from "../session";
 import { isReadOnly, open } from "../state";
-import { helpAddress } from "./address";
 import { parseHelp } from "./parse";
 
 const sources = import.meta.glob<string>("../../../crate/help/*.md", { query: "?raw", import: "default", eager: true });

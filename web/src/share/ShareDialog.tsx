@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isLocal, lengthWarning } from "../../../pkg/src/link/find.js";
+import { isLocal, lengthWarning } from "../../../pkg/src/link/reach.js";
 import { counted, shortened } from "../../../pkg/src/print/text.js";
 import type { Span } from "../core/messages";
 import { goTo } from "../editor/Editor";

@@ -13,7 +13,7 @@ export interface Result {
 export type Format = (result: Result) => string;
 
 /** JSON escapes only some of the characters that a terminal acts on. */
-export function printableJson(value: unknown, replacer?: (key: string, value: unknown) => unknown): string {
+export function printableJson(value: unknown): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, replacer, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
+  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
 }

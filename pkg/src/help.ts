@@ -1,2 +1,2 @@
-/** Relative to the site's root. */
+/** Of a diagnostic code's help page, relative to the site's root. */
 export const helpAddress = (code: string): string => `help/${code}.html`;
