@@ -68,8 +68,9 @@ function standing({ path, text }: DiskFile): "sure" | "doubtful" | "foreign" {
   if (/\.(tf|tfvars|hcl)(\.json)?$/i.test(path) || /"\$schema"\s*:\s*"[^"]*deployment/i.test(text)) return "sure";
   const { diagnostics, deployments } = analyze({ files: [{ name: basename(path), text }], options: { values: false } });
   const has = (wanted: string): boolean => diagnostics.some(({ code }) => code === wanted);
-  // An application parameter file, too, is passed over while it is alone.
-  const isOtherXml = /\.xml$/i.test(path) && has("file-passed-over") && !fileKind(text)?.isWhole;
+  const isPassedOver = /\.xml$/i.test(path) && has("file-passed-over");
+  // A broken manifest is passed over too, and so is an application parameter file while it is alone.
+  const isOtherXml = isPassedOver && !has("xml-syntax") && !fileKind(text)?.isWhole;
   if (has("unsupported-input") || isOtherXml) return "foreign";
   return deployments.length > 0 && !/"contentVersion"/i.test(text) ? "doubtful" : "sure";
 }
