@@ -19,7 +19,7 @@ function keyOf({ from, to, isMissing }: Arrow, { cards }: Order): string {
   return `${isMissing ? "missing " : ""}${cards[from]?.key} → ${cards[to]?.key}`;
 }
 
-export function holdsCursor({ file, start, end }: Span): boolean {
+function holdsCursor({ file, start, end }: Span): boolean {
   const place = cursor.value;
   return place?.file === file && start <= place.offset && place.offset <= end;
 }

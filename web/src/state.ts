@@ -1,7 +1,7 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { core } from "./core/editions";
-import type { Fix, Picture, Question, Span, View, Workspace } from "./core/messages";
+import type { Diagnostic, Fix, Options, Picture, Question, Span, View, Workspace } from "./core/messages";
 import { blank, type Session, type Tab, withFix } from "./session";
 
 export const session = signal<Session>(blank);
@@ -21,6 +21,8 @@ export const failure = signal<string | undefined>(undefined);
 export const revealed = signal<{ span: Span; text: string } | undefined>(undefined);
 /** The last change that was not typed, until the next one that is. */
 export const undoable = signal<{ label: string; before: Session } | undefined>(undefined);
+/** The share that each resized pane takes of the one around it, as the CSS custom property that it reads. */
+export const paneSizes = signal<Record<string, string>>({});
 
 // Each part of the session on its own, so that typing redraws only what reads the files.
 export const files = computed(() => session.value.files);
@@ -76,6 +78,8 @@ export function change(changed: Partial<Session>): void {
   });
 }
 
+export const changeOptions = (changed: Options): void => change({ options: { ...options.value, ...changed } });
+
 export function changeUndoably(label: string, next: Session): void {
   batch(() => {
     const before = session.value;
@@ -95,6 +99,19 @@ export function open(next: Session, id?: string): void {
     workId.value = id;
     answer.value = picture.value = failure.value = undoable.value = revealed.value = undefined;
     openings.value++;
+  });
+}
+
+/** Calls `act` once, with the worst diagnostic of the first answer that there is. */
+export function onFirstAnswer(act: (worst: Diagnostic | undefined) => void): void {
+  const stop = effect(() => {
+    const view = answer.value?.view;
+    if (!view) return;
+    // By then `stop` is set, even if the answer was there already.
+    queueMicrotask(() => {
+      stop();
+      act(view.problems[0]?.diagnostic);
+    });
   });
 }
 

@@ -4,14 +4,25 @@ import { classes } from "../classes";
 import type { Picture, Verdict } from "../core/messages";
 import { lazy } from "../lazy";
 import { Prose, plain } from "../Prose";
+import { Splitter } from "../Splitter";
 import type { Tab } from "../session";
-import { paneSizes, Splitter } from "../shell/Splitter";
-import { answer, change, failure, isPictureStale, picture, rehearse, shownOrder, shownTab, workspace } from "../state";
+import {
+  answer,
+  change,
+  failure,
+  isPictureStale,
+  paneSizes,
+  picture,
+  rehearse,
+  shownOrder,
+  shownTab,
+  workspace,
+} from "../state";
 import { OrderTools, OrderView } from "./order/OrderView";
 import { Problems } from "./Problems";
 import { SeverityIcon } from "./SeverityIcon";
 
-const PlacementGrid = lazy(async () => (await import("./PlacementGrid")).PlacementGrid);
+const PlacementGrid = lazy(async () => (await import("./placement/PlacementGrid")).PlacementGrid);
 const ValuesView = lazy(async () => (await import("./ValuesView")).ValuesView);
 
 /** A shorter wait passes without a sign. */

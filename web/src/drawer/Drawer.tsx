@@ -4,7 +4,7 @@ import { classes } from "../classes";
 import type { Form } from "../core/messages";
 import { query, useQuery } from "../core/query";
 import { lazy } from "../lazy";
-import { Splitter } from "../shell/Splitter";
+import { Splitter } from "../Splitter";
 import { openings, shownOrder } from "../state";
 
 const Parameters = lazy(async () => (await import("./Parameters")).Parameters);

@@ -5,7 +5,7 @@ import { SeverityIcon } from "../answer/SeverityIcon";
 import type { Form, Verdict } from "../core/messages";
 import { query } from "../core/query";
 import { Prose } from "../Prose";
-import { change, options, workspace } from "../state";
+import { changeOptions, options, workspace } from "../state";
 
 /** One file at a time, so that an edit is answered in between. */
 function useVerdicts(form: Form): Map<string, Verdict> {
@@ -65,7 +65,7 @@ export function Environments({ form }: { form: Form }): JSX.Element {
                       type="radio"
                       name="environment"
                       checked={name === inUse}
-                      onChange={() => change({ options: { ...options.value, parameterFile: name } })}
+                      onChange={() => changeOptions({ parameterFile: name })}
                     />
                     <code>{name}</code>
                   </label>

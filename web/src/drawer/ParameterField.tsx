@@ -6,7 +6,7 @@ import { query } from "../core/query";
 import { goTo } from "../editor/Editor";
 import { mask, showsSecrets } from "../PrintedValue";
 import { Prose } from "../Prose";
-import { answer, change, isReadOnly, options } from "../state";
+import { answer, changeOptions, isReadOnly, options } from "../state";
 
 /** An empty field gives no value, so this stands for the empty text. */
 const emptyText = '""';
@@ -16,7 +16,7 @@ export function setParameter(name: string, value: Value | undefined): void {
     ([other]) => other.toLowerCase() !== name.toLowerCase(),
   );
   const entries = value === undefined ? others : [...others, [name, value]];
-  change({ options: { ...options.value, parameters: entries.length > 0 ? Object.fromEntries(entries) : undefined } });
+  changeOptions({ parameters: entries.length > 0 ? Object.fromEntries(entries) : undefined });
 }
 
 /** The first error that points into the declaration. */

@@ -61,7 +61,7 @@ export const expressionLanguage: Language = language("expression", {});
 export function languageOf({ name, text }: WorkspaceFile): Language {
   const start = text.slice(0, 4000).replace(/^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/|```.*)*/, "");
   if (start.startsWith("<")) return xml;
-  return /^(?:#|[\w-]+\s*["{=])/.test(start) || (/\.(?:tf|tfvars|hcl)$/.test(name) && !start.startsWith("{"))
+  return /^(?:#|[\w-]+\s*["{=])/.test(start) || (/\.(?:tf|tfvars|hcl)$/i.test(name) && !start.startsWith("{"))
     ? hcl
     : json;
 }

@@ -2,9 +2,9 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import { isClaimed } from "../claims";
 import type { WorkspaceFile } from "../core/messages";
 import { query } from "../core/query";
+import { openIfLink } from "../links";
 import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
 import { change, changeUndoably, files, isEdited, isReadOnly, newWorkId, open, session } from "../state";
 
@@ -64,7 +64,7 @@ async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<voi
 export const pasting: Extension = EditorView.domEventHandlers({
   paste(event, { state }) {
     const text = event.clipboardData?.getData("text") ?? "";
-    if (isClaimed(text)) return true;
+    if (openIfLink(text)) return true;
     const { from, to } = state.selection.main;
     const paste = { text, before: session.value, wasOwn: isEdited.value, replacesAll: to - from === state.doc.length };
     if (!state.readOnly) setTimeout(() => review(paste));
@@ -78,7 +78,7 @@ export async function pasteOnPage(event: ClipboardEvent): Promise<void> {
   const isInField = event
     .composedPath()
     .some((target) => target instanceof Element && target.matches("input, textarea, dialog, .cm-editor"));
-  if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim() || isClaimed(text)) return;
+  if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim() || openIfLink(text)) return;
   const file = { name: (await query("fileKind", text))?.usualName ?? "untitled", text };
   if (isEdited.value) changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
   else open(sessionOf([file]), newWorkId());

@@ -1,21 +1,26 @@
 // The page as an embed: in the element's frame, or in a plain iframe with a link. It never touches storage.
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import type { Diagnostic } from "../core/messages";
+import { openLink } from "../links";
 import { notices, notify } from "../notices";
+import { readFile } from "../reading";
 import { chooseNothing } from "../selection";
 import { restored } from "../session";
-import { openLink } from "../share/opening";
 import { Notices } from "../shell/Notices";
-import { read } from "../shell/openFiles";
 import { Workbench } from "../shell/Workbench";
-import { answer, change, failure, isReadOnly, open, reveal, session } from "../state";
-import { setTheme } from "../theme";
+import { answer, change, failure, isReadOnly, onFirstAnswer, open, reveal, session } from "../state";
 import { EmbedBar } from "./EmbedBar";
 import type { Content, ToFrame, ToHost } from "./messages";
 import "./embed.css";
 
 /** Nothing that is sent to the host is private. */
 const tellHost = (message: ToHost): void => parent.postMessage(message, "*");
+
+/** Any other value, or none, leaves the choice to the system. */
+function setTheme(theme: string | null | undefined): void {
+  document.documentElement.dataset.theme = theme ?? "";
+}
 
 function parsedOptions(text: string | null): unknown {
   try {
@@ -29,7 +34,7 @@ async function openContent(content: Content): Promise<boolean> {
   if ("link" in content) return openLink(content.link);
   try {
     if ("failure" in content) throw new Error(content.failure);
-    const files = await Promise.all(content.files.map((file) => read(file)));
+    const files = await Promise.all(content.files.map((file) => readFile(file)));
     open(restored({ files, options: parsedOptions(content.options) }));
     return true;
   } catch (error) {
@@ -39,19 +44,12 @@ async function openContent(content: Content): Promise<boolean> {
 }
 
 /** An embed's editor is short, so it starts at the fault, unless the author has chosen something else. */
-function revealFirstFault(): void {
-  const stop = effect(() => {
-    if (!answer.value) return;
-    const { severity, labels } = answer.value.view.problems[0]?.diagnostic ?? {};
-    queueMicrotask(() => {
-      stop();
-      const { selected, activeFile } = session.value;
-      if (severity === "note" || selected || labels?.[0]?.span.file !== activeFile) return;
-      reveal(labels[0].span);
-      // The cursor has chosen a resource, whose details would only make the embed taller.
-      chooseNothing();
-    });
-  });
+function revealFault(fault: Diagnostic | undefined): void {
+  const [{ selected, activeFile }, span] = [session.value, fault?.labels[0]?.span];
+  if (fault?.severity === "note" || selected || span?.file !== activeFile) return;
+  reveal(span);
+  // The cursor has chosen a resource, whose details would only make the embed taller.
+  chooseNothing();
 }
 
 async function show(content: Content, view: string | null): Promise<void> {
@@ -64,7 +62,7 @@ async function show(content: Content, view: string | null): Promise<void> {
     </>
   );
   render(page, document.body);
-  revealFirstFault();
+  onFirstAnswer(revealFault);
 }
 
 /** From the first answer on, so that the host's page shifts once and not at each step of loading. */

@@ -1,5 +1,6 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { lazy } from "../lazy";
+import { ShareButton } from "../share/ShareButton";
 import { isEdited, options } from "../state";
 import { isSaving } from "../storage/autosave";
 import { Popover } from "./Popover";
@@ -23,8 +24,7 @@ function SettingsLabel(): JSX.Element {
   return <>Settings{apiVersion && <span class="badge">{apiVersion}</span>}</>;
 }
 
-/** `actions` stand at the end of the bar. */
-export function App({ actions }: { actions?: ComponentChildren }): JSX.Element {
+export function App(): JSX.Element {
   return (
     <>
       <header class="bar">
@@ -45,7 +45,7 @@ export function App({ actions }: { actions?: ComponentChildren }): JSX.Element {
         <Popover id="settings" label={<SettingsLabel />}>
           <Settings />
         </Popover>
-        {actions}
+        <ShareButton />
       </header>
       <Workbench />
     </>

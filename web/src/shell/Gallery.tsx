@@ -27,19 +27,16 @@ function Choice({ title, hint, session }: Example): JSX.Element {
 export function Gallery(): JSX.Element {
   return (
     <>
-      {shelves.map((shelf) => {
-        const own = examples.filter((example) => shelves.findLast(({ rank }) => rank <= example.rank) === shelf);
-        return (
-          own.length > 0 && (
-            <section key={shelf.title} class="shelf">
-              <h2 class="caption">{shelf.title}</h2>
-              {own.map((example) => (
-                <Choice key={example.title} {...example} />
-              ))}
-            </section>
-          )
-        );
-      })}
+      {shelves.map((shelf) => (
+        <section key={shelf.title} class="shelf">
+          <h2 class="caption">{shelf.title}</h2>
+          {examples
+            .filter((example) => shelves.findLast(({ rank }) => rank <= example.rank) === shelf)
+            .map((example) => (
+              <Choice key={example.title} {...example} />
+            ))}
+        </section>
+      ))}
       <p class="hint foot">
         An example never replaces what you wrote: that stays under Your work. There is also a{" "}
         <a href="manual/index.html" target="_blank" rel="noopener">

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Context, Options } from "../core/messages";
-import { change, options } from "../state";
+import type { Context } from "../core/messages";
+import { changeOptions, options } from "../state";
 
 interface ContextField {
   name: keyof Context;
@@ -21,8 +21,6 @@ const rareFields: ContextField[] = [
   { name: "now", label: "Time for utcNow(), in ISO 8601", assumed: "unknown" },
 ];
 
-const set = (changed: Options): void => change({ options: { ...options.value, ...changed } });
-
 function Field({ name, label, assumed }: ContextField): JSX.Element {
   const { context } = options.value;
   return (
@@ -33,7 +31,9 @@ function Field({ name, label, assumed }: ContextField): JSX.Element {
         spellcheck={false}
         autocapitalize="off"
         value={context?.[name] ?? ""}
-        onInput={(event) => set({ context: { ...context, [name]: event.currentTarget.value.trim() || undefined } })}
+        onInput={(event) =>
+          changeOptions({ context: { ...context, [name]: event.currentTarget.value.trim() || undefined } })
+        }
       />
     </label>
   );
@@ -57,7 +57,7 @@ export function Settings(): JSX.Element {
           list="api-versions"
           placeholder={commonApiVersions[0]}
           value={apiVersion ?? ""}
-          onInput={(event) => set({ apiVersion: event.currentTarget.value || undefined })}
+          onInput={(event) => changeOptions({ apiVersion: event.currentTarget.value || undefined })}
         />
       </label>
       <datalist id="api-versions">
@@ -76,7 +76,7 @@ export function Settings(): JSX.Element {
           <input
             type="checkbox"
             checked={strict ?? false}
-            onChange={(event) => set({ strict: event.currentTarget.checked || undefined })}
+            onChange={(event) => changeOptions({ strict: event.currentTarget.checked || undefined })}
           />
           Strict: a parameter without a value is an error
         </label>

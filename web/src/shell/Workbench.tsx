@@ -9,11 +9,11 @@ import "../styles/problems.css";
 import "../styles/order.css";
 import { Answer } from "../answer/Answer";
 import { pasteOnPage } from "../editor/pasting";
-import { isReadOnly } from "../state";
+import { Splitter } from "../Splitter";
+import { isReadOnly, paneSizes } from "../state";
 import { FilePane } from "./FilePane";
 import { Notices } from "./Notices";
 import { openDropped } from "./openFiles";
-import { paneSizes, Splitter } from "./Splitter";
 
 /** Takes files that are dropped, and text that is pasted, anywhere on the page. */
 function Intake(): JSX.Element | null {

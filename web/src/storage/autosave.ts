@@ -3,8 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { opening } from "../../examples/opening";
 import { dismiss, notify } from "../notices";
-import { paneSizes } from "../shell/Splitter";
-import { newWorkId, open, workId } from "../state";
+import { newWorkId, open, paneSizes, workId } from "../state";
 import { findWork, forget, keep, type Work, works } from "../works";
 import { decode, encode, keyPrefix } from "./format";
 

@@ -1,21 +1,16 @@
 // What the person can do to the cluster. All of it goes into the session, so a link carries it.
-import type { AssumedCluster, ClusterEvent, GridNode, GridService, Options } from "../../core/messages";
-import { change, reveal, session } from "../../state";
+import type { AssumedCluster, ClusterEvent, GridNode, GridService } from "../../core/messages";
+import { change, changeOptions, reveal, session } from "../../state";
 
 const events = (): ClusterEvent[] => session.value.options.clusterEvents ?? [];
 
-function setOption<Key extends keyof Options>(key: Key, value: Options[Key] | undefined): void {
-  const { [key]: _, ...others } = session.value.options;
-  change({ options: value === undefined ? others : { ...others, [key]: value } });
-}
+export const addEvent = (event: ClusterEvent): void => changeOptions({ clusterEvents: [...events(), event] });
 
-export const addEvent = (event: ClusterEvent): void => setOption("clusterEvents", [...events(), event]);
-
-export const clearEvents = (): void => setOption("clusterEvents", undefined);
+export const clearEvents = (): void => changeOptions({ clusterEvents: undefined });
 
 export function removeEvent(number: number): void {
   const others = events().filter((_, index) => index !== number);
-  setOption("clusterEvents", others.length > 0 ? others : undefined);
+  changeOptions({ clusterEvents: others.length > 0 ? others : undefined });
 }
 
 export type Switchable = "node" | "fault-domain" | "upgrade-domain";
@@ -23,7 +18,7 @@ export type Switchable = "node" | "fault-domain" | "upgrade-domain";
 export const switchOver = (what: Switchable, target: string, isUp: boolean): void =>
   addEvent({ kind: `${what}-${isUp ? "down" : "up"}`, target });
 
-export const assume = (shape: AssumedCluster | undefined): void => setOption("assumedCluster", shape);
+export const assume = (shape: AssumedCluster | undefined): void => changeOptions({ assumedCluster: shape });
 
 export function chooseService(service: GridService): void {
   const isChosen = service.name === session.value.selected;

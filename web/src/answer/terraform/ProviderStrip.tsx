@@ -3,13 +3,11 @@ import type { JSX } from "preact";
 import { classes } from "../../classes";
 import type { Strip, StripRange } from "../../core/messages";
 import { Prose, plain } from "../../Prose";
-import { change, options, reveal } from "../../state";
+import { changeOptions, reveal } from "../../state";
 import { SeverityIcon } from "../SeverityIcon";
 import "./strip.css";
 
-function tryRelease(providerVersion: string | undefined): void {
-  change({ options: { ...options.value, providerVersion } });
-}
+const tryRelease = (providerVersion: string | undefined): void => changeOptions({ providerVersion });
 
 interface ReleaseProps {
   range: StripRange;

@@ -1,8 +1,5 @@
-import { signal } from "@preact/signals";
 import type { JSX, TargetedPointerEvent } from "preact";
-
-/** The share that each resized pane takes of the one around it, as the CSS custom property that it reads. */
-export const paneSizes = signal<Record<string, string>>({});
+import { paneSizes } from "./state";
 
 const [least, most, step] = [12, 85, 3];
 

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
-import type { Grid } from "../core/messages";
-import { session } from "../state";
-import "../styles/grid.css";
-import { Assumption } from "./placement/Assumption";
-import { Board } from "./placement/Board";
-import { Inspector } from "./placement/Inspector";
-import { Services } from "./placement/Services";
-import { Survival } from "./placement/Survival";
-import { Timeline } from "./placement/Timeline";
+import type { Grid } from "../../core/messages";
+import { session } from "../../state";
+import "../../styles/grid.css";
+import { Assumption } from "./Assumption";
+import { Board } from "./Board";
+import { Inspector } from "./Inspector";
+import { Services } from "./Services";
+import { Survival } from "./Survival";
+import { Timeline } from "./Timeline";
 
 export function PlacementGrid({ grid }: { grid: Grid }): JSX.Element {
   const service = grid.services.find(({ name }) => name === session.value.selected);

@@ -1,13 +1,13 @@
 // Opens links, whether they are followed, pasted or dropped as a file. The person's own work is never replaced.
-import { isLink, isWorkspaceFile } from "../../../pkg/src/link/find.js";
-import { dismiss, notify } from "../notices";
-import { restored } from "../session";
-import { isEdited, open, openings } from "../state";
+import { isLink, isWorkspaceFile } from "../../pkg/src/link/find.js";
+import { dismiss, notify } from "./notices";
+import { restored } from "./session";
+import { isEdited, open, openings } from "./state";
 
 /** If the link does not open, a notice says why. */
 export async function openLink(link: string): Promise<boolean> {
   try {
-    const { fromLink } = await import("../../../pkg/src/link/codec.js");
+    const { fromLink } = await import("../../pkg/src/link/codec.js");
     const { view, ...workspace } = fromLink(link);
     open(restored({ ...view, ...workspace }));
     dismiss("link");
@@ -18,7 +18,8 @@ export async function openLink(link: string): Promise<boolean> {
   }
 }
 
-export function takeShared(text: string): boolean {
+/** Opens the text if it is a link or a workspace file, and says whether it was. */
+export function openIfLink(text: string): boolean {
   const isShared = isLink(text) || isWorkspaceFile(text);
   if (isShared) openLink(text);
   return isShared;

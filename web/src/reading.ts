@@ -1,0 +1,58 @@
+// Finds and reads the files that the browser hands over.
+import { isSkippedFolder, isWorthReading } from "../../pkg/src/folders.js";
+import type { WorkspaceFile } from "./core/messages";
+
+// The core's limits. It would refuse more, but only after the page had read it all.
+const [mostFiles, mostFileBytes, mostBytes] = [1000, 16 << 20, 64 << 20];
+
+/** A file, and its path from the folder that was chosen. */
+export type Found = [path: string, file: File];
+
+/** `readAsText` follows a byte order mark, so UTF-16 from PowerShell reads as well as UTF-8. */
+export function readFile(file: File, name = file.name): Promise<WorkspaceFile> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name, text: String(reader.result) });
+    reader.onerror = () => reject(new Error(`\`${name}\` could not be read`));
+    reader.readAsText(file);
+  });
+}
+
+function checkSize(found: Found[]): void {
+  const [tooLarge] = found.find(([, file]) => file.size > mostFileBytes) ?? [];
+  if (found.length === 0) throw new Error("the folder has no template, Terraform or Service Fabric file");
+  if (found.length > mostFiles) throw new Error(`there are more than ${mostFiles} files; choose a smaller folder`);
+  if (tooLarge) throw new Error(`\`${tooLarge}\` is larger than ${mostFileBytes >> 20} MB`);
+  if (found.reduce((sum, [, file]) => sum + file.size, 0) > mostBytes)
+    throw new Error(`the files are larger than ${mostBytes >> 20} MB together`);
+}
+
+/** Throws an error that names the limit, if they are past one. */
+export function readAll(found: Found[]): Promise<WorkspaceFile[]> {
+  checkSize(found);
+  return Promise.all(found.map(([path, file]) => readFile(file, path)));
+}
+
+async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return entries;
+    entries.push(...batch);
+  }
+}
+
+/** The files worth reading under what was dropped. */
+export async function filesUnder(roots: FileSystemEntry[]): Promise<Found[]> {
+  const [waiting, found] = [[...roots], [] as Found[]];
+  const start = roots.length === 1 ? `${roots[0]?.fullPath}/`.length : 1;
+  for (const entry of waiting) {
+    const path = entry.fullPath.slice(start);
+    if (found.length > mostFiles) break;
+    if (entry.isDirectory && (!path || !isSkippedFolder(entry.name)))
+      waiting.push(...(await entriesOf(entry as FileSystemDirectoryEntry)));
+    else if (entry.isFile && isWorthReading(path))
+      found.push([path, await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]);
+  }
+  return found;
+}
