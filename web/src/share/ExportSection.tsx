@@ -32,9 +32,8 @@ function SaveButton({
 
 export function ExportSection({ draft }: { draft: Draft }): JSX.Element {
   const [contents, reading] = [draft.contents.value, draft.reading.value];
-  const orders = reading?.view.picture?.orders;
+  const { orders, grid } = reading?.view.picture ?? {};
   const order = orders?.find(({ file }) => file === draft.session.template) ?? orders?.[0];
-  const cluster = reading?.report.cluster;
   const report = contents &&
     reading && { ...reading, files: contents.shared.files, order, link: pageAddress + contents.fragment };
   return (
@@ -50,8 +49,8 @@ export function ExportSection({ draft }: { draft: Draft }): JSX.Element {
         {order && (
           <SaveButton label="Graph as SVG" name="rehearse-graph.svg" text={contents && (() => graphSvg(order))} />
         )}
-        {cluster && cluster.nodes.length > 0 && (
-          <SaveButton label="Grid as SVG" name="rehearse-grid.svg" text={contents && (() => gridSvg(cluster))} />
+        {grid && grid.nodes.length > 0 && (
+          <SaveButton label="Grid as SVG" name="rehearse-grid.svg" text={contents && (() => gridSvg(grid))} />
         )}
       </div>
       <p class="hint">The report is Markdown, for an issue. The file opens when it is dropped on the page.</p>

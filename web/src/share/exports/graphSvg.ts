@@ -1,6 +1,6 @@
 import type { Arrow, Card, Heading, Order } from "../../core/messages";
 import { plain } from "../../Prose";
-import { colours, element, escaped, fitted, mono, picture, text } from "./svg";
+import { colours, element, escaped, fitted, picture, text, titleFont } from "./svg";
 
 const padding = 10;
 const lineHeight = 16;
@@ -51,9 +51,7 @@ function card({ x, y, width, height, title, titleLines, subtitle, description, l
     {},
     element("title", {}, escaped(description)),
     ...(look === "stack" ? [3, 0] : [0]).map(box),
-    ...lines.map((words, line) =>
-      text(words, x + padding, baseline(line), { "font-family": mono, "font-size": 12, "font-weight": 600 }),
-    ),
+    ...lines.map((words, line) => text(words, x + padding, baseline(line), titleFont)),
     text(fitted(subtitle, Math.floor(room / widths.subtitle)), x + padding, baseline(titleLines), {
       fill: colours.muted,
     }),

@@ -12,7 +12,11 @@ export const colours = {
   error: "#bd2029",
   warning: "#8a5700",
 };
-export const mono = "ui-monospace, Menlo, Consolas, 'Liberation Mono', monospace";
+export const titleFont = {
+  "font-family": "ui-monospace, Menlo, Consolas, 'Liberation Mono', monospace",
+  "font-size": 12,
+  "font-weight": 600,
+};
 
 const margin = 20;
 
