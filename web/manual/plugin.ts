@@ -1,4 +1,5 @@
 import type { Plugin } from "vite";
+import { briefOf } from "./brief.ts";
 import { escaped, hrefTo, rendered } from "./markdown.ts";
 import { bytesOf, guides, helpIndex, helpPages, namesIn, type Page, textOf } from "./sources.ts";
 
@@ -38,14 +39,21 @@ ${rendered(page, pages)}</main>
 `;
 }
 
-/** Adds the manual to the site: `manual/` for the guides, and `help/<code>.html` for each diagnostic. */
+/**
+ * Adds the manual to the site: `manual/` for the guides, and `help/<code>.html` for each diagnostic.
+ * The playground imports a help page in brief as `<code>.md?brief`, and so needs no Markdown parser.
+ */
 export function manual(): Plugin {
+  const help = helpPages();
   return {
     name: "manual",
+    load(id) {
+      const page = id.endsWith(".md?brief") && help.find(({ source }) => id.endsWith(`/${source}?brief`));
+      return page ? `export default ${JSON.stringify(briefOf(page))};` : undefined;
+    },
     generateBundle() {
       const emit = (fileName: string, source: string | Uint8Array): string =>
         this.emitFile({ type: "asset", fileName, source });
-      const help = helpPages();
       const contents = [...guides(), helpIndex(help)];
       const pages = [...contents, ...help];
       for (const page of pages) emit(page.path, html(page, contents, pages));

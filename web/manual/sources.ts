@@ -1,5 +1,5 @@
 // Reads what the manual is made of: the README, `docs/`, and a help page for each diagnostic code.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { posix, sep } from "node:path";
 
 const root = new URL("../../", import.meta.url);
@@ -24,6 +24,9 @@ export interface Page {
   title: string;
   markdown: string;
 }
+
+/** The path in the repository that a link on the page leads to. */
+export const sourceOf = (href: string, { source }: Page): string => posix.join(source.replace(/[^/]*$/, ""), href);
 
 function pageOf(source: string, path: string): Page {
   const markdown = textOf(source);
@@ -52,10 +55,10 @@ const areas = { "ARM templates": "arm", Terraform: "terraform", "Service Fabric"
 
 /** Lists each code under the area of the core that declares it. */
 export function helpIndex(pages: Page[]): Page {
-  const declared = Object.entries(areas).map(([area, folder]) => {
-    const path = `crate/src/${folder}/codes.rs`;
-    return { area, codes: existsSync(new URL(path, root)) ? textOf(path) : "" };
-  });
+  const declared = Object.entries(areas).map(([area, folder]) => ({
+    area,
+    codes: textOf(`crate/src/${folder}/codes.rs`),
+  }));
   const areaOf = ({ name }: Page): string =>
     declared.find(({ codes }) => codes.includes(`"${name}"`))?.area ?? "Any file";
   const sections = [...Object.keys(areas), "Any file"].map((area) => {

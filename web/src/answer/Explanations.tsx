@@ -8,7 +8,7 @@ import { Prose } from "../Prose";
 import { answer, isAnswerCurrent, reveal } from "../state";
 import { Fixes } from "./Fixes";
 
-const HelpPage = lazy(async () => (await import("../help/HelpPage")).HelpPage);
+const HelpPage = lazy(async () => (await import("./HelpPage")).HelpPage);
 
 // A new error takes the editor to its cause, once. One that is being typed or trimmed is not new.
 const followed = new Set<string>();

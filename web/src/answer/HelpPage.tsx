@@ -1,17 +1,24 @@
 import type { JSX } from "preact";
 import { helpAddress } from "../../../pkg/src/help.js";
+import type { Workspace } from "../core/messages";
 import { Prose } from "../Prose";
 import { sessionOf } from "../session";
 import { isReadOnly, open } from "../state";
-import { parseHelp } from "./parse";
 
-const sources = import.meta.glob<string>("../../../crate/help/*.md", { query: "?raw", import: "default", eager: true });
+/** What the manual's plugin makes of a help page. */
+export interface Brief {
+  title: string;
+  paragraphs: string[];
+  fails: Workspace;
+}
+
+const briefs = import.meta.glob<Brief>("../../../crate/help/*.md", { query: "?brief", import: "default", eager: true });
 
 /** A code's help page in brief, with its example one click away. */
 export function HelpPage({ code }: { code: string }): JSX.Element | null {
-  const source = sources[`../../../crate/help/${code}.md`];
-  if (!source) return null;
-  const { title, paragraphs, fails } = parseHelp(source);
+  const brief = briefs[`../../../crate/help/${code}.md`];
+  if (!brief) return null;
+  const { title, paragraphs, fails } = brief;
   return (
     <article class="help-page">
       <h2>
