@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { deflateRawSync } from "node:zlib";
 import { analyze, decodeLink, encodeLink } from "rehearse-playground";
 import { fromLink } from "../dist/link/codec.js";
 import { dictionary } from "../dist/link/dictionary.js";
 import { randomFrom } from "./agreement/random.mjs";
+import { linkOf, linkOfGigabytes } from "./links/making.mjs";
 import { contents } from "./links/v1.mjs";
 
 const fixtures = JSON.parse(readFileSync(new URL("links/v1.json", import.meta.url), "utf8"));
@@ -17,14 +17,6 @@ const faultOf = (link) => {
     return error.code;
   }
 };
-
-/** A link made from the specification alone, with Node's own deflate. */
-function linkOf(...parts) {
-  const payload = Buffer.concat(parts.flatMap((part) => [Buffer.of(0xff), Buffer.from(part)]).slice(1));
-  const data = deflateRawSync(payload, { dictionary }).toString("base64url");
-  const check = [...data].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16777619) >>> 0, 2166136261);
-  return `#v1.${data.length.toString(16).padStart(7, "0")}${data}${check.toString(16).padStart(8, "0")}`;
-}
 
 test("the first links still open", () => {
   assert.deepEqual(Object.keys(fixtures), Object.keys(contents));
@@ -150,7 +142,7 @@ test("a link that cannot be opened says why", () => {
 });
 
 test("a link is refused before it unpacks beyond the limit", () => {
-  assert.equal(faultOf(linkOf('{"files":[]}', Buffer.alloc(200 << 20))), "too-large");
+  assert.equal(faultOf(linkOfGigabytes(4)), "too-large");
   assert.equal(faultOf(linkOf(`{"files":[["a",${2 ** 40},2,0]]}`, "a")), "too-large");
   // Each line is indented more than the last, which would come to a terabyte.
   assert.equal(faultOf(linkOf(`{"files":[["a",${1 << 20},2,0]]}`, "{\n".repeat(1 << 20))), "damaged");

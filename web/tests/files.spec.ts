@@ -1,28 +1,13 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
+import { casesByForm } from "../../pkg/tests/saved/cases.mjs";
+import { drop, folderOf } from "./dropping";
 import { exampleFile, template, test, thing } from "./playground";
 
 const [main, values] = [exampleFile("environments/main.json"), exampleFile("environments/dev.parameters.json")];
 const tabs = (page) => page.locator(".tab > button:first-child");
-
-function folderOf(files) {
-  const folder = test.info().outputPath("infra");
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
-
-/** As the system does it, so that a folder arrives as a folder. */
-async function drop(page, ...paths) {
-  const browser = await page.context().newCDPSession(page);
-  const data = { items: [], files: paths, dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
-}
 
 async function downloaded(app, page, item) {
   await app.button(/^File$/).click();
@@ -40,6 +25,17 @@ test("a dropped folder opens as a work of its own, without what is of no use", a
   await app.openWork(/^template.json/);
   await expect(app.button("Wave 1: mine")).toBeVisible();
 });
+
+for (const [form, cases] of casesByForm)
+  test(`each kind of file, saved with ${form} and dropped`, async ({ app, page }) => {
+    for (const { title, files, verdict } of cases) {
+      await drop(page, folderOf(files));
+      await expect(app.verdict, title).toContainText(verdict);
+      // The next case may have the same verdict.
+      await app.openWork("Start empty");
+      await expect(app.verdict).not.toContainText(verdict);
+    }
+  });
 
 test("a folder opens on the file that has a fault", async ({ page, app }) => {
   await drop(page, folderOf({ "a.json": template([]), "b.json": template([thing("lost", "nowhere")]) }));

@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { exampleFile, template, test, thing } from "./playground";
+import { linkOfGigabytes } from "../../pkg/tests/links/making.mjs";
+import { drop, folderOf } from "./dropping";
+import { template, test, thing } from "./playground";
 
 test("the policy refuses inline scripts and requests to another origin", async ({ page, baseURL }) => {
   await page.goto("./");
@@ -24,6 +27,9 @@ test("no request carries the person's text", async ({ app, page, context }) => {
   await app.button("Values").click();
   await app.button("Share").click();
   await expect(page.getByRole("dialog")).toContainText("characters");
+  await page.keyboard.press("Escape");
+  await app.openFile("confidential.tf", Buffer.from('module "confidential" { source = "./confidential" }'));
+  await expect(app.problems).toContainText("confidential");
   expect(sent.length).toBeGreaterThan(0);
   expect(sent.join()).not.toMatch(/confidential|#v1\./);
 });
@@ -42,48 +48,9 @@ test("markup in a file name or a property is text, and __proto__ an ordinary key
   expect(await page.evaluate(() => ({}).polluted)).toBeUndefined();
 });
 
-const ways = {
-  "a byte order mark and CRLF": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
-  "UTF-16 from PowerShell": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
-  "UTF-16, big end first": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-};
-const parameters = JSON.stringify({ parameters: { count: { value: 3 } } }, null, 2);
-const looped = {
-  ...JSON.parse(
-    template([{ ...thing("[string(copyIndex())]"), copy: { name: "all", count: "[parameters('count')]" } }]),
-  ),
-  parameters: { count: { type: "int" } },
-};
-const serviceManifest = `<ServiceManifest Name="Pkg" Version="1">
-  <ServiceTypes>
-    <StatelessServiceType ServiceTypeName="WebType" />
-  </ServiceTypes>
-</ServiceManifest>`;
-const clusterManifest = `<ClusterManifest Name="c" Version="1">
-  <NodeTypes><NodeType Name="Front" /></NodeTypes>
-  <Infrastructure><WindowsServer><NodeList>
-    <Node NodeName="vm0" NodeTypeRef="Front" FaultDomain="fd:/0" UpgradeDomain="0" />
-  </NodeList></WindowsServer></Infrastructure>
-</ClusterManifest>`;
-const workspaces = [
-  [{ "a.json": JSON.stringify(looped, null, 2), "a.parameters.json": parameters }, "3 resources in 1 wave"],
-  [
-    {
-      "ClusterConfig.json": exampleFile("ledger/ClusterConfig.json"),
-      "ApplicationManifest.xml": exampleFile("ledger/ApplicationManifest.xml"),
-    },
-    "on 7 nodes",
-  ],
-  [{ "ClusterManifest.xml": clusterManifest, "ServiceManifest.xml": serviceManifest }, "1 replica on 1 node"],
-  [{ "main.tf": 'resource "a_b" "c" {\n  name = a_b.d.name\n}\nresource "a_b" "d" {\n}\n' }, "can order the 2 blocks"],
-];
-
-for (const [way, save] of Object.entries(ways))
-  test(`each kind of file is read when saved with ${way}`, async ({ app, page }) => {
-    for (const [files, verdict] of workspaces) {
-      const saved = Object.entries(files).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: save(text) }));
-      await app.openExample("A shop");
-      await page.getByLabel("Open…").setInputFiles(saved);
-      await expect(app.verdict).toContainText(verdict);
-    }
-  });
+test("a link that unpacks to gigabytes is refused, and the page works on", async ({ app, page }) => {
+  await drop(page, join(folderOf({ "link.txt": linkOfGigabytes(2) }), "link.txt"));
+  await expect(page.locator(".notice")).toContainText("too large for a link");
+  await app.paste(template([thing("mine")]));
+  await expect(app.button("Wave 1: mine")).toBeVisible();
+});

@@ -30,6 +30,14 @@ async function share(page) {
   };
 }
 
+/** The kinds of element in an SVG, and its text. */
+const contentsOf = (page, svg) =>
+  page.evaluate((svg) => {
+    const { documentElement } = new DOMParser().parseFromString(svg, "image/svg+xml");
+    const kinds = new Set([...documentElement.querySelectorAll("*")].map(({ tagName }) => tagName));
+    return [[...kinds].sort(), documentElement.textContent];
+  }, svg);
+
 test("a link shows the same answer, view and selection in a clean profile", async ({ app, page, browser }) => {
   await page.goto(linkTo(exampleFile("nested-api-version/template.json"), { apiVersion: "2016-02-01" }));
   await expect(app.verdict).toContainText("Azure would reject this");
@@ -168,17 +176,33 @@ test("markup in a name stays text in the report, its graph and the SVG", async (
     /^flowchart LR\n( {2}n\d\["[\w #;/.-]+<br>[\w ]+"\]:::cycle\n){2}( {2}n\d == cycle ==> n\d\n){2}/,
   );
 
-  const drawn = await page.evaluate(
-    (svg) => {
-      const { documentElement } = new DOMParser().parseFromString(svg, "image/svg+xml");
-      return [
-        [...new Set([...documentElement.querySelectorAll("*")].map(({ tagName }) => tagName))].sort(),
-        documentElement.textContent,
-      ];
-    },
-    await save("Graph as SVG"),
-  );
+  const drawn = await contentsOf(page, await save("Graph as SVG"));
   expect(drawn).toEqual([["g", "marker", "path", "rect", "text", "title"], expect.stringContaining("<img src=x>")]);
+});
+
+test("markup in a node, a property or a service stays text in the grid and its SVG", async ({ app, page }) => {
+  const markup = "</text><img src=x>";
+  const cluster = {
+    nodes: [{ nodeName: markup, nodeTypeRef: markup, faultDomain: `fd:/${markup}`, upgradeDomain: markup }],
+    nodeTypes: [{ name: markup, placementProperties: { Disk: markup } }],
+  };
+  const service = `<Service Name="${markup.replaceAll("<", "&lt;")}">
+    <StatelessService ServiceTypeName="T" InstanceCount="1">
+      <SingletonPartition /><PlacementConstraints>Disk != ssd</PlacementConstraints>
+    </StatelessService>
+  </Service>`;
+  const files = [
+    { name: "ClusterConfig.json", text: JSON.stringify(cluster) },
+    { name: "service.xml", text: service },
+  ];
+  await page.goto(encodeLink({ files }));
+  await page.getByRole("list", { name: "Services" }).getByRole("button", { name: markup }).click();
+  await page.locator(".node .name", { hasText: markup }).click();
+  await expect(page.getByRole("table", { name: "Comparisons" })).toContainText(markup);
+  await expect(app.verdict).toContainText("Every service is placed");
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+  const drawn = await contentsOf(page, await (await share(page)).save("Grid as SVG"));
+  expect(drawn).toEqual([["g", "rect", "text", "title"], expect.stringContaining(markup)]);
 });
 
 test("the grid is exported with every node and its replicas", async ({ app, page }) => {
