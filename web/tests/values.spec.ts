@@ -53,12 +53,17 @@ test("the values show bodies, variables and outputs, with what is unknown marked
 test("the console evaluates in the template's context, and follows the settings", async ({ app, page }) => {
   await app.button("Console").click();
   const [prompt, panel] = [page.getByRole("textbox", { name: "Expression" }), page.getByLabel("Expression console")];
+  // `fill` may type before CodeMirror has heard of its selection, which no person is quick enough for.
+  async function typeOver(text) {
+    await prompt.press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+  }
   await prompt.pressSequentially("resourceGroup().loc");
   await page.getByRole("option", { name: "location" }).click();
   await expect(panel.getByRole("status")).toHaveText('"westus2"');
-  await prompt.fill("variables('servr')");
+  await typeOver("variables('servr')");
   await expect(panel.getByRole("status")).toContainText("no variable servr");
-  await prompt.fill("concat(last(variables('privateTiers')), subscription().subscriptionId)");
+  await typeOver("concat(last(variables('privateTiers')), subscription().subscriptionId)");
   await prompt.press("Enter");
   await expect(panel.getByRole("listitem")).toContainText('"data00000000-');
   await app.button(/^Settings/).click();
