@@ -18,28 +18,33 @@ pub struct Budget {
 pub struct Exhausted;
 
 impl Budget {
+    #[inline]
     pub fn spend(&self, work: usize, place: &Span) -> Result<(), Exhausted> {
         self.spent.set(self.spent.get().saturating_add(work));
-        if self.spent.get() > limits::WORK {
-            let work = limits::WORK >> 20;
-            return Err(
-                self.refuse(format!("this takes more work than Rehearse allows (about {work} MB of values)"), place)
-            );
-        }
-        Ok(())
+        if self.spent.get() > limits::WORK { Err(self.refuse_more_work(place)) } else { Ok(()) }
     }
 
+    #[inline]
     pub fn admit(&self, value: &Value, place: &Span) -> Result<(), Exhausted> {
-        let measure = value.measure();
-        if measure.depth > limits::NESTING {
-            return Err(self.refuse(format!("a value is nested more than {} deep", limits::NESTING), place));
+        match value.measure() {
+            measure if measure.depth > limits::NESTING => Err(self.refuse_deep_value(place)),
+            measure if measure.weight > limits::VALUE_WEIGHT => Err(self.refuse_large_value(place)),
+            _ => Ok(()),
         }
-        if measure.weight > limits::VALUE_WEIGHT {
-            return Err(self.refuse_large_value(place));
-        }
-        Ok(())
     }
 
+    #[cold]
+    fn refuse_more_work(&self, place: &Span) -> Exhausted {
+        let work = limits::WORK >> 20;
+        self.refuse(format!("this takes more work than Rehearse allows (about {work} MB of values)"), place)
+    }
+
+    #[cold]
+    fn refuse_deep_value(&self, place: &Span) -> Exhausted {
+        self.refuse(format!("a value is nested more than {} deep", limits::NESTING), place)
+    }
+
+    #[cold]
     pub fn refuse_large_value(&self, place: &Span) -> Exhausted {
         self.refuse(format!("a value grows beyond {} MB", limits::VALUE_WEIGHT >> 20), place)
     }

@@ -176,7 +176,10 @@ fn parameter_values(root: &Node) -> Option<&Node> {
 
 fn holding(key: &str, value: Node) -> Node {
     let span = value.span.clone();
-    Node { content: Content::Object([Member { key: key.into(), key_span: span.clone(), value }].into()), span }
+    Node {
+        content: Content::Object([Member { key: key.into(), key_span: span.clone(), value }].into_iter().collect()),
+        span,
+    }
 }
 
 /// Neither JSON nor XML nor Terraform.

@@ -5,13 +5,14 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use arcstr::{ArcStr, Substr};
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
 /// One file's text. The indexes are built on first use, so a file that nothing points into costs nothing.
 pub struct Source {
     name: String,
-    text: String,
+    text: ArcStr,
     /// For each non-ASCII character: the offset after it, and the bytes so far beyond one per UTF-16 unit.
     wide_characters: OnceCell<Vec<(u32, u32)>>,
     line_starts: OnceCell<Vec<u32>>,
@@ -19,7 +20,7 @@ pub struct Source {
 
 impl Source {
     /// The span of a whole new file.
-    pub fn open(name: impl Into<String>, text: impl Into<String>) -> Span {
+    pub fn open(name: impl Into<String>, text: impl Into<ArcStr>) -> Span {
         let source = Source {
             name: name.into(),
             text: text.into(),
@@ -88,6 +89,11 @@ impl Span {
     pub fn part(&self, part: Range<usize>) -> Span {
         debug_assert!(self.text().get(part.clone()).is_some());
         Span { source: self.source.clone(), start: self.start + part.start as u32, end: self.start + part.end as u32 }
+    }
+
+    /// The text of [`Span::part`], without a copy.
+    pub fn share(&self, part: Range<usize>) -> Substr {
+        self.source.text.substr(self.start as usize + part.start..self.start as usize + part.end)
     }
 
     pub fn whole_file(&self) -> Span {

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 const LONGEST_QUOTE: usize = 120;
 const LONGEST_LIST: usize = 6;
+const MOST_CANDIDATES: usize = 1000;
 
 /// A user's text as code in a message: on one line, cut to a readable length, and unable to end its own quotes.
 pub fn quoted(text: impl Display) -> String {
@@ -11,11 +12,11 @@ pub fn quoted(text: impl Display) -> String {
 }
 
 /// As [`quoted`], but it costs nothing until a message shows it.
-pub struct Quoted<'a>(pub &'a dyn Display);
+pub struct Quoted<T>(pub T);
 
-impl Display for Quoted<'_> {
+impl<T: Display> Display for Quoted<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&quote(self.0))
+        formatter.write_str(&quote(&self.0))
     }
 }
 
@@ -51,10 +52,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// "a, b and c"; a long list ends in "and 4 more".
-pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(LONGEST_LIST).collect();
-    let rest = items.count();
+    let shown = items.by_ref().take(LONGEST_LIST).map(|item| item.to_string()).collect();
+    join_list(shown, items.count())
+}
+
+fn join_list(mut shown: Vec<String>, rest: usize) -> String {
     if rest > 0 {
         shown.push(format!("{rest} more"));
     }
@@ -71,11 +75,35 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         return None;
     }
     let (typed, tolerance) = (typed.to_lowercase(), (typed.len() / 3).min(3));
-    let near = candidates.into_iter().take(1000).filter(|name| name.len().abs_diff(typed.len()) <= tolerance);
-    near.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
+    let own = letters(&typed);
+    // An edit brings in one letter at most, and takes away one at most.
+    let may_be_near = |name: &&str| {
+        name.len().abs_diff(typed.len()) <= tolerance && {
+            let theirs = letters(name);
+            (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize <= tolerance
+        }
+    };
+    let near = candidates.into_iter().take(MOST_CANDIDATES).filter(may_be_near);
+    near.map(|name| (distance(&typed, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)
+}
+
+/// A bit for each ASCII character in the name, in either letter case. Some marks share one.
+fn letters(name: &str) -> u64 {
+    name.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << (byte.to_ascii_uppercase() % 64))
+}
+
+/// Names tend to share their start, which costs no edit.
+fn distance(left: &str, right: &str) -> usize {
+    let shared: usize = left
+        .chars()
+        .zip(right.chars())
+        .take_while(|(left, right)| left == right)
+        .map(|(same, _)| same.len_utf8())
+        .sum();
+    strsim::osa_distance(&left[shared..], &right[shared..])
 }
 
 #[cfg(test)]

@@ -80,7 +80,8 @@ fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
     diagnostics.order_by_key(|diagnostic| diagnostic.severity);
     if diagnostics.len() > limits::DIAGNOSTICS {
         let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
-        diagnostics.push(Diagnostic::note(codes::INPUT_LIMIT, format!("{left_out} more problems are not listed")));
+        diagnostics
+            .push(Diagnostic::note(codes::INPUT_LIMIT, format!("at least {left_out} more problems are not listed")));
     }
     (
         Analysis { diagnostics, deployments, cluster, terraform: terraform.configurations, explanations: Vec::new() },

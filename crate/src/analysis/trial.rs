@@ -12,8 +12,9 @@ use crate::terraform::{self, fixes::Respeller};
 use crate::workspace::File;
 use crate::{codes, limits};
 
-/// What a resource adds to the cost of a trial, in bytes of text that take as long.
+/// What a resource and a diagnostic add to the cost of a trial, in bytes of text that take as long.
 const RESOURCE: usize = 300;
+const DIAGNOSTIC: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
@@ -44,7 +45,8 @@ pub fn keep_sound_fixes(
     }
     let respeller = if_whole(|| Respeller::new(files, terraform, deployments));
     let size: usize = files.iter().map(|file| file.text().len()).sum();
-    let cost = size + RESOURCE * deployments.iter().map(count_resources).sum::<usize>() + terraform_work / 32;
+    let resources: usize = deployments.iter().map(count_resources).sum();
+    let cost = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + terraform_work / 32;
     let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, spent: 0 };
     for fault in diagnostics.iter_mut() {
         let judge = |mut fix: Fix| {

@@ -156,7 +156,9 @@ fn sort_resources(root: Node) -> Node {
         if let Content::Object(resources) = &mut member.value.content
             && member.key.eq_ignore_ascii_case("resources")
         {
-            Rc::make_mut(resources).order_by(|left, right| left.key.cmp(&right.key));
+            let mut sorted = resources.to_vec();
+            sorted.order_by(|left, right| left.key.cmp(&right.key));
+            *resources = sorted.into_iter().collect();
         }
         member
     };

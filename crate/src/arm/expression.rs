@@ -6,7 +6,7 @@ use ecow::EcoString;
 
 use super::functions::{self, Function};
 use crate::limits;
-use crate::value::Value;
+use crate::value::{SharedStr, Value};
 
 /// Places are byte ranges in the string that holds the expression, brackets included.
 pub struct Expr {
@@ -71,7 +71,8 @@ pub fn is_expression(text: &str) -> bool {
 }
 
 /// Parses a string for which [`is_expression`] holds.
-pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
+pub fn parse(text: impl Into<SharedStr>) -> Result<Expr, SyntaxError> {
+    let text = &text.into();
     if text.len() > LONGEST
         && let length = super::dotnet::strings::length(text) - 2
         && length > LONGEST
@@ -79,7 +80,7 @@ pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
         let message = format!("an expression has {length} characters, and Azure allows {LONGEST}");
         return Err(SyntaxError { kind: SyntaxErrorKind::TooLong, ..error(0..1, &message) });
     }
-    let mut parser = Parser { text: &text[..text.len() - 1], at: 1, depth: 0 };
+    let mut parser = Parser { whole: text, text: &text[..text.len() - 1], at: 1, depth: 0 };
     let expr = parser.expr()?;
     match parser.peek() {
         None => Ok(expr),
@@ -138,16 +139,24 @@ impl Call {
 }
 
 struct Parser<'a> {
+    /// Literals share it.
+    whole: &'a SharedStr,
+    /// Without the closing bracket.
     text: &'a str,
     at: usize,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
+    #[inline(always)]
     fn peek(&mut self) -> Option<char> {
-        if let Some(&plain @ b'!'..=b'~') = self.text.as_bytes().get(self.at) {
-            return Some(plain.into());
+        match self.text.as_bytes().get(self.at) {
+            Some(&plain) if plain.is_ascii_graphic() => Some(plain.into()),
+            _ => self.peek_past_space(),
         }
+    }
+
+    fn peek_past_space(&mut self) -> Option<char> {
         self.take_while(char::is_whitespace);
         self.text[self.at..].chars().next()
     }
@@ -194,13 +203,13 @@ impl<'a> Parser<'a> {
         let mut quotes = 0;
         while self.text[self.at..].starts_with('\'') {
             quotes += 1;
-            let Some(length) = self.text[self.at + 1..].bytes().position(|byte| byte == b'\'') else {
+            let Some(length) = memchr::memchr(b'\'', &self.text.as_bytes()[self.at + 1..]) else {
                 return Err(error(start..self.text.len(), "this text lacks its closing `'`"));
             };
             self.at += length + 2;
         }
         let inner = &self.text[start + 1..self.at - 1];
-        Ok(if quotes > 1 { inner.replace("''", "'").into() } else { inner.into() })
+        Ok(if quotes > 1 { inner.replace("''", "'").into() } else { Value::String(self.whole.substr_from(inner)) })
     }
 
     fn integer(&mut self) -> Result<Value, SyntaxError> {
@@ -265,7 +274,7 @@ impl<'a> Parser<'a> {
         loop {
             if self.eat('.') {
                 let (name, place) = self.name("a member's name")?;
-                keys.push(Expr { place, form: Form::Literal(name.into()) });
+                keys.push(Expr { place, form: Form::Literal(Value::String(self.whole.substr_from(name))) });
             } else if self.eat('[') {
                 keys.push(self.expr()?);
                 if !self.eat(']') {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::codes;
 use super::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+use crate::limits;
 use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::value::Value;
@@ -132,6 +133,11 @@ impl Faults {
             });
         }
         self.found.borrow_mut().push((stage, diagnostic));
+    }
+
+    /// Whether a further fault would hardly be listed, so that it deserves no costly advice.
+    pub fn is_full(&self) -> bool {
+        self.found.borrow().len() >= limits::DIAGNOSTICS
     }
 
     pub fn has(&self, span: &Span, code: Code) -> bool {

@@ -162,7 +162,7 @@ fn top_request(
     let is_meant = |name: &str| declares(file, name) || !inputs.templates.iter().any(|other| declares(other, name));
     let typed = options.parameters.iter().flatten().filter(|(name, _)| is_meant(name));
     parameters.extend(typed.map(|(name, value)| Supplied {
-        name: Rc::from(name.as_str()),
+        name: name.into(),
         value: value.clone(),
         name_span: None,
         value_span: None,

@@ -10,7 +10,7 @@ use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::Node;
-use crate::value::{Text, Value};
+use crate::value::{SharedStr, Text, Value};
 
 pub struct Deployment {
     /// The template.
@@ -85,7 +85,7 @@ pub struct LoopMember {
 
 pub struct Loop {
     pub name: Text,
-    pub symbol: Option<Rc<str>>,
+    pub symbol: Option<SharedStr>,
     pub count: Value,
     /// Set for a serial loop.
     pub batch_size: Option<usize>,
@@ -120,7 +120,7 @@ pub struct Cause {
     /// Every resource that the text matched.
     pub matches: Vec<usize>,
     /// For `reference()` and `list*()`: the function's name.
-    pub function: Option<Rc<str>>,
+    pub function: Option<SharedStr>,
     /// Azure runs a read with an api-version as a job of its own, under this id.
     pub job: Option<Text>,
 }

@@ -123,7 +123,7 @@ impl<'a> Output<'a> {
 
 impl Outputs<'_> {
     pub fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
-        Object::new(
+        Object::of_distinct(
             self.planned
                 .iter()
                 .map(|output| (output.declaration.key.clone(), output.evaluate(evaluator, runtime)))

@@ -1,15 +1,21 @@
 //! Which parameter file goes with which template.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::template::MOST_PARAMETERS;
 use super::{Inputs, TemplateFile};
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Fix};
-use crate::syntax::Node;
+use crate::source::Span;
+use crate::syntax::{Member, Node};
 use crate::wording::quoted;
 use crate::workspace::Options;
 
 pub struct Pairing<'a> {
     inputs: &'a Inputs,
     chosen: Option<&'a Node>,
+    /// For each template, the parameter files that may serve it.
+    candidates: FxHashMap<&'a Span, Vec<&'a Node>>,
 }
 
 impl<'a> Pairing<'a> {
@@ -23,37 +29,19 @@ impl<'a> Pairing<'a> {
             diagnostics
                 .push(Diagnostic::note(codes::INVALID_OPTION, format!("there is no parameter file {}", quoted(name))));
         }
-        Pairing { inputs, chosen }
+        Pairing { inputs, chosen, candidates: candidates(inputs) }
+    }
+
+    fn candidates_for(&self, template: &TemplateFile) -> &[&'a Node] {
+        self.candidates.get(&template.root.span).map_or(&[], Vec::as_slice)
     }
 
     pub fn parameters_for(&self, template: &TemplateFile) -> Option<&'a Node> {
-        let candidates: Vec<&Node> =
-            self.inputs.parameter_files.iter().filter(|file| self.may_serve(file, template)).collect();
+        let candidates = self.candidates_for(template);
         let chosen = self.chosen.filter(|chosen| candidates.iter().any(|file| file.span == chosen.span));
         let plain_name = format!("{}.parameters", stem(template.root.span.file_name()));
         let plain = candidates.iter().copied().find(|file| stem(file.span.file_name()) == plain_name);
         chosen.or(plain).or(candidates.first().copied().filter(|_| candidates.len() == 1))
-    }
-
-    /// Of the templates that declare any of a file's names, it serves its namesake; else one beside it; else the best fit.
-    fn may_serve(&self, file: &Node, template: &TemplateFile) -> bool {
-        let rank = |template: &TemplateFile| {
-            let template_stem = stem(template.root.span.file_name());
-            let suffix = stem(file.span.file_name()).strip_prefix(&template_stem).map(str::to_owned);
-            let is_namesake = suffix.is_some_and(|suffix| suffix.starts_with(['.', '-', '_']));
-            let declared = template.root.get("parameters");
-            let shared = file
-                .members()
-                .iter()
-                .take(256)
-                .filter(|member| declared.is_some_and(|declared| declared.member(&member.key).is_some()));
-            let shared = shared.count();
-            let is_beside = folder(file.span.file_name()) == folder(template.root.span.file_name());
-            (shared > 0, if is_namesake { template_stem.len() } else { 0 }, shared > 0 && is_beside, shared)
-        };
-        let own = rank(template);
-        self.inputs.templates.len() == 1
-            || (own != Default::default() && self.inputs.templates.iter().all(|other| rank(other) <= own))
     }
 
     pub fn note_unused<'t>(
@@ -62,10 +50,13 @@ impl<'a> Pairing<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         let templates: Vec<_> = templates.collect();
-        let used: Vec<&Node> = templates.iter().filter_map(|template| self.parameters_for(template)).collect();
-        for file in self.inputs.parameter_files.iter().filter(|file| used.iter().all(|used| used.span != file.span)) {
+        let used: FxHashSet<&Span> =
+            templates.iter().filter_map(|template| self.parameters_for(template)).map(|file| &file.span).collect();
+        let usable: FxHashSet<&Span> =
+            templates.iter().flat_map(|template| self.candidates_for(template)).map(|file| &file.span).collect();
+        for file in self.inputs.parameter_files.iter().filter(|file| !used.contains(&file.span)) {
             let name = file.span.file_name();
-            let can_serve = templates.iter().any(|template| self.may_serve(file, template));
+            let can_serve = usable.contains(&file.span);
             let reason = if can_serve {
                 "only one parameter file applies at a time"
             } else {
@@ -82,6 +73,32 @@ impl<'a> Pairing<'a> {
             diagnostics.push(note.with_label(&file.opening(), reason).with_fixes(fix));
         }
     }
+}
+
+/// Of the templates that declare any of a file's names, it serves its namesake; else one beside it; else the best fit.
+fn candidates(inputs: &Inputs) -> FxHashMap<&Span, Vec<&Node>> {
+    if let [only] = inputs.templates.as_slice() {
+        return [(&only.root.span, inputs.parameter_files.iter().collect())].into_iter().collect();
+    }
+    let stems: Vec<String> = inputs.templates.iter().map(|template| stem(template.root.span.file_name())).collect();
+    let mut candidates: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for file in &inputs.parameter_files {
+        let own_stem = stem(file.span.file_name());
+        let rank = |(template, stem): (&TemplateFile, &String)| {
+            let is_namesake = own_stem.strip_prefix(stem).is_some_and(|suffix| suffix.starts_with(['.', '-', '_']));
+            let declared = template.root.get("parameters");
+            let is_declared = |member: &&Member| declared.is_some_and(|all| all.member(&member.key).is_some());
+            let shared = file.members().iter().take(MOST_PARAMETERS).filter(is_declared).count();
+            let is_beside = folder(file.span.file_name()) == folder(template.root.span.file_name());
+            (shared > 0, if is_namesake { stem.len() } else { 0 }, shared > 0 && is_beside, shared)
+        };
+        let ranks: Vec<_> = inputs.templates.iter().zip(&stems).map(rank).collect();
+        let best = ranks.iter().max().filter(|&&best| best != Default::default());
+        for (template, _) in inputs.templates.iter().zip(&ranks).filter(|&(_, rank)| Some(rank) == best) {
+            candidates.entry(&template.root.span).or_default().push(file);
+        }
+    }
+    candidates
 }
 
 /// `Main.Prod.parameters.json` gives `main.prod.parameters`.

@@ -1,13 +1,11 @@
 //! What is sent to Azure beside a template.
 
-use std::rc::Rc;
-
 use super::codes;
 use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::source::Span;
 use crate::syntax::Node;
-use crate::value::{Hole, Kind, Text, Value};
+use crate::value::{Hole, Kind, SharedStr, Text, Value};
 use crate::wording::quoted;
 
 pub struct Request {
@@ -42,7 +40,7 @@ pub struct Caller {
 /// A value for a parameter. It has no spans if it came from the options.
 #[derive(Clone)]
 pub struct Supplied {
-    pub name: Rc<str>,
+    pub name: SharedStr,
     pub value: Value,
     pub name_span: Option<Span>,
     pub value_span: Option<Span>,
@@ -51,7 +49,7 @@ pub struct Supplied {
 /// Reads `{ "name": { "value": … } }`, as evaluated from `written`.
 pub fn read_parameters(entries: &Value, written: &Node, mut report: impl FnMut(Diagnostic)) -> Vec<Supplied> {
     let Value::Object(entries) = entries else { return Vec::new() };
-    let read = |(index, (name, entry)): (usize, (&Rc<str>, &Value))| {
+    let read = |(index, (name, entry)): (usize, (&SharedStr, &Value))| {
         let member = written.members().get(index).filter(|member| member.key == *name);
         let (name_span, node) = member.map_or((&written.span, written), |member| (&member.key_span, &member.value));
         let value = match entry {

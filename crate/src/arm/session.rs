@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Inputs;
 use super::context::Context;
@@ -12,7 +12,9 @@ use super::expression::{self, Expr, SyntaxError};
 use super::links::Links;
 use super::watch::Watch;
 use crate::budget::Budget;
-use crate::value::StandIns;
+use crate::value::{SharedStr, StandIns};
+
+const USUAL_EXPRESSIONS: usize = 100;
 
 type Parsed = Rc<Result<Expr, SyntaxError>>;
 
@@ -24,7 +26,7 @@ pub struct Session {
     /// For the holes in the expressions of a template that Terraform put together.
     pub stand_ins: StandIns,
     /// By their text: templates repeat the same expressions, and loops evaluate them again and again.
-    parsed: RefCell<FxHashMap<Rc<str>, Parsed>>,
+    parsed: RefCell<FxHashMap<SharedStr, Parsed>>,
     /// Makes the assumed group's name and location unknown, to tell which faults are due to them.
     pub hides_assumptions: Cell<bool>,
     serial: Cell<u32>,
@@ -38,15 +40,15 @@ impl Session {
             links: Links::new(&inputs.templates),
             watch: inputs.watch.clone(),
             stand_ins: StandIns::default(),
-            parsed: RefCell::default(),
+            parsed: RefCell::new(FxHashMap::with_capacity_and_hasher(USUAL_EXPRESSIONS, FxBuildHasher)),
             hides_assumptions: Cell::new(false),
             serial: Cell::new(0),
         }
     }
 
-    pub fn parse(&self, text: &Rc<str>) -> Parsed {
+    pub fn parse(&self, text: &SharedStr) -> Parsed {
         let parse = || {
-            let mut parsed = expression::parse(text);
+            let mut parsed = expression::parse(text.clone());
             if let Some(expr) = parsed.as_mut().ok().filter(|_| !self.stand_ins.is_empty()) {
                 fill_holes(expr, &self.stand_ins);
             }

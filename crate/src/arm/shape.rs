@@ -9,6 +9,9 @@ use crate::syntax::{Content, Member, Node, edits, json};
 use crate::value::{Kind, Value};
 use crate::wording::{closest, listed, quoted};
 
+/// Of one object. More than these mean that it is something else altogether.
+const MOST_UNKNOWN_MEMBERS: usize = 50;
+
 type Names = &'static [&'static str];
 
 pub struct Shape {
@@ -19,11 +22,21 @@ pub struct Shape {
     arrays: Names,
     scalars: Names,
     others: Names,
+    /// Whether it may have those that declare a type.
+    is_typed: bool,
     stage: Stage,
 }
 
-const NONE: Shape =
-    Shape { what: "", required: &[], objects: &[], arrays: &[], scalars: &[], others: &[], stage: Stage::Reading };
+const NONE: Shape = Shape {
+    what: "",
+    required: &[],
+    objects: &[],
+    arrays: &[],
+    scalars: &[],
+    others: &[],
+    is_typed: false,
+    stage: Stage::Reading,
+};
 
 pub const TEMPLATE: Shape = Shape {
     what: "a template",
@@ -92,51 +105,31 @@ pub const COPY: Shape = Shape {
     ..NONE
 };
 
+const TYPE_MEMBERS: Names = &[
+    "metadata",
+    "minValue",
+    "maxValue",
+    "minLength",
+    "maxLength",
+    "$ref",
+    "nullable",
+    "properties",
+    "items",
+    "additionalProperties",
+    "discriminator",
+    "validate",
+];
+
 pub const PARAMETER: Shape = Shape {
     what: "a parameter",
     arrays: &["allowedValues", "prefixItems"],
-    others: &[
-        "type",
-        "defaultValue",
-        "metadata",
-        "minValue",
-        "maxValue",
-        "minLength",
-        "maxLength",
-        "$ref",
-        "nullable",
-        "properties",
-        "items",
-        "additionalProperties",
-        "discriminator",
-        "validate",
-        "value",
-    ],
+    others: &["type", "defaultValue", "value"],
+    is_typed: true,
     ..NONE
 };
 
-pub const OUTPUT: Shape = Shape {
-    what: "an output",
-    objects: &["copy"],
-    others: &[
-        "type",
-        "value",
-        "condition",
-        "metadata",
-        "minValue",
-        "maxValue",
-        "minLength",
-        "maxLength",
-        "$ref",
-        "nullable",
-        "properties",
-        "items",
-        "additionalProperties",
-        "discriminator",
-        "validate",
-    ],
-    ..PARAMETER
-};
+pub const OUTPUT: Shape =
+    Shape { what: "an output", objects: &["copy"], others: &["type", "value", "condition"], ..PARAMETER };
 
 /// These are read once they are evaluated.
 pub const EVALUATED: [(&str, Shape); 3] = [
@@ -185,15 +178,19 @@ impl Shape {
             }
             return false;
         }
+        let mut unknown = 0;
         for member in node.members() {
             let is_in = |names: Names| names.iter().any(|name| name.eq_ignore_ascii_case(&member.key));
             let (wanted, fits) = match &member.value.content {
                 content if is_in(self.scalars) => ("a single value", matches!(content, Content::Leaf(_))),
-                _ if is_in(self.others) => continue,
+                _ if is_in(self.others) || (self.is_typed && is_in(TYPE_MEMBERS)) => continue,
                 _ if is_in(self.arrays) => ("an array, written out", member.value.is_array()),
                 _ if is_in(self.objects) => ("an object, written out", member.value.is_object()),
                 _ => {
-                    report(self.unknown_member(node, member));
+                    unknown += 1;
+                    if unknown <= MOST_UNKNOWN_MEMBERS {
+                        report(self.unknown_member(node, member));
+                    }
                     continue;
                 }
             };
@@ -216,7 +213,8 @@ impl Shape {
     }
 
     fn unknown_member(&self, node: &Node, member: &Member) -> Diagnostic {
-        let names = || [self.scalars, self.others, self.arrays, self.objects].into_iter().flatten().copied();
+        let typed = if self.is_typed { TYPE_MEMBERS } else { &[] };
+        let names = || [self.scalars, self.others, typed, self.arrays, self.objects].into_iter().flatten().copied();
         let meant = closest(&member.key, names()).filter(|name| node.member(name).is_none());
         let is_resource = self.what == RESOURCE.what;
         let otherwise = match is_resource {

@@ -233,7 +233,7 @@ impl<'a> Type<'a> {
         let shown = if self.is_secure() { "a value".to_owned() } else { quoted(value) };
         Err(visit.mismatch(
             rule,
-            format!("is {shown}, but only {} may stand here{hint}", listed(allowed.iter().map(quoted))),
+            format!("is {shown}, but only {} may stand here{hint}", listed(allowed.iter().map(Quoted))),
         ))
     }
 

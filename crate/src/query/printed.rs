@@ -1,7 +1,5 @@
 //! A value written out as JSON for reading, in runs that tell known from unknown, failed and secret.
 
-use std::rc::Rc;
-
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -9,7 +7,7 @@ use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
 use crate::sorting::Sorting;
 use crate::syntax::json;
-use crate::value::{Piece, Value};
+use crate::value::{Piece, SharedStr, Value};
 
 /// A shorter secret is masked only where it is a whole string, since it would match inside any word.
 const SHORTEST_EMBEDDED_SECRET: usize = 4;
@@ -47,7 +45,7 @@ impl Printed {
 /// Knows the values of the secure parameters and sensitive variables.
 #[derive(Default)]
 pub struct Printer {
-    secrets: Vec<Rc<str>>,
+    secrets: Vec<SharedStr>,
 }
 
 impl Printer {
@@ -89,7 +87,7 @@ impl Printer {
 
 /// Each method gives None once there is no room left.
 struct Page<'a> {
-    secrets: &'a [Rc<str>],
+    secrets: &'a [SharedStr],
     printed: Printed,
     room: usize,
 }

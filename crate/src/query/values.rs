@@ -6,7 +6,7 @@ use tsify::Tsify;
 use super::printed::{Printed, Printer};
 use crate::arm::model::{Deployment, Resource};
 use crate::source::Span;
-use crate::value::Value;
+use crate::value::{SharedStr, Value};
 use crate::workspace::Workspace;
 
 const BRIEF_ROOM: usize = 400;
@@ -68,7 +68,7 @@ impl Listing<'_> {
         let section = |section: &str, values: &Value| {
             let Value::Object(values) = values else { return Vec::new() };
             let declared = super::root_of(deployment).and_then(|root| root.get(section));
-            let named = |(name, value): (&std::rc::Rc<str>, &Value)| {
+            let named = |(name, value): (&SharedStr, &Value)| {
                 let key = format!("{prefix} {section} {name}");
                 NamedValue {
                     name: name.to_string(),

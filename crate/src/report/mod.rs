@@ -3,6 +3,8 @@
 mod cluster;
 mod terraform;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -11,7 +13,7 @@ pub use self::terraform::Terraform;
 use crate::analysis::Analysis;
 use crate::arm::model as arm;
 use crate::diagnostic::Diagnostic;
-use crate::value::Value;
+use crate::value::{SharedStr, Value};
 
 #[derive(Serialize, Tsify)]
 pub struct Report {
@@ -61,14 +63,16 @@ pub struct Deployment {
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct Resource {
-    pub id: String,
+    #[tsify(type = "string")]
+    pub id: SharedStr,
     #[serde(rename = "type")]
     pub resource_type: String,
     pub name: String,
     /// null if unknown.
     pub condition: Option<bool>,
     /// Ids, each once: explicit and implicit edges, with false resources stepped over.
-    pub depends_on: Vec<String>,
+    #[tsify(type = "string[]")]
+    pub depends_on: Vec<SharedStr>,
     /// As Azure would receive it, less a nested deployment's template; null if the condition is false.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, Value> | null", optional)]
@@ -99,9 +103,9 @@ impl Report {
 
 impl Deployment {
     fn new(deployment: &arm::Deployment, with_values: bool) -> Deployment {
-        let ids: Vec<String> = deployment.resources.iter().map(|resource| resource.id.text().to_string()).collect();
-        let resource = |(resource, id): (&arm::Resource, &String)| {
-            let targets: indexmap::IndexSet<&String, rustc_hash::FxBuildHasher> =
+        let ids: Vec<SharedStr> = deployment.resources.iter().map(|resource| resource.id.text().spelled()).collect();
+        let resource = |(resource, id): (&arm::Resource, &SharedStr)| {
+            let targets: IndexSet<&SharedStr, FxBuildHasher> =
                 resource.edges.iter().map(|edge| &ids[edge.target]).collect();
             Resource {
                 id: id.clone(),

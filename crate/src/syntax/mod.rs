@@ -2,7 +2,9 @@
 
 pub mod edits;
 pub mod json;
+mod members;
 mod node;
 pub mod xml;
 
-pub use node::{Content, Member, Node};
+pub use members::{Member, Members};
+pub use node::{Content, Node};

@@ -3,11 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::json;
+use super::{Member, Members, json};
 use crate::source::Span;
-use crate::value::{Object, Value, fold_case, same_ignoring_case};
+use crate::value::{Object, SharedStr, Value};
 
 /// Cloning is cheap: subtrees are shared.
 #[derive(Clone, Debug)]
@@ -21,14 +19,7 @@ pub enum Content {
     /// Never a known array or object. It is unknown or failed only in a tree made by [`Node::of_value`].
     Leaf(Value),
     Array(Rc<[Node]>),
-    Object(Rc<[Member]>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub key: Rc<str>,
-    pub key_span: Span,
-    pub value: Node,
+    Object(Members),
 }
 
 impl Node {
@@ -43,11 +34,9 @@ impl Node {
                 )
             }
             Value::Object(object) => {
-                let written: FxHashMap<_, _> =
-                    origin.members().iter().map(|member| (fold_case(&member.key), member)).collect();
                 let elsewhere = Node { span: origin.span.clone(), content: Content::Leaf(Value::Null) };
-                let member = |(key, value): (&Rc<str>, &Value)| {
-                    let (key_span, origin) = match written.get(&fold_case(key)) {
+                let member = |(key, value): (&SharedStr, &Value)| {
+                    let (key_span, origin) = match origin.member(key) {
                         Some(member) => (&member.key_span, &member.value),
                         None => (&elsewhere.span, &elsewhere),
                     };
@@ -65,9 +54,10 @@ impl Node {
         match &self.content {
             Content::Leaf(value) => value.clone(),
             Content::Array(items) => items.iter().map(Node::to_value).collect(),
-            Content::Object(members) => {
-                Object::new(members.iter().map(|member| (member.key.clone(), member.value.to_value())).collect()).into()
-            }
+            Content::Object(members) => Object::of_distinct(
+                members.iter().map(|member| (member.key.clone(), member.value.to_value())).collect(),
+            )
+            .into(),
         }
     }
 
@@ -104,10 +94,7 @@ impl Node {
 
     /// The last member of that name, in any letter case.
     pub fn member(&self, key: &str) -> Option<&Member> {
-        match key.is_ascii() {
-            true => self.members().iter().rfind(|member| member.key.eq_ignore_ascii_case(key)),
-            false => self.members().iter().rfind(|member| same_ignoring_case(&member.key, key)),
-        }
+        if let Content::Object(members) = &self.content { members.named(key) } else { None }
     }
 
     /// The value of [`Node::member`]. A null counts as absent, as it does for Azure's readers.

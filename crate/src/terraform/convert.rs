@@ -1,9 +1,7 @@
 //! Terraform's conversions between types.
 
-use std::rc::Rc;
-
 use crate::sorting::Sorting;
-use crate::value::{Hole, Kind, Object, Text, Value};
+use crate::value::{Hole, Kind, Object, SharedStr, Text, Value};
 use crate::wording::quoted;
 
 /// Terraform has one type of number. Here a whole one is an integer, as it is in the JSON that Azure gets.
@@ -78,18 +76,18 @@ pub fn to_bool(value: &Value) -> Option<Value> {
 }
 
 /// Terraform keeps members in the order of their keys. Of two with one key, the later wins.
-pub fn object(mut members: Vec<(Rc<str>, Value)>) -> Object {
+pub fn object(mut members: Vec<(SharedStr, Value)>) -> Object {
     members.reverse();
     sort_by_key(&mut members);
     members.dedup_by(|(left, _), (right, _)| left == right);
     Object::new(members.into_iter().collect())
 }
 
-pub fn sort_by_key(members: &mut [(Rc<str>, Value)]) {
+pub fn sort_by_key(members: &mut [(SharedStr, Value)]) {
     members.order_by(|(left, _), (right, _)| left.cmp(right));
 }
 
-pub fn pairs(object: &Object) -> Vec<(Rc<str>, Value)> {
+pub fn pairs(object: &Object) -> Vec<(SharedStr, Value)> {
     object.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 

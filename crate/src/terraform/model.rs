@@ -7,7 +7,7 @@ use super::provider::Version;
 use super::provider::releases::LEGACY_REMOVED;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Span;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, SharedStr, Value};
 
 pub struct Configuration {
     /// Its folder, or for one at the top its first file.
@@ -28,7 +28,7 @@ pub struct Block {
     /// Without instance keys, as in `module.a.azurerm_subnet.b`.
     pub address: String,
     /// `resource`, `data` or `module`.
-    pub keyword: Rc<str>,
+    pub keyword: SharedStr,
     /// A resource's type; a module's source.
     pub kind: String,
     pub name: String,
@@ -66,7 +66,7 @@ pub struct Instance {
 
 /// Of the root module.
 pub struct Variable {
-    pub name: Rc<str>,
+    pub name: SharedStr,
     pub span: Span,
     /// As written; empty if it has none.
     pub type_text: String,

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Hole, Measure, Value, all_true, fold_case};
+use super::{AnyCase, Caseless, Hole, Measure, SharedStr, Value, all_true};
 
-pub type Members = IndexMap<Rc<str>, Value, FxBuildHasher>;
+pub type Members = IndexMap<SharedStr, Value, FxBuildHasher>;
 
 #[derive(Debug)]
 pub struct Array {
@@ -20,11 +20,18 @@ pub struct Array {
 /// Members keep their order. Keys that differ in letter case are distinct, but a look-up falls back to any case.
 #[derive(Debug)]
 pub struct Object {
-    members: Members,
+    members: Vec<(SharedStr, Value)>,
     measure: Measure,
     /// Stands for whatever else the object holds, if a key is unknown or there may be more members than these.
     rest: Option<Rc<Hole>>,
-    folded_keys: OnceCell<FxHashMap<String, usize>>,
+    index: OnceCell<Box<Index>>,
+}
+
+/// Where each key stands in a large object.
+#[derive(Debug)]
+struct Index {
+    exact: FxHashMap<SharedStr, usize>,
+    caseless: IndexMap<Caseless, usize, FxBuildHasher>,
 }
 
 fn measure_all<'a>(members: impl Iterator<Item = (usize, &'a Value)>) -> Measure {
@@ -62,8 +69,13 @@ impl Object {
     const SMALL: usize = 32;
 
     pub fn new(members: Members) -> Self {
+        Object::of_distinct(members.into_iter().collect())
+    }
+
+    /// No two of the keys may be spelled alike.
+    pub fn of_distinct(members: Vec<(SharedStr, Value)>) -> Self {
         let measure = measure_all(members.iter().map(|(key, value)| (key.len(), value)));
-        Object { members, measure, rest: None, folded_keys: OnceCell::new() }
+        Object { members, measure, rest: None, index: OnceCell::new() }
     }
 
     pub fn of<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
@@ -84,12 +96,12 @@ impl Object {
         self.measure
     }
 
-    pub fn members(&self) -> &Members {
+    pub fn members(&self) -> &[(SharedStr, Value)] {
         &self.members
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Rc<str>, &Value)> {
-        self.members.iter()
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&SharedStr, &Value)> {
+        self.members.iter().map(|(key, value)| (key, value))
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -98,9 +110,27 @@ impl Object {
             let first = alike.next()?;
             return Some(alike.find(|(own, _)| ***own == *key).unwrap_or(first).1);
         }
-        self.members.get(key).or_else(|| {
-            let index = || self.members.keys().enumerate().rev().map(|(at, own)| (fold_case(own), at)).collect();
-            self.folded_keys.get_or_init(index).get(&fold_case(key)).map(|&at| &self.members[at])
+        self.get_exactly(key).or_else(|| Some(&self.members[*self.index().caseless.get(&AnyCase(key))?].1))
+    }
+
+    /// In this letter case only.
+    pub fn get_exactly(&self, key: &str) -> Option<&Value> {
+        self.entry(key).map(|(_, value)| value)
+    }
+
+    /// As [`Object::get_exactly`], with the object's own key.
+    pub fn entry(&self, key: &str) -> Option<&(SharedStr, Value)> {
+        match self.members.len() <= Self::SMALL {
+            true => self.members.iter().find(|(own, _)| own == key),
+            false => Some(&self.members[*self.index().exact.get(key)?]),
+        }
+    }
+
+    fn index(&self) -> &Index {
+        let places = self.members.iter().enumerate().rev().map(|(at, (key, _))| (key.clone(), at));
+        self.index.get_or_init(|| {
+            let caseless = places.clone().map(|(key, at)| (Caseless(key), at)).collect();
+            Box::new(Index { exact: places.collect(), caseless })
         })
     }
 
@@ -112,7 +142,7 @@ impl Object {
             return Some(false);
         }
         all_true(
-            self.iter().map(|(key, value)| other.members.get(key).map_or(Some(false), |theirs| value.equals(theirs))),
+            self.iter().map(|(key, value)| other.get_exactly(key).map_or(Some(false), |theirs| value.equals(theirs))),
         )
     }
 }

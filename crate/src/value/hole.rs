@@ -3,13 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Kind, Piece, Value};
+use super::{Kind, Piece, SharedStr, Value};
 
 /// Two holes are equal when they are made in the same way from the same things, so they will hold the same value.
 #[derive(Clone, Debug)]
 pub struct Hole {
     /// How it reads: `appName`, `toLower(appName)`, `reference(store).host`.
-    pub text: Rc<str>,
+    pub text: SharedStr,
     pub kind: Option<Kind>,
     fingerprint: u64,
     /// Shared by holes that differ only in letter case, which is how Azure compares names.

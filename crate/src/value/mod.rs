@@ -3,6 +3,7 @@
 //! A parameter that nobody supplied and the result of `reference()` are both a [`Hole`]. Text keeps its known parts
 //! around its holes, and arrays and objects hold unknowns member by member.
 
+mod case;
 mod collections;
 mod hole;
 mod json;
@@ -12,11 +13,15 @@ mod text;
 use std::fmt;
 use std::rc::Rc;
 
+pub use case::{AnyCase, Caseless, fold_case, same_ignoring_case};
 pub use collections::{Array, Members, Object};
 pub use hole::Hole;
 pub use json::BIG_INTEGER_MARK;
 pub use stand_ins::StandIns;
-pub use text::{Piece, Text, fold_case, same_ignoring_case};
+pub use text::{Piece, Text};
+
+/// Cheap to clone, and may be a part of a larger string, such as its file.
+pub type SharedStr = arcstr::Substr;
 
 /// Cloning is cheap: whatever is large is shared.
 #[derive(Clone, Debug)]
@@ -25,14 +30,14 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     Float(f64),
-    String(Rc<str>),
+    String(SharedStr),
     Array(Rc<Array>),
     Object(Rc<Object>),
     /// A string with at least one hole.
     Partial(Rc<Text>),
     Unknown(Rc<Hole>),
     /// What stands in the place of an expression that failed, with the reason.
-    Failed(Rc<str>),
+    Failed(SharedStr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +81,7 @@ impl Value {
         self.kind().is_none_or(|own| own == kind)
     }
 
+    #[inline]
     pub fn measure(&self) -> Measure {
         let leaf = Measure { weight: 16, ..Measure::default() };
         match self {

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use ecow::EcoString;
 use smallvec::{SmallVec, smallvec};
 
-use super::Hole;
+use super::case::{fold_case, fold_character, hash_ignoring_case, same_ignoring_case};
+use super::{Hole, SharedStr};
 
 /// Known pieces are never empty and never adjacent, so equal texts have equal pieces.
 /// Most texts are one short piece, which takes no allocation.
@@ -18,25 +19,6 @@ pub struct Text(SmallVec<[Piece; 1]>);
 pub enum Piece {
     Known(EcoString),
     Hole(Rc<Hole>),
-}
-
-/// A key under which texts that differ only in letter case meet.
-pub fn fold_case(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_uppercase() } else { text.chars().map(fold_character).collect() }
-}
-
-pub fn same_ignoring_case(left: &str, right: &str) -> bool {
-    left.eq_ignore_ascii_case(right)
-        || (!right.is_ascii() && left.chars().map(fold_character).eq(right.chars().map(fold_character)))
-}
-
-/// .NET maps one character to one character, and never from outside ASCII into it: `ß` and `ı` stay.
-fn fold_character(character: char) -> char {
-    let mut upper = character.to_uppercase();
-    match (upper.next(), upper.next()) {
-        (Some(single), None) if single.is_ascii() == character.is_ascii() => single,
-        _ => character,
-    }
 }
 
 impl Text {
@@ -58,6 +40,11 @@ impl Text {
             [Piece::Known(known)] => Some(known),
             _ => None,
         }
+    }
+
+    /// As it is displayed, with its holes in braces.
+    pub fn spelled(&self) -> SharedStr {
+        self.as_str().map_or_else(|| self.to_string().into(), SharedStr::from)
     }
 
     pub fn is_known(&self) -> bool {
@@ -127,21 +114,21 @@ impl Text {
 
     /// The non-empty parts between slashes, taking no hole to hold one.
     pub fn segments(&self) -> Vec<Text> {
-        let mut segments = Vec::with_capacity(8);
+        let mut segments = Vec::with_capacity(12);
         let mut current = Text::default();
         for piece in &self.0 {
             match piece {
                 Piece::Hole(hole) => current.push_hole(hole.clone()),
                 Piece::Known(known) => {
-                    let mut rest = known.as_str();
-                    while let Some(slash) = rest.bytes().position(|byte| byte == b'/') {
-                        current.push_str(&rest[..slash]);
+                    let mut start = 0;
+                    for slash in memchr::memchr_iter(b'/', known.as_bytes()) {
+                        current.push_str(&known[start..slash]);
                         if !current.is_empty() {
                             segments.push(std::mem::take(&mut current));
                         }
-                        rest = &rest[slash + 1..];
+                        start = slash + 1;
                     }
-                    current.push_str(rest);
+                    current.push_str(&known[start..]);
                 }
             }
         }
@@ -180,14 +167,7 @@ impl Text {
     pub fn hash_key(&self, state: &mut impl Hasher) {
         for piece in &self.0 {
             match piece {
-                Piece::Known(known) if known.is_ascii() => {
-                    for chunk in known.as_bytes().chunks(8) {
-                        state.write_u64(
-                            chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte.to_ascii_uppercase())),
-                        );
-                    }
-                }
-                Piece::Known(known) => state.write(fold_case(known).as_bytes()),
+                Piece::Known(known) => hash_ignoring_case(known, state),
                 Piece::Hole(hole) => state.write_u64(hole.caseless_fingerprint()),
             }
         }
@@ -195,42 +175,35 @@ impl Text {
 
     /// None if it depends on what the holes hold.
     pub fn equals(&self, other: &Text) -> Option<bool> {
-        if self == other { Some(true) } else { (!self.may_equal(other, str::to_owned)).then_some(false) }
+        if self == other { Some(true) } else { (!self.may_equal(other, |same| same)).then_some(false) }
     }
 
     /// Whether some values of the holes make the two the same name.
     pub fn may_be_same_name(&self, other: &Text) -> bool {
-        self.may_equal(other, fold_case)
+        self.may_equal(other, fold_character)
     }
 
-    fn may_equal(&self, other: &Text, normalise: fn(&str) -> String) -> bool {
+    fn may_equal(&self, other: &Text, fold: fn(char) -> char) -> bool {
+        let is_alike = |(own, theirs): (char, char)| own == theirs || fold(own) == fold(theirs);
+        let ends_agree = self.known_end().chars().rev().zip(other.known_end().chars().rev()).all(is_alike)
+            && self.known_start().chars().zip(other.known_start().chars()).all(is_alike);
         let (pattern, known) = match (self.as_str(), other.as_str()) {
-            (Some(left), Some(right)) => return normalise(left) == normalise(right),
+            _ if !ends_agree => return false,
+            (Some(own), Some(theirs)) => return own.chars().count() == theirs.chars().count(),
+            (None, None) => return true,
             (None, Some(known)) => (self, known),
             (Some(known), None) => (other, known),
-            (None, None) => {
-                let [start, other_start, end, other_end] =
-                    [self.known_start(), other.known_start(), self.known_end(), other.known_end()].map(normalise);
-                return (start.starts_with(&other_start) || other_start.starts_with(&start))
-                    && (end.ends_with(&other_end) || other_end.ends_with(&end));
-            }
         };
-        let known = normalise(known);
-        let fits_in_order = pattern
-            .known_parts()
-            .map(normalise)
-            .try_fold(known.as_str(), |rest, part| rest.split_once(&part).map(|(_, after)| after));
-        fits_in_order.is_some()
-            && known.starts_with(&normalise(pattern.known_start()))
-            && known.ends_with(&normalise(pattern.known_end()))
+        let folded = |text: &str| text.chars().map(fold).collect::<String>();
+        let known = folded(known);
+        let mut parts = pattern.known_parts().map(folded);
+        parts.try_fold(known.as_str(), |rest, part| rest.split_once(&part).map(|(_, after)| after)).is_some()
     }
 }
 
 impl From<&str> for Text {
     fn from(known: &str) -> Self {
-        let mut text = Text::default();
-        text.push_str(known);
-        text
+        if known.is_empty() { Text::default() } else { Text(SmallVec::from_buf([Piece::Known(known.into())])) }
     }
 }
 

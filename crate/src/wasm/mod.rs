@@ -65,14 +65,17 @@ pub fn view(
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
-    serde_wasm_bindgen::from_value(value)
-        .map_err(|error| js_sys::TypeError::new(&format!("invalid {what}: {error}")).into())
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        let reason = error.to_string();
+        js_sys::TypeError::new(&format!("invalid {what}: {}", reason.trim_start_matches("Error: "))).into()
+    })
 }
 
 fn write(result: &impl Serialize) -> Result<JsValue, JsValue> {
     let text = serde_json::to_string(result).map_err(|error| js_sys::Error::new(&error.to_string()))?;
     let parsed = js_sys::JSON::parse(&text)?;
-    if text.contains(BIG_INTEGER_MARK) { revive_big_integers(parsed) } else { Ok(parsed) }
+    let has_big_integers = memchr::memmem::find(text.as_bytes(), BIG_INTEGER_MARK.as_bytes()).is_some();
+    if has_big_integers { revive_big_integers(parsed) } else { Ok(parsed) }
 }
 
 fn revive_big_integers(value: JsValue) -> Result<JsValue, JsValue> {

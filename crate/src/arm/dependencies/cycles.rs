@@ -4,19 +4,19 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::ambiguous::{BARE_NAME_RULE, is_ambiguous};
+use super::matching::Matcher;
 use super::{fixes, graph_of};
 use crate::arm::codes;
-use crate::arm::evaluate::Evaluator;
+use crate::arm::evaluate::{Evaluator, Frame};
 use crate::arm::faults::Stage;
-use crate::sorting::Sorting;
-
 use crate::arm::model::{Edge, Resource};
 use crate::arm::naming::{explain_edge, titled};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
+use crate::sorting::Sorting;
 use crate::wording::{listed, quoted};
 
-pub const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
+const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
 const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
@@ -45,7 +45,35 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
     }
 }
 
-pub fn as_unsure(fault: Diagnostic) -> Diagnostic {
+pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: Frame) {
+    if matcher.evaluator.faults.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
+        return;
+    }
+    let resources = matcher.resources;
+    let mut fault =
+        Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
+            .with_label(&edge.cause.span, explain_edge(edge, resources))
+            .with_fixes(fixes::narrow(
+                source,
+                &edge.cause,
+                |target| target != source,
+                matcher.evaluator.authoring(),
+                resources,
+            ))
+            .with_fixes(fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
+    if edge.cause.function.is_some() {
+        fault = fault.with_note(READ_RULE);
+    }
+    if let Some(through) = &edge.through {
+        fault = fault.with_label(&through.span, "this is the wait that is taken over");
+    }
+    if !edge.is_sure {
+        fault = as_unsure(fault);
+    }
+    matcher.evaluator.report(fault, frame);
+}
+
+fn as_unsure(fault: Diagnostic) -> Diagnostic {
     Diagnostic { severity: Severity::Warning, ..fault }
         .with_note("Whether this happens hangs on a value that is not known here.")
 }

@@ -1,7 +1,6 @@
 //! Looks resources up by every spelling that Azure accepts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
 use smallvec::SmallVec;
 
 use crate::arm::model::{Resource, Rule};
@@ -16,6 +15,10 @@ pub struct Index {
     is_symbolic: bool,
     /// For each resource, the key of its id.
     keys: Vec<Key>,
+    /// For each listed resource, the key of its id without any scope.
+    path_keys: Vec<Key>,
+    /// The listed resources that a known text may match without being sure to.
+    pub partly_unknown: Vec<usize>,
     by_id: Table,
     by_path: Table,
     by_name: Table,
@@ -50,7 +53,11 @@ impl Index {
                     .iter()
                     .for_each(|symbol| index.by_symbol.entry(symbol.to_string()).or_default().push(position));
                 add(&mut index.by_name, Key::of([resource.short_name()]));
-                add(&mut index.by_path, Key::of(resource.id.own_path()));
+                index.path_keys.push(Key::of(resource.id.own_path()));
+                add(&mut index.by_path, index.path_keys[position]);
+                let mut texts =
+                    resource.id.path.iter().chain([resource.id.container(), &resource.name]).chain(&resource.symbol);
+                index.partly_unknown.extend((!texts.all(Text::is_known)).then_some(position));
                 if resource.id.own_path().len() < resource.id.path.len() {
                     add(&mut index.by_path, Key::of(&resource.id.path));
                 }
@@ -116,7 +123,7 @@ impl Index {
         let mut seen = FxHashSet::default();
         let is_first = |&position: &usize| match resources[position].id.own_path() {
             [] => with_loops,
-            path => named.len() + members.len() == 1 || seen.insert(Key::of(path)),
+            _ => named.len() + members.len() == 1 || seen.insert(self.path_keys[position]),
         };
         let mut found: Vec<usize> = named.iter().chain(members).copied().filter(is_first).collect();
         found.order();

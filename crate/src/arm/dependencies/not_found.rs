@@ -1,38 +1,61 @@
 //! A text that matches no resource whatever the unknowns are: what is wrong with it, and what it may have meant.
 
 use super::fixes;
-use super::matching::{Links, Matcher, Mention};
+use super::matching::{Links, Matcher, Mention, Missing};
+use super::unmatched::COMPARISON_COST;
 use crate::arm::codes;
 use crate::arm::faults::Stage;
 use crate::arm::model::Resource;
 use crate::arm::naming::titled;
 use crate::arm::resource_id::{Key, ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
 use crate::syntax::{Node, json};
 use crate::value::{Text, same_ignoring_case};
 use crate::wording::{closest, quoted};
 
 impl Matcher<'_> {
     pub(super) fn report_unmatched(&self, mention: &Mention, links: &mut Links) {
+        if let (Target::Short(_) | Target::Full(_), Some(source), None) =
+            (&mention.target, mention.source, mention.read)
+        {
+            return links.missing.push(Missing::Id { source, span: mention.span.clone(), text: mention.text.clone() });
+        }
         let (stage, fault) = match &mention.target {
+            Target::Short(_) | Target::Full(_) if mention.source.is_some() => {
+                let advice =
+                    "add the api-version of its type as the second argument, as in `reference(…, '2023-01-01')`";
+                return self.report_no_version(mention, "this resource is not in the template", advice);
+            }
+            _ if !self.is_worth_wording(mention.span) => return links.is_complete = false,
             Target::Malformed => {
                 let stage =
                     mention.source.map_or(Stage::Outputs, |resource| Stage::Mentions { resource, is_name: false });
                 (stage, self.malformed(mention))
             }
             Target::Bare(name) => (mention.matching_stage(), self.name_not_found(mention, name)),
-            _ if mention.read.is_some() && mention.source.is_some() => {
-                let advice =
-                    "add the api-version of its type as the second argument, as in `reference(…, '2023-01-01')`";
-                return self.report_no_version(mention, "this resource is not in the template", advice);
-            }
-            Target::Short(id) | Target::Full(id) if mention.read.is_none() => {
-                return links.missing.push((mention.span.range().start, self.id_not_found(mention, id)));
-            }
             Target::Short(id) | Target::Full(id) => (Stage::ReadTargets, self.id_not_found(mention, id)),
         };
         links.is_complete = false;
         self.report(mention, stage, fault);
+    }
+
+    /// None if it is told already.
+    pub(super) fn describe_missing(&self, missing: &Missing) -> Option<Diagnostic> {
+        match missing {
+            Missing::Namesake(fault) => Some((**fault).clone()),
+            Missing::Id { source, span, text } => {
+                let mention = Mention::entry(*source, span, text);
+                let (Target::Short(id) | Target::Full(id)) = &mention.target else { return None };
+                self.is_worth_wording(span).then(|| self.id_not_found(&mention, id))
+            }
+        }
+    }
+
+    /// The search for what was meant goes through all resources, so the members of a loop do not repeat it.
+    fn is_worth_wording(&self, span: &Span) -> bool {
+        !self.evaluator.faults.has_error_at(span)
+            && self.evaluator.session.budget.spend(COMPARISON_COST * self.listed, span).is_ok()
     }
 
     fn malformed(&self, mention: &Mention) -> Diagnostic {

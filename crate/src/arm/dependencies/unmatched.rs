@@ -9,19 +9,28 @@ use crate::diagnostic::Diagnostic;
 use crate::value::Text;
 use crate::wording::quoted;
 
-/// The budget's charge for comparing a partly unknown text with one resource.
-const COMPARISON_COST: usize = 256;
+/// The budget's charge for comparing a text with one resource.
+pub const COMPARISON_COST: usize = 128;
 
 impl Matcher<'_> {
     /// The text matches nothing for sure. It is a fault only if no values of the unknowns would make it match.
     pub(super) fn link_unmatched(&self, mention: &Mention, links: &mut Links) {
-        let is_affordable = self.evaluator.session.budget.spend(COMPARISON_COST * self.listed, mention.span).is_ok();
+        let others: Vec<usize> = if mention.text.is_known() {
+            self.index.partly_unknown.clone()
+        } else {
+            (0..self.resources.len()).collect()
+        };
+        let is_affordable = self.evaluator.session.budget.spend(COMPARISON_COST * others.len(), mention.span).is_ok();
         if self.evaluator.template.is_fragment || !is_affordable {
             links.is_complete = false;
             return;
         }
-        let likely: Vec<usize> = (0..self.listed)
-            .filter(|&other| Some(other) != mention.source && self.is_likely(mention, &self.resources[other]))
+        let likely: Vec<usize> = others
+            .iter()
+            .copied()
+            .filter(|&other| {
+                other < self.listed && Some(other) != mention.source && self.is_likely(mention, &self.resources[other])
+            })
             .collect();
         let is_one_declaration = |first: &usize| {
             likely.iter().all(|&other| self.resources[other].node.span == self.resources[*first].node.span)
@@ -31,7 +40,7 @@ impl Matcher<'_> {
         if likely.first().is_some_and(is_one_declaration) && is_own {
             return self.add(mention, Rule::OnlyCandidate, likely, links);
         }
-        if likely.is_empty() && !self.resources.iter().any(|resource| self.is_possible(mention, resource)) {
+        if likely.is_empty() && !others.iter().any(|&other| self.is_possible(mention, &self.resources[other])) {
             return self.report_unmatched(mention, links);
         }
         links.is_complete = false;

@@ -17,7 +17,7 @@ fn write_into(written: &mut String, value: &Value) -> Option<()> {
             let digits = numbers::shortest(*number);
             written.push_str(&if digits.contains(['.', 'E']) { digits } else { digits + ".0" });
         }
-        Value::String(text) => written.push_str(&string(text)),
+        Value::String(text) => write_string(written, text),
         Value::Array(items) => {
             written.push('[');
             for (index, item) in items.iter().enumerate() {
@@ -29,7 +29,9 @@ fn write_into(written: &mut String, value: &Value) -> Option<()> {
         Value::Object(object) if object.rest().is_none() => {
             written.push('{');
             for (index, (key, member)) in object.iter().enumerate() {
-                written.push_str(&format!("{}{}:", if index > 0 { "," } else { "" }, string(key)));
+                written.push_str(if index > 0 { "," } else { "" });
+                write_string(written, key);
+                written.push(':');
                 write_into(written, member)?;
             }
             written.push('}');
@@ -39,8 +41,8 @@ fn write_into(written: &mut String, value: &Value) -> Option<()> {
     Some(())
 }
 
-fn string(text: &str) -> String {
-    let mut written = String::from('"');
+fn write_string(written: &mut String, text: &str) {
+    written.push('"');
     for character in text.chars() {
         match character {
             '"' | '\\' => written.extend(['\\', character]),
@@ -54,5 +56,4 @@ fn string(text: &str) -> String {
         }
     }
     written.push('"');
-    written
 }

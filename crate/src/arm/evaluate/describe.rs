@@ -81,8 +81,8 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn unknown_function(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Failure {
         let name = frame.node.span_within(place.start..place.start + call.name.len());
-        let meant =
-            closest(&call.name, functions::all().map(|function| function.name).chain(self.user_functions.names()));
+        let known = functions::all().map(|function| function.name).chain(self.user_functions.names());
+        let meant = if self.faults.is_full() { None } else { closest(&call.name, known) };
         let takes_these = |meant: &str| {
             functions::find(meant)
                 .is_none_or(|own| (own.least_arguments..=own.most_arguments).contains(&call.arguments.len()))
@@ -101,12 +101,14 @@ impl Evaluator<'_> {
             SyntaxErrorKind::TooLong => Diagnostic::error(codes::TEMPLATE_LIMIT, &error.message)
                 .with_label(&place, "split this across variables")
                 .into(),
-            SyntaxErrorKind::Malformed if node.is_written_string() => Diagnostic::error(
-                codes::EXPRESSION_SYNTAX,
-                format!("this expression cannot be read: {}", error.message),
-            )
-            .with_label(&place, "reading stops here")
-            .into(),
+            SyntaxErrorKind::Malformed if node.is_written_string() || node.as_str() == Some(node.span.text()) => {
+                Diagnostic::error(
+                    codes::EXPRESSION_SYNTAX,
+                    format!("this expression cannot be read: {}", error.message),
+                )
+                .with_label(&place, "reading stops here")
+                .into()
+            }
             SyntaxErrorKind::Malformed => {
                 let message = format!("{} is read as an expression once more, and is none", quoted(node.to_value()));
                 let escape = node

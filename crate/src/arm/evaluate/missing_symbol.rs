@@ -7,7 +7,7 @@ use crate::arm::expression::literal;
 use crate::arm::functions::Fault;
 use crate::diagnostic::Fix;
 use crate::syntax::{Node, edits};
-use crate::wording::{closest, listed, quoted};
+use crate::wording::{Quoted, closest, listed, quoted};
 
 impl Site<'_> {
     #[cold]
@@ -15,6 +15,9 @@ impl Site<'_> {
         let (evaluator, other) = (self.evaluator, section.other());
         let fault =
             Fault::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
+        if evaluator.faults.is_full() {
+            return fault;
+        }
         if let Some(properties) = self.nested_declaring(section, name) {
             let advice = "the nested template declares it, but unless its scope is `inner`, its expressions read those of the parent";
             return fault.advising(advice).with_fix(to_inner_scope(properties));
@@ -23,7 +26,7 @@ impl Site<'_> {
             let fix = self.rewrite(&format!("Read the {other}"), &format!("{}({})", other.key(), literal(name)));
             return fault.advising(format!("this is a {other}")).with_fix(fix);
         }
-        let declared = listed(evaluator.symbol_names(section).map(quoted));
+        let declared = listed(evaluator.symbol_names(section).map(Quoted));
         let present = if declared.is_empty() { String::new() } else { format!(", which has {declared}") };
         let advice = match evaluator.request.callers.is_empty() {
             true => format!("declare it under `{}`{present}", section.key()),

@@ -35,7 +35,7 @@ use crate::budget::Exhausted;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::syntax::Node;
-use crate::value::{Hole, Kind, Value};
+use crate::value::{Hole, Kind, SharedStr, Value};
 
 /// The cost of one step, in the budget's units.
 const STEP: usize = 32;
@@ -59,7 +59,7 @@ pub struct Evaluator<'a> {
 pub enum Failure {
     Fault(Box<Diagnostic>),
     /// It read something that has failed, and that is reported already.
-    Spoiled(Rc<str>),
+    Spoiled(SharedStr),
 }
 
 pub type Evaluated = Result<Value, Failure>;
@@ -109,10 +109,9 @@ impl<'a> Evaluator<'a> {
 
     /// A string or another leaf, as it stands in the template.
     pub fn leaf(&self, node: &Node, frame: Frame) -> Evaluated {
-        let value = node.to_value();
-        let Value::String(text) = &value else { return unspoiled(value) };
+        let Some(Value::String(text)) = node.leaf() else { return unspoiled(node.to_value()) };
         match expression::reading(text) {
-            Reading::Plain => Ok(value),
+            Reading::Plain => Ok(Value::String(text.clone())),
             Reading::Escaped(literal) => Ok(literal.into()),
             Reading::Expression => {
                 self.session.budget.spend(text.len(), &node.span)?;

@@ -1,20 +1,18 @@
 //! Finds the `reference()` and `list*()` calls in a tree, as validation does before anything is deployed.
 
-use std::rc::Rc;
-
 use super::tree::PropertyLoop;
 use super::{Evaluator, Failure, Frame, Loops, Place, STEP, Site};
 use crate::arm::expression::{Expr, is_expression};
 use crate::arm::functions::{Arguments, Body, Refusal, runtime};
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
-use crate::value::{Text, Value};
+use crate::value::{SharedStr, Text, Value};
 
 pub struct Read {
     pub span: Span,
     /// Its first argument.
     pub target_span: Span,
-    pub function: Rc<str>,
+    pub function: SharedStr,
     pub target: Text,
     pub has_api_version: bool,
     /// `references()`, which reads all members of a loop.

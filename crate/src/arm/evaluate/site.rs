@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::describe::{describe, within_string};
 use super::{Evaluated, Evaluator, Failure, Frame, Place};
 use crate::arm::codes;
@@ -74,13 +76,13 @@ impl<'a> Site<'a> {
         Err(self.fail(self.complaint(&format!("takes {wanted}, but gets {given}")), None))
     }
 
-    pub(super) fn arguments(&self) -> Result<Vec<Value>, Failure> {
+    pub(super) fn arguments(&self) -> Result<SmallVec<[Value; 3]>, Failure> {
         // Azure must know what is read before anything is deployed.
         let frame = match self.function.reads_resource() {
             true => Frame { place: Place::Validating, lambda_variables: None, ..self.frame },
             false => self.frame,
         };
-        let mut values = Vec::with_capacity(self.call.arguments.len());
+        let mut values = SmallVec::with_capacity(self.call.arguments.len());
         for argument in &self.call.arguments {
             values.push(self.evaluator.expr(argument, frame)?);
         }

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -16,9 +15,10 @@ use crate::arm::request::{Request, Supplied};
 use crate::arm::template::{Template, structure};
 use crate::arm::types::Type;
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::{Node, json};
-use crate::value::{Hole, Object, Value, fold_case, same_ignoring_case};
+use crate::value::{AnyCase, Caseless, Hole, Object, SharedStr, Value};
 use crate::wording::{closest, counted, listed, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,18 +27,17 @@ pub enum Section {
     Variables,
 }
 
-/// By their names in any letter case.
-type Table = IndexMap<String, Symbol, FxBuildHasher>;
+type Table = IndexMap<Caseless, Symbol, FxBuildHasher>;
 
 pub struct Symbols {
     parameters: Table,
     variables: Table,
     /// The names being evaluated, outermost first.
-    open: RefCell<Vec<Rc<str>>>,
+    open: RefCell<Vec<SharedStr>>,
 }
 
 struct Symbol {
-    name: Rc<str>,
+    name: SharedStr,
     name_span: Span,
     definition: Definition,
     state: RefCell<State>,
@@ -58,9 +57,9 @@ enum State {
 }
 
 impl Symbol {
-    fn entry(name: Rc<str>, name_span: &Span, definition: Definition) -> (String, Symbol) {
+    fn entry(name: SharedStr, name_span: &Span, definition: Definition) -> (Caseless, Symbol) {
         (
-            fold_case(&name),
+            Caseless(name.clone()),
             Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Waiting) },
         )
     }
@@ -82,16 +81,20 @@ impl Symbols {
             )
         };
         let mut parameters: Table = template.section("parameters").iter().map(parameter).collect();
+        let mut undeclared = Vec::new();
         for given in &request.parameters {
-            match parameters.get_mut(&fold_case(&given.name)).map(|symbol| &mut symbol.definition) {
+            match parameters.get_mut(&AnyCase(&given.name)).map(|symbol| &mut symbol.definition) {
                 Some(Definition::Parameter { supplied, .. }) => {
                     *supplied = Some(given.clone()).filter(|given| !matches!(given.value, Value::Null))
                 }
                 _ if template.is_fragment => {}
-                _ => faults.add(Stage::Structure, undeclared(given, &parameters, template, request)),
+                _ => undeclared.push(given),
             }
         }
-        let mut variables = Table::default();
+        for given in undeclared.into_iter().take(limits::DIAGNOSTICS) {
+            faults.add(Stage::Structure, describe_undeclared(given, &parameters, template));
+        }
+        let mut variables = Table::with_capacity_and_hasher(template.section("variables").len(), FxBuildHasher);
         for member in template.section("variables") {
             let Some(loops) = PropertyLoop::all_in(member) else {
                 variables.extend([Symbol::entry(
@@ -104,7 +107,7 @@ impl Symbols {
             for each in loops {
                 let (name, span) = (each.name.as_str().unwrap_or_default(), each.name.span.clone());
                 if template.root.get("variables").is_some_and(|all| all.member(name).is_some())
-                    || variables.contains_key(&fold_case(name))
+                    || variables.contains_key(&AnyCase(name))
                 {
                     faults.add(
                         Stage::Structure,
@@ -126,9 +129,8 @@ impl Symbols {
     }
 }
 
-fn undeclared(given: &Supplied, declared: &Table, template: &Template, request: &Request) -> Diagnostic {
-    let is_free =
-        |symbol: &&Symbol| !request.parameters.iter().any(|other| same_ignoring_case(&other.name, &symbol.name));
+fn describe_undeclared(given: &Supplied, declared: &Table, template: &Template) -> Diagnostic {
+    let is_free = |symbol: &&Symbol| matches!(symbol.definition, Definition::Parameter { supplied: None, .. });
     let meant = closest(&given.name, declared.values().filter(is_free).map(|symbol| &*symbol.name));
     let written = given.name_span.as_ref().filter(|span| json::string_at(span).as_deref() == Some(&given.name));
     let message = format!("a value is given for {}, but the template has no such parameter", quoted(&given.name));
@@ -143,7 +145,7 @@ fn undeclared(given: &Supplied, declared: &Table, template: &Template, request: 
 impl Evaluator<'_> {
     /// None if there is no such symbol.
     pub fn symbol(&self, section: Section, name: &str) -> Option<Outcome> {
-        match self.symbols.table(section).get(&fold_case(name)) {
+        match self.symbols.table(section).get(&AnyCase(name)) {
             Some(symbol) => Some(self.read(symbol)),
             None => self.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into())),
         }
@@ -165,7 +167,7 @@ impl Evaluator<'_> {
             let is_affordable = self.session.budget.spend(value.measure().weight, &symbol.name_span).is_ok();
             (symbol.name.clone(), if is_affordable { value } else { Value::Null })
         };
-        Object::new(self.symbols.table(section).values().map(value).collect()).into()
+        Object::of_distinct(self.symbols.table(section).values().map(value).collect()).into()
     }
 
     fn report_unset_parameters(&self) {

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
-
 use super::{Binding, Evaluator, Frame};
 use crate::arm::api_version;
 use crate::arm::codes;
@@ -12,7 +10,7 @@ use crate::arm::faults::{Doubt, Stage};
 use crate::arm::template::{MOST_RESOURCES, structure};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Content, Member, Node};
-use crate::value::{Hole, Kind, Members, Object, Value};
+use crate::value::{Hole, Kind, Members, Object, SharedStr, Value};
 use crate::wording::quoted;
 
 /// What a member named `copy` means in a tree.
@@ -34,6 +32,7 @@ pub struct PropertyLoop {
 
 impl PropertyLoop {
     /// None unless the member is a list of loops; any other `copy` is plain data.
+    #[inline]
     pub fn all_in(member: &Member) -> Option<Vec<PropertyLoop>> {
         let read = |entry: &Node| {
             Some(PropertyLoop {
@@ -60,7 +59,7 @@ impl Evaluator<'_> {
                 Content::Leaf(_) if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
                 Content::Leaf(_) => self.leaf(node, frame)?,
                 Content::Array(items) => items.iter().map(|item| self.tree(item, loops, frame)).collect(),
-                Content::Object(members) => self.deeper(node, || Ok(self.object(members.iter(), loops, frame)))?,
+                Content::Object(members) => self.deeper(node, || Ok(self.object(members, loops, frame)))?,
             })
         });
         self.settle(value, frame)
@@ -83,12 +82,22 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn object<'m>(&self, written: impl IntoIterator<Item = &'m Member>, loops: Loops, frame: Frame) -> Value {
-        let written = written.into_iter();
-        let mut members = Members::with_capacity_and_hasher(written.size_hint().0, FxBuildHasher);
+    pub fn object(&self, written: &[Member], loops: Loops, frame: Frame) -> Value {
+        let is_plain = |member: &Member| !member.key.starts_with('[') && !member.key.eq_ignore_ascii_case("copy");
+        if !written.iter().all(is_plain) {
+            return self.object_with_computed_keys(written, loops, frame);
+        }
+        let evaluate = |member: &Member| (member.key.clone(), self.tree(&member.value, loops, frame));
+        Object::of_distinct(written.iter().map(evaluate).collect()).into()
+    }
+
+    /// Expressions and loops may give a key that is unknown, or one that is there already.
+    #[inline(never)]
+    fn object_with_computed_keys(&self, written: &[Member], loops: Loops, frame: Frame) -> Value {
+        let mut members = Members::default();
         let mut rest = None;
         let mut insert = |key: Option<Value>, written: &Node, value: Value, stage: Stage| {
-            let key: Rc<str> = match key {
+            let key: SharedStr = match key {
                 Some(Value::String(known)) => known,
                 Some(unknown) => {
                     rest = Some(Rc::new(Hole::derived("{…}", &[unknown.clone(), value.clone()], Some(Kind::Object))));

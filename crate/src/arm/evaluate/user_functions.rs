@@ -15,7 +15,7 @@ use crate::arm::types::Type;
 use crate::diagnostic::Diagnostic;
 use crate::graph::Graph;
 use crate::syntax::{Content, Member, Node};
-use crate::value::{Hole, Object, Value, fold_case};
+use crate::value::{Hole, Object, SharedStr, Value, fold_case};
 use crate::wording::{counted, quoted};
 
 pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
@@ -39,7 +39,9 @@ impl UserFunctions {
             }
         }
         let mut functions = UserFunctions(functions);
-        functions.check(session, faults);
+        if !functions.0.is_empty() {
+            functions.check(session, faults);
+        }
         functions
     }
 
@@ -81,7 +83,7 @@ impl UserFunction {
     }
 }
 
-fn expressions(node: &Node) -> Vec<&std::rc::Rc<str>> {
+fn expressions(node: &Node) -> Vec<&SharedStr> {
     match &node.content {
         Content::Leaf(Value::String(text)) if is_expression(text) => vec![text],
         Content::Leaf(_) => Vec::new(),

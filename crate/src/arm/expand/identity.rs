@@ -45,7 +45,7 @@ impl Expander<'_> {
         let is_name_assumed = evaluator.assumptions_read() > assumptions;
         let stand_in = || Text::from(Hole::new("name", None, (&node.span, self.resources.len())));
         let mut names = name.clone().unwrap_or_else(stand_in).segments();
-        let mut place = ResourceId::of_scope(&evaluator.request.scope);
+        let mut place = self.place.clone();
 
         // A type without a namespace continues that of the resource around it, and so does the name.
         let is_relative = !resource_type.split('/').next().unwrap_or_default().contains('.');
@@ -68,7 +68,7 @@ impl Expander<'_> {
         }
 
         let wanted = segments_of(&resource_type);
-        if name.is_some() && !is_extensible && wanted > 0 {
+        if name.is_some() && !is_extensible && wanted > 0 && names.len() != wanted {
             self.check_segments(node, &resource_type, &full_name, written_in, frame);
         }
         let id = place.sibling(&resource_type, &fitted(names, wanted));
@@ -84,7 +84,7 @@ impl Expander<'_> {
 
     fn check_segments(&self, node: &Node, resource_type: &str, name: &Text, written_in: Option<usize>, frame: Frame) {
         let (segments, wanted) = (name.segments(), segments_of(resource_type));
-        let Some(written) = node.get("name").filter(|_| segments.len() != wanted) else { return };
+        let Some(written) = node.get("name") else { return };
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: true }, ..frame };
         if name.is_empty() {
             let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::EmptyNames };

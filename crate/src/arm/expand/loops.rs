@@ -7,7 +7,6 @@ use crate::arm::evaluate::{Frame, unknown_index};
 use crate::arm::expression::is_expression;
 use crate::arm::faults::Stage;
 use crate::arm::model::{Loop, LoopMember, Resource};
-use crate::arm::resource_id::ResourceId;
 use crate::arm::template::{Declaration, MOST_RESOURCES, structure};
 use crate::diagnostic::Fix;
 use crate::syntax::{Node, edits, json};
@@ -33,11 +32,10 @@ impl Expander<'_> {
             self.add(&declaration.node, symbol, Some(LoopMember { of: of.clone(), index: index.clone() }), None);
         }
         let resource_type = declaration.node.get("type").and_then(Node::as_str).unwrap_or_default();
-        let place = ResourceId::of_scope(&self.evaluator.request.scope);
         indexes.is_empty().then(|| Resource {
             condition: Some(false),
             member: Some(LoopMember { of: of.clone(), index: Value::Int(0) }),
-            ..blank(&declaration.node, place, resource_type.to_owned(), of.name.clone())
+            ..blank(&declaration.node, self.place.clone(), resource_type.to_owned(), of.name.clone())
         })
     }
 

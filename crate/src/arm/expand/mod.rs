@@ -48,7 +48,10 @@ fn in_loop<T>(member: Option<&LoopMember>, frame: Frame, work: impl FnOnce(Frame
 }
 
 pub fn expand(evaluator: &Evaluator) -> Expansion {
-    let mut expander = Expander { evaluator, resources: Vec::new(), mentions: Vec::new() };
+    let place = ResourceId::of_scope(&evaluator.request.scope);
+    let count = evaluator.template.resources.len().min(MOST_RESOURCES);
+    let mut expander =
+        Expander { evaluator, place, resources: Vec::with_capacity(count), mentions: Vec::with_capacity(count) };
     let declarations = evaluator.template.resources.iter().filter(|declaration| declaration.node.is_object());
     let (looped, plain): (Vec<_>, Vec<_>) =
         declarations.partition(|declaration| declaration.node.get("copy").is_some_and(Node::is_object));
@@ -72,6 +75,8 @@ pub fn expand(evaluator: &Evaluator) -> Expansion {
 
 struct Expander<'a> {
     evaluator: &'a Evaluator<'a>,
+    /// That of resources which name no other.
+    place: ResourceId,
     resources: Vec<Resource>,
     mentions: Vec<Mentions>,
 }

@@ -94,9 +94,15 @@ impl Arguments<'_> {
 
     /// `read` applied to each argument. A fault in any of them counts before an unknown does.
     pub fn each<'s, T>(&'s self, read: impl Fn(&'s Self, usize) -> Outcome<T>) -> Outcome<Vec<T>> {
-        let mut outcomes: Vec<_> = (0..self.len()).map(|index| read(self, index)).collect();
-        let fault = outcomes.iter().position(|outcome| matches!(outcome, Err(Refusal::Fault(_))));
-        outcomes.drain(fault.unwrap_or(0)..).collect()
+        let (mut all, mut first_refusal) = (Vec::with_capacity(self.len()), None);
+        for index in 0..self.len() {
+            match read(self, index) {
+                Ok(value) => all.push(value),
+                Err(fault @ Refusal::Fault(_)) => return Err(fault),
+                Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
+            }
+        }
+        first_refusal.map_or(Ok(all), Err)
     }
 
     /// `read` applied to an argument that may be left out.

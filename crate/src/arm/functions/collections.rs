@@ -6,7 +6,7 @@ use crate::arm::codes;
 use crate::arm::dotnet::strings;
 use crate::sorting::Sorting;
 use crate::value::{Hole, Kind, Members, Object, Value, fold_case};
-use crate::wording::{closest, counted, listed, quoted};
+use crate::wording::{Quoted, closest, counted, listed, quoted};
 
 pub const FUNCTIONS: &[Function] = &[
     function("empty", (1, 1), BOOL, Shallow(empty)),
@@ -45,7 +45,7 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
             (None, Some(rest)) => Ok(Hole::member(&Value::Unknown(rest.clone()), key).into()),
             (None, None) => {
                 let names = || object.iter().map(|(name, _)| &**name);
-                let has = if names().len() == 0 { "no members".to_owned() } else { listed(names().map(quoted)) };
+                let has = if names().len() == 0 { "no members".to_owned() } else { listed(names().map(Quoted)) };
                 let message = format!("there is no member {}; the object has {has}", quoted(name));
                 Err(Fault::new(codes::UNKNOWN_NAME, message)
                     .suggesting(closest(name, names()))

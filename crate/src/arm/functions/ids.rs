@@ -15,16 +15,17 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// The arguments around the type, which is the only one with a slash.
-struct Parts {
+struct Parts<'a> {
     leading: Vec<Text>,
-    /// `Namespace/type/name/type/name`
-    path: Text,
+    resource_type: &'a str,
+    names: Vec<Text>,
 }
 
-impl Parts {
-    fn read(arguments: &Arguments, first: usize, most_leading: usize) -> Outcome<Parts> {
-        let mut leading = arguments.each(Arguments::text)?.split_off(first);
-        let has_slash = |text: &Text| text.known_parts().any(|part| part.contains('/'));
+impl<'a> Parts<'a> {
+    fn read(arguments: &'a Arguments, first: usize, most_leading: usize) -> Outcome<Parts<'a>> {
+        let mut leading = arguments.each(Arguments::text)?;
+        leading.drain(..first);
+        let has_slash = |text: &Text| text.known_parts().any(|part| part.bytes().any(|byte| byte == b'/'));
         let Some(at) = leading.iter().position(has_slash) else {
             let complaint = "needs a resource type, such as `Microsoft.Web/sites`";
             return Err(if leading.iter().all(Text::is_known) {
@@ -44,30 +45,29 @@ impl Parts {
         }
         leading.pop();
         let resource_type = arguments.str(first + at)?.trim_end_matches('/');
-        let (namespace, types) = resource_type.split_once('/').unwrap_or((resource_type, ""));
-        let wanted = resource_type.matches('/').count();
+        let wanted = resource_type.bytes().filter(|&byte| byte == b'/').count();
         if names.len() != wanted {
             let complaint =
                 format!("needs {} for {}, but gets {}", counted(wanted, "name"), quoted(resource_type), names.len());
             return Err(arguments.site.complaint(&complaint).at(first + at).into());
         }
-        // An empty name shortens the id instead of failing.
-        let mut path = Text::from(namespace);
-        for (segment, name) in
-            types.split('/').filter(|segment| !segment.is_empty()).zip(names.iter().filter(|name| !name.is_empty()))
-        {
-            ["/", segment, "/"].into_iter().for_each(|part| path.push_str(part));
-            path.push(name);
-        }
-        if path.as_str() == Some(namespace) {
-            path.push_str("/");
-        }
-        Ok(Parts { leading, path })
+        Ok(Parts { leading, resource_type, names })
     }
 
     fn under(&self, mut id: Text) -> Outcome {
+        let mut types = self.resource_type.split(['/']);
         id.push_str("/providers/");
-        id.push(&self.path);
+        id.push_str(types.next().unwrap_or_default());
+        // An empty name shortens the id instead of failing.
+        let names = self.names.iter().filter(|name| !name.is_empty());
+        let mut steps = types.filter(|segment| !segment.is_empty()).zip(names).peekable();
+        if steps.peek().is_none() {
+            id.push_str("/");
+        }
+        for (segment, name) in steps {
+            ["/", segment, "/"].into_iter().for_each(|part| id.push_str(part));
+            id.push(name);
+        }
         Ok(id.into())
     }
 

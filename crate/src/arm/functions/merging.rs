@@ -1,7 +1,5 @@
 //! Functions that combine several arrays or objects.
 
-use std::rc::Rc;
-
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -9,7 +7,7 @@ use super::Body::Deep;
 use super::arguments::within_limit;
 use super::{ANY, ARRAY, Arguments, Function, MANY, OBJECT, Outcome, Refusal, function};
 use crate::sorting::Sorting;
-use crate::value::{Hole, Kind, Object, Value, fold_case, total_weight};
+use crate::value::{Hole, Kind, Object, SharedStr, Value, fold_case, total_weight};
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -21,7 +19,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// Members by their key in any letter case.
-pub type Caseless<T> = IndexMap<String, (Rc<str>, T), rustc_hash::FxBuildHasher>;
+pub type Caseless<T> = IndexMap<String, (SharedStr, T), rustc_hash::FxBuildHasher>;
 
 pub fn into_object<T: Into<Value>>(members: Caseless<T>) -> Value {
     Object::new(members.into_values().map(|(key, value)| (key, value.into())).collect()).into()
@@ -79,10 +77,8 @@ fn intersect_arrays(arguments: &Arguments) -> Outcome {
 fn intersect_objects(arguments: &Arguments) -> Outcome {
     let objects = arguments.each(Arguments::object)?;
     arguments.each(Arguments::known)?;
-    let is_in_all = |(key, value): &(&Rc<str>, &Value)| {
-        objects[1..]
-            .iter()
-            .all(|other| other.members().get(*key).is_some_and(|theirs| set_key(theirs) == set_key(value)))
+    let is_in_all = |(key, value): &(&SharedStr, &Value)| {
+        objects[1..].iter().all(|other| other.get_exactly(key).is_some_and(|theirs| set_key(theirs) == set_key(value)))
     };
     Ok(Object::new(objects[0].iter().filter(is_in_all).map(|(key, value)| (key.clone(), value.clone())).collect())
         .into())

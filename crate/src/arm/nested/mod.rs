@@ -74,7 +74,8 @@ pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Opti
     let assumptions = evaluator.assumptions_read();
     let evaluated = match is_inner {
         true => {
-            evaluator.object(written.members().iter().filter(|member| !is_template(&member.key)), Loops::Expand, frame)
+            let others: Vec<_> = written.members().iter().filter(|member| !is_template(&member.key)).cloned().collect();
+            evaluator.object(&others, Loops::Expand, frame)
         }
         false => evaluator.tree(written, Loops::Expand, frame),
     };
@@ -89,7 +90,7 @@ pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Opti
             .filter(|template| !matches!(template, Value::Null))
             .map(|template| Node::of_value(template, written.get("template").unwrap_or(written))),
     };
-    let properties = Value::from(Object::new(
+    let properties = Value::from(Object::of_distinct(
         all.iter().filter(|(key, _)| !is_template(key)).map(|(key, value)| (key.clone(), value.clone())).collect(),
     ));
     let nested = Nested { resource, written, properties: &properties, evaluator, frame };
@@ -227,5 +228,5 @@ impl Nested<'_> {
 fn own_link(link: &Value) -> Value {
     let Value::Object(members) = link else { return link.clone() };
     let rest = Hole::derived("deployment().properties.templateLink", std::slice::from_ref(link), None);
-    Object::new(members.members().clone()).with_rest(Some(rest.into())).into()
+    Object::of_distinct(members.members().to_vec()).with_rest(Some(rest.into())).into()
 }

@@ -6,7 +6,7 @@ use crate::arm::model::Deployment;
 use crate::terraform::evaluate::Evaluator;
 use crate::terraform::provider::releases::Sender;
 use crate::terraform::{convert, json};
-use crate::value::{Hole, Kind, Object, Value};
+use crate::value::{Hole, Kind, Object, SharedStr, Value};
 
 /// The attribute that holds them. Azure respells some names, so a name that is not found is unknown and no fault.
 pub fn attribute(
@@ -32,7 +32,7 @@ pub fn attribute(
         return Some(("outputs", open(kept.collect(), format!("{address}.outputs"))));
     }
     let text = format!("jsondecode({address}.output_content)");
-    let entry = |(name, value): (&Rc<str>, &Value)| {
+    let entry = |(name, value): (&SharedStr, &Value)| {
         (name.clone(), open(vec![("value".into(), sorted(value))], format!("{text}.{name}")))
     };
     let entries = outputs.iter().map(entry).collect();

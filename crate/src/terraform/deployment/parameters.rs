@@ -65,7 +65,10 @@ pub fn from_string_map(run: &Run, map: &Value, place: &Span, faults: &mut Vec<Di
             key_span: span.clone(),
             value: Node { span: span.clone(), content: Content::Leaf(text) },
         };
-        Member { value: Node { span: span.clone(), content: Content::Object([value].into()) }, ..member.clone() }
+        Member {
+            value: Node { span: span.clone(), content: Content::Object([value].into_iter().collect()) },
+            ..member.clone()
+        }
     };
     let is_set = |member: &&Member| member.value.leaf().and_then(Value::kind) != Some(Kind::Null);
     Node {

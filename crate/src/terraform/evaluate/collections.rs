@@ -7,7 +7,7 @@ use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::terraform::{convert, json};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, SharedStr, Value};
 use crate::wording::quoted;
 
 impl Evaluator<'_> {
@@ -47,7 +47,7 @@ impl Evaluator<'_> {
     }
 
     /// None if unknown.
-    fn key(&self, key: &Expr, value: &Expr, scope: Scope) -> Outcome<Option<Rc<str>>> {
+    fn key(&self, key: &Expr, value: &Expr, scope: Scope) -> Outcome<Option<SharedStr>> {
         let name = self.evaluate(key, scope)?;
         self.spend(RECORD + name.measure().weight, &key.span)?;
         let name = convert::to_string(&name).ok_or_else(|| mismatch("a key", "a string", &name, &key.span))?;
@@ -106,7 +106,7 @@ impl Evaluator<'_> {
         }
         let Some(key) = &each.key else { return Ok(members.into_iter().map(|(_, value)| value).collect()) };
         convert::sort_by_key(&mut members);
-        let gather = |group: &[(Rc<str>, Value)]| match group {
+        let gather = |group: &[(SharedStr, Value)]| match group {
             _ if each.is_grouped => Ok((group[0].0.clone(), group.iter().map(|(_, value)| value.clone()).collect())),
             [only] => Ok(only.clone()),
             _ => {

@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::terraform::convert;
 use crate::terraform::syntax::SourceMap;
-use crate::value::{Hole, Kind, Value};
+use crate::value::{Hole, Kind, SharedStr, Value};
 
 #[derive(Clone)]
 pub enum Origin {
@@ -42,7 +42,8 @@ pub struct Origins(RefCell<FxHashMap<*const (), (Value, Origin)>>);
 
 fn address(value: &Value) -> Option<*const ()> {
     match value {
-        Value::String(text) => Some(Rc::as_ptr(text).cast()),
+        // All empty strings are one and the same.
+        Value::String(text) => (!text.is_empty()).then(|| text.as_ptr().cast()),
         Value::Partial(text) => Some(Rc::as_ptr(text).cast()),
         Value::Array(items) => Some(Rc::as_ptr(items).cast()),
         Value::Object(object) => Some(Rc::as_ptr(object).cast()),
@@ -67,8 +68,8 @@ impl Origins {
         self.record(value, Origin::Text(Rc::new(map)))
     }
 
-    pub fn key(&self, name: &str, span: &Span, value_span: &Span) -> Rc<str> {
-        let key: Rc<str> = name.into();
+    pub fn key(&self, name: &str, span: &Span, value_span: &Span) -> SharedStr {
+        let key: SharedStr = name.into();
         self.record(Value::String(key.clone()), Origin::Key { span: span.clone(), value_span: value_span.clone() });
         key
     }
@@ -109,7 +110,7 @@ impl Origins {
                         object.iter().map(|(key, value)| self.member(key, value, &span)).collect();
                     // Edits take the last member for the last one written.
                     members.order_by_key(|member| member.key_span.range().start);
-                    Content::Object(members.into())
+                    Content::Object(members.into_iter().collect())
                 }
             },
             leaf => Content::Leaf(leaf.clone()),
@@ -117,7 +118,7 @@ impl Origins {
         Node { span, content }
     }
 
-    fn member(&self, key: &Rc<str>, value: &Value, container: &Span) -> Member {
+    fn member(&self, key: &SharedStr, value: &Value, container: &Span) -> Member {
         let (key_span, value_span) = match self.of(&Value::String(key.clone())) {
             Some(Origin::Key { span, value_span }) => (span, value_span),
             _ => (container.clone(), container.clone()),

@@ -19,7 +19,7 @@ struct Rendering {
 impl Names for Object {
     fn resolve(&self, root: &str, _: &[Step]) -> Option<(Value, usize)> {
         let unknown = || self.rest().map(|rest| Hole::member(&Value::Unknown(rest.clone()), &root.into()).into());
-        Some((self.members().get(root).cloned().or_else(unknown)?, 0))
+        Some((self.get_exactly(root).cloned().or_else(unknown)?, 0))
     }
 }
 

@@ -62,12 +62,12 @@ impl Evaluator<'_> {
             },
             // 0.11 wraps a map inside a map in a list of one.
             Value::Object(object) if self.dialect == Dialect::Old && key.as_int() == Some(0) => {
-                Ok(object.members().get("0").unwrap_or(container).clone())
+                Ok(object.get_exactly("0").unwrap_or(container).clone())
             }
             Value::Object(object) => {
                 let name = convert::to_string(key).ok_or_else(|| mismatch("a key", "a string", key, place))?;
                 let name = name.as_str().unwrap_or_default();
-                match (object.members().get(name), object.rest()) {
+                match (object.get_exactly(name), object.rest()) {
                     (Some(member), _) => Ok(member.clone()),
                     (None, Some(rest)) => unknown(&Value::Unknown(rest.clone())),
                     (None, None) => {

@@ -1,13 +1,11 @@
 //! A call's arguments, converted as Terraform converts them. Asking for an unknown one makes the call unknown.
 
-use std::rc::Rc;
-
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::terraform::convert::{self, is_unknown};
 use crate::terraform::evaluate::{Evaluator, failure, mismatch};
 use crate::terraform::syntax::Call;
-use crate::value::{Object, Text, Value};
+use crate::value::{Object, SharedStr, Text, Value};
 
 pub enum Stop {
     Unknown,
@@ -70,14 +68,14 @@ impl Arguments<'_> {
         self.text_in(&self.values[index], index)
     }
 
-    pub fn str_in(&self, value: &Value, index: usize) -> Outcome<Rc<str>> {
+    pub fn str_in(&self, value: &Value, index: usize) -> Outcome<SharedStr> {
         match convert::to_string(value) {
             Some(Value::String(text)) => Ok(text),
             _ => Err(self.wrong(value, index, "a string")),
         }
     }
 
-    pub fn str(&self, index: usize) -> Outcome<Rc<str>> {
+    pub fn str(&self, index: usize) -> Outcome<SharedStr> {
         self.str_in(&self.values[index], index)
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{ANY, Arguments, Function, LIST, MANY, MAP, Outcome, Stop, function};
 use crate::terraform::convert;
-use crate::value::{Hole, Value};
+use crate::value::{Hole, SharedStr, Value};
 
 pub const FUNCTIONS: &[Function] = &[
     function("lookup", (2, 3), ANY, lookup),
@@ -24,7 +24,7 @@ fn lookup(arguments: &Arguments) -> Outcome {
     let (container, key) = (&arguments.values[0], arguments.str(1)?);
     let Value::Object(object) = container else { return Err(arguments.wrong(container, 0, "a map")) };
     match arguments.values.get(2) {
-        Some(default) if object.rest().is_none() && !object.members().contains_key(&key) => Ok(default.clone()),
+        Some(default) if object.rest().is_none() && object.get_exactly(&key).is_none() => Ok(default.clone()),
         _ => Ok(arguments.evaluator.member(container, &Value::String(key), arguments.place(1))?),
     }
 }
@@ -77,6 +77,7 @@ fn transpose(arguments: &Arguments) -> Outcome {
         }
     }
     convert::sort_by_key(&mut pairs);
-    let gather = |group: &[(Rc<str>, Value)]| (group[0].0.clone(), group.iter().map(|(_, key)| key.clone()).collect());
+    let gather =
+        |group: &[(SharedStr, Value)]| (group[0].0.clone(), group.iter().map(|(_, key)| key.clone()).collect());
     Ok(convert::object(pairs.chunk_by(|(left, _), (right, _)| left == right).map(gather).collect()).into())
 }

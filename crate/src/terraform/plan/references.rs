@@ -1,15 +1,14 @@
 //! What a block or an expression refers to. Untaken branches count, as they do for Terraform.
 
-use std::rc::Rc;
-
 use crate::source::Span;
 use crate::terraform::syntax::{Body, Expr, Form, Iteration, Part, Step};
+use crate::value::SharedStr;
 
 pub struct Reference {
     /// A key of `Module::declarations`.
     pub address: String,
     /// The first name after that: an attribute, or a module's output.
-    pub member: Option<Rc<str>>,
+    pub member: Option<SharedStr>,
     pub span: Span,
     pub standing: Standing,
 }

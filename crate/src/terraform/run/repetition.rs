@@ -1,7 +1,5 @@
 //! `count` and `for_each`.
 
-use std::rc::Rc;
-
 use super::Run;
 use crate::arm::Doubt;
 use crate::diagnostic::{Diagnostic, Fix};
@@ -10,7 +8,7 @@ use crate::terraform::evaluate::{Outcome, Scope, failure, mismatch};
 use crate::terraform::plan::References;
 use crate::terraform::syntax::{Block, Dialect, Expr, Form};
 use crate::terraform::{codes, convert};
-use crate::value::{Hole, Kind, Value};
+use crate::value::{Hole, Kind, SharedStr, Value};
 use crate::wording::quoted;
 
 /// What an instance is charged.
@@ -24,7 +22,7 @@ const MADE_AT_APPLY: [&str; 7] = ["id", "result", "hex", "output", "outputs", "o
 pub struct Member {
     /// What its address ends in: `[0]`, `["key"]`, or `[*]` for one that stands for an unknown number.
     pub suffix: String,
-    key: Rc<str>,
+    key: SharedStr,
     /// `count` or `each`.
     pub binding: Option<(&'static str, Value)>,
     pub doubt: Doubt,
@@ -57,7 +55,7 @@ fn counted_member(index: Value, suffix: String) -> Member {
 }
 
 fn keyed_member(key: Value, value: Value) -> Member {
-    let name = key.as_str().map(Rc::from);
+    let name = key.as_str().map(SharedStr::from);
     Member {
         suffix: name.as_deref().map_or("[*]".to_owned(), |name| format!("[{}]", json::spell(name))),
         key: name.unwrap_or_default(),
@@ -147,7 +145,7 @@ impl Run<'_> {
         references.in_expr(expr);
         let is_managed = |address: &str| address.split('.').next().is_some_and(|root| root.contains('_'));
         let is_late =
-            |member: &Option<Rc<str>>| member.as_deref().is_some_and(|member| MADE_AT_APPLY.contains(&member));
+            |member: &Option<SharedStr>| member.as_deref().is_some_and(|member| MADE_AT_APPLY.contains(&member));
         // If it reads a variable or a data source too, that may be what is unknown here.
         let is_blamed = references.found.iter().all(|reference| is_managed(&reference.address));
         if let Some(late) = references.found.iter().find(|reference| is_blamed && is_late(&reference.member)) {

@@ -12,7 +12,7 @@ use crate::terraform::deployment::{self, Resident};
 use crate::terraform::evaluate::Outcome;
 use crate::terraform::functions::read_file;
 use crate::terraform::syntax::{Attribute, Block};
-use crate::value::{Hole, Kind, Object, Text, Value};
+use crate::value::{Hole, Kind, Object, SharedStr, Text, Value};
 
 const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
 
@@ -133,7 +133,7 @@ impl Run<'_> {
 fn string_map(variables: Option<(&Value, &Span)>) -> Value {
     match variables {
         Some((Value::Object(object), _)) => {
-            let as_text = |(key, value): (&Rc<str>, &Value)| {
+            let as_text = |(key, value): (&SharedStr, &Value)| {
                 (key.clone(), convert::to_string(value).unwrap_or_else(|| "".into()))
             };
             Object::new(object.iter().map(as_text).collect()).with_rest(object.rest().cloned()).into()

@@ -74,7 +74,7 @@ fn conform_members(evaluator: &Evaluator, object: &Value, declared: &[(Expr, Exp
     for (key, constraint) in declared {
         let name = key.as_plain_text().unwrap_or_default();
         let Value::Object(given) = object else { break };
-        let (key, member) = match given.members().get_key_value(name.as_str()) {
+        let (key, member) = match given.entry(&name) {
             Some((key, member)) => (key.clone(), Some(member.clone())),
             None => (
                 name.as_str().into(),

@@ -1,10 +1,8 @@
 //! The syntax tree. Chains of operators and of members are flat, so its depth is that of the brackets.
 
-use std::rc::Rc;
-
 use super::Dialect;
 use crate::source::Span;
-use crate::value::Value;
+use crate::value::{SharedStr, Value};
 
 #[derive(Clone, Default)]
 pub struct Body {
@@ -14,7 +12,7 @@ pub struct Body {
 
 #[derive(Clone)]
 pub struct Name {
-    pub text: Rc<str>,
+    pub text: SharedStr,
     pub span: Span,
 }
 
@@ -46,7 +44,7 @@ pub enum Form {
     Literal(Value),
     /// A string or a heredoc.
     Template(Vec<Part>),
-    Variable(Rc<str>),
+    Variable(SharedStr),
     Tuple(Vec<Expr>),
     Object(Vec<(Expr, Expr)>),
     Traversal(Box<Expr>, Vec<Step>),
@@ -81,8 +79,8 @@ pub struct Call {
 /// `for key, value in collection`
 #[derive(Clone)]
 pub struct Iteration {
-    pub key: Option<Rc<str>>,
-    pub value: Rc<str>,
+    pub key: Option<SharedStr>,
+    pub value: SharedStr,
     pub collection: Expr,
 }
 

@@ -10,7 +10,9 @@ const COLUMN_GAP: f64 = 48.0;
 const ROW_GAP: f64 = 12.0;
 const LANE_GAP: f64 = 7.0;
 /// How far a link within one column swings out.
-const SWING: f64 = 44.0;
+const SWING: i32 = 44;
+/// How far a link runs straight out of a box.
+const BEND: i32 = 26;
 /// How far below the others a link that is set off meets a box.
 const SET_OFF: f64 = 11.0;
 const SWEEPS: usize = 4;
@@ -138,7 +140,7 @@ impl Layout {
     fn place_columns(&mut self, rows: &[Vec<usize>], swings: &[usize]) {
         let top = self.slots.iter().map(|slot| slot.area.y).fold(f64::MAX, f64::min);
         for (number, column) in rows.iter().enumerate() {
-            let margin = if swings.contains(&number) { SWING * 0.75 } else { 0.0 };
+            let margin = if swings.contains(&number) { f64::from(SWING) * 0.75 } else { 0.0 };
             let x = self.width + margin + if number == 0 { 0.0 } else { COLUMN_GAP };
             let width = column.iter().map(|&index| self.slots[index].area.width).fold(0.0, f64::max);
             for &index in column {
@@ -157,7 +159,7 @@ impl Layout {
 
     /// The link as an SVG path, with the layout's corner at `origin`. One that is set off runs just below the others.
     pub fn path(&self, from: usize, to: usize, origin: (f64, f64), is_set_off: bool) -> String {
-        // Where the link meets a slot: its left edge, its right edge and the height.
+        // Where the link meets a slot: its left edge, its right edge and the height. Integers print much sooner.
         let meet = |index: usize| {
             let area = self.slots[index].area;
             let offset = match (is_set_off, area.height > 0.0) {
@@ -165,23 +167,23 @@ impl Layout {
                 (true, false) => LANE_GAP / 2.0,
                 (true, true) => SET_OFF,
             };
-            (origin.0 + area.x, origin.0 + area.x + area.width, origin.1 + port(area) + offset)
+            let whole = |pixels: f64| pixels.round() as i32;
+            (whole(origin.0 + area.x), whole(origin.0 + area.x + area.width), whole(origin.1 + port(area) + offset))
         };
         let (start_column, end_column) = (self.slots[from].column, self.slots[to].column);
         if start_column == end_column {
             // Down on the right and up on the left, so that a cycle reads as a ring.
             let ((left, right, start_y), (.., end_y)) = (meet(from), meet(to));
             let (x, swing) = if start_y <= end_y { (right, SWING) } else { (left, -SWING) };
-            let spread = if from == to { 10.0 } else { 0.0 };
-            let (start_y, end_y) =
-                (start_y - spread, end_y + spread + if swing < 0.0 && !is_set_off { 9.0 } else { 0.0 });
+            let spread = if from == to { 10 } else { 0 };
+            let (start_y, end_y) = (start_y - spread, end_y + spread + if swing < 0 && !is_set_off { 9 } else { 0 });
             return format!("M{x} {start_y}C{0} {start_y} {0} {end_y} {x} {end_y}", x + swing);
         }
         let is_backward = start_column > end_column;
         let (first, last) = if is_backward { (to, from) } else { (from, to) };
         let lanes = self.lanes[first].iter().take(start_column.abs_diff(end_column) - 1);
         let mut stops: Vec<_> = [first].iter().chain(lanes).chain(&[last]).map(|&index| meet(index)).collect();
-        let mut bend = COLUMN_GAP * 0.55;
+        let mut bend = BEND;
         if is_backward {
             stops = stops.into_iter().rev().map(|(left, right, y)| (right, left, y)).collect();
             bend = -bend;
@@ -189,7 +191,7 @@ impl Layout {
         let mut path = format!("M{} {}", stops[0].1, stops[0].2);
         for (index, pair) in stops.windows(2).enumerate() {
             let ((_, x, y), (entry, exit, next_y)) = (pair[0], pair[1]);
-            let _ = write!(path, "C{:.0} {y} {:.0} {next_y} {entry} {next_y}", x + bend, entry - bend);
+            let _ = write!(path, "C{} {y} {} {next_y} {entry} {next_y}", x + bend, entry - bend);
             if index + 2 < stops.len() {
                 let _ = write!(path, "H{exit}");
             }

@@ -1,109 +1,29 @@
-//! The sections of a template, and the faults in its form that need no evaluation.
-
-use std::cell::OnceCell;
-use std::rc::Rc;
+//! The faults in a template's form that need no evaluation.
 
 use rustc_hash::FxHashSet;
 
-use super::codes;
-use super::expression::is_expression;
-use super::faults::{Faults, Stage};
-use super::scope::Level;
-use super::shape::{self, Shape};
+use super::{MOST_PARAMETERS, Template, is_existing, is_extensible, level, structure};
+use crate::arm::expression::is_expression;
+use crate::arm::faults::{Faults, Stage};
+use crate::arm::scope::Level;
+use crate::arm::shape::{self, Shape};
+use crate::arm::{codes, types};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::{Member, Node, edits};
-use crate::value::{Kind, Value, fold_case};
+use crate::value::{Value, fold_case};
 use crate::wording::quoted;
 
 const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
 const SCHEMA: &str = "\"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#\"";
-pub const MOST_RESOURCES: usize = 800;
-
-/// A template as it stands in the workspace.
-#[derive(Clone)]
-pub struct TemplateFile {
-    pub root: Node,
-    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not a fault.
-    pub is_fragment: bool,
-    /// Why the file cannot be read to its end.
-    pub error: Option<Diagnostic>,
-}
-
-pub struct Template {
-    pub root: Node,
-    pub is_fragment: bool,
-    /// languageVersion 2.0 and its kin.
-    pub is_symbolic: bool,
-    pub resources: Vec<Declaration>,
-    as_shown: OnceCell<Value>,
-}
-
-pub struct Declaration {
-    pub symbol: Option<Rc<str>>,
-    pub node: Node,
-}
-
-/// The scope that the template's `$schema` is for.
-pub fn level(root: &Node) -> Level {
-    let schema = root.get("$schema").and_then(Node::as_str).unwrap_or_default().to_ascii_lowercase();
-    [("tenant", Level::Tenant), ("managementgroup", Level::ManagementGroup), ("subscription", Level::Subscription)]
-        .into_iter()
-        .find(|(word, _)| schema.contains(&format!("{word}deploymenttemplate")))
-        .map_or(Level::Group, |(_, level)| level)
-}
 
 impl Template {
-    pub fn read(file: &TemplateFile, faults: &Faults) -> Template {
-        let root = file.root.clone();
-        let listed = root.items_of("resources").iter().map(|node| (None, node));
-        let named = root
-            .get("resources")
-            .map_or(&[][..], Node::members)
-            .iter()
-            .map(|member| (Some(member.key.clone()), &member.value));
-        let resources: Vec<_> =
-            listed.chain(named).map(|(symbol, node)| Declaration { symbol, node: node.clone() }).collect();
-        let has_symbols = resources.iter().any(|declaration| declaration.symbol.is_some());
-        let is_symbolic = root.get("languageVersion").is_some() || (file.is_fragment && has_symbols);
-        let template =
-            Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_shown: OnceCell::new() };
-        template.check(faults);
-        template
-    }
-
-    pub fn section(&self, name: &str) -> &[Member] {
-        self.root.get(name).map_or(&[], Node::members)
-    }
-
-    /// The template as `deployment()` shows it: Azure has read the types, and spells them in its own way.
-    pub fn as_shown(&self) -> &Value {
-        let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| match node.is_object() {
-            true => Value::object(
-                node.members()
-                    .iter()
-                    .map(|member| (&*member.key, change(member).unwrap_or_else(|| member.value.to_value()))),
-            ),
-            false => node.to_value(),
-        };
-        let respell = |member: &Member| {
-            super::types::spelling(member.value.as_str().filter(|_| member.key.eq_ignore_ascii_case("type"))?)
-                .map(Value::from)
-        };
-        let is_typed =
-            |section: &Member| ["parameters", "outputs"].iter().any(|name| section.key.eq_ignore_ascii_case(name));
-        let section = |section: &Member| {
-            is_typed(section).then(|| rewrite(&section.value, &|declared| Some(rewrite(&declared.value, &respell))))
-        };
-        self.as_shown.get_or_init(|| rewrite(&self.root, &section))
-    }
-
-    fn check(&self, faults: &Faults) {
+    pub(super) fn check(&self, faults: &Faults) {
         shape::TEMPLATE.check(&self.root, faults);
         if !self.is_fragment {
             self.check_header(faults);
         }
         self.check_language(faults);
-        for (section, most) in [("parameters", 256), ("variables", 512), ("outputs", 64)] {
+        for (section, most) in [("parameters", MOST_PARAMETERS), ("variables", 512), ("outputs", 64)] {
             if let Some(first_extra) = self.section(section).get(most) {
                 let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
                 faults.add(
@@ -225,7 +145,7 @@ impl Template {
     fn check_typed(&self, member: &Member, shape: &Shape, faults: &Faults) {
         let node = &member.value;
         if shape.check(node, faults) {
-            super::types::check_declaration(member, self, faults);
+            types::check_declaration(member, self, faults);
         }
         for key in ["nullable", "$ref", "properties", "items", "prefixItems", "additionalProperties", "discriminator"] {
             if let Some(feature) = node.get(key).filter(|_| !self.is_symbolic) {
@@ -307,20 +227,4 @@ impl Template {
             }
         }
     }
-}
-
-pub fn is_existing(resource: &Node) -> bool {
-    resource.get("existing").and_then(Node::leaf).and_then(Value::as_bool) == Some(true)
-}
-
-/// A resource of a Bicep extension, such as Microsoft Graph. It has neither a name nor an id in Azure's sense.
-pub fn is_extensible(resource: &Node) -> bool {
-    resource
-        .get("import")
-        .or(resource.get("extension"))
-        .is_some_and(|alias| alias.leaf().and_then(Value::kind) == Some(Kind::String))
-}
-
-pub fn structure(message: impl Into<String>, span: &crate::source::Span, label: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(codes::TEMPLATE_STRUCTURE, message).with_label(span, label)
 }

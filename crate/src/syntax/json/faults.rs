@@ -1,0 +1,133 @@
+//! Says what is wrong where the parser stops, and what was probably meant.
+
+use std::ops::Range;
+
+use super::parser::Parser;
+use super::spell;
+use crate::codes;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::source::Span;
+use crate::wording::quoted;
+
+impl Parser<'_> {
+    /// `word`, which ends where the parser stands, is no value.
+    #[cold]
+    pub(super) fn fail_at_word(&mut self, word: &str) {
+        let place = self.at - word.len()..self.at;
+        if word.is_empty() {
+            let label = "expected a string, number, object, array, `true`, `false` or `null`";
+            return self.fail_at_token("a value is missing", label);
+        }
+        if self.rest().starts_with('(') {
+            return self.fail_at(place, "an expression stands without quotes", "write it as a string, `\"[…]\"`", None);
+        }
+        let lower = word.to_lowercase();
+        let (label, mended) = match lower.as_str() {
+            "true" | "false" | "null" => ("this must be in lower case", lower),
+            _ => ("text needs quotes", spell(word)),
+        };
+        let fix = Fix::replace(format!("Write {}", quoted(&mended)), &self.span.slice(place.clone()), mended);
+        self.fail_at(place, &format!("{} is not a JSON value", quoted(word)), label, Some(fix));
+    }
+
+    #[cold]
+    pub(super) fn fail_at_escape(&mut self) {
+        let fix = Fix::replace("Double the backslash", &self.span.slice(self.at..self.at + 1), "\\\\");
+        self.fail_at(
+            self.at..self.at + 2,
+            "this escape does not exist in JSON",
+            "a backslash is written `\\\\`",
+            Some(fix),
+        );
+    }
+
+    /// `next` stands where a comma or `closer` should follow `previous`.
+    #[cold]
+    pub(super) fn fail_at_separator(&mut self, previous: &Span, next: char, closer: char) {
+        if matches!(next, '}' | ']') {
+            let message = format!("`{next}` does not match the bracket that is open");
+            return self.fail_at_token(&message, &format!("expected `{closer}` first"));
+        }
+        let end = previous.text().len();
+        let starts_value = matches!(next, '"' | '{' | '[');
+        let fix = starts_value.then(|| Fix::replace("Add the comma", &previous.slice(end..end), ","));
+        self.fail_after(previous, "a comma is missing", fix);
+    }
+
+    /// The text ends before the bracket at `opened` is closed.
+    #[cold]
+    pub(super) fn fail_at_end(&mut self, opened: usize, closer: char) {
+        let message = format!("the text ends before `{}` is closed", &self.text[opened..=opened]);
+        self.fail_at(opened..opened + 1, &message, &format!("this needs a `{closer}`"), None);
+    }
+
+    /// Something should have followed `previous`.
+    #[cold]
+    pub(super) fn fail_after(&mut self, previous: &Span, message: &str, fix: Option<Fix>) {
+        let text = previous.text();
+        // A string may span lines, so a lost quote only shows further on, where the next string begins.
+        let first_line = text.starts_with('"').then(|| text.find(['\r', '\n'])).flatten();
+        let runs_on = first_line.filter(|_| text.lines().last().is_some_and(|last| last.trim().len() == 1));
+        match runs_on {
+            Some(end) => self.fail(
+                Diagnostic::error(codes::JSON_SYNTAX, "a string seems to lack its closing quote")
+                    .with_label(&previous.slice(0..end), "this runs on into the next lines"),
+            ),
+            None if self.rest().starts_with(|next| is_curly_quote(next) || next == '<') => {
+                self.fail_at_token(message, "")
+            }
+            None => {
+                let tail = if text.starts_with(['{', '[']) {
+                    previous.slice(text.len() - 1..text.len())
+                } else {
+                    previous.clone()
+                };
+                self.fail(
+                    Diagnostic::error(codes::JSON_SYNTAX, message)
+                        .with_label(&tail, "it belongs after this")
+                        .with_fixes(fix),
+                );
+            }
+        }
+    }
+
+    /// At the next character. One that has no place in any JSON gets a message of its own.
+    #[cold]
+    pub(super) fn fail_at_token(&mut self, message: &str, label: &str) {
+        let Some(next) = self.rest().chars().next() else {
+            let text = self.text.trim_end();
+            let last = text.char_indices().next_back().map_or(0, |(at, _)| at);
+            return self.fail_at(last..text.len(), message, "the text ends here", None);
+        };
+        let place = self.at..self.at + next.len_utf8();
+        match next {
+            _ if is_curly_quote(next) => {
+                let message = format!("`{next}` is a curly quote, as word processors type them");
+                self.fail_at(place, &message, "JSON needs a straight `\"` here", None)
+            }
+            '<' => self.fail_at(place, "XML follows JSON in one file", "put this in a file of its own", None),
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\0'..='\u{1f}' => {
+                let fix = Fix::replace("Remove it", &self.span.slice(place.clone()), "");
+                let message = format!("an invisible character, U+{:04X}, stands between the values", next as u32);
+                self.fail_at(place, &message, "it is here", Some(fix))
+            }
+            _ => self.fail_at(place, message, label, None),
+        }
+    }
+
+    #[cold]
+    pub(super) fn fail_at(&mut self, place: Range<usize>, message: &str, label: &str, fix: Option<Fix>) {
+        self.fail(
+            Diagnostic::error(codes::JSON_SYNTAX, message).with_label(&self.span.slice(place), label).with_fixes(fix),
+        );
+    }
+
+    fn fail(&mut self, error: Diagnostic) {
+        self.error.get_or_insert(error);
+        self.at = self.text.len();
+    }
+}
+
+fn is_curly_quote(character: char) -> bool {
+    matches!(character, '“' | '”' | '„' | '‘' | '’')
+}
