@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
-import { lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
+import { diagnosticCount, lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type Transaction } from "@codemirror/state";
 import {
   drawSelection,
@@ -18,7 +18,8 @@ import type { Span, WorkspaceFile } from "../core/messages";
 import { chooseAtCursor, chooseNothing, chosenArrow, chosenCard, cursor } from "../selection";
 import { withText } from "../session";
 import { answer, applyFix, change, isAnswerCurrent, isReadOnly, openings, reveal, revealed, session } from "../state";
-import { foldingByIndent, languageOf } from "./languages";
+import { foldingByIndent } from "./folding";
+import { languageOf } from "./languages";
 import { look } from "./look";
 import { overtyping } from "./overtyping";
 import { pasting } from "./pasting";
@@ -59,7 +60,7 @@ class FileEditor {
   #isFollowing = false;
   /** The text was just opened or pasted whole, and the person has not moved in it. */
   #isFresh = true;
-  /** The person moved the cursor before there was an answer to choose from. */
+  /** The cursor moved before there was an answer to choose from, or what is chosen may have been renamed. */
   #isChoiceOwed = false;
 
   constructor(root: ShadowRoot) {
@@ -95,6 +96,7 @@ class FileEditor {
   underline(marks: Underline[]): void {
     const fault = this.#isFresh ? marks.find(({ severity }) => severity !== "info") : undefined;
     this.#isFresh = false;
+    if (marks.length === 0 && diagnosticCount(this.view.state) === 0) return;
     this.view.dispatch(setDiagnostics(this.view.state, marks), { effects: fault ? centre(fault.from) : [] });
   }
 
@@ -130,7 +132,8 @@ class FileEditor {
     if (docChanged) this.#shown = { name, text: fileText(state.doc, lineEndOf(text)) };
     if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
     const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
-    if (docChanged || selectionSet) this.#isChoiceOwed = isByHand && !docChanged && !isAnswerCurrent.value;
+    if (docChanged) this.#isChoiceOwed = chosenCard.value !== undefined && !this.#isFresh;
+    else if (selectionSet) this.#isChoiceOwed = isByHand && !isAnswerCurrent.value;
     if (docChanged) change(withText(session.value, name, this.#shown.text));
     else if (selectionSet && isAnswerCurrent.value && !chooseAtCursor()) {
       if (isByHand && (chosenCard.value || chosenArrow.value)) chooseNothing();

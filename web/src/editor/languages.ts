@@ -1,5 +1,4 @@
-import { foldService, type Language, StreamLanguage, type StringStream } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import { type Language, StreamLanguage, type StringStream } from "@codemirror/language";
 import type { WorkspaceFile } from "../core/messages";
 import { grammar, type Mode } from "./grammar";
 
@@ -65,20 +64,3 @@ export function languageOf({ name, text }: WorkspaceFile): Language {
     ? hcl
     : json;
 }
-
-const indentOf = (text: string): number => text.search(/\S/);
-
-/** A line folds the more deeply indented ones below it, in any language. */
-export const foldingByIndent: Extension = foldService.of(({ doc }, start, from) => {
-  const line = doc.lineAt(start);
-  const indent = indentOf(line.text);
-  if (indent < 0 || line.number === doc.lines) return null;
-  let [to, position] = [from, from];
-  for (const text of doc.iterLines(line.number + 1)) {
-    const own = indentOf(text);
-    if (own >= 0 && own <= indent) break;
-    position += text.length + 1;
-    if (own >= 0) to = position;
-  }
-  return to > from ? { from, to } : null;
-});
