@@ -45,6 +45,15 @@ const diagnostics = (count) => [
   template({ resources: times(count, (index) => resource(`r${index}`, { dependsOn: [`missing-${index}`] })) }),
 ];
 
+function folders(count) {
+  const declared = template({ parameters, resources: [resource("[parameters('prefix')]")] });
+  const pair = (index) => [
+    { ...declared, name: `${index}/main.json` },
+    { name: `${index}/main.parameters.json`, text: JSON.stringify({ prefix: { value: `shop${index}` } }) },
+  ];
+  return times(count, pair).flat();
+}
+
 function terraformBlocks(count) {
   const block = (index) => `resource "azurerm_storage_account" "s${index}" {
   name = format("store%d", ${index})
@@ -60,6 +69,7 @@ export const kinds = [
   ["variables in a chain", 50, variables],
   ["items on one line", 2000, oneLine],
   ["diagnostics", 40, diagnostics],
+  ["templates, each with a parameter file", 40, folders],
   ["Terraform blocks", 200, terraformBlocks],
   ["nodes, with 50 services", 100, (nodes) => largeCluster({ nodes, services: 50, partitions: 4 })],
 ];

@@ -5,13 +5,10 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::codes;
-use super::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::limits;
 use crate::sorting::Sorting;
 use crate::source::Span;
-use crate::value::Value;
-use crate::wording::quoted;
 
 /// The steps of Azure's validation, in its order. It stops at the first fault of the first step that has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,54 +61,6 @@ pub struct Faults {
     /// A fault in a loop is told once, not once for each member.
     seen: RefCell<FxHashSet<(Span, Code)>>,
     spans_with_error: RefCell<FxHashSet<Span>>,
-}
-
-/// The unknown, if any, that decides whether a part of the template is deployed at all.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Doubt(Option<String>);
-
-impl Doubt {
-    pub const NONE: Doubt = Doubt(None);
-
-    pub fn condition(condition: &Value) -> Doubt {
-        Doubt(Some(format!("{} is true", quoted(condition))))
-    }
-
-    pub fn count(count: &Value) -> Doubt {
-        Doubt(Some(format!("{} is above 0", quoted(count))))
-    }
-
-    /// The engine of mid 2024 does. Widely used modules rely on today's Azure not doing so.
-    pub fn skipped_existing() -> Doubt {
-        Doubt(Some("Azure evaluates an `existing` resource whose condition is false".to_owned()))
-    }
-
-    pub fn assumed_group(context: &Context) -> Doubt {
-        Doubt(Some(format!(
-            "the resource group is like the assumed one, {} in {}",
-            quoted(&context.resource_group),
-            quoted(&context.location)
-        )))
-    }
-
-    pub fn or(&self, other: &Doubt) -> Doubt {
-        Doubt(self.0.clone().or_else(|| other.0.clone()))
-    }
-
-    pub fn is_sure(&self) -> bool {
-        self.0.is_none()
-    }
-
-    /// An error must hold whatever the unknowns turn out to be, so in doubt it is a warning.
-    pub fn soften(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        match &self.0 {
-            Some(doubt) if diagnostic.is_error() => {
-                diagnostic.severity = Severity::Warning;
-                diagnostic.with_note(format!("This fails only if {doubt}, which is not known here."))
-            }
-            _ => diagnostic,
-        }
-    }
 }
 
 impl Faults {

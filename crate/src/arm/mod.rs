@@ -6,6 +6,7 @@ pub mod context;
 mod dependencies;
 mod deploy;
 mod dotnet;
+mod doubt;
 pub mod embedded;
 pub mod evaluate;
 mod expand;
@@ -24,6 +25,8 @@ pub mod resource_id;
 pub mod scope;
 mod session;
 mod shape;
+mod spelling;
+mod stand_ins;
 pub mod template;
 pub mod types;
 pub mod watch;
@@ -33,8 +36,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 pub use api_version::SETTINGS_CHOOSE;
-pub use faults::Doubt;
-pub use naming::{explain_edge, noun};
+pub use doubt::Doubt;
+pub use naming::{explain_edge, noun, titled};
 pub use template::TemplateFile;
 
 use self::context::Context;

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::faults::Doubt;
-pub use super::naming::titled;
+use super::doubt::Doubt;
 use super::request::Supplied;
 use super::resource_id::ResourceId;
 use super::scope::Scope;

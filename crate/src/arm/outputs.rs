@@ -1,9 +1,10 @@
 //! A template's outputs: validation decides which there are, and the deployment's end gives their values.
 
 use super::codes;
+use super::doubt::Doubt;
 use super::evaluate::{Evaluator, Frame, Loops, Place, Read, Runtime};
 use super::expression::is_expression;
-use super::faults::{Doubt, Stage};
+use super::faults::Stage;
 use super::template::structure;
 use super::types::{self, Type};
 use crate::diagnostic::{Diagnostic, Fix};
@@ -91,8 +92,7 @@ impl<'a> Output<'a> {
         let is_plain =
             node.members().iter().all(|member| ["type", "value", "condition", "metadata"].contains(&&*member.key));
         let (kind, written) = (types::name_of(value.kind()?)?, node.get("type")?);
-        let is_secure = written.as_str()?.to_ascii_lowercase().starts_with("secure");
-        (is_plain && !is_secure && written.is_written_string())
+        (is_plain && !types::is_declared_secure(node) && written.is_written_string())
             .then(|| Fix::replace(format!("Change its type to `{kind}`"), &written.span, json::spell(&kind)))
     }
 

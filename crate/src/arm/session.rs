@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Inputs;
 use super::context::Context;
-use super::embedded::fill_holes;
 use super::expression::{self, Expr, SyntaxError};
 use super::links::Links;
+use super::stand_ins::fill_holes;
 use super::watch::Watch;
 use crate::budget::Budget;
 use crate::value::{SharedStr, StandIns};

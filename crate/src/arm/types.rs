@@ -108,6 +108,10 @@ pub fn layers<'a>(declaration: &'a Node, root: &'a Node) -> impl Iterator<Item =
     std::iter::successors(Some(declaration), follow).take(LONGEST_REFERENCE_CHAIN)
 }
 
+pub fn is_declared_secure(layer: &Node) -> bool {
+    layer.get("type").and_then(Node::as_str).is_some_and(|name| name.to_ascii_lowercase().starts_with("secure"))
+}
+
 impl<'a> Type<'a> {
     pub fn of(declaration: &'a Node, template: &'a Template) -> Type<'a> {
         Type { template, layers: layers(declaration, &template.root).collect() }
@@ -123,7 +127,7 @@ impl<'a> Type<'a> {
     }
 
     pub fn is_secure(&self) -> bool {
-        self.get("type").and_then(Node::as_str).is_some_and(|name| name.to_ascii_lowercase().starts_with("secure"))
+        self.layers.iter().copied().any(is_declared_secure)
     }
 
     pub fn is_nullable(&self) -> bool {

@@ -9,7 +9,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 pub use self::text::PastedError;
-use crate::arm::model::{Deployment, titled};
+use crate::arm::model::Deployment;
+use crate::arm::titled;
 use crate::codes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Node;
+use super::{Content, Node};
 use crate::source::Span;
-use crate::value::{AnyCase, Caseless, SharedStr, same_ignoring_case};
+use crate::value::{AnyCase, Caseless, SharedStr, Value, same_ignoring_case};
 
 /// Up to this many members, a scan is quicker than building an index.
 const FEW: usize = 64;
@@ -25,15 +25,29 @@ pub struct Member {
 #[derive(Clone, Debug)]
 pub struct Members {
     list: Rc<[Member]>,
+    /// A bit for each key's [`sign`]. Most members that are looked for are absent, and this tells at once.
+    signs: u32,
     /// Only a wide object has one, and builds it on first use.
     index: Option<Rc<OnceCell<Index>>>,
 }
 
 type Index = IndexMap<Caseless, usize, FxBuildHasher>;
 
+impl Member {
+    /// The key as a string of its own, since it too may be an expression.
+    pub fn key_node(&self) -> Node {
+        Node { span: self.key_span.clone(), content: Content::Leaf(Value::String(self.key.clone())) }
+    }
+}
+
 impl Members {
     /// The last of that name, in any letter case.
+    #[inline]
     pub fn named(&self, key: &str) -> Option<&Member> {
+        if self.signs & sign(key) == 0 { None } else { self.search(key) }
+    }
+
+    fn search(&self, key: &str) -> Option<&Member> {
         match &self.index {
             Some(index) => self.look_up(index, key),
             None if key.is_ascii() => self.iter().rfind(|member| member.key.eq_ignore_ascii_case(key)),
@@ -48,6 +62,13 @@ impl Members {
     }
 }
 
+/// One bit, the same in any letter case, and known at compile time for a literal key.
+#[inline(always)]
+fn sign(key: &str) -> u32 {
+    let fold = |byte: Option<&u8>| byte.filter(|byte| byte.is_ascii()).map_or(0, |byte| u32::from(byte | 0x20));
+    1 << ((fold(key.as_bytes().first()) + 5 * fold(key.as_bytes().last())) % u32::BITS)
+}
+
 impl Deref for Members {
     type Target = [Member];
 
@@ -59,6 +80,10 @@ impl Deref for Members {
 impl FromIterator<Member> for Members {
     fn from_iter<I: IntoIterator<Item = Member>>(members: I) -> Members {
         let list: Rc<[Member]> = members.into_iter().collect();
-        Members { index: (list.len() > FEW).then(Rc::default), list }
+        Members {
+            signs: list.iter().fold(0, |signs, member| signs | sign(&member.key)),
+            index: (list.len() > FEW).then(Rc::default),
+            list,
+        }
     }
 }

@@ -93,11 +93,13 @@ impl Node {
     }
 
     /// The last member of that name, in any letter case.
+    #[inline]
     pub fn member(&self, key: &str) -> Option<&Member> {
         if let Content::Object(members) = &self.content { members.named(key) } else { None }
     }
 
     /// The value of [`Node::member`]. A null counts as absent, as it does for Azure's readers.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.member(key).map(|member| &member.value).filter(|node| !matches!(node.leaf(), Some(Value::Null)))
     }

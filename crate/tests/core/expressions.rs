@@ -56,3 +56,9 @@ fn the_clock_and_new_guids_come_only_from_the_options() {
     assert_eq!(fixed.deployment()["parameters"]["day"], "2031-05-06");
     assert_eq!(text(&fixed.deployment()["parameters"]["id"]).len(), 36);
 }
+
+#[test]
+fn a_lone_expression_that_does_not_parse_is_told_so() {
+    let fault = rehearse::evaluate("[add(1]", serde_json::from_value(json!({ "files": [] })).unwrap()).unwrap_err();
+    assert_eq!(fault.message, "this expression cannot be read: this `(` is never closed");
+}

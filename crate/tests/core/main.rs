@@ -11,6 +11,7 @@ mod fixes;
 mod fixes_are_sound;
 mod hazards;
 mod help;
+mod large_inputs;
 mod nested;
 mod pasted_errors;
 mod queries;

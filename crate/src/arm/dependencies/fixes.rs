@@ -1,9 +1,9 @@
 //! Edits to `dependsOn`.
 
-use super::spelling::id_entry;
 use crate::arm::evaluate::within_string;
 use crate::arm::model::{Authoring, Cause, Resource, Rule};
 use crate::arm::naming::{noun, titled};
+use crate::arm::spelling::id_entry;
 use crate::diagnostic::Fix;
 use crate::sorting::Sorting;
 use crate::source::Span;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::matching::{Links, Matcher, Mention};
-use super::spelling::reads_index;
 use crate::arm::evaluate::Frame;
 use crate::arm::faults::{MatchingStep, Stage};
 use crate::arm::model::{Resource, Rule};
 use crate::arm::resource_id::{Key, Target};
+use crate::arm::spelling::reads_index;
 use crate::arm::{codes, expand};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Graph;

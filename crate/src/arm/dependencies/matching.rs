@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{EDGE_COST, Index};
+use crate::arm::doubt::Doubt;
 use crate::arm::evaluate::{Evaluator, Read};
 use crate::arm::expand::{Expansion, Mentions};
-use crate::arm::faults::{Doubt, MatchingStep, Stage};
+use crate::arm::faults::{MatchingStep, Stage};
 use crate::arm::model::{Cause, Edge, Resource, Rule};
 use crate::arm::resource_id::{ResourceId, Target};
 use crate::diagnostic::{Diagnostic, Fix};

@@ -10,7 +10,6 @@ mod matching;
 mod not_found;
 mod reads;
 mod skipped;
-pub mod spelling;
 mod unmatched;
 
 use rustc_hash::FxHashSet;

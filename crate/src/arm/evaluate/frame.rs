@@ -1,6 +1,7 @@
 //! What an expression can see from where it stands, and who is blamed if it fails.
 
-use crate::arm::faults::{Doubt, Stage};
+use crate::arm::doubt::Doubt;
+use crate::arm::faults::Stage;
 use crate::arm::resource_id::ResourceId;
 use crate::syntax::Node;
 use crate::value::{Hole, Object, Text, Value, same_ignoring_case};

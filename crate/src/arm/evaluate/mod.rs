@@ -3,6 +3,7 @@
 mod describe;
 mod frame;
 mod missing_symbol;
+mod parameters;
 pub mod provenance;
 mod reads;
 mod site;

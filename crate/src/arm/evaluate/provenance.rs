@@ -7,7 +7,6 @@ use crate::arm::model::{Authoring, Deployment};
 use crate::arm::{codes, types};
 use crate::diagnostic::{Code, Diagnostic, Label};
 use crate::source::Span;
-use crate::syntax::Node;
 use crate::value::{Value, same_ignoring_case};
 use crate::wording::quoted;
 
@@ -123,14 +122,12 @@ impl Step {
             (value, node, name) = (part, node.and_then(|node| node.get(member)), format!("{name}.{member}"));
             place = node.map_or(place, |node| node.span.clone());
         }
-        let is_secure = |layer: &Node| {
-            layer.get("type").and_then(Node::as_str).is_some_and(|kind| kind.to_ascii_lowercase().starts_with("secure"))
-        };
         Some(Step {
             subject: format!("the {} {}", read.section, quoted(name)),
             place,
             value: Some(value.clone()).filter(|value| !matches!(value, Value::Failed(_))),
-            is_secure: read.section == Section::Parameters && types::layers(declared, &authoring.root).any(is_secure),
+            is_secure: read.section == Section::Parameters
+                && types::layers(declared, &authoring.root).any(types::is_declared_secure),
         })
     }
 }

@@ -6,20 +6,19 @@ use std::fmt;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::parameters::describe_undeclared;
 use super::tree::{Loops, PropertyLoop};
-use super::{Evaluator, Frame, Place};
+use super::{Evaluator, Frame};
 use crate::arm::codes;
 use crate::arm::faults::{Faults, Stage};
 use crate::arm::functions::{Fault, Outcome};
 use crate::arm::request::{Request, Supplied};
 use crate::arm::template::{Template, structure};
-use crate::arm::types::Type;
-use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::{Node, json};
+use crate::syntax::{Member, Node};
 use crate::value::{AnyCase, Caseless, Hole, Object, SharedStr, Value};
-use crate::wording::{closest, counted, listed, quoted};
+use crate::wording::{listed, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
@@ -27,23 +26,23 @@ pub enum Section {
     Variables,
 }
 
-type Table = IndexMap<Caseless, Symbol, FxBuildHasher>;
+pub(super) type Table = IndexMap<Caseless, Symbol, FxBuildHasher>;
 
 pub struct Symbols {
-    parameters: Table,
+    pub(super) parameters: Table,
     variables: Table,
     /// The names being evaluated, outermost first.
     open: RefCell<Vec<SharedStr>>,
 }
 
-struct Symbol {
-    name: SharedStr,
-    name_span: Span,
-    definition: Definition,
+pub(super) struct Symbol {
+    pub name: SharedStr,
+    pub name_span: Span,
+    pub definition: Definition,
     state: RefCell<State>,
 }
 
-enum Definition {
+pub(super) enum Definition {
     Parameter { declaration: Node, supplied: Option<Supplied> },
     Variable(Node),
     Loop(PropertyLoop),
@@ -63,17 +62,11 @@ impl Symbol {
             Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Waiting) },
         )
     }
-
-    /// A parameter with no value from anywhere.
-    fn is_unset(&self, template: &Template) -> bool {
-        matches!(&self.definition, Definition::Parameter { declaration, supplied: None }
-            if declaration.get("defaultValue").is_none() && !Type::of(declaration, template).is_nullable())
-    }
 }
 
 impl Symbols {
     pub fn declare(template: &Template, request: &Request, faults: &Faults) -> Symbols {
-        let parameter = |member: &crate::syntax::Member| {
+        let parameter = |member: &Member| {
             Symbol::entry(
                 member.key.clone(),
                 &member.key_span,
@@ -129,19 +122,6 @@ impl Symbols {
     }
 }
 
-fn describe_undeclared(given: &Supplied, declared: &Table, template: &Template) -> Diagnostic {
-    let is_free = |symbol: &&Symbol| matches!(symbol.definition, Definition::Parameter { supplied: None, .. });
-    let meant = closest(&given.name, declared.values().filter(is_free).map(|symbol| &*symbol.name));
-    let written = given.name_span.as_ref().filter(|span| json::string_at(span).as_deref() == Some(&given.name));
-    let message = format!("a value is given for {}, but the template has no such parameter", quoted(&given.name));
-    Diagnostic::error(codes::UNDECLARED_PARAMETER, message).with_slip(
-        given.name_span.as_ref().unwrap_or(&template.root.opening()),
-        meant,
-        "remove this value, or declare the parameter",
-        |meant| written.map(|_| json::spell(meant)),
-    )
-}
-
 impl Evaluator<'_> {
     /// None if there is no such symbol.
     pub fn symbol(&self, section: Section, name: &str) -> Option<Outcome> {
@@ -168,42 +148,6 @@ impl Evaluator<'_> {
             (symbol.name.clone(), if is_affordable { value } else { Value::Null })
         };
         Object::of_distinct(self.symbols.table(section).values().map(value).collect()).into()
-    }
-
-    fn report_unset_parameters(&self) {
-        let unset: Vec<&Symbol> =
-            self.symbols.parameters.values().filter(|symbol| symbol.is_unset(self.template)).collect();
-        if self.request.has_all_parameters {
-            let remedy = match self.request.callers.is_empty() {
-                true => "Give it a value in the parameter file, or a `defaultValue` here.",
-                false => {
-                    "A nested template inherits nothing. Pass it under the deployment's `properties.parameters`, as `{ \"value\": … }`."
-                }
-            };
-            for symbol in unset {
-                let fault = Diagnostic::error(
-                    codes::MISSING_PARAMETER,
-                    format!("the parameter {} has no value", quoted(&symbol.name)),
-                );
-                self.faults.add(
-                    Stage::Parameters,
-                    fault
-                        .with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied")
-                        .with_note(remedy),
-                );
-            }
-        } else if let Some(first) = unset.first().filter(|_| self.request.callers.is_empty()) {
-            let message = format!(
-                "no value for {}: {}",
-                counted(unset.len(), "parameter"),
-                listed(unset.iter().map(|symbol| quoted(&symbol.name)))
-            );
-            let note = Diagnostic::note(codes::MISSING_PARAMETER, message)
-                .with_label(&first.name_span, "this has no `defaultValue`");
-            self.faults.advise(
-                note.with_note("Unknown parts of a name show in braces. Add a parameter file to fill them in."),
-            );
-        }
     }
 
     fn read(&self, symbol: &Symbol) -> Outcome {
@@ -252,39 +196,6 @@ impl Evaluator<'_> {
         let advice =
             "this closes the circle, even if it reads only one member; move what is shared into a variable of its own";
         Fault::new(codes::VARIABLE_CYCLE, message).advising(advice)
-    }
-
-    #[inline(never)]
-    fn parameter(&self, symbol: &Symbol, declaration: &Node, supplied: Option<&Supplied>) -> Value {
-        let declared = Type::of(declaration, self.template);
-        let assumptions = self.assumptions_read();
-        let (value, span) = match (supplied, declaration.get("defaultValue")) {
-            (Some(given), _) => {
-                if self.request.rests_on_assumption {
-                    self.read_assumption();
-                }
-                (given.value.clone(), given.value_span.as_ref().unwrap_or(&symbol.name_span))
-            }
-            (None, Some(default)) if !self.request.has_hidden_parameters => {
-                let frame = Frame { place: Place::ParameterDefault, ..Frame::new(default, Stage::Parameters) };
-                (self.tree(default, Loops::AreData, frame), &default.span)
-            }
-            (None, None) if declared.is_nullable() && !self.request.has_hidden_parameters => return Value::Null,
-            _ => return declared.narrow(Hole::new(&symbol.name, None, self.request.name.key()).into()),
-        };
-        let Err(mismatch) = declared.check(&value, &self.session.budget) else { return declared.narrow(value) };
-        let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
-        let fault = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
-            .with_label(span, if supplied.is_some() { "this is the value given" } else { "this is its default" })
-            .with_label(&mismatch.rule, "this is the rule")
-            .with_fixes(declared.corrections(&value, span, &self.session.budget));
-        if mismatch.hangs_on_value && self.assumptions_read() > assumptions {
-            self.excuse(fault);
-        } else {
-            self.faults.add(Stage::Parameters, fault);
-        }
-        // A value of the wrong type would only make more faults wherever it is read.
-        if mismatch.hangs_on_value { value } else { Value::Failed(message.into()) }
     }
 }
 

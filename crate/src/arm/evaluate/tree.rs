@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::{Binding, Evaluator, Frame};
 use crate::arm::api_version;
 use crate::arm::codes;
+use crate::arm::doubt::Doubt;
 use crate::arm::expression::{Reading, reading};
-use crate::arm::faults::{Doubt, Stage};
+use crate::arm::faults::Stage;
 use crate::arm::template::{MOST_RESOURCES, structure};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Content, Member, Node};
@@ -43,12 +44,6 @@ impl PropertyLoop {
         };
         (member.key.eq_ignore_ascii_case("copy") && member.value.is_array())
             .then(|| member.value.items().iter().map(read).collect())?
-    }
-}
-
-impl Member {
-    pub(super) fn key_node(&self) -> Node {
-        Node { span: self.key_span.clone(), content: Content::Leaf(Value::String(self.key.clone())) }
     }
 }
 

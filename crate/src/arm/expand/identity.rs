@@ -1,12 +1,13 @@
 //! A resource's type, name, id and condition.
 
 use super::{Expander, blank};
-use crate::arm::dependencies::spelling::{expression_at, name_expressions, spell_expression};
+use crate::arm::doubt::Doubt;
 use crate::arm::evaluate::Frame;
-use crate::arm::faults::{Doubt, Stage};
+use crate::arm::faults::Stage;
 use crate::arm::model::{Resource, is_deployment_type};
 use crate::arm::naming::titled;
 use crate::arm::resource_id::ResourceId;
+use crate::arm::spelling::{expression_at, name_expressions, spell_expression};
 use crate::arm::template::{self, structure};
 use crate::arm::{codes, nested};
 use crate::diagnostic::{Diagnostic, Fix};

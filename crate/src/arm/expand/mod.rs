@@ -4,8 +4,9 @@ mod body;
 mod identity;
 mod loops;
 
+use crate::arm::doubt::Doubt;
 use crate::arm::evaluate::{Binding, Evaluator, Frame, Loops, Read, describe_kind};
-use crate::arm::faults::{Doubt, Stage};
+use crate::arm::faults::Stage;
 use crate::arm::model::{LoopMember, Resource};
 use crate::arm::resource_id::ResourceId;
 use crate::arm::template::{MOST_RESOURCES, structure};

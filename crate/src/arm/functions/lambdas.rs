@@ -1,7 +1,7 @@
 //! Functions that take a `lambda`.
 
 use super::Body::Lazy;
-use super::merging::{Caseless, into_object};
+use super::merging::{ByName, into_object};
 use super::{ANY, ARRAY, Fault, Function, MANY, OBJECT, function};
 use crate::arm::codes;
 use crate::arm::evaluate::{Binding, Evaluated, Failure, Frame, Site};
@@ -169,7 +169,7 @@ fn merge_sort(items: &[Value], is_before: &Lambda) -> Attempt<Vec<Value>> {
 fn to_object(site: &Site, items: &[Value]) -> Attempt {
     let key_of = Lambda::read(site, 1, 1, 1)?;
     let value_of = (site.call.arguments.len() > 2).then(|| Lambda::read(site, 2, 1, 1)).transpose()?;
-    let mut members = Caseless::default();
+    let mut members = ByName::default();
     for item in items.chunks(1) {
         let Some(Value::String(key)) = key_of.apply_for(Kind::String, item)? else { return Ok(None) };
         let value = value_of.as_ref().map_or_else(|| Ok(item[0].clone()), |lambda| lambda.apply(item))?;
@@ -183,7 +183,7 @@ fn to_object(site: &Site, items: &[Value]) -> Attempt {
 
 fn group_by(site: &Site, items: &[Value]) -> Attempt {
     let key_of = Lambda::read(site, 1, 1, 1)?;
-    let mut groups = Caseless::<Vec<Value>>::default();
+    let mut groups = ByName::<Vec<Value>>::default();
     for item in items.chunks(1) {
         let Some(Value::String(key)) = key_of.apply_for(Kind::String, item)? else { return Ok(None) };
         site.spend(key.len())?;

@@ -19,9 +19,9 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// Members by their key in any letter case.
-pub type Caseless<T> = IndexMap<String, (SharedStr, T), rustc_hash::FxBuildHasher>;
+pub type ByName<T> = IndexMap<String, (SharedStr, T), rustc_hash::FxBuildHasher>;
 
-pub fn into_object<T: Into<Value>>(members: Caseless<T>) -> Value {
+pub fn into_object<T: Into<Value>>(members: ByName<T>) -> Value {
     Object::new(members.into_values().map(|(key, value)| (key, value.into())).collect()).into()
 }
 
@@ -96,7 +96,7 @@ fn union_objects(arguments: &Arguments) -> Outcome {
 /// A member that is written again moves to the end, so each keeps the number of its last write.
 #[derive(Default)]
 struct Merged {
-    members: Caseless<(usize, Value)>,
+    members: ByName<(usize, Value)>,
     writes: usize,
 }
 
@@ -159,7 +159,7 @@ fn flatten(arguments: &Arguments) -> Outcome {
 }
 
 fn shallow_merge(arguments: &Arguments) -> Outcome {
-    let mut merged = Caseless::default();
+    let mut merged = ByName::default();
     for item in arguments.array(0)? {
         match item {
             Value::Object(object) if object.rest().is_none() => object.iter().for_each(|(key, value)| {

@@ -3,8 +3,8 @@
 use super::name_rules::NameRule;
 use super::tree::{Item, Tree};
 use super::written::{Origin, Written};
-use crate::arm::dependencies::spelling::{expression_at, spell_expression};
 use crate::arm::expression::{is_expression, literal};
+use crate::arm::spelling::{expression_at, spell_expression};
 use crate::diagnostic::Fix;
 use crate::syntax::json;
 use crate::value::Value;

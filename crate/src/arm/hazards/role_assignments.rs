@@ -3,9 +3,9 @@
 use super::Findings;
 use super::tree::Item;
 use crate::arm::codes;
-use crate::arm::dependencies::spelling::{name_expressions, spell_expression};
 use crate::arm::expression::{self, Expr};
 use crate::arm::scope::Level;
+use crate::arm::spelling::{name_expressions, spell_expression};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::value::Text;
 use crate::wording::quoted;

@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 
 use super::written::Written;
 use crate::arm::dependencies::graph_of;
-use crate::arm::dependencies::spelling::expression_at;
-use crate::arm::faults::Doubt;
+use crate::arm::doubt::Doubt;
 use crate::arm::model::{Authoring, Deployment, Edge, Resource, Rule};
 use crate::arm::resource_id::{Key, ResourceId};
+use crate::arm::spelling::expression_at;
 use crate::graph::Reach;
 
 pub struct Tree<'a> {

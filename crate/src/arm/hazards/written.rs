@@ -1,6 +1,6 @@
 //! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
 
-use crate::arm::dependencies::spelling::expression_at;
+use crate::arm::spelling::expression_at;
 
 use crate::arm::evaluate::Section;
 use crate::arm::expression;

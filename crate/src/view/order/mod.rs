@@ -22,7 +22,7 @@ pub struct Order {
     pub file: String,
     pub width: f64,
     pub height: f64,
-    pub headings: Vec<Heading>,
+    pub headings: Vec<ColumnHeading>,
     /// An opened nested deployment comes before its contents.
     pub cards: Vec<Card>,
     pub arrows: Vec<Arrow>,
@@ -40,7 +40,7 @@ pub struct TerraformOrder {
 }
 
 #[derive(Serialize, Tsify)]
-pub struct Heading {
+pub struct ColumnHeading {
     pub text: String,
     pub x: f64,
     pub y: f64,

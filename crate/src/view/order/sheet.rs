@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use indexmap::IndexMap;
 
 use super::layout::{Layout, Rectangle};
-use super::{Arrow, Card, Heading, Look, Order};
+use super::{Arrow, Card, ColumnHeading, Look, Order};
 use crate::graph::Graph;
 use crate::sorting::Sorting;
 
@@ -126,7 +126,7 @@ impl Sheet {
 
     fn draw(self, order: &mut Order, (left, top): (f64, f64), parent: Option<usize>) {
         let headings = self.headings.into_iter().zip(&self.layout.columns);
-        order.headings.extend(headings.map(|(text, (x, _))| Heading { text, x: left + x, y: top }));
+        order.headings.extend(headings.map(|(text, (x, _))| ColumnHeading { text, x: left + x, y: top }));
         let top = top + HEADING_HEIGHT;
         let mut numbers = Vec::new();
         for (index, Entry { card, contents, .. }) in self.entries.into_iter().enumerate() {

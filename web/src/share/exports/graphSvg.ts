@@ -1,4 +1,4 @@
-import type { Arrow, Card, Heading, Order } from "../../core/messages";
+import type { Arrow, Card, ColumnHeading, Order } from "../../core/messages";
 import { plain } from "../../Prose";
 import { colours, element, escaped, fitted, picture, text, titleFont } from "./svg";
 
@@ -15,7 +15,7 @@ const head = (colour: (typeof arrowColours)[number]): string =>
     element("path", { d: "M0 .5L8 4L0 7.5z", fill: colours[colour] }),
   );
 
-const heading = ({ text: words, x, y }: Heading): string =>
+const heading = ({ text: words, x, y }: ColumnHeading): string =>
   text(words.toUpperCase(), x, y + 12, { fill: words === "Cycle" ? colours.error : colours.muted, "font-weight": 600 });
 
 function arrow({ path, reason, isInCycle, isMissing, isImplicit, isSure }: Arrow): string {

@@ -1,0 +1,56 @@
+//! Input that is large in one way gets the answer that a small one does, and no refusal.
+
+use crate::support::*;
+
+fn members(count: usize, member: impl Fn(usize) -> (String, Value)) -> Value {
+    Value::Object((0..count).map(member).collect())
+}
+
+#[test]
+fn a_slip_in_the_largest_loop_is_told_once() {
+    for entry in ["databse", "[resourceId('A.B/top', concat('databse', copyIndex()))]"] {
+        let looped = json!({ "copy": { "name": "all", "count": 799 }, "dependsOn": [entry] });
+        let resources = [resource("database", json!({})), resource("[concat('site', copyIndex())]", looped)];
+        let run = run(json!({ "resources": resources }));
+        assert_eq!(run.codes("error"), ["dependency-not-found"], "{entry}");
+        run.fixed(0).clean();
+    }
+}
+
+#[test]
+fn each_of_many_templates_gets_the_parameter_file_beside_it() {
+    let declared = template(json!({ "parameters": { "own": { "type": "int" } } })).to_string();
+    let pair = |folder: usize| {
+        let values = json!({ "own": { "value": folder } }).to_string();
+        [(format!("{folder}/main.json"), declared.clone()), (format!("{folder}/values.json"), values)]
+    };
+    let files: Vec<_> = (0..300).flat_map(pair).collect();
+    let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+    let run = run_files(&files, json!({})).clean();
+    let given: Vec<_> = list(&run.report["deployments"]).iter().map(|each| each["parameters"]["own"].clone()).collect();
+    assert_eq!(given, (0..300).map(Value::from).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_member_of_a_wide_object_is_found_in_any_letter_case() {
+    let run = run(json!({
+        "languageVersion": "2.0",
+        "resources": {},
+        "definitions": members(500, |index| (format!("Type{index}"), json!({ "type": "int", "minValue": index }))),
+        "parameters": { "size": { "$ref": "#/definitions/TYPE321", "defaultValue": 320 } },
+        "variables": { "wide": members(500, |index| (format!("Key{index}"), index.into())) },
+        "outputs": { "read": { "type": "int", "value": "[variables('wide').kEY123]" } },
+    }));
+    assert!(text(&run.first()["message"]).ends_with("at least 321"), "{}", run.first());
+    assert_eq!(run.deployment()["outputs"]["read"], 123);
+}
+
+#[test]
+fn the_first_of_very_many_faults_keeps_its_advice() {
+    let mut variables = members(5000, |index| (format!("v{index:04}"), format!("[variables('nme{index}')]").into()));
+    variables["name0"] = 1.into();
+    let run = run(json!({ "variables": variables }));
+    let diagnostics = list(&run.report["diagnostics"]);
+    assert_eq!(diagnostics.len(), 500);
+    assert_eq!(diagnostics[1]["labels"][0]["message"], "did you mean `name0`?");
+}
