@@ -1,6 +1,6 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { core } from "./core/editions";
+import { viewOf } from "./core/editions";
 import type { Diagnostic, Fix, Options, Picture, Question, Span, View, Workspace } from "./core/messages";
 import { blank, type Session, type Tab, withFix } from "./session";
 
@@ -51,7 +51,7 @@ export const shownTab = computed<Tab>(() => {
 export async function rehearse(): Promise<void> {
   const [question, opening] = [{ workspace: workspace.value, toggled: toggled.value }, openings.value];
   try {
-    const view = await core.call("view", question.workspace, question.toggled);
+    const view = await viewOf(question);
     if (!view || opening !== openings.value) return;
     batch(() => {
       answer.value = { question, view };

@@ -1,8 +1,8 @@
 // Everything that the person has made. The shown session is copied here as it changes, so opening another loses nothing.
 import { effect, signal } from "@preact/signals";
-import { plain } from "./Prose";
 import type { Session } from "./session";
 import { answer, session, workId } from "./state";
+import { plain } from "./ui/Prose";
 
 export interface Work {
   id: string;

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { exampleFile, template, test } from "./playground";
+import { exampleFile, template, test, thing } from "./playground";
 
 const badInputs = [
   ['{ "resources": [ { "name": "a" "type": ', "a comma is missing (template.json, line 1)"],
@@ -69,4 +69,11 @@ test("markup in a name stays text", async ({ app, page }) => {
   await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "<img src=x>", dependsOn: ["<b>`bold"] }]));
   await expect(app.button("Wave 1: <img src=x>")).toBeVisible();
   await expect(page.locator(".answer img, .answer b")).toHaveCount(0);
+});
+
+test("a line folds what is indented under it", async ({ app, page }) => {
+  await app.paste(template([thing("hidden"), thing("shown")]));
+  await page.locator(".cm-foldGutter [title='Fold line']").nth(2).click();
+  await expect(app.editor).not.toContainText("hidden");
+  await expect(app.editor).toContainText(/\{…\s*\},\s*\{.*shown/);
 });

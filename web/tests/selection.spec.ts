@@ -47,3 +47,12 @@ test("a file that is pasted whole scrolls to its first fault", async ({ app, pag
   await app.paste(template(sound.toSpliced(20, 0, thing("lost", "nowhere"))));
   await expect(page.locator(".cm-lintRange-error").first()).toBeInViewport();
 });
+
+test("a resource stays chosen while its name is typed", async ({ app, page }) => {
+  await app.paste(template([thing("first"), thing("second")]));
+  await expect(app.button("Wave 1: second")).toBeVisible();
+  await app.select("second");
+  await pressed(app.button("Wave 1: second"));
+  await page.keyboard.type("other");
+  await pressed(app.button("Wave 1: other"));
+});

@@ -55,13 +55,13 @@ pub fn form(
     write(&crate::query::form(read_workspace(workspace)?, file))
 }
 
-/// For the page alone; the package does not export it.
-#[wasm_bindgen(unchecked_return_type = "View")]
+/// A `View`, for the page alone. It stays JSON text, which leaves a worker far sooner than its objects would.
+#[wasm_bindgen]
 pub fn view(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     toggled: Vec<String>,
-) -> Result<JsValue, JsValue> {
-    write(&View::new(crate::analyze(read_workspace(workspace)?), &toggled))
+) -> Result<String, JsValue> {
+    to_json(&View::new(crate::analyze(read_workspace(workspace)?), &toggled))
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
@@ -71,8 +71,12 @@ fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
     })
 }
 
+fn to_json(result: &impl Serialize) -> Result<String, JsValue> {
+    serde_json::to_string(result).map_err(|error| js_sys::Error::new(&error.to_string()).into())
+}
+
 fn write(result: &impl Serialize) -> Result<JsValue, JsValue> {
-    let text = serde_json::to_string(result).map_err(|error| js_sys::Error::new(&error.to_string()))?;
+    let text = to_json(result)?;
     let parsed = js_sys::JSON::parse(&text)?;
     let has_big_integers = memchr::memmem::find(text.as_bytes(), BIG_INTEGER_MARK.as_bytes()).is_some();
     if has_big_integers { revive_big_integers(parsed) } else { Ok(parsed) }

@@ -1,10 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { classes } from "../classes";
 import type { Picture, Verdict } from "../core/messages";
-import { lazy } from "../lazy";
-import { Prose, plain } from "../Prose";
-import { Splitter } from "../Splitter";
 import type { Tab } from "../session";
 import {
   answer,
@@ -18,9 +14,13 @@ import {
   shownTab,
   workspace,
 } from "../state";
+import { classes } from "../ui/classes";
+import { lazy } from "../ui/lazy";
+import { Prose, plain } from "../ui/Prose";
+import { SeverityIcon } from "../ui/SeverityIcon";
+import { Splitter } from "../ui/Splitter";
 import { OrderTools, OrderView } from "./order/OrderView";
 import { Problems } from "./Problems";
-import { SeverityIcon } from "./SeverityIcon";
 
 const PlacementGrid = lazy(async () => (await import("./placement/PlacementGrid")).PlacementGrid);
 const ValuesView = lazy(async () => (await import("./ValuesView")).ValuesView);

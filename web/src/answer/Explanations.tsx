@@ -3,9 +3,9 @@ import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Explanation, View } from "../core/messages";
 import { goTo } from "../editor/Editor";
-import { lazy } from "../lazy";
-import { Prose } from "../Prose";
 import { answer, isAnswerCurrent, reveal } from "../state";
+import { lazy } from "../ui/lazy";
+import { Prose } from "../ui/Prose";
 import { Fixes } from "./Fixes";
 
 const HelpPage = lazy(async () => (await import("./HelpPage")).HelpPage);

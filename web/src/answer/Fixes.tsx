@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Fix } from "../core/messages";
-import { Prose } from "../Prose";
 import { applyFix, isReadOnly } from "../state";
+import { Prose } from "../ui/Prose";
 
 export function Fixes({ fixes }: { fixes: Fix[] }): JSX.Element | null {
   const offered = fixes.filter((fix) => !isReadOnly.value || fix.edits.length === 0);

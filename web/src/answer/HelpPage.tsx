@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { helpAddress } from "../../../pkg/src/help.js";
 import type { Workspace } from "../core/messages";
-import { Prose } from "../Prose";
 import { sessionOf } from "../session";
 import { isReadOnly, open } from "../state";
+import { Prose } from "../ui/Prose";
 
 /** What the manual's plugin makes of a help page. */
 export interface Brief {

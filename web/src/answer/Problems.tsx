@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { helpAddress } from "../../../pkg/src/help.js";
-import { classes } from "../classes";
 import type { Label, Problem, Span, WorkspaceFile } from "../core/messages";
 import { goTo } from "../editor/Editor";
 import { linesIn } from "../editor/positions";
-import { Prose } from "../Prose";
 import { isChosen } from "../selection";
 import { answer } from "../state";
+import { classes } from "../ui/classes";
+import { Prose } from "../ui/Prose";
+import { SeverityIcon } from "../ui/SeverityIcon";
 import { Explanations } from "./Explanations";
 import { Fixes } from "./Fixes";
-import { SeverityIcon } from "./SeverityIcon";
 
 const longestExcerpt = 90;
 const mostOpen = 3;

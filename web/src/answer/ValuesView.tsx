@@ -2,14 +2,14 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import "../styles/values.css";
-import { classes } from "../classes";
 import type { NamedValue, ResourceValue, Values } from "../core/messages";
 import { query, useQuery } from "../core/query";
 import { goTo } from "../editor/Editor";
-import { PrintedValue, SecretsSwitch } from "../PrintedValue";
-import { bringIntoSight } from "../scrolling";
 import { chosenCard } from "../selection";
 import { openings, reveal } from "../state";
+import { classes } from "../ui/classes";
+import { PrintedValue, SecretsSwitch } from "../ui/PrintedValue";
+import { bringIntoSight } from "../ui/scrolling";
 
 /** The ids of the resources whose bodies are shown, and the keys of the long values that are shown in full. */
 const opened = signal<string[]>([]);

@@ -1,6 +1,6 @@
 // Sends each call to the small edition of the core while that will do, so that the whole one is fetched only on need.
 import { CoreClient } from "./client";
-import type { Core, Workspace } from "./messages";
+import type { Core, Question, View, Workspace } from "./messages";
 
 /** From this many characters on, typing is worth the whole edition's speed. */
 const largeText = 20_000;
@@ -30,3 +30,9 @@ export const core: Pick<CoreClient, "call"> = {
     return newestCalls.get(name) === args ? (result ?? whole.call(name, ...args)) : undefined;
   },
 };
+
+/** Undefined if a newer question has replaced it. */
+export async function viewOf({ workspace, toggled }: Question): Promise<View | undefined> {
+  const json = await core.call("view", workspace, toggled);
+  return json === undefined ? undefined : JSON.parse(json);
+}

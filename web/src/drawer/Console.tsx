@@ -12,9 +12,9 @@ import { expressionLanguage } from "../editor/languages";
 import { look } from "../editor/look";
 import { overtyping } from "../editor/overtyping";
 import { useShadowRoot } from "../editor/shadow";
-import { PrintedValue } from "../PrintedValue";
-import { Prose } from "../Prose";
 import { shownOrder, workspace } from "../state";
+import { PrintedValue } from "../ui/PrintedValue";
+import { Prose } from "../ui/Prose";
 
 const mostKept = 20;
 const starters = ["resourceGroup().id", "uniqueString(resourceGroup().id)", "deployment().name"];

@@ -1,11 +1,11 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { classes } from "../classes";
 import type { Form } from "../core/messages";
 import { query, useQuery } from "../core/query";
-import { lazy } from "../lazy";
-import { Splitter } from "../Splitter";
 import { openings, shownOrder } from "../state";
+import { classes } from "../ui/classes";
+import { lazy } from "../ui/lazy";
+import { Splitter } from "../ui/Splitter";
 
 const Parameters = lazy(async () => (await import("./Parameters")).Parameters);
 const Environments = lazy(async () => (await import("./Environments")).Environments);

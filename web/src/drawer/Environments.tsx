@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import "../styles/drawer.css";
-import { SeverityIcon } from "../answer/SeverityIcon";
 import type { Form, Verdict } from "../core/messages";
 import { query } from "../core/query";
-import { Prose } from "../Prose";
 import { changeOptions, options, workspace } from "../state";
+import { Prose } from "../ui/Prose";
+import { SeverityIcon } from "../ui/SeverityIcon";
 
 /** One file at a time, so that an edit is answered in between. */
 function useVerdicts(form: Form): Map<string, Verdict> {

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import { classes } from "../classes";
 import type { Field, Value } from "../core/messages";
 import { query } from "../core/query";
 import { goTo } from "../editor/Editor";
-import { mask, showsSecrets } from "../PrintedValue";
-import { Prose } from "../Prose";
 import { answer, changeOptions, isReadOnly, options } from "../state";
+import { classes } from "../ui/classes";
+import { mask, showsSecrets } from "../ui/PrintedValue";
+import { Prose } from "../ui/Prose";
 
 /** An empty field gives no value, so this stands for the empty text. */
 const emptyText = '""';

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import "../styles/drawer.css";
 import type { Form } from "../core/messages";
-import { SecretsSwitch } from "../PrintedValue";
+import { SecretsSwitch } from "../ui/PrintedValue";
 import { ParameterField, setParameter } from "./ParameterField";
 
 export function Parameters({ form: { fields, strays } }: { form: Form }): JSX.Element {

@@ -11,8 +11,8 @@ import {
 import { type JSX, render } from "preact";
 import type { Hover } from "../core/messages";
 import { query } from "../core/query";
-import { PrintedValue } from "../PrintedValue";
 import { workspace } from "../state";
+import { PrintedValue } from "../ui/PrintedValue";
 import { goToDefinition } from "./definition";
 import { placeOf, shownText } from "./place";
 import { positionsIn } from "./positions";

@@ -1,6 +1,6 @@
 import type { Diagnostic as Underline } from "@codemirror/lint";
 import type { Fix, Problem, WorkspaceFile } from "../core/messages";
-import { plain } from "../Prose";
+import { plain } from "../ui/Prose";
 import { positionsIn } from "./positions";
 
 /** One underline for each label that points into the file. */

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { classes } from "../classes";
+import { classes } from "../ui/classes";
 
 const confirmationMs = 2000;
 

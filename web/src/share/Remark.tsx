@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { SeverityIcon } from "../answer/SeverityIcon";
+import { SeverityIcon } from "../ui/SeverityIcon";
 
 export function Remark({
   kind,

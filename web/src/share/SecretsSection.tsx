@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { counted } from "../../../pkg/src/print/text.js";
 import type { Finding, Span } from "../core/messages";
-import { Prose } from "../Prose";
+import { Prose } from "../ui/Prose";
 import type { Draft } from "./draft";
 import { Remark } from "./Remark";
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { lazy } from "../lazy";
+import { lazy } from "../ui/lazy";
 
 const ShareDialog = lazy(async () => (await import("./ShareDialog")).ShareDialog);
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { counted, shortened } from "../../../pkg/src/print/text.js";
 import type { Workspace } from "../core/messages";
-import { plain } from "../Prose";
+import { plain } from "../ui/Prose";
 import type { Draft } from "./draft";
 import { Remark } from "./Remark";
 

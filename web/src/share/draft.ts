@@ -106,7 +106,7 @@ export class Draft {
     const hasLostSecrets = !this.keepsSecrets.value && !shrinking && Boolean(this.secrets.value?.leftOut.length);
     const before = hasLostSecrets ? await core.call("analyze", withoutValues(this.session)) : undefined;
     const report = await core.call("analyze", withoutValues(shared));
-    const view = await core.call("view", shared, this.session.toggled);
+    const view = await viewOf({ workspace: shared, toggled: this.session.toggled });
     return report && view && { report, view, change: before && answerChange(before, report) };
   }
 }

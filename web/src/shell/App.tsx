@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { lazy } from "../lazy";
 import { ShareButton } from "../share/ShareButton";
 import { isEdited, options } from "../state";
 import { isSaving } from "../storage/autosave";
+import { lazy } from "../ui/lazy";
 import { Popover } from "./Popover";
 import { Workbench } from "./Workbench";
 

@@ -1,11 +1,11 @@
 import { strToU8, zipSync } from "fflate";
 import type { JSX } from "preact";
-import { SeverityIcon } from "../answer/SeverityIcon";
 import { download } from "../download";
 import { openSearchPanel } from "../editor/assistance";
 import { editorView } from "../editor/Editor";
 import { shownText } from "../editor/place";
 import { change, files, isReadOnly, session } from "../state";
+import { SeverityIcon } from "../ui/SeverityIcon";
 import { mostUnlisted, renaming, severities } from "./FileTabs";
 import { openPicked } from "./openFiles";
 import { closePopover } from "./Popover";

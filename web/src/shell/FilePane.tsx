@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { Drawer } from "../drawer/Drawer";
 import { Editor } from "../editor/Editor";
 import { offer } from "../editor/pasting";
-import { Prose } from "../Prose";
 import { files, undo, undoable } from "../state";
+import { Prose } from "../ui/Prose";
 import { FileTabs } from "./FileTabs";
 
 /** What may be done about the last change: take it back, or put a paste elsewhere. */

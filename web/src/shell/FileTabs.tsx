@@ -1,14 +1,14 @@
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { SeverityIcon } from "../answer/SeverityIcon";
 import type { Severity } from "../core/messages";
 import { focusEditor } from "../editor/Editor";
-import { lazy } from "../lazy";
 import { notify } from "../notices";
-import { bringIntoSight } from "../scrolling";
 import { renamed, withFile, withoutFile } from "../session";
 import { answer, change, changeUndoably, files, isReadOnly, session } from "../state";
+import { lazy } from "../ui/lazy";
+import { SeverityIcon } from "../ui/SeverityIcon";
+import { bringIntoSight } from "../ui/scrolling";
 import { openPicked } from "./openFiles";
 import { Popover } from "./Popover";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { SeverityIcon } from "../answer/SeverityIcon";
 import { dismiss, notices } from "../notices";
-import { Prose } from "../Prose";
+import { Prose } from "../ui/Prose";
+import { SeverityIcon } from "../ui/SeverityIcon";
 
 export function Notices(): JSX.Element {
   return (

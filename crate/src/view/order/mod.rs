@@ -40,8 +40,10 @@ pub struct TerraformOrder {
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct ColumnHeading {
     pub text: String,
+    pub is_cycle: bool,
     pub x: f64,
     pub y: f64,
 }

@@ -9,6 +9,7 @@ use super::{Arrow, Card, ColumnHeading, Look, Order};
 use crate::graph::Graph;
 use crate::sorting::Sorting;
 
+const CYCLE: &str = "Cycle";
 const HEADING_HEIGHT: f64 = 26.0;
 const CARD_HEIGHT: f64 = 44.0;
 /// What stands above the contents of an opened card.
@@ -126,7 +127,12 @@ impl Sheet {
 
     fn draw(self, order: &mut Order, (left, top): (f64, f64), parent: Option<usize>) {
         let headings = self.headings.into_iter().zip(&self.layout.columns);
-        order.headings.extend(headings.map(|(text, (x, _))| ColumnHeading { text, x: left + x, y: top }));
+        order.headings.extend(headings.map(|(text, (x, _))| ColumnHeading {
+            is_cycle: text == CYCLE,
+            text,
+            x: left + x,
+            y: top,
+        }));
         let top = top + HEADING_HEIGHT;
         let mut numbers = Vec::new();
         for (index, Entry { card, contents, .. }) in self.entries.into_iter().enumerate() {
@@ -150,7 +156,7 @@ impl Sheet {
 fn heading(column: Column, has_cycle: bool) -> String {
     match column {
         Column::Wave(number) => format!("Wave {}", number + 1),
-        Column::HeldUp(_) if has_cycle => "Cycle".to_owned(),
+        Column::HeldUp(_) if has_cycle => CYCLE.to_owned(),
         Column::HeldUp(_) => "Held up".to_owned(),
         Column::Skipped => "Skipped".to_owned(),
     }

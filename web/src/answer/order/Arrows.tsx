@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { classes } from "../../classes";
 import type { Arrow, Order } from "../../core/messages";
-import { plain } from "../../Prose";
 import { chooseArrow } from "../../selection";
+import { classes } from "../../ui/classes";
+import { plain } from "../../ui/Prose";
 import { lightOf } from "./lighting";
 
 const heads = ["plain", "chain", "before", "after", "cycle", "missing"];

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import type { Arrow, Card, Order, Span } from "../../core/messages";
 import { goTo } from "../../editor/Editor";
 import { linesIn } from "../../editor/positions";
-import { Prose } from "../../Prose";
 import { chooseArrow, chooseCard, chooseNothing, chosenArrow, chosenCard } from "../../selection";
 import { answer, change } from "../../state";
+import { Prose } from "../../ui/Prose";
 import { lights } from "./lighting";
 
 const longestExcerpt = 300;

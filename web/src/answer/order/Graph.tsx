@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { classes } from "../../classes";
 import type { Card, Order } from "../../core/messages";
-import { bringIntoSight } from "../../scrolling";
 import { chooseCard, chooseNothing, chosenCard, selected } from "../../selection";
+import { classes } from "../../ui/classes";
+import { bringIntoSight } from "../../ui/scrolling";
 import { Arrows } from "./Arrows";
 import { found, lightOf } from "./lighting";
 import { OrderCard } from "./OrderCard";
@@ -33,7 +33,7 @@ function startOf(cards: Card[]): Card | undefined {
   return cards.find(({ look }) => look === "cycle") ?? faulty.find(isInnermost) ?? first();
 }
 
-const headingLook = (text: string): string => classes("heading caption", text === "Cycle" && "cycle");
+const headingLook = (isCycle: boolean): string => classes("heading caption", isCycle && "cycle");
 
 export function Graph({ order }: { order: Order }): JSX.Element {
   const pane = useRef<HTMLDivElement>(null);
@@ -78,8 +78,8 @@ export function Graph({ order }: { order: Order }): JSX.Element {
         <div class="ruler">
           {headings
             .filter(({ y }) => y === 0)
-            .map(({ text, x }) => (
-              <span key={x} class={headingLook(text)} style={{ left: `calc(${x}px * var(--scale))` }}>
+            .map(({ text, isCycle, x }) => (
+              <span key={x} class={headingLook(isCycle)} style={{ left: `calc(${x}px * var(--scale))` }}>
                 {text}
               </span>
             ))}
@@ -87,8 +87,8 @@ export function Graph({ order }: { order: Order }): JSX.Element {
         <div class="canvas">
           {headings
             .filter(({ y }) => y > 0)
-            .map(({ text, x, y }) => (
-              <span key={`${x} ${y}`} class={headingLook(text)} style={{ left: `${x}px`, top: `${y}px` }}>
+            .map(({ text, isCycle, x, y }) => (
+              <span key={`${x} ${y}`} class={headingLook(isCycle)} style={{ left: `${x}px`, top: `${y}px` }}>
                 {text}
               </span>
             ))}

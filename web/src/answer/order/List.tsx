@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { classes } from "../../classes";
 import type { Arrow, Card, Order } from "../../core/messages";
-import { bringIntoSight } from "../../scrolling";
 import { chooseArrow, chooseCard, selected } from "../../selection";
-import { SeverityIcon } from "../SeverityIcon";
+import { classes } from "../../ui/classes";
+import { SeverityIcon } from "../../ui/SeverityIcon";
+import { bringIntoSight } from "../../ui/scrolling";
 import { arrowsAt, found, lightOf } from "./lighting";
 import { ToggleButton } from "./OrderCard";
 
@@ -74,12 +74,14 @@ function Waves({ outline, parent }: { outline: Outline; parent: number | null })
     const card = outline.order.cards[index];
     return !found.value || outline.contents.has(index) || (card !== undefined && found.value.has(card));
   };
+  const isCycle = (heading: string): boolean =>
+    outline.order.headings.some((each) => each.isCycle && each.text === heading);
   const columns = [...(outline.contents.get(parent) ?? [])].filter(([, members]) => members.some(isShown));
   return (
     <ol class="waves">
       {columns.map(([heading, members]) => (
         <li key={heading}>
-          <span class={classes("caption", heading === "Cycle" && "cycle")}>{heading}</span>
+          <span class={classes("caption", isCycle(heading) && "cycle")}>{heading}</span>
           <ul aria-label={heading}>
             {members.filter(isShown).map((index) => (
               <Row key={outline.order.cards[index]?.key} outline={outline} index={index} />

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { classes } from "../../classes";
 import type { Card, Toggle } from "../../core/messages";
 import { chooseCard, chooseNothing } from "../../selection";
 import { withToggle } from "../../session";
 import { change, session } from "../../state";
-import { SeverityIcon } from "../SeverityIcon";
+import { classes } from "../../ui/classes";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 import { fittedSubtitle, fittedTitle, wideCharacter } from "./fitting";
 import type { Light } from "./lighting";
 

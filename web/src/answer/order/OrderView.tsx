@@ -1,9 +1,9 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Arrow, Order } from "../../core/messages";
-import { lazy } from "../../lazy";
 import { chooseCard, chosenCard } from "../../selection";
 import { change, session } from "../../state";
+import { lazy } from "../../ui/lazy";
 import { Details } from "./Details";
 import { Graph } from "./Graph";
 import { found, sought } from "./lighting";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Assumption as Assumed, AssumedCluster, AssumedNodeType } from "../../core/messages";
 import { session } from "../../state";
-import { SeverityIcon } from "../SeverityIcon";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 import { assume } from "./actions";
 
 interface FieldProps<Value> {

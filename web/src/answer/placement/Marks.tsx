@@ -1,7 +1,7 @@
 // How a service, its replicas and a node's loads look, wherever they appear.
 import type { JSX } from "preact";
-import { classes } from "../../classes";
 import type { GridService, LoadBar, Mark } from "../../core/messages";
+import { classes } from "../../ui/classes";
 
 const colours = 8;
 export const colourOf = (service: number): string => `service-${service % colours}`;

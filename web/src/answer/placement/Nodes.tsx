@@ -1,7 +1,7 @@
 // One node in the grid: a card where there is room, else a tile.
 import type { JSX } from "preact";
-import { classes } from "../../classes";
 import type { Grid, GridNode } from "../../core/messages";
+import { classes } from "../../ui/classes";
 import { chooseNode } from "./actions";
 import { describeMark, LoadBars, ReplicaMark } from "./Marks";
 import { NodeSwitch } from "./Switches";

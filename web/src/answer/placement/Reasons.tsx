@@ -1,8 +1,8 @@
 // The core's answers to "why not here?" and "why nowhere?".
 import type { JSX } from "preact";
 import type { HealthReport, Here, Unplaced } from "../../core/messages";
-import { Prose } from "../../Prose";
-import { SeverityIcon } from "../SeverityIcon";
+import { Prose } from "../../ui/Prose";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 
 export function Sentences({ sentences }: { sentences: string[] }): JSX.Element {
   return (

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Grid, GridService } from "../../core/messages";
-import { SeverityIcon } from "../SeverityIcon";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 import { chooseService } from "./actions";
 import { badgesOf, colourOf } from "./Marks";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Survival as Summary } from "../../core/messages";
-import { Prose } from "../../Prose";
-import { SeverityIcon } from "../SeverityIcon";
+import { Prose } from "../../ui/Prose";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 import { addEvent } from "./actions";
 
 export function Survival({ survival: { tone, answer, risks } }: { survival: Summary }): JSX.Element {

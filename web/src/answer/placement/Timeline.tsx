@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Happening } from "../../core/messages";
-import { Prose, plain } from "../../Prose";
+import { Prose, plain } from "../../ui/Prose";
 import { clearEvents, removeEvent } from "./actions";
 
 function Step({ happening, number }: { happening: Happening; number: number }): JSX.Element {

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { classes } from "../../classes";
 import type { Strip, StripRange } from "../../core/messages";
-import { Prose, plain } from "../../Prose";
 import { changeOptions, reveal } from "../../state";
-import { SeverityIcon } from "../SeverityIcon";
+import { classes } from "../../ui/classes";
+import { Prose, plain } from "../../ui/Prose";
+import { SeverityIcon } from "../../ui/SeverityIcon";
 import "./strip.css";
 
 const tryRelease = (providerVersion: string | undefined): void => changeOptions({ providerVersion });

@@ -1,5 +1,5 @@
 import type { Arrow, Card, ColumnHeading, Order } from "../../core/messages";
-import { plain } from "../../Prose";
+import { plain } from "../../ui/Prose";
 import { colours, element, escaped, fitted, picture, text, titleFont } from "./svg";
 
 const padding = 10;
@@ -15,8 +15,8 @@ const head = (colour: (typeof arrowColours)[number]): string =>
     element("path", { d: "M0 .5L8 4L0 7.5z", fill: colours[colour] }),
   );
 
-const heading = ({ text: words, x, y }: ColumnHeading): string =>
-  text(words.toUpperCase(), x, y + 12, { fill: words === "Cycle" ? colours.error : colours.muted, "font-weight": 600 });
+const heading = ({ text: words, isCycle, x, y }: ColumnHeading): string =>
+  text(words.toUpperCase(), x, y + 12, { fill: isCycle ? colours.error : colours.muted, "font-weight": 600 });
 
 function arrow({ path, reason, isInCycle, isMissing, isImplicit, isSure }: Arrow): string {
   const colour = isInCycle ? "error" : isMissing ? "warning" : "arrow";

@@ -1,5 +1,5 @@
 import type { JSX, TargetedPointerEvent } from "preact";
-import { paneSizes } from "./state";
+import { paneSizes } from "../state";
 
 const [least, most, step] = [12, 85, 3];
 

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Printed, Tint } from "./core/messages";
+import type { Printed, Tint } from "../core/messages";
 
 export const showsSecrets = signal(false);
 export const mask = "••••••••";
