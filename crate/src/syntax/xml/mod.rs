@@ -45,7 +45,7 @@ impl Xml {
         self.content.slice(range.start.saturating_sub(OPEN.len())..range.end.saturating_sub(OPEN.len()))
     }
 
-    /// The parser recurses into elements, and compares each attribute with all before it.
+    /// Readers of the tree recurse into elements, and the parser compares each attribute with all before it.
     fn check_limits(&self) -> Result<(), Box<Diagnostic>> {
         let text = &self.wrapped[OPEN.len()..self.wrapped.len() - CLOSE.len()];
         let (mut depth, mut at) = (0usize, 0);
@@ -54,8 +54,10 @@ impl Xml {
             let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")]
                 .into_iter()
                 .find(|(opener, _)| rest.starts_with(opener));
-            if let Some((_, closer)) = skipped {
-                at = rest.find(closer).map_or(text.len(), |length| start + 1 + length);
+            if let Some((opener, closer)) = skipped {
+                // In `<!-->` the dashes that open the comment do not close it too.
+                let inside = start + 1 + opener.len();
+                at = text[inside..].find(closer).map_or(text.len(), |length| inside + length);
                 continue;
             }
             let (mut quote, mut attributes) = (None, 0);
@@ -202,6 +204,7 @@ mod tests {
         fails("<!DOCTYPE a [<!ENTITY b 'c'>]><a/>", "DTD", "<!DOCTYPE");
         fails("<a b=\"c", "middle of a tag", "c");
         fails(&"<a b='/>'>".repeat(100_000), "may nest", "<");
+        fails(&("<a><!--></a>-->".repeat(1000) + &"</a>".repeat(1000)), "may nest", "<");
     }
 
     #[test]
