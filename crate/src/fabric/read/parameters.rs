@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::fabric::model::{Form, Written};
 use crate::fabric::{Inputs, codes};
-use crate::value::fold_case;
+use crate::value::{Value, fold_case};
 use crate::wording::{closest, quoted};
 use crate::workspace::Options;
 
@@ -20,9 +20,11 @@ pub struct Parameter {
 /// By name, with the case folded.
 pub type ParameterList = indexmap::IndexMap<String, Parameter>;
 
+/// Each map is by name, with the case folded.
 pub struct Parameters<'a> {
-    options: &'a Options,
     budget: &'a Budget,
+    /// From the options.
+    typed: FxHashMap<String, &'a Value>,
     /// From the parameter files that apply, or from an application in a template.
     given: FxHashMap<String, Written>,
     /// The manifests, by file name, of other applications than the one that the parameter file is for.
@@ -50,9 +52,11 @@ impl<'a> Parameters<'a> {
             given.extend(values(&file.values));
             strangers.extend(farther_than_the_nearest(file, manifests, declarer));
         }
+        // Of two names that differ only in case, the first holds.
+        let typed = options.parameters.iter().flatten().rev().map(|(name, value)| (fold_case(name), value)).collect();
         Parameters {
-            options,
             budget,
+            typed,
             given,
             strangers,
             defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
@@ -83,8 +87,7 @@ impl<'a> Parameters<'a> {
             );
             return Written { form: Form::Unknown, ..written };
         }
-        let mut typed = self.options.parameters.iter().flatten().filter(|(typed, _)| fold_case(typed) == key);
-        let typed = typed.next().map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let typed = self.typed.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let given = self.given.get(&key).filter(|_| !self.strangers.contains(written.span.file_name()));
         let value = typed.map(|text| Written::computed(&text, &written.span)).or(given.or(default).cloned());
         // Each use is a copy.
