@@ -125,7 +125,7 @@ impl Parser<'_> {
         if !self.is_at_plain_key() {
             return Err(self.unexpected("a new line"));
         }
-        self.eat("");
+        self.skip_blanks();
         self.note_only_old(&self.span(self.at..self.at + 1), "two arguments on one line");
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Parser<'_> {
     /// Bare, where 0.11 allows dots too, or in quotes.
     pub fn name(&mut self, expected: &str) -> Outcome<Name> {
         if self.peek().starts_with('"') {
-            self.eat("");
+            self.skip_blanks();
             let string = self.string()?;
             let text = string.as_plain_text().unwrap_or_else(|| string.span.text().trim_matches('"').to_owned());
             return Ok(Name { text: text.into(), span: string.span });

@@ -20,7 +20,8 @@ pub struct Parser<'a> {
     pub ends_at_line_break: bool,
     /// 0.11 has expressions only here.
     pub is_in_interpolation: bool,
-    depth: usize,
+    /// Of the blocks, brackets and directives that are open.
+    pub depth: usize,
 }
 
 pub fn is_word_character(character: char) -> bool {
@@ -58,6 +59,10 @@ impl<'a> Parser<'a> {
 
     /// The offset of the next token. A comment that is never closed counts as one.
     fn next_token(&self, crosses_lines: bool) -> usize {
+        // Each token is peeked at many times, mostly from its very start.
+        if self.text.as_bytes().get(self.at).is_some_and(|next| next.is_ascii_graphic() && !b"#/".contains(next)) {
+            return self.at;
+        }
         let is_blank = |next: char| (next.is_whitespace() || next == '\u{feff}') && (crosses_lines || next != '\n');
         let mut rest = self.rest();
         loop {
@@ -81,6 +86,11 @@ impl<'a> Parser<'a> {
     pub fn skip_lines(&mut self) -> &'a str {
         self.at = self.next_token(true);
         self.rest()
+    }
+
+    /// Moves to the next token of this expression.
+    pub fn skip_blanks(&mut self) {
+        self.at = self.next_token(!self.ends_at_line_break);
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
@@ -128,7 +138,7 @@ impl<'a> Parser<'a> {
         if !self.peek().starts_with(|first| is_word_character(first) && first != '-') {
             return Err(self.unexpected(expected));
         }
-        self.eat("");
+        self.skip_blanks();
         let start = self.at;
         self.take_while(&is_word_character);
         Ok(self.name_from(start))

@@ -19,7 +19,7 @@ const NEWER_FUNCTIONS: &str =
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Outcome<Expr> {
-        self.eat("");
+        self.skip_blanks();
         let start = self.at;
         let mut expr = self.operation(0)?;
         if self.eat("?") {
@@ -53,7 +53,7 @@ impl Parser<'_> {
 
     /// Operands joined by operators that bind tighter than `outer`.
     fn operation(&mut self, outer: u8) -> Outcome<Expr> {
-        self.eat("");
+        self.skip_blanks();
         let start = self.at;
         let mut left = self.unary()?;
         while let Some((_, precedence)) = self.operator().filter(|&(_, precedence)| precedence > outer) {
@@ -68,7 +68,7 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Outcome<Expr> {
-        self.eat("");
+        self.skip_blanks();
         let start = self.at;
         let is_number =
             self.rest().strip_prefix('-').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));

@@ -87,7 +87,12 @@ impl SourceMap {
         };
         let first = self.runs.partition_point(|run| run.end <= part.start);
         let last = self.runs.partition_point(|run| run.end < part.end).max(first);
-        within(first).zip(within(last)).map_or_else(|| self.whole.clone(), |(first, last)| first.to(&last))
+        let span = if first == last {
+            within(first)
+        } else {
+            within(first).zip(within(last)).map(|(first, last)| first.to(&last))
+        };
+        span.unwrap_or_else(|| self.whole.clone())
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
 use super::{Dialect, Expr, Form, Iteration, Name, Part};
 use crate::diagnostic::Fix;
-use crate::limits;
+
 use crate::source::Span;
 use crate::wording::quoted;
 
@@ -61,6 +61,15 @@ impl<'a> Parser<'a> {
     }
 
     fn tokens(&mut self, ending: Ending, opener: Range<usize>) -> Outcome<Vec<Token>> {
+        let outer_depth = self.depth;
+        let tokens = self.read_tokens(ending, opener);
+        self.depth = outer_depth;
+        tokens
+    }
+
+    /// Open directives count towards the depth, as the tree will have them around all that is read inside them.
+    fn read_tokens(&mut self, ending: Ending, opener: Range<usize>) -> Outcome<Vec<Token>> {
+        let outer_depth = self.depth;
         let mut tokens = Vec::new();
         let mut strips_next = false;
         loop {
@@ -100,7 +109,13 @@ impl<'a> Parser<'a> {
                         before.end = before.start + self.text[before.clone()].trim_end().len();
                     }
                 }
-                tokens.push(self.sequence(start)?);
+                let token = self.sequence(start)?;
+                match &token {
+                    Token::If(..) | Token::For(..) => self.depth += 1,
+                    Token::Closer(closer) if &*closer.text != "else" && self.depth > outer_depth => self.depth -= 1,
+                    _ => {}
+                }
+                tokens.push(token);
                 strips_next = self.text[..self.at].ends_with("~}");
             } else {
                 self.at += plain_length(rest, ending);
@@ -196,7 +211,7 @@ impl<'a> Parser<'a> {
     }
 
     fn template(&self, start: usize, tokens: Vec<Token>) -> Outcome<Expr> {
-        match self.parts(&mut tokens.into_iter(), 0)? {
+        match self.parts(&mut tokens.into_iter())? {
             (parts, None) => Ok(Expr { span: self.span_from(start), form: Form::Template(parts) }),
             (_, Some(closer)) => Err(syntax_error(
                 format!("`{}` closes nothing", closer.text),
@@ -207,7 +222,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Up to the next closer at this level, which is given too.
-    fn parts(&self, tokens: &mut std::vec::IntoIter<Token>, depth: usize) -> Outcome<(Vec<Part>, Option<Name>)> {
+    fn parts(&self, tokens: &mut std::vec::IntoIter<Token>) -> Outcome<(Vec<Part>, Option<Name>)> {
         let is = |closer: &Option<Name>, keyword: &str| closer.as_ref().is_some_and(|closer| &*closer.text == keyword);
         let close = |opener: &Span, closer: &Option<Name>, keyword: &str| match is(closer, keyword) {
             true => Ok(()),
@@ -225,16 +240,16 @@ impl<'a> Parser<'a> {
                 }
                 Token::Part(part) => parts.push(part),
                 Token::Closer(closer) => return Ok((parts, Some(closer))),
-                Token::If(..) | Token::For(..) if depth == limits::TERRAFORM_NESTING => return Err(self.too_deep()),
+
                 Token::If(opener, condition) => {
-                    let (then, closer) = self.parts(tokens, depth + 1)?;
+                    let (then, closer) = self.parts(tokens)?;
                     let (otherwise, closer) =
-                        if is(&closer, "else") { self.parts(tokens, depth + 1)? } else { (Vec::new(), closer) };
+                        if is(&closer, "else") { self.parts(tokens)? } else { (Vec::new(), closer) };
                     close(&opener, &closer, "endif")?;
                     parts.push(Part::If(condition, then, otherwise));
                 }
                 Token::For(opener, iteration) => {
-                    let (body, closer) = self.parts(tokens, depth + 1)?;
+                    let (body, closer) = self.parts(tokens)?;
                     close(&opener, &closer, "endfor")?;
                     parts.push(Part::For(iteration, body));
                 }
