@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Outcome;
 use super::model::{Block, Configuration, Instance, Provider, Wait};
 use super::module::Module;
-use super::plan::{Plan, graph_of};
+use super::plan::{Plan, ShownWaits, graph_of};
 use super::provider::releases::Sender;
 use super::provider::{self, Selection, Survey, Version};
 use super::run::{Findings, Setting, run};
@@ -50,16 +50,7 @@ impl Job<'_> {
         diagnostics.append(&mut findings.diagnostics);
         outcome.deploys_templates |= provider.is_some() || !findings.deployments.is_empty();
 
-        let shown: Vec<usize> =
-            (0..plan.nodes.len()).filter(|&node| plan.nodes[node].shown_block().is_some()).collect();
-        let numbers: FxHashMap<usize, usize> = shown.iter().enumerate().map(|(number, &node)| (node, number)).collect();
-        let mut blocks = Vec::new();
-        for (&node, written) in shown.iter().filter_map(|node| Some((node, plan.nodes[*node].shown_block()?))) {
-            let waits =
-                plan.shown_waits(node, budget)?.into_iter().map(|wait| Wait { target: numbers[&wait.target], ..wait });
-            let count = findings.counts.get(&node).copied().unwrap_or(Some(0));
-            blocks.push(Block { waits: waits.collect(), count, ..block(&plan, node, written) });
-        }
+        let (mut blocks, numbers) = blocks(&plan, &findings, budget)?;
         for sent in findings.deployments {
             let instance =
                 Instance { address: sent.address, deployment: outcome.deployments.len(), severity: sent.severity };
@@ -122,6 +113,24 @@ impl Job<'_> {
             ranges: survey.ranges(),
         })
     }
+}
+
+/// The blocks that are shown, without their deployments; and each one's number, by its node.
+fn blocks(
+    plan: &Plan,
+    findings: &Findings,
+    budget: &Budget,
+) -> Result<(Vec<Block>, FxHashMap<usize, usize>), Exhausted> {
+    let shown = || (0..plan.nodes.len()).filter_map(|node| Some((node, plan.nodes[node].shown_block()?)));
+    let numbers: FxHashMap<usize, usize> = shown().enumerate().map(|(number, (node, _))| (node, number)).collect();
+    let (shown_waits, mut blocks) = (ShownWaits::new(plan), Vec::with_capacity(numbers.len()));
+    for (node, written) in shown() {
+        let waits =
+            shown_waits.of(node, budget)?.into_iter().map(|wait| Wait { target: numbers[&wait.target], ..wait });
+        let count = findings.counts.get(&node).copied().unwrap_or(Some(0));
+        blocks.push(Block { waits: waits.collect(), count, ..block(plan, node, written) });
+    }
+    Ok((blocks, numbers))
 }
 
 /// With no waits and no instances yet.

@@ -1,7 +1,7 @@
 //! What the files of one folder declare.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes;
 use super::files::{Role, base_name, join};
@@ -32,6 +32,9 @@ pub enum Declaration {
     Call(Block),
 }
 
+/// By the index of a declaration, the bodies that override files give it, in their order.
+type Overrides = FxHashMap<usize, Vec<Body>>;
+
 /// The kinds of top-level block, and how many labels each has.
 #[rustfmt::skip]
 const KINDS: [(&str, usize); 15] = [
@@ -41,6 +44,16 @@ const KINDS: [(&str, usize); 15] = [
 ];
 
 impl Declaration {
+    pub fn block(&self) -> Option<&Block> {
+        match self {
+            Declaration::Local(_) => None,
+            Declaration::Variable(block)
+            | Declaration::Output(block)
+            | Declaration::Resource(block)
+            | Declaration::Call(block) => Some(block),
+        }
+    }
+
     pub fn name_span(&self) -> &Span {
         match self {
             Declaration::Local(local) => &local.name.span,
@@ -78,8 +91,9 @@ impl Module {
             clues: Clues::default(),
             is_broken: false,
         };
+        let mut overrides = Overrides::default();
         for file in &files {
-            let parsed = syntax::parse(file, Role::Configuration);
+            let (parsed, is_override) = (syntax::parse(file, Role::Configuration), is_override(file));
             module.is_broken |= !parsed.errors.is_empty();
             if parsed.errors.is_empty() {
                 module.clues.only_old = module.clues.only_old.or(parsed.clues.only_old);
@@ -89,71 +103,50 @@ impl Module {
             for block in parsed.body.blocks {
                 match check_header(&block) {
                     Some(fault) => diagnostics.extend((!block.is_broken).then_some(fault)),
-                    None => module.add(block, is_override(file), diagnostics),
+                    None if matches!(&*block.kind.text, "terraform" | "provider") => module.settings.push(block),
+                    None => {
+                        for (address, declaration) in declared_by(block) {
+                            diagnostics.extend(module.declare(
+                                address,
+                                declaration,
+                                is_override.then_some(&mut overrides),
+                            ));
+                        }
+                    }
                 }
+            }
+        }
+        for (index, changes) in overrides {
+            if let Some(base) = module.declarations[index].body_mut() {
+                *base = overridden(std::mem::take(base), changes);
             }
         }
         diagnostics.extend(module.mixed_dialects());
         module
     }
 
-    fn add(&mut self, block: Block, overrides: bool, diagnostics: &mut Vec<Diagnostic>) {
-        let (first, second) = (block.label(0), block.label(1));
-        let (address, declaration) = match &*block.kind.text {
-            "variable" => (format!("var.{first}"), Declaration::Variable(block)),
-            "output" => (format!("output.{first}"), Declaration::Output(block)),
-            "module" => (format!("module.{first}"), Declaration::Call(block)),
-            "resource" => (format!("{first}.{second}"), Declaration::Resource(block)),
-            kind @ ("data" | "ephemeral") => (format!("{kind}.{first}.{second}"), Declaration::Resource(block)),
-            "locals" => {
-                for local in block.body.attributes {
-                    self.declare(
-                        format!("local.{}", local.name.text),
-                        Declaration::Local(local),
-                        overrides,
-                        diagnostics,
-                    );
-                }
-                return;
-            }
-            "terraform" | "provider" => return self.settings.push(block),
-            _ => return,
-        };
-        self.declare(address, declaration, overrides, diagnostics);
-    }
-
+    /// A second declaration is a fault, unless it stands in an override file: then it goes to `overrides`.
     fn declare(
         &mut self,
         address: String,
         mut declaration: Declaration,
-        overrides: bool,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
-        let Some(earlier) = self.declarations.get_mut(&address) else {
+        overrides: Option<&mut Overrides>,
+    ) -> Option<Diagnostic> {
+        let Some((index, _, earlier)) = self.declarations.get_full_mut(&address) else {
             self.declarations.insert(address, declaration);
-            return;
+            return None;
         };
-        if !overrides {
+        let Some(overrides) = overrides else {
             let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("{} is declared twice", quoted(address)))
                 .with_label(declaration.name_span(), "this is the second")
                 .with_label(earlier.name_span(), "this is the first");
-            return diagnostics.push(fault);
-        }
-        match earlier.body_mut().zip(declaration.body_mut()) {
-            Some((base, changes)) => {
-                let names = changes
-                    .attributes
-                    .iter()
-                    .map(|attribute| &attribute.name)
-                    .chain(changes.blocks.iter().map(|block| &block.kind));
-                let replaced: FxHashSet<&str> = names.map(|name| &*name.text).collect();
-                base.attributes.retain(|attribute| !replaced.contains(&*attribute.name.text));
-                base.blocks.retain(|block| !replaced.contains(&*block.kind.text));
-                base.attributes.append(&mut changes.attributes);
-                base.blocks.append(&mut changes.blocks);
-            }
+            return Some(fault);
+        };
+        match earlier.block().and(declaration.body_mut()) {
+            Some(changes) => overrides.entry(index).or_default().push(std::mem::take(changes)),
             None => *earlier = declaration,
         }
+        None
     }
 
     fn mixed_dialects(&self) -> Option<Diagnostic> {
@@ -180,6 +173,41 @@ impl Module {
         let source = call.body.get("source")?.as_plain_text()?;
         source.starts_with('.').then(|| join(&self.folder, &source))
     }
+}
+
+/// Each with its address.
+fn declared_by(block: Block) -> Vec<(String, Declaration)> {
+    let (first, second) = (block.label(0), block.label(1));
+    vec![match &*block.kind.text {
+        "variable" => (format!("var.{first}"), Declaration::Variable(block)),
+        "output" => (format!("output.{first}"), Declaration::Output(block)),
+        "module" => (format!("module.{first}"), Declaration::Call(block)),
+        "resource" => (format!("{first}.{second}"), Declaration::Resource(block)),
+        kind @ ("data" | "ephemeral") => (format!("{kind}.{first}.{second}"), Declaration::Resource(block)),
+        "locals" => {
+            let local = |local: Attribute| (format!("local.{}", local.name.text), Declaration::Local(local));
+            return block.body.attributes.into_iter().map(local).collect();
+        }
+        _ => return Vec::new(),
+    }]
+}
+
+/// An argument or a nested block replaces all of its name in the bodies before its own.
+fn overridden(base: Body, changes: Vec<Body>) -> Body {
+    let mut bodies: Vec<Body> = std::iter::once(base).chain(changes).collect();
+    let mut replaced = FxHashSet::default();
+    for Body { attributes, blocks } in bodies.iter_mut().rev() {
+        attributes.retain(|attribute| !replaced.contains(&attribute.name.text));
+        blocks.retain(|block| !replaced.contains(&block.kind.text));
+        replaced.extend(attributes.iter().map(|attribute| attribute.name.text.clone()));
+        replaced.extend(blocks.iter().map(|block| block.kind.text.clone()));
+    }
+    let mut merged = Body::default();
+    for body in bodies {
+        merged.attributes.extend(body.attributes);
+        merged.blocks.extend(body.blocks);
+    }
+    merged
 }
 
 fn check_header(block: &Block) -> Option<Diagnostic> {

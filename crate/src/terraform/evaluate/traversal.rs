@@ -15,10 +15,15 @@ impl Evaluator<'_> {
             self.spend(step.weight(), place)?;
             value = match step {
                 Step::Member(name) => self.member(&value, &Value::String(name.text.clone()), &name.span)?,
-                Step::Index(index) => self.member(&value, &self.evaluate(index, scope)?, &index.span)?,
+                Step::Index(index) => {
+                    let key = self.evaluate(index, scope)?;
+                    self.spend(key.measure().weight, &index.span)?;
+                    self.member(&value, &key, &index.span)?
+                }
                 Step::Splat | Step::MemberSplat => {
-                    let is_inside = |inner: &&Step| matches!(step, Step::Splat) || matches!(inner, Step::Member(_));
-                    let (inside, after) = rest.split_at(rest.iter().take_while(is_inside).count());
+                    let members = rest.iter().take_while(|inner| matches!(inner, Step::Member(_)));
+                    let (inside, after) =
+                        rest.split_at(if matches!(step, Step::Splat) { rest.len() } else { members.count() });
                     steps = after;
                     self.splat(&value, inside, place, scope)?
                 }

@@ -26,10 +26,12 @@ pub const FUNCTIONS: &[Function] = &[
     function("pathexpand", (1, 1), STRING, |arguments| Ok(arguments.values[0].clone())),
 ];
 
-/// The text of the file at `path`, which is asked for at `place`. None if the path is unknown or the file is not here.
+/// The text of the file at `path`, which is asked for at `place`.
+/// None if the path is unknown, the file is not here, or the budget is spent.
 pub fn read_file(evaluator: &Evaluator, path: &Text, place: &Span) -> Option<Value> {
     let path = workspace_path(evaluator, path)?;
     if let Some(file) = evaluator.files.read(&path) {
+        evaluator.spend(file.text().len(), place).ok()?;
         return Some(evaluator.state.origins.text(file.text().into(), SourceMap::of(file)));
     }
     // It may well be on the person's disk. A key or a script is seldom worth adding; a template is.

@@ -8,10 +8,10 @@ use crate::terraform::{convert, json};
 use crate::value::{Kind, Value, all_true};
 
 pub const FUNCTIONS: &[Function] = &[
-    function("length", (1, 1), NUMBER, length),
+    function("length", (1, 1), NUMBER, length).picking(),
     function("list", (0, MANY), LIST, |arguments| Ok(arguments.values.to_vec().into())),
     function("concat", (1, MANY), LIST, concat),
-    function("element", (2, 2), ANY, element),
+    function("element", (2, 2), ANY, element).picking(),
     function("contains", (2, 2), BOOL, |arguments| Ok(position(arguments, false)?.is_some().into())),
     function("index", (2, 2), NUMBER, index),
     function("coalesce", (1, MANY), ANY, coalesce),

@@ -7,7 +7,7 @@ use crate::terraform::convert;
 use crate::value::{Hole, SharedStr, Value};
 
 pub const FUNCTIONS: &[Function] = &[
-    function("lookup", (2, 3), ANY, lookup),
+    function("lookup", (2, 3), ANY, lookup).picking(),
     function("merge", (0, MANY), MAP, merge),
     function("keys", (1, 1), LIST, |arguments| {
         Ok(arguments.map(0)?.iter().map(|(key, _)| Value::String(key.clone())).collect())

@@ -30,6 +30,9 @@ struct Function {
     /// The type of its result, for when that is unknown.
     gives: Option<Kind>,
     body: fn(&Arguments) -> Outcome,
+    /// It takes one part of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
+    /// may then look itself up in the collection that it comes from.
+    only_picks: bool,
 }
 
 const fn function(
@@ -38,7 +41,24 @@ const fn function(
     gives: Option<Kind>,
     body: fn(&Arguments) -> Outcome,
 ) -> Function {
-    Function { name, arity, gives, body }
+    Function { name, arity, gives, body, only_picks: false }
+}
+
+impl Function {
+    const fn picking(self) -> Function {
+        Function { only_picks: true, ..self }
+    }
+
+    fn check_arity(&self, given: usize, place: &Span) -> evaluate::Outcome<()> {
+        let (fewest, most) = self.arity;
+        let expected = match most {
+            _ if given >= fewest.into() && (most == MANY || given <= most.into()) => return Ok(()),
+            MANY => format!("at least {}", counted(fewest.into(), "argument")),
+            _ if most == fewest => counted(most.into(), "argument"),
+            _ => format!("{fewest} to {most} arguments"),
+        };
+        Err(failure(format!("`{}` takes {expected}", self.name), place, format!("it is given {given}")))
+    }
 }
 
 const MANY: u8 = u8::MAX;
@@ -81,8 +101,11 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
     }
     let mut values =
         call.arguments.iter().map(|argument| evaluator.evaluate(argument, scope)).collect::<Result<Vec<_>, _>>()?;
-    evaluator.spend(total_weight(&values), span)?;
-    let Some(function) = all().find(|function| function.name == name) else {
+    let function = all().find(|function| function.name == name);
+    let only_picks = function.is_some_and(|function| function.only_picks) && !call.is_spread;
+    let is_read = |value: &&Value| !only_picks || !matches!(value, Value::Array(_) | Value::Object(_));
+    evaluator.spend(total_weight(values.iter().filter(is_read)), span)?;
+    let Some(function) = function else {
         return Ok(not_computed(evaluator, call, &values, span));
     };
     if let Some((last, written)) = values.last().cloned().zip(call.arguments.last()).filter(|_| call.is_spread) {
@@ -92,24 +115,18 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
             _ => return Err(mismatch("what `...` spreads", "a list", &last, &written.span)),
         }
     }
-    let (fewest, most) = function.arity;
-    if values.len() < fewest.into() || (most != MANY && values.len() > most.into()) {
-        let expected = match most {
-            MANY => format!("at least {}", counted(fewest.into(), "argument")),
-            _ if most == fewest => counted(most.into(), "argument"),
-            _ => format!("{fewest} to {most} arguments"),
-        };
-        return Err(failure(
-            format!("`{name}` takes {expected}"),
-            &call.name.span,
-            format!("it is given {}", values.len()),
-        ));
-    }
+    function.check_arity(values.len(), &call.name.span)?;
+    // A hole is made from all that its arguments hold.
+    let unknown = |kind: Option<Kind>| {
+        evaluator.spend(if only_picks { total_weight(&values) } else { 0 }, span)?;
+        Ok(Hole::call(name, &values, kind).into())
+    };
     match (function.body)(&Arguments { evaluator, call, span, values: &values }) {
+        Ok(value) if only_picks => Ok(value),
         Ok(value) => evaluator.spend(value.measure().weight, span).map(|()| value),
-        Err(Stop::Unknown) => Ok(Hole::call(name, &values, function.gives).into()),
+        Err(Stop::Unknown) => unknown(function.gives),
         // The functions of 0.11 took much that today's refuse, and it is today's that are modelled.
-        Err(Stop::Refused(_)) if evaluator.dialect == Dialect::Old => Ok(Hole::call(name, &values, None).into()),
+        Err(Stop::Refused(_)) if evaluator.dialect == Dialect::Old => unknown(None),
         Err(Stop::Refused(fault) | Stop::Failed(fault)) => Err(fault),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Plan;
 use super::references::{Reference, may_be_declared};
+use crate::budget::{Budget, Exhausted};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
 use crate::terraform::codes;
@@ -11,6 +12,8 @@ use crate::wording::{closest, listed, quoted};
 
 /// Tracing one takes time in proportion to the whole graph.
 pub const MOST_CYCLES: usize = 20;
+/// Of the declarations, this many are searched for the name that was meant.
+const MOST_SEARCHED: usize = 1000;
 
 const CALL_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
@@ -40,14 +43,20 @@ pub fn cycle(plan: &Plan, graph: &Graph, members: &[usize]) -> Diagnostic {
 }
 
 /// The rest of the module may be in files that were not added, so this is an error only in a whole request.
-pub fn undeclared(reference: &Reference, module: &Module, is_strict: bool) -> Option<Diagnostic> {
+pub fn undeclared(
+    reference: &Reference,
+    module: &Module,
+    is_strict: bool,
+    budget: &Budget,
+) -> Result<Option<Diagnostic>, Exhausted> {
     let Reference { address, span, .. } = reference;
-    let (root, _) = address.split_once('.')?;
-    if module.is_broken || !may_be_declared(root) {
-        return None;
-    }
-    let (kind, name) = address.split_at(address.rfind('.')? + 1);
-    let meant = closest(name, module.declarations.keys().take(1000).filter_map(|declared| declared.strip_prefix(kind)));
+    let is_told = !module.is_broken && address.split_once('.').is_some_and(|(root, _)| may_be_declared(root));
+    let Some(dot) = address.rfind('.').filter(|_| is_told) else { return Ok(None) };
+    let (kind, name) = address.split_at(dot + 1);
+    let searched = module.declarations.keys().take(MOST_SEARCHED);
+    let of_kind: Vec<&str> = searched.clone().filter_map(|declared| declared.strip_prefix(kind)).collect();
+    budget.spend(searched.len() + 64 * of_kind.len(), span)?;
+    let meant = closest(name, of_kind);
     let severity = match (is_strict, meant, module.files.len()) {
         (true, ..) => Severity::Error,
         (false, None, 1) => Severity::Note,
@@ -55,12 +64,8 @@ pub fn undeclared(reference: &Reference, module: &Module, is_strict: bool) -> Op
     };
     let spell = |meant: &str| Some(span.text().replace(address, &format!("{kind}{meant}")));
     let message = format!("{} is not declared in these files", quoted(address));
-    Some(Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message).with_slip(
-        span,
-        meant,
-        "add the file that declares it; until then it is unknown",
-        spell,
-    ))
+    let fault = Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message);
+    Ok(Some(fault.with_slip(span, meant, "add the file that declares it; until then it is unknown", spell)))
 }
 
 pub fn missing_module(call: &Block, folder: &str, is_strict: bool) -> Diagnostic {

@@ -2,11 +2,13 @@
 
 mod faults;
 mod references;
+mod shown;
 mod waits;
 
 use indexmap::IndexMap;
 
 pub use references::{References, address_of, may_be_declared};
+pub use shown::ShownWaits;
 
 use super::model;
 use super::module::{Declaration, Module};
@@ -18,6 +20,8 @@ use crate::limits;
 
 /// What a node is charged.
 const NODE: usize = 1024;
+/// What a wait is charged.
+const WAIT: usize = 64;
 
 pub struct Plan<'a> {
     /// The root module comes first.

@@ -1,17 +1,12 @@
-//! What each node waits for, and what that comes to between the blocks that are shown.
-
-use rustc_hash::FxHashSet;
+//! What each node waits for.
 
 use super::references::{Reference, References, Standing};
-use super::{Plan, faults};
+use super::{Plan, WAIT, faults};
 use crate::budget::{Budget, Exhausted};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::terraform::model::Wait;
 use crate::terraform::module::Declaration;
-
-/// What a wait is charged.
-const WAIT: usize = 64;
 
 impl Plan<'_> {
     pub(super) fn find_waits(
@@ -54,9 +49,7 @@ impl Plan<'_> {
             let targets = self.targets(reference, scope);
             budget.spend(WAIT * (1 + targets.len()), &reference.span)?;
             if targets.is_empty() {
-                // Looking for the name that was meant reads many others.
-                budget.spend(WAIT * self.scopes[scope].nodes().len().min(1000), &reference.span)?;
-                diagnostics.extend(faults::undeclared(reference, self.scopes[scope].module, is_strict));
+                diagnostics.extend(faults::undeclared(reference, self.scopes[scope].module, is_strict, budget)?);
             }
             let counts = |&target: &usize| target != index || reference.standing != Standing::AfterCreation;
             let is_explicit = reference.standing == Standing::InDependsOn;
@@ -97,32 +90,5 @@ impl Plan<'_> {
             );
         }
         targets
-    }
-
-    /// The shown nodes that this one waits for, directly or through locals, variables and outputs.
-    pub fn shown_waits(&self, index: usize, budget: &Budget) -> Result<Vec<Wait>, Exhausted> {
-        let (mut shown, mut seen) = (Vec::new(), FxHashSet::default());
-        let is_shown = |wait: &&Wait| self.nodes[wait.target].shown_block().is_some();
-        let own = &self.nodes[index].waits;
-        for first in own.iter().filter(is_shown).chain(own.iter().filter(|wait| !is_shown(wait))) {
-            let mut pending = vec![first];
-            while let Some(wait) = pending.pop() {
-                budget.spend(8, &first.span)?;
-                if !seen.insert(wait.target) {
-                    continue;
-                }
-                if is_shown(&wait) {
-                    budget.spend(2 * WAIT, &first.span)?;
-                    let hop = &self.nodes[first.target];
-                    // A module's own `depends_on` or `count` is what makes its contents wait.
-                    let cause = if hop.callee.is_some() && !is_shown(&first) { wait } else { first };
-                    let through = (wait.target != first.target).then(|| hop.address.clone());
-                    shown.push(Wait { target: wait.target, through, ..cause.clone() });
-                } else {
-                    pending.extend(&self.nodes[wait.target].waits);
-                }
-            }
-        }
-        Ok(shown)
     }
 }

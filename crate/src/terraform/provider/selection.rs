@@ -13,6 +13,8 @@ use crate::terraform::syntax::{self, Dialect, Expr};
 use crate::wording::{listed, quoted};
 
 const PROVIDER: &str = "azurerm";
+/// Each version that a constraint names is tried against all its conditions.
+const MOST_NAMED: usize = 64;
 
 pub struct Pin {
     pub text: String,
@@ -59,8 +61,11 @@ impl Selection {
         let pins: Vec<Pin> =
             written.filter_map(|expr| read_pin(expr, dialect).map_err(|fault| diagnostics.push(*fault)).ok()).collect();
         let locked = lock_file.and_then(|file| locked_version(file, diagnostics));
-        let named =
-            pins.iter().flat_map(|pin| pin.constraint.named()).take(64).filter(|&version| releases::may_exist(version));
+        let named = pins
+            .iter()
+            .flat_map(|pin| pin.constraint.named())
+            .take(MOST_NAMED)
+            .filter(|&version| releases::may_exist(version));
         let mut admitted: Vec<Version> = releases::known().chain(named).collect();
         admitted.retain(|&version| pins.iter().all(|pin| pin.constraint.admits(version)));
         admitted.order();
@@ -143,6 +148,7 @@ fn required_dialect(modules: &[&Module]) -> Option<(Dialect, Span)> {
         let samples = [Version(0, 11, 15), Version(0, 12, 31), Version(1, 99, 0)];
         let admitted: Vec<bool> = constraint
             .named()
+            .take(MOST_NAMED)
             .chain(samples)
             .filter(|&version| constraint.admits(version))
             .map(|version| version < Version(0, 12, 0))

@@ -32,6 +32,9 @@ use crate::value::{Hole, Value};
 use crate::wording::{listed, quoted};
 use crate::workspace::Options;
 
+/// What a node is charged in each instance of its module.
+const VISIT: usize = 256;
+
 /// What all runs of one configuration share.
 pub struct Setting<'a> {
     pub plan: &'a Plan<'a>,
@@ -108,8 +111,15 @@ pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, is_wat
         found: RefCell::default(),
     };
     for &node in &plan.sequence {
+        let declaration = plan.nodes[node].declaration;
+        // A block is searched for its special arguments even if it has no instance.
+        let size = declaration.block().map_or(0, |block| block.body.attributes.len() + block.body.blocks.len());
         for instance in run.of_scope[plan.nodes[node].scope].clone() {
-            if run.evaluator.spend(256, plan.nodes[node].declaration.name_span()).is_err() {
+            if run
+                .evaluator
+                .spend(VISIT + size + run.instances[instance].prefix.len(), declaration.name_span())
+                .is_err()
+            {
                 return run.finish();
             }
             run.visit(node, instance);

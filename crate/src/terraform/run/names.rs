@@ -31,9 +31,8 @@ impl Run<'_> {
         let (repetition, callees) = self.callees.get(&(caller, node))?;
         let plan = self.setting.plan;
         let scope = &plan.scopes[plan.nodes[node].callee?];
-        self.evaluator
-            .spend(16 * callees.len() * scope.nodes().len(), plan.nodes[node].declaration.name_span())
-            .ok()?;
+        let work = (16 * callees.len()).saturating_mul(scope.nodes().len());
+        self.evaluator.spend(work, plan.nodes[node].declaration.name_span()).ok()?;
         let outputs = |callee: usize| {
             let (values, prefix) = (self.values.borrow(), &self.instances[callee].prefix);
             let output = |inner: usize| {

@@ -136,7 +136,8 @@ impl Run<'_> {
             Value::Object(_) | Value::Unknown(_) => return Ok(Err(value)),
             _ => return Err(mismatch("`for_each`", "a map or a set of strings", &value, &expr.span)),
         };
-        self.evaluator.spend(members.len() * INSTANCE, &expr.span)?;
+        let costs = members.iter().map(|member| INSTANCE + member.suffix.len());
+        self.evaluator.spend(costs.fold(0, usize::saturating_add), &expr.span)?;
         Ok(Ok(members))
     }
 

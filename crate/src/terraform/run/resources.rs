@@ -9,10 +9,10 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::terraform::convert;
 use crate::terraform::deployment::{self, Resident};
-use crate::terraform::evaluate::Outcome;
+use crate::terraform::evaluate::{Evaluator, Outcome};
 use crate::terraform::functions::read_file;
 use crate::terraform::syntax::{Attribute, Block};
-use crate::value::{Hole, Kind, Object, SharedStr, Text, Value};
+use crate::value::{Hole, Kind, Object, SharedStr, Text, Value, total_weight};
 
 const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
 
@@ -46,6 +46,10 @@ impl<'a> Arguments<'a> {
         self.values.iter().map(|(attribute, _)| &*attribute.name.text)
     }
 
+    pub fn weight(&self) -> usize {
+        total_weight(self.values.iter().map(|(_, value)| value))
+    }
+
     pub fn resource_type(&self) -> &'a str {
         self.block.label(0)
     }
@@ -64,6 +68,15 @@ fn reads_back(name: &str, value: &Value) -> bool {
     }
 }
 
+/// An instance may copy a text, and looks through a list; a map it only shares.
+fn cost_of_keeping(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.len(),
+        Value::Object(_) => 0,
+        _ => value.measure().weight,
+    }
+}
+
 impl Run<'_> {
     pub(super) fn resource(
         &self,
@@ -77,7 +90,10 @@ impl Run<'_> {
         for attribute in
             block.body.attributes.iter().filter(|attribute| !META_ARGUMENTS.contains(&&*attribute.name.text))
         {
-            let value = self.within(instance, member, &|scope| self.evaluator.argument(&attribute.value, scope));
+            let value = self.within(instance, member, &|scope| {
+                let value = self.evaluator.argument(&attribute.value, scope)?;
+                self.evaluator.spend(cost_of_keeping(&value), &attribute.value.span).map(|()| value)
+            });
             let value = value.unwrap_or_else(|fault| {
                 self.evaluator.advise(*fault.clone());
                 arguments.fault.get_or_insert(fault);
@@ -108,14 +124,18 @@ impl Run<'_> {
         Ok(match arguments.resource_type() {
             "template_file" => match arguments.get("template") {
                 Some((template, place)) => {
-                    Some(("rendered", evaluator.render_text(template, &string_map(arguments.get("vars")), place)?))
+                    let variables = string_map(evaluator, arguments.get("vars"))?;
+                    Some(("rendered", evaluator.render_text(template, &variables, place)?))
                 }
                 None => None,
             },
             "local_file" | "local_sensitive_file" if !arguments.is_managed() => arguments
                 .get("filename")
                 .and_then(|(path, place)| Some(("content", read_file(evaluator, &path.as_text()?, place)?))),
-            "null_data_source" => arguments.get("inputs").map(|inputs| ("outputs", string_map(Some(inputs)))),
+            "null_data_source" => match arguments.get("inputs") {
+                Some(inputs) => Some(("outputs", string_map(evaluator, Some(inputs))?)),
+                None => None,
+            },
             "terraform_data" => arguments.get("input").map(|(input, _)| ("output", input.clone())),
             "azurerm_resource_group" => arguments.text("name").map(|name| {
                 if let Some(location) = arguments.text("location").as_ref().and_then(Text::as_str) {
@@ -130,9 +150,10 @@ impl Run<'_> {
 }
 
 /// As a provider keeps a map of strings, such as the variables of a `template_file`.
-fn string_map(variables: Option<(&Value, &Span)>) -> Value {
-    match variables {
-        Some((Value::Object(object), _)) => {
+fn string_map(evaluator: &Evaluator, variables: Option<(&Value, &Span)>) -> Outcome {
+    Ok(match variables {
+        Some((Value::Object(object), place)) => {
+            evaluator.spend(64 * object.iter().len(), place)?;
             let as_text = |(key, value): (&SharedStr, &Value)| {
                 (key.clone(), convert::to_string(value).unwrap_or_else(|| "".into()))
             };
@@ -140,5 +161,5 @@ fn string_map(variables: Option<(&Value, &Span)>) -> Value {
         }
         Some((unknown, _)) => unknown.clone(),
         None => Value::object([]),
-    }
+    })
 }

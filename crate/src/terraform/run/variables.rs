@@ -84,7 +84,7 @@ impl Run<'_> {
             let fault = Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_label(place, "this is the value");
             Box::new(fault.with_label(&rule.span, "this is the rule"))
         };
-        if let Some(constraint) = block.body.get("type") {
+        if let Some(constraint) = block.body.get("type").filter(|constraint| types::kind_of(constraint).is_some()) {
             self.evaluator.spend(value.measure().weight, place)?;
             match types::conform(&self.evaluator, &value, constraint) {
                 Ok(converted) => value = converted,
