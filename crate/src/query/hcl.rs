@@ -3,40 +3,31 @@
 use super::place::Place;
 use crate::recognise::{Recognised, recognise};
 use crate::source::{Source, Span};
-use crate::terraform::files::{Role, folder_of};
-use crate::terraform::syntax;
+use crate::terraform::module::{Declaration, Module};
+use crate::terraform::paths::folder_of;
+use crate::terraform::syntax::{self, Role};
 use crate::workspace::Workspace;
 
-/// Each as an expression spells it, such as `var.size`, with its declaration. None unless the place is in Terraform.
-pub fn names(workspace: &Workspace, place: &Place) -> Option<Vec<(String, Span)>> {
-    let own = Source::open(&place.file, "");
+/// The files of the module that the place is in. None unless it is in Terraform.
+pub fn module_files(workspace: &Workspace, place: &Place) -> Option<Vec<Span>> {
+    let folder = folder_of(&Source::open(&place.file, ""));
     let files = workspace.files.iter().map(|file| Source::open(&file.name, &file.text));
     let module: Vec<Span> = files
-        .filter(|file| folder_of(file) == folder_of(&own))
+        .filter(|file| folder_of(file) == folder)
         .filter_map(|file| match recognise(&file) {
             Recognised::Terraform(Role::Configuration, code) => Some(code),
             _ => None,
         })
         .collect();
-    module.iter().find(|code| code.file_name() == place.file)?;
-    let mut names = Vec::new();
-    for block in module.iter().flat_map(|code| syntax::parse(code, Role::Configuration).body.blocks) {
-        let (first, second) = (block.label(0), block.label(1));
-        let name = match &*block.kind.text {
-            "variable" => format!("var.{first}"),
-            "module" => format!("module.{first}"),
-            "data" => format!("data.{first}.{second}"),
-            "resource" => format!("{first}.{second}"),
-            "locals" => {
-                let locals = block.body.attributes.iter();
-                names.extend(locals.map(|local| (format!("local.{}", local.name.text), local.name.span.clone())));
-                continue;
-            }
-            _ => continue,
-        };
-        names.push((name, block.name_span().clone()));
-    }
-    Some(names)
+    module.iter().any(|code| code.file_name() == place.file).then_some(module)
+}
+
+/// Each as an expression spells it, such as `var.size`, with its declaration. None unless the place is in Terraform.
+pub fn names(workspace: &Workspace, place: &Place) -> Option<Vec<(String, Span)>> {
+    let files = module_files(workspace, place)?;
+    let declarations = Module::read(folder_of(&files[0]), files, &mut Vec::new()).declarations.into_iter();
+    let readable = declarations.filter(|(_, declaration)| !matches!(declaration, Declaration::Output(_)));
+    Some(readable.map(|(name, declaration)| (name, declaration.name_span().clone())).collect())
 }
 
 /// The dotted name that `text` ends in.

@@ -36,7 +36,7 @@ pub struct Case {
 }
 
 pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
-    let is_in_terraform = super::hcl::names(&workspace, place).is_some();
+    let is_in_terraform = super::hcl::module_files(&workspace, place).is_some();
     let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
     let printer = Printer::new(&analyze_watching(workspace, Some(watch.clone())));
     let watched = watch.take()?;

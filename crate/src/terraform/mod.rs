@@ -10,7 +10,8 @@ pub mod fixes;
 mod functions;
 mod json;
 pub mod model;
-mod module;
+pub mod module;
+pub mod paths;
 mod plan;
 pub mod provider;
 mod run;
@@ -21,10 +22,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use self::configuration::Job;
-use self::files::{Files, Role, folder_of};
 use self::model::Configuration;
 use self::module::Module;
+use self::paths::{Files, folder_of};
 use self::provider::{Version, releases};
+use self::syntax::Role;
 use crate::arm;
 use crate::arm::model::Deployment;
 use crate::budget::Budget;
@@ -74,8 +76,7 @@ pub fn analyze(
     // A configuration that was pasted over `template.json` is not the template that it reads.
     let is_data = |file: &&Span| !roots.is_empty() && !of_role(Role::Configuration).any(|own| file.contains(own));
     let files = Files::new(all_files.iter().filter(is_data));
-    let mut outcome =
-        Outcome { configurations: Vec::new(), deployments: Vec::new(), deploys_templates: false, files, work: 0 };
+    let mut outcome = Outcome { files, ..Outcome::default() };
     if roots.is_empty() {
         diagnostics.extend(inputs.files.iter().map(|(_, file)| without_module(file)));
         return outcome;

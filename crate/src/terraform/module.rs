@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes;
-use super::files::{Role, base_name, join};
-use super::syntax::{self, Attribute, Block, Body, Clues};
+use super::paths::{base_name, join};
+use super::syntax::{self, Attribute, Block, Body, Clues, Role};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::sorting::Sorting;
 use crate::source::Span;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::files::{Role, base_name, folder_of};
-use super::syntax::{self, Expr};
+use super::paths::{base_name, folder_of};
+use super::syntax::{self, Expr, Role};
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::sorting::Sorting;

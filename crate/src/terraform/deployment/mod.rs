@@ -49,7 +49,7 @@ pub struct Sent {
     complete_mode: Option<Span>,
 }
 
-/// None unless the resource deploys a template, or if the budget is spent.
+/// None unless the resource deploys a template.
 pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
     let sender = Sender::of(arguments.resource_type());
     let mut request = match sender {
@@ -57,8 +57,8 @@ pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
         Some(sender) => azurerm::request(run, arguments, sender),
         None => azapi::request(run, arguments)?,
     };
-    // The request holds a copy of each argument.
-    run.evaluator.spend(arguments.weight(), arguments.block.name_span()).ok()?;
+    // The request holds a copy of each argument. If that spends the budget, the next step tells of it.
+    let _ = run.evaluator.spend(arguments.weight(), arguments.block.name_span());
     request.faults.extend(check_name(arguments));
     request.faults.iter_mut().for_each(|fault| fault.resource = Some(arguments.address.clone()));
     let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());

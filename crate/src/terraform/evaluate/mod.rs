@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell};
 
 pub use origins::{Origin, Origins};
 
-use super::files::Files;
+use super::paths::Files;
 use super::syntax::{Dialect, Expr, Form, Step};
 use super::{codes, convert, functions};
 use crate::arm::watch::{Sighting, Watch};

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Span;
 use crate::terraform::codes;
 use crate::terraform::evaluate::Evaluator;
-use crate::terraform::files::{base_name, join};
+use crate::terraform::paths::{base_name, join};
 use crate::terraform::syntax::SourceMap;
 use crate::value::{Hole, Text, Value};
 use crate::wording::quoted;

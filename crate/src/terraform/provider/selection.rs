@@ -6,10 +6,9 @@ use crate::diagnostic::Diagnostic;
 use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::codes;
-use crate::terraform::files::Role;
 use crate::terraform::model::Chooser;
 use crate::terraform::module::Module;
-use crate::terraform::syntax::{self, Dialect, Expr};
+use crate::terraform::syntax::{self, Dialect, Expr, Role};
 use crate::wording::{listed, quoted};
 
 const PROVIDER: &str = "azurerm";

@@ -33,7 +33,6 @@ impl fmt::Display for Version {
 }
 
 /// Conditions that must all hold.
-#[derive(Default)]
 pub struct Constraint(Vec<(&'static str, Version)>);
 
 impl Constraint {

@@ -1,9 +1,11 @@
 //! A variable's type constraint, and conversion to it.
 
+use std::rc::Rc;
+
 use crate::terraform::convert::{self, describe};
 use crate::terraform::evaluate::{Evaluator, Scope};
 use crate::terraform::syntax::{Expr, Form};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Object, Value};
 use crate::wording::quoted;
 
 /// What is wrong with a value, in words that follow its name.
@@ -59,8 +61,8 @@ pub fn conform(evaluator: &Evaluator, value: &Value, constraint: &Expr) -> Resul
             convert::unify(members.iter_mut().map(|(_, member)| member));
             Some(convert::object(members).with_rest(object.rest().cloned()).into())
         }
-        ("object", Value::Object(_)) => match arguments.first().map(|members| &members.form) {
-            Some(Form::Object(members)) => Some(conform_members(evaluator, value, members)?),
+        ("object", Value::Object(object)) => match arguments.first().map(|members| &members.form) {
+            Some(Form::Object(members)) => Some(conform_members(evaluator, object, members)?),
             _ => Some(value.clone()),
         },
         _ => None,
@@ -69,16 +71,18 @@ pub fn conform(evaluator: &Evaluator, value: &Value, constraint: &Expr) -> Resul
 }
 
 /// Members that the type does not name are dropped.
-fn conform_members(evaluator: &Evaluator, object: &Value, declared: &[(Expr, Expr)]) -> Result<Value, Complaint> {
+fn conform_members(evaluator: &Evaluator, given: &Rc<Object>, declared: &[(Expr, Expr)]) -> Result<Value, Complaint> {
     let mut members = Vec::new();
     for (key, constraint) in declared {
         let name = key.as_plain_text().unwrap_or_default();
-        let Value::Object(given) = object else { break };
+
         let (key, member) = match given.entry(&name) {
             Some((key, member)) => (key.clone(), Some(member.clone())),
             None => (
                 name.as_str().into(),
-                given.rest().and_then(|_| evaluator.member(object, &name.as_str().into(), &key.span).ok()),
+                given.rest().and_then(|_| {
+                    evaluator.member(&Value::Object(given.clone()), &name.as_str().into(), &key.span).ok()
+                }),
             ),
         };
         let (member, constraint) = match (parts(constraint), member) {

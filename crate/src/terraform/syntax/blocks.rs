@@ -1,9 +1,8 @@
 //! Files, blocks and arguments, and how reading goes on after an error.
 
 use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
-use super::{Attribute, Block, Body, Expr, Form, Name, Parsed};
+use super::{Attribute, Block, Body, Expr, Form, Name, Parsed, Role};
 use crate::diagnostic::Diagnostic;
-use crate::terraform::files::{Role, starts_block};
 use crate::wording::quoted;
 
 /// Each error may have read on to the end of the file, so their number bounds the work.
@@ -173,6 +172,20 @@ impl Parser<'_> {
             body.attributes.push(as_map(block));
         }
     }
+}
+
+/// Whether the text starts as a top-level block does.
+pub fn starts_block(text: &str) -> bool {
+    let (keyword, rest) = text.split_at(text.find(|next: char| !next.is_ascii_lowercase()).unwrap_or(text.len()));
+    let is_in_header = |next: char| next.is_alphanumeric() || " \t\"_-./".contains(next);
+    let after_labels = rest.trim_start_matches(is_in_header);
+    let has_labels = !rest[..rest.len() - after_labels.len()].trim().is_empty();
+    after_labels.starts_with('{')
+        && match keyword {
+            "terraform" | "locals" | "moved" | "import" | "removed" => !has_labels,
+            "resource" | "data" | "variable" | "output" | "module" | "provider" | "check" | "ephemeral" => has_labels,
+            _ => false,
+        }
 }
 
 /// `locals = { … }`

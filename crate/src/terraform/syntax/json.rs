@@ -1,12 +1,11 @@
 //! `.tf.json` and `.tfvars.json`, read into the same tree as the native syntax.
 
 use super::cursor::{Parser, syntax_error};
-use super::{Attribute, Block, Body, Expr, Form, Name, Parsed, SourceMap, parse_template};
+use super::{Attribute, Block, Body, Expr, Form, Name, Parsed, Role, SourceMap, parse_template};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node, json};
-use crate::terraform::files::Role;
 use crate::value::Value;
 
 pub fn parse(file: &Span, role: Role) -> Parsed {

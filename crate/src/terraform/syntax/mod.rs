@@ -8,12 +8,13 @@ mod source_map;
 mod templates;
 mod tree;
 
+pub use blocks::starts_block;
 pub use cursor::is_word_character;
 pub use source_map::SourceMap;
 pub use tree::*;
 
 use self::cursor::Parser;
-use super::files::Role;
+
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::json::first_token;
@@ -23,6 +24,15 @@ pub enum Dialect {
     /// Terraform 0.11 and older.
     Old,
     Hcl2,
+}
+
+/// What a file is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Configuration,
+    /// Values for variables: `.tfvars`.
+    Values,
+    Lock,
 }
 
 /// A body comes back whatever was typed: after an error, reading goes on with the next top-level block.

@@ -153,6 +153,9 @@ fn an_override_file_replaces_arguments() {
     let main = probe("[local.a, a_b.c.x, a_b.c.y]") + "locals { a = 1 }\nresource \"a_b\" \"c\" {\n x = 1\n y = 1\n}";
     let changes = "locals { a = 2 }\nresource \"a_b\" \"c\" { y = 2 }";
     assert_eq!(run_module(&main, &[("a_override.tf", changes)]).clean().probed(), &json!([2, 1, 2]));
+    let more = "resource \"a_b\" \"c\" { y = 3 }\nresource \"a_b\" \"c\" { x = 4 }";
+    let run = run_module(&main, &[("a_override.tf", changes), ("b_override.tf", more)]);
+    assert_eq!(run.clean().probed(), &json!([2, 4, 3]));
     assert_eq!(run_module(&main, &[("other.tf", changes)]).codes("error"), ["terraform-block"; 2]);
 }
 

@@ -1,0 +1,8 @@
+//! JSON as Terraform and its providers write and read it: strictly, and here with holes.
+
+mod document;
+mod encoding;
+mod strictness;
+
+pub use document::Document;
+pub use encoding::{encode, encoded};
