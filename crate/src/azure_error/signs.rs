@@ -4,6 +4,7 @@ use super::PastedError;
 use crate::arm::codes::*;
 use crate::codes::JSON_SYNTAX;
 use crate::diagnostic::Code;
+use crate::fabric::codes::{NO_ELIGIBLE_NODE, REPLICAS_UNPLACED, SERVICE_REJECTED};
 use crate::terraform::codes::*;
 
 /// In each row the first diagnostic is the likeliest cause.
@@ -75,7 +76,7 @@ const PHRASES: &Signs = &[
     ("Error: Invalid for_each argument", &[TERRAFORM_UNKNOWN_COUNT]),
     ("does not support resource type", &[PROVIDER_LACKS_FEATURE]),
     ("contains an invalid JSON", &[PROVIDER_STRICT_JSON]),
-    ("below target replica or instance count", &["no-eligible-node", "replicas-unplaced"]),
+    ("below target replica or instance count", &[NO_ELIGIBLE_NODE, REPLICAS_UNPLACED]),
 ];
 
 /// These fit any fault that validation finds.
@@ -105,8 +106,8 @@ const CODES: &Signs = &[
     ("SecurityRuleConflict", &[SECURITY_RULE_CONFLICT]),
     ("InvalidNestedDeploymentMode", &[INVALID_NESTED_DEPLOYMENT]),
     ("InvalidDeploymentParameterType", &[PARAMETER_FILE_STRUCTURE]),
-    ("ConstraintKeyUndefined", &["service-rejected"]),
-    ("InsufficientClusterCapacity", &["service-rejected"]),
+    ("ConstraintKeyUndefined", &[SERVICE_REJECTED]),
+    ("InsufficientClusterCapacity", &[SERVICE_REJECTED]),
     ("ResourceNotFound", &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY]),
     ("NotFound", &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY]),
     ("InvalidDeployment", &[INVALID_NESTED_DEPLOYMENT, API_VERSION_TOO_OLD]),

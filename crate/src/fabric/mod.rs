@@ -1,6 +1,6 @@
 //! Service Fabric: read clusters and services, match constraints, place replicas, and say what is wrong.
 
-mod codes;
+pub mod codes;
 pub mod constraint;
 mod deployed;
 mod diagnose;

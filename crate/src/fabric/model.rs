@@ -313,6 +313,11 @@ impl Service {
         self.placement.partitions.iter().map(|partition| partition.nodes.len()).sum()
     }
 
+    /// Whether a partition serves nobody with only this many replicas.
+    pub fn is_unavailable_with(&self, replicas: usize) -> bool {
+        replicas == 0 || (self.is_stateful() && replicas < self.min_replicas)
+    }
+
     pub fn replica_noun(&self) -> &'static str {
         if self.is_stateful() { "replica" } else { "instance" }
     }

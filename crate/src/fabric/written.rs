@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Edit, Fix};
 use crate::source::Span;
 use crate::syntax::{json, xml};
+use crate::wording::quoted;
 
 #[derive(Clone)]
 pub struct Written {
@@ -38,6 +39,11 @@ impl Written {
     /// The place of a part of the text, or the nearest to it.
     pub fn place_of(&self, part: Range<usize>) -> Span {
         self.span_of(part).unwrap_or_else(|| self.span.clone())
+    }
+
+    /// The fix that makes it read `new`, if [`Written::edit_to`] can.
+    pub fn change_to(&self, new: &str) -> Option<Fix> {
+        Some(Fix::new(format!("Write {}", quoted(new)), vec![self.edit_to(new)?]))
     }
 
     /// The smallest edit that turns this text into `new`. None unless the text stands in a file as it is.

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{read, write};
+use super::{read_workspace, write};
 use crate::view::grid::Account;
 
 /// Why the service is where it is, and why it is or is not on the node.
@@ -12,5 +12,5 @@ pub fn explain_placement(
     service: &str,
     node: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&Account::new(&crate::analyze(read(workspace, "workspace")?), service, node.as_deref()))
+    write(&Account::new(&crate::analyze(read_workspace(workspace)?), service, node.as_deref()))
 }

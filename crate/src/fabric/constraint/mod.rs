@@ -138,6 +138,11 @@ impl Operator {
         }
     }
 
+    /// Whether it stands between a name and a value.
+    fn joins_words(self) -> bool {
+        self.precedence() == Operator::Equal.precedence()
+    }
+
     pub fn sign(self) -> &'static str {
         OPERATORS.iter().find(|(_, operator)| *operator == self).map_or("", |(sign, _)| sign)
     }
@@ -236,9 +241,14 @@ impl Constraint {
         }
     }
 
+    /// Those that read a property of the node, which `name ~ value` does not.
     pub fn comparisons(&self) -> impl Iterator<Item = Comparison<'_>> {
+        self.comparisons_and_options().filter(|comparison| comparison.operator != Operator::Option)
+    }
+
+    fn comparisons_and_options(&self) -> impl Iterator<Item = Comparison<'_>> {
         self.steps.windows(3).filter_map(|steps| match steps {
-            [Step::Word(property), Step::Word(value), Step::Apply(operator)] if operator.precedence() == 3 => {
+            [Step::Word(property), Step::Word(value), Step::Apply(operator)] if operator.joins_words() => {
                 Some(Comparison {
                     property: &self.text[property.clone()],
                     operator: *operator,
@@ -252,8 +262,13 @@ impl Constraint {
 
     /// The first letter of the value given as `name ~ value`; Service Fabric reads no more.
     pub fn option(&self, name: &str) -> Option<char> {
-        let mut options = self.comparisons().filter(|comparison| comparison.operator == Operator::Option);
+        let mut options = self.comparisons_and_options().filter(|comparison| comparison.operator == Operator::Option);
         options.find(|option| option.property == name)?.value.chars().next()
+    }
+
+    /// Whether it has neither a comparison nor an option.
+    pub fn is_lone_word(&self) -> bool {
+        self.comparisons_and_options().next().is_none()
     }
 
     pub fn restricts_primary(&self) -> bool {
@@ -291,7 +306,7 @@ impl Constraint {
                         [decisive, Unknown].into_iter().find(|truth| [left, right].contains(truth)).unwrap_or(left),
                     )
                 }
-                (Operand::Word(property), _, Operand::Word(value)) if operator.precedence() == 3 => {
+                (Operand::Word(property), _, Operand::Word(value)) if operator.joins_words() => {
                     Operand::Truth(match lookup(property) {
                         _ if operator == Operator::Option || operator.is_for_primary() != is_primary => Match,
                         own => own.compared(operator, value),

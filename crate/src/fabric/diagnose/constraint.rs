@@ -103,7 +103,7 @@ impl Subject<'_> {
             let passes_without_policies =
                 Constraint::parse(self.text()).is_ok_and(|own| !cluster.matching(&own, false).nodes.is_clear());
             fault = if passes_without_policies { self.with_domains(fault) } else { self.with_values(fault) };
-            fault = properties::explain_gaps(self, fault).unwrap_or_else(|fault| fault);
+            fault = properties::explain_gaps(self, &fault).unwrap_or(fault);
         }
         if fault.labels.is_empty() {
             fault = fault.with_label(&self.place(0..self.text().len()), "this matches no node");
@@ -145,9 +145,8 @@ impl Subject<'_> {
             return Some(fault.with_fixes(self.rewrite(&bracketed)));
         }
         let is_trap = self.cluster.knowledge != Knowledge::Inferred && text.contains(['|', '!']);
-        is_trap.then(|| {
-            properties::explain_gaps(self, warning("a node that lacks one of its properties is excluded")).ok()
-        })?
+        is_trap
+            .then(|| properties::explain_gaps(self, &warning("a node that lacks one of its properties is excluded")))?
     }
 
     fn regains_preference(&self, text: &str) -> bool {
@@ -198,9 +197,7 @@ impl Subject<'_> {
     /// Says what the nodes have for each comparison.
     fn with_values(&self, mut fault: Diagnostic) -> Diagnostic {
         let Ok(constraint) = Constraint::parse(self.text()) else { return fault };
-        for comparison in
-            constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_LABELS)
-        {
+        for comparison in constraint.comparisons().take(MOST_LABELS) {
             let values = self.cluster.values_of(comparison.property);
             let has = if values.is_empty() { "missing".to_owned() } else { listed(values.iter().map(quoted)) };
             fault = fault.with_label(
@@ -229,9 +226,7 @@ impl Subject<'_> {
                 start.get("fd:/".len()..).is_some_and(|path| path.eq_ignore_ascii_case(bare))
                     && compare(own, Operator::In, start) == Some(true)
             });
-            let fix = meant.and_then(|(meant, _)| {
-                Some(Fix::new(format!("Write {}", quoted(meant)), vec![domain.edit_to(meant)?]))
-            });
+            let fix = meant.and_then(|(meant, _)| domain.change_to(meant));
             let label = format!("no node is in this domain; they are in {}", listed(domains.iter().map(quoted)));
             fault = fault.with_label(&domain.span, label).with_fixes(fix);
         }

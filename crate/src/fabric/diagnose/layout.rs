@@ -12,11 +12,7 @@ const MOST_SPREAD_CHECKS: usize = 16;
 
 pub fn faults(cluster: &Cluster, service: &Service) -> Vec<Diagnostic> {
     let (terms, partitions) = (Terms::new(cluster, service), &service.placement.partitions);
-    // With -1 a node without room is no shortfall, as long as there is one instance.
-    let is_short = |partition: &&Partition| {
-        partition.has_quorum()
-            && (partition.nodes.is_empty() || (terms.is_short(partition) && !service.is_everywhere()))
-    };
+    let is_short = |partition: &&Partition| terms.is_below_target(partition);
     let shortest = partitions.iter().filter(is_short).min_by_key(|partition| partition.nodes.len());
     let unplaced = shortest.map(|partition| unplaced(&terms, partition, partitions.iter().filter(is_short).count()));
     let mut settled = partitions.iter().filter(|partition| partition.has_quorum());
@@ -71,10 +67,9 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
         () if placed < eligible => "the domains allow no more, though nodes are free".to_owned(),
         () => format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node")),
     };
-    let is_unavailable = placed == 0 || (service.is_stateful() && placed < service.min_replicas);
     let message = format!("{name} gets {placed} of its {}{}", counted(terms.wanted, noun), share(service, partitions));
     let mut fault = Diagnostic::new(
-        if is_unavailable { Severity::Error } else { Severity::Warning },
+        if service.is_unavailable_with(placed) { Severity::Error } else { Severity::Warning },
         codes::REPLICAS_UNPLACED,
         message,
     )
@@ -111,7 +106,7 @@ fn fewer(service: &Service, placed: usize) -> Option<Fix> {
 }
 
 fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
-    let lost = || service.placement.partitions.iter().filter(|partition| !partition.has_quorum());
+    let lost = || service.placement.without_quorum();
     let first = lost().next()?;
     let (up, size) = (first.nodes.len(), first.nodes.len() + first.awaited.len());
     let label = format!("{up} of {} up, and it needs {}", counted(size, "replica"), first.quorum(service.min_replicas));

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::constraint::Subject;
 use crate::diagnostic::{Diagnostic, Edit, Fix};
-use crate::fabric::constraint::{Lookup, Operator, Verdict, number};
+use crate::fabric::constraint::{Lookup, Verdict, number};
 use crate::fabric::eligibility::BUILT_IN_PROPERTIES;
 use crate::fabric::model::{Cluster, NodeType, PropertySite};
 use crate::syntax::{edits, json, xml};
@@ -13,13 +13,10 @@ use crate::wording::{listed, quoted};
 const MOST_TYPES: usize = 8;
 const MOST_COMPARISONS: usize = 32;
 
-/// Adds to `fault` the node types that would match but for a property that they lack; gives it back if there are none.
-#[cfg_attr(target_pointer_width = "64", expect(clippy::result_large_err, reason = "both sides are the same size"))]
-pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnostic, Diagnostic> {
-    let cluster = subject.cluster;
-    let Some(constraint) = &subject.service.placement.constraint else { return Err(fault) };
-    let comparisons =
-        || constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
+/// `fault` with the node types that would match but for a property that they lack. None if there are none.
+pub fn explain_gaps(subject: &Subject, fault: &Diagnostic) -> Option<Diagnostic> {
+    let (cluster, constraint) = (subject.cluster, subject.service.placement.constraint.as_ref()?);
+    let comparisons = || constraint.comparisons().take(MOST_COMPARISONS);
     let declarable =
         comparisons().map(|comparison| comparison.property).filter(|name| !BUILT_IN_PROPERTIES.contains(name));
     let fillers: IndexMap<&str, &str> = declarable.map(|name| (name, filler(cluster, name))).collect();
@@ -41,7 +38,7 @@ pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnost
             .map(|(name, value)| (*name, *value))
             .collect()
     };
-    let Some(first) = excluded.first().map(|node_type| gaps(node_type)) else { return Err(fault) };
+    let (first, mut fault) = (gaps(excluded.first()?), fault.clone());
 
     let names = listed(excluded.iter().map(|node_type| quoted(&node_type.name.text)));
     if let Some(comparison) = comparisons().find(|comparison| comparison.property == first[0].0) {
@@ -55,11 +52,13 @@ pub fn explain_gaps(subject: &Subject, mut fault: Diagnostic) -> Result<Diagnost
     }
     let edits: Option<Vec<Vec<Edit>>> = excluded.iter().map(|node_type| declare(node_type, &gaps(node_type))).collect();
     let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
-    Ok(fault
-        .with_note(
-            "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
-        )
-        .with_fixes(edits.map(|edits| Fix::new(format!("Declare {declared} on {names}"), edits.concat()))))
+    Some(
+        fault
+            .with_note(
+                "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
+            )
+            .with_fixes(edits.map(|edits| Fix::new(format!("Declare {declared} on {names}"), edits.concat()))),
+    )
 }
 
 /// A value that says "this node has none of it", in the style of the other nodes' values.

@@ -60,6 +60,12 @@ impl Terms<'_> {
         partition.has_quorum() && partition.nodes.len() < self.wanted
     }
 
+    /// Whether the cluster would report it. With a count of -1, one instance is enough.
+    pub fn is_below_target(&self, partition: &Partition) -> bool {
+        partition.has_quorum()
+            && (partition.nodes.is_empty() || (self.is_short(partition) && !self.service.is_everywhere()))
+    }
+
     /// Whether the replica that the partition gets next is its primary.
     pub fn needs_primary(&self, partition: &Partition) -> bool {
         self.service.is_stateful() && (partition.nodes.is_empty() || self.has_only_primaries())

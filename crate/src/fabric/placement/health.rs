@@ -30,15 +30,16 @@ pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport>
         return vec![failover(Severity::Error, "The partition is in quorum loss.".to_owned())];
     }
     let mut reports = Vec::new();
-    // With -1 a partition is never below its target once it has an instance.
-    if placed == 0 || (terms.is_short(partition) && !service.is_everywhere()) {
-        let is_unavailable = placed == 0 || (service.is_stateful() && placed < service.min_replicas);
+    if terms.is_below_target(partition) {
         let minimum = if service.is_stateful() { format!(", minimum {}", service.min_replicas) } else { String::new() };
         let (has, target) = (counted(placed, service.replica_noun()), service.count.unwrap_or(1));
         let gist = format!(
             "After ten minutes: the partition is below its target ({has}, target {target}{minimum}). It gives no reason."
         );
-        reports.push(failover(if is_unavailable { Severity::Error } else { Severity::Warning }, gist));
+        reports.push(failover(
+            if service.is_unavailable_with(placed) { Severity::Error } else { Severity::Warning },
+            gist,
+        ));
     }
     if terms.is_short(partition) {
         let role = if terms.needs_primary(partition) { "Primary" } else { "Secondary" };

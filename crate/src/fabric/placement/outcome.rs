@@ -89,6 +89,19 @@ impl Placement {
         matches!(self.state, State::Created)
     }
 
+    pub fn without_quorum(&self) -> impl Iterator<Item = &Partition> {
+        self.partitions.iter().filter(|partition| !partition.has_quorum())
+    }
+
+    pub fn has_lost_quorum(&self) -> bool {
+        self.without_quorum().next().is_some()
+    }
+
+    /// Whether it cannot be told where the service runs.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.state, State::Unknown | State::Untried)
+    }
+
     pub fn refusal(&self) -> Option<&Refusal> {
         if let State::Refused(refusal) = &self.state { Some(refusal) } else { None }
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::hardware::Hardware;
-use crate::fabric::constraint::{Comparison, Constraint, Lookup, Operator, Verdict, number};
+use crate::fabric::constraint::{Comparison, Constraint, Lookup, Verdict, number};
 use crate::fabric::eligibility::is_per_node;
 use crate::fabric::model::{Cluster, Knowledge, Maker, NodeType, ScaleSet, Service, Written};
 use crate::fabric::slips;
@@ -78,7 +78,7 @@ fn suiting(base: &Properties, constraint: &Constraint) -> Option<Properties> {
     // A comparison under `!` must fail, and which ones those are is found by trying.
     [true, false].into_iter().find_map(|holds| {
         let mut properties = base.clone();
-        for comparison in constraint.comparisons().filter(|comparison| comparison.operator != Operator::Option) {
+        for comparison in constraint.comparisons() {
             if !is_per_node(comparison.property) && !comparison.value.starts_with('[') {
                 properties.entry(key(comparison.property)).or_insert_with(|| value_for(&comparison, holds));
             }

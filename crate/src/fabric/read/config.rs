@@ -2,7 +2,7 @@
 //! Templates describe node types in the same words.
 
 use super::hardware::{Hardware, ListedNode};
-use super::{UNSIGNED, number};
+use super::{UNSIGNED, capacities, number};
 use crate::diagnostic::Diagnostic;
 use crate::fabric::codes;
 use crate::fabric::model::{Form, Maker, NodeType, PropertySite, ScaleSet, Written};
@@ -68,10 +68,9 @@ pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Ve
             .iter()
             .map(|member| (member.key.to_string(), written(&member.value)))
     };
-    let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
     NodeType {
         properties: map("placementProperties").collect(),
-        capacities: map("capacities").filter_map(capacity).collect(),
+        capacities: capacities(map("capacities"), diagnostics),
         scale_sets: vec![ScaleSet::of(node_count(entry.get("vmInstanceCount"), diagnostics))],
         site: Some(PropertySite::Json(entry.clone())),
         ..NodeType::new(name, maker)

@@ -2,20 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::scale_sets::{groups, model_nodes};
+use super::settings;
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::Diagnostic;
 use crate::fabric::codes;
 use crate::fabric::eligibility::BUILT_IN_PROPERTIES;
-use crate::fabric::model::{
-    Cluster, ClusterNode, Form, Knowledge, Maker, NodeType, Origin, Priority, ScaleSet, Settings, Written,
-};
+use crate::fabric::model::{Cluster, ClusterNode, Form, Knowledge, Maker, NodeType, Origin, Written};
 use crate::limits;
 use crate::source::Span;
 use crate::wording::{closest, listed, quoted};
 use crate::workspace::AssumedCluster;
-
-/// The smallest cluster that Service Fabric runs on; each type gets this many nodes if the files give no count.
-const GUESSED_NODES: usize = 3;
 
 /// What one file, or one cluster in a template, says about nodes.
 #[derive(Default)]
@@ -74,7 +71,7 @@ impl Hardware {
         budget: &Budget,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        cluster.settings = settings(&self.settings);
+        cluster.settings = settings::read(&self.settings);
         cluster.knowledge = if self.node_types.is_empty() { Knowledge::Partial } else { self.knowledge };
         cluster.node_types = self.node_types;
         cluster.node_types.iter().for_each(|node_type| diagnostics.extend(reserved_properties(node_type)));
@@ -128,71 +125,6 @@ fn reserved_properties(node_type: &NodeType) -> impl Iterator<Item = Diagnostic>
     })
 }
 
-/// The nodes that stand in for one scale set.
-struct Group {
-    node_type: usize,
-    scale_set: ScaleSet,
-    count: usize,
-    origin: Origin,
-}
-
-fn groups(cluster: &Cluster, shape: &AssumedCluster) -> Vec<Group> {
-    let shaped: FxHashMap<&str, u32> =
-        shape.node_types.iter().flatten().map(|shaped| (shaped.name.as_str(), shaped.node_count)).collect();
-    let mut groups = Vec::new();
-    for (index, node_type) in cluster.node_types.iter().enumerate() {
-        for scale_set in &node_type.scale_sets {
-            let (count, origin) = match (scale_set.count, shaped.get(node_type.name.text.as_str())) {
-                (Some(count), _) if cluster.knowledge == Knowledge::Inferred => (count, Origin::Guessed),
-                (Some(count), _) if cluster.knowledge == Knowledge::Shaped => (count, Origin::Shaped),
-                (Some(count), _) => (count, Origin::Counted),
-                (None, Some(&count)) => (count as usize, Origin::Shaped),
-                (None, None) => (GUESSED_NODES, Origin::Guessed),
-            };
-            groups.push(Group { node_type: index, scale_set: scale_set.clone(), count, origin });
-        }
-    }
-    groups
-}
-
-/// As Azure fills a scale set: zone by zone in turn, and within a zone from the diagonal of its domains.
-fn model_nodes(cluster: &mut Cluster, groups: &[Group], shape: &AssumedCluster) {
-    let [faults, upgrades] = [shape.fault_domains, shape.upgrade_domains]
-        .map(|count| count.unwrap_or(ScaleSet::DOMAINS).clamp(1, limits::NODES as u32) as usize);
-    // A diagonal comes back to its start after this many nodes; the next one runs beside it.
-    let period = (1..=upgrades).map(|laps| laps * faults).find(|length| length.is_multiple_of(upgrades)).unwrap_or(1);
-    let mut numbers = vec![0; cluster.node_types.len()];
-    for Group { node_type: index, scale_set, count, origin } in groups {
-        let node_type = &cluster.node_types[*index];
-        let prefix = if node_type.maker == Maker::ClassicAzure { "_" } else { "" };
-        let zones = scale_set.zones.len().max(1);
-        for instance in 0..*count {
-            let (zone, step) = (instance % zones, instance / zones);
-            let hall =
-                scale_set.zones.get(zone).map(|zone| format!("zone{zone}")).or(scale_set.fault_domain_override.clone());
-            let upgrade =
-                (step + step / period) % upgrades + if scale_set.upgrades_zones_together { 0 } else { zone * upgrades };
-            let series =
-                scale_set.upgrade_domain_override.as_ref().map_or(String::new(), |name| format!("{name:.200}_"));
-            cluster.nodes.push(ClusterNode {
-                name: format!("{prefix}{:.200}_{}", node_type.name.text, numbers[*index]),
-                span: node_type.name.span.clone(),
-                declaration: None,
-                node_type: *index,
-                fault_domain: Some(format!(
-                    "fd:/{}{}",
-                    hall.map_or(String::new(), |hall| format!("{hall:.200}/")),
-                    step % faults
-                )),
-                upgrade_domain: Some(format!("{series}{upgrade}")),
-                is_up: true,
-                origin: *origin,
-            });
-            numbers[*index] += 1;
-        }
-    }
-}
-
 fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: &mut Vec<Diagnostic>) {
     let declared = cluster.node_types.len();
     let mut types: FxHashMap<String, usize> =
@@ -235,9 +167,7 @@ fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: 
 pub fn undeclared_type(owner: &str, reference: &Written, declared: &[NodeType]) -> Diagnostic {
     let names = || declared.iter().map(|node_type| node_type.name.text.as_str());
     let only = names().next().filter(|_| declared.len() == 1);
-    let fix = closest(&reference.text, names())
-        .or(only)
-        .and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![reference.edit_to(meant)?])));
+    let fix = closest(&reference.text, names()).or(only).and_then(|meant| reference.change_to(meant));
     let message = match reference.text.as_str() {
         "" => format!("{owner} names no node type"),
         name => format!("{owner} has the type {}, which is not declared", quoted(name)),
@@ -245,29 +175,4 @@ pub fn undeclared_type(owner: &str, reference: &Written, declared: &[NodeType]) 
     Diagnostic::error(codes::INVALID_FABRIC_VALUE, message)
         .with_label(&reference.span, format!("the cluster declares {}", listed(names().take(100).map(quoted))))
         .with_fixes(fix)
-}
-
-fn settings(given: &[[String; 3]]) -> Settings {
-    let mut settings = Settings::default();
-    for [section, name, value] in given {
-        let value = value.trim();
-        let priority = match value {
-            "0" => Priority::Hard,
-            "-1" => Priority::Off,
-            _ => Priority::Soft,
-        };
-        let is_on = value.eq_ignore_ascii_case("true");
-        let fraction =
-            value.parse().ok().filter(|fraction: &f64| fraction.is_finite()).map(|fraction| (name.clone(), fraction));
-        match (section.as_str(), name.as_str()) {
-            ("NodeBufferPercentage", _) => settings.buffers.extend(fraction),
-            ("NodeOverbookingPercentage", _) => settings.overbooking.extend(fraction),
-            ("PlacementAndLoadBalancing", "FaultDomainConstraintPriority") => settings.fault_domains = priority,
-            ("PlacementAndLoadBalancing", "UpgradeDomainConstraintPriority") => settings.upgrade_domains = priority,
-            ("PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch") => settings.switches_to_quorum_rule = is_on,
-            ("PlacementAndLoadBalancing", "ValidatePlacementConstraint") => settings.validates_constraints = is_on,
-            _ => {}
-        }
-    }
-    settings
 }

@@ -5,12 +5,17 @@ mod config;
 mod hardware;
 mod manifests;
 mod parameters;
+mod scale_sets;
 mod services;
+mod settings;
 mod templates;
 mod xml_cluster;
 mod xml_services;
 
 use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 pub use config::is_config;
 pub use templates::bears_on_placement;
@@ -36,7 +41,7 @@ pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &m
         assumed::assume(&mut hardware, &cluster, &shape);
     }
     hardware.install(&mut cluster, &shape, budget, diagnostics);
-    let down: rustc_hash::FxHashSet<&String> = options.down_nodes.iter().flatten().collect();
+    let down: FxHashSet<&String> = options.down_nodes.iter().flatten().collect();
     cluster.nodes.iter_mut().for_each(|node| node.is_up = !down.contains(&node.name));
     (!cluster.node_types.is_empty() || !cluster.services.is_empty()).then_some(cluster)
 }
@@ -55,6 +60,15 @@ fn number(written: &Written, what: &str, range: RangeInclusive<i64>, diagnostics
     };
     diagnostics.push(invalid(format!("{what} must be {rule}"), written));
     None
+}
+
+/// By metric. One that is unknown or faulty is left out.
+fn capacities(
+    written: impl Iterator<Item = (String, Written)>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> IndexMap<String, u32> {
+    let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
+    written.filter_map(capacity).collect()
 }
 
 fn invalid(message: String, written: &Written) -> Diagnostic {

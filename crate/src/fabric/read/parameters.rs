@@ -156,9 +156,7 @@ fn undeclared_use(name: &str, written: &Written, manifest: &Manifest) -> Diagnos
         Kind::Service | Kind::Cluster => "only an application manifest takes parameters; set this on the service there",
         _ => "declare it under `<Parameters>`, with a `DefaultValue`",
     };
-    let rename = nearest(name, manifest.defaults.values()).map(|meant| format!("[{meant}]"));
-    let fix =
-        rename.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(&meant)), vec![written.edit_to(&meant)?])));
+    let fix = nearest(name, manifest.defaults.values()).and_then(|meant| written.change_to(&format!("[{meant}]")));
     Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message).with_label(&written.span, label).with_fixes(fix)
 }
 
@@ -171,8 +169,7 @@ fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) ->
     let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();
     let fault = |(_, Parameter { name, .. }): (&String, &Parameter)| {
         let meant = nearest(&name.text, manifests.iter().flat_map(|manifest| manifest.defaults.values()));
-        let fix =
-            meant.and_then(|meant| Some(Fix::new(format!("Write {}", quoted(meant)), vec![name.edit_to(meant)?])));
+        let fix = meant.and_then(|meant| name.change_to(meant));
         let message = format!("the parameter file sets {}, which the manifest does not declare", quoted(&name.text));
         let fault = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
         fault.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)

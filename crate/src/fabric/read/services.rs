@@ -45,7 +45,7 @@ pub fn read_sizes(service: &mut Service, fields: Fields, diagnostics: &mut Vec<D
     let Some(minimum) = fields("MinReplicaSetSize").filter(|_| service.is_stateful()) else { return };
     service.min_replicas = checked(service, &minimum, "MinReplicaSetSize", diagnostics).unwrap_or(1);
     if let Some(target) = service.count.filter(|&target| (1..service.min_replicas as i64).contains(&target)) {
-        let fix = minimum.edit_to(&target.to_string()).map(|edit| Fix::new(format!("Write `{target}`"), vec![edit]));
+        let fix = minimum.change_to(&target.to_string());
         let message = format!("`MinReplicaSetSize` may not be above `{name}`, which is {target}");
         diagnostics.push(invalid(message, &minimum).with_fixes(fix));
     }

@@ -65,8 +65,7 @@ fn node_type<'a>(
         pairs
     };
     let (properties, capacities) = (pairs("PlacementProperties"), pairs("Capacities"));
-    let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
-    let capacities = capacities.into_iter().filter_map(capacity).collect();
+    let capacities = super::capacities(capacities.into_iter(), diagnostics);
     NodeType { properties, capacities, site: property_site(manifest, element), ..NodeType::new(name, Maker::Manifest) }
 }
 

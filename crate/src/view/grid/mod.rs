@@ -91,7 +91,7 @@ fn status(service: &Service) -> String {
     let (placement, placed, noun) = (&service.placement, service.placed(), service.replica_noun());
     let replicas = placement.partitions.iter().flat_map(|partition| &partition.nodes);
     let strays = replicas.filter(|&&node| !placement.eligible.contains(node)).count();
-    let lost = placement.partitions.iter().filter(|partition| !partition.has_quorum()).count();
+    let lost = placement.without_quorum().count();
     let status = match (&placement.state, service.count) {
         (State::Refused(_), _) => return "refused".to_owned(),
         (State::Unknown | State::Untried, _) => return "placement unknown".to_owned(),
@@ -115,7 +115,7 @@ fn status(service: &Service) -> String {
 impl GridService {
     fn new(cluster: &Cluster, service: &Service) -> GridService {
         let placement = &service.placement;
-        let known = if matches!(placement.state, State::Unknown | State::Untried) { 0 } else { cluster.nodes.len() };
+        let known = if placement.is_unknown() { 0 } else { cluster.nodes.len() };
         GridService {
             name: service.key.clone(),
             span: service.span.clone(),

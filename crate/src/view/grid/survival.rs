@@ -31,9 +31,7 @@ impl Survival {
     /// None if nothing runs.
     pub fn new(cluster: &Cluster) -> Option<Survival> {
         let services = || cluster.services.iter().filter(|service| !service.is_preview);
-        let is_up = |service: &&Service| {
-            service.placed() > 0 && service.placement.partitions.iter().all(|partition| partition.has_quorum())
-        };
+        let is_up = |service: &&Service| service.placed() > 0 && !service.placement.has_lost_quorum();
         services().find(is_up)?;
         let (fatal, mild): (Vec<Loss>, Vec<Loss>) =
             losses(cluster).into_iter().partition(|loss| loss.fates.values().any(|&fate| fate > Fate::Restart));

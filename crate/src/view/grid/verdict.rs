@@ -2,7 +2,6 @@
 
 use super::{history, is_short};
 use crate::fabric::model::{Cluster, Origin, Service};
-use crate::fabric::placement::State;
 use crate::view::verdict::Tone;
 use crate::wording::counted;
 
@@ -11,17 +10,15 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
     let is_assumed = cluster.weakest_origin(0..cluster.nodes.len()) != Origin::Listed;
     let nodes = counted(cluster.up_nodes().count(), if is_assumed { "assumed node" } else { "node" });
     let (all, services) = (&cluster.services, counted(cluster.services.len(), "service"));
-    let has_lost_quorum =
-        |service: &Service| service.placement.partitions.iter().any(|partition| !partition.has_quorum());
     if all.is_empty() {
         let detail = format!("the cluster has {nodes}. Add an ApplicationManifest.xml, or a part of one");
         return (Tone::Unknown, "No services to place", detail);
     } else if cluster.nodes.is_empty() {
         return (Tone::Unknown, "No node to place them on", services);
     }
-    let (tone, headline) = if all.iter().any(has_lost_quorum) {
+    let (tone, headline) = if all.iter().any(|service| service.placement.has_lost_quorum()) {
         (Tone::Warning, "Quorum is lost")
-    } else if all.iter().any(|service| matches!(service.placement.state, State::Unknown | State::Untried)) {
+    } else if all.iter().any(|service| service.placement.is_unknown()) {
         (Tone::Unknown, "Placement is partly unknown")
     } else if all.iter().any(is_short) {
         (Tone::Unknown, "Not everything is placed as it asks")

@@ -5,7 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::analysis::Analysis;
-use crate::fabric::constraint::{Comparison, Lookup, Operator, Verdict};
+use crate::fabric::constraint::{Comparison, Lookup, Verdict};
 use crate::fabric::model::{Cluster, PolicyKind, Service};
 use crate::fabric::placement::{Axis, Elimination, HealthReport, Partition, Rule, State, Terms, health_reports};
 use crate::view::verdict::Tone;
@@ -204,8 +204,7 @@ impl Here {
             },
         };
         let comparisons = placement.constraint.iter().flat_map(|constraint| constraint.comparisons());
-        let comparisons =
-            comparisons.filter(|comparison| comparison.operator != Operator::Option).take(MOST_COMPARISONS);
+
         Here {
             tone,
             headline,
@@ -215,24 +214,24 @@ impl Here {
                 .as_ref()
                 .map_or(service.constraint(), |constraint| &constraint.text)
                 .to_owned(),
-            comparisons: comparisons.map(|comparison| Compared::new(cluster, node, &comparison)).collect(),
+            comparisons: comparisons
+                .take(MOST_COMPARISONS)
+                .map(|comparison| Compared::new(cluster, node, &comparison))
+                .collect(),
         }
     }
 }
 
 fn mismatch(cluster: &Cluster, service: &Service, node: usize) -> String {
     let Some(constraint) = &service.placement.constraint else { return String::new() };
-    let is_missing = |comparison: &Comparison| {
-        comparison.operator != Operator::Option
-            && matches!(cluster.property(node, comparison.property), Lookup::Missing)
-    };
+    let is_missing = |comparison: &Comparison| matches!(cluster.property(node, comparison.property), Lookup::Missing);
     match (constraint.comparisons().find(is_missing), cluster.verdict(constraint, node, false)) {
         (Some(missing), _) => format!(
             "The node has no property {}. That fails the whole constraint, whatever its other parts say.",
             quoted(missing.property)
         ),
         (None, Verdict::Error) => "The constraint cannot be evaluated here, which excludes the node.".to_owned(),
-        _ if constraint.comparisons().next().is_none() => {
+        _ if constraint.is_lone_word() => {
             "The constraint is one word with no comparison in it, which matches no node.".to_owned()
         }
         _ => "The node does not pass the constraint.".to_owned(),
