@@ -46,7 +46,8 @@ pub fn all_resources(deployments: &[Deployment]) -> Vec<&Resource> {
 /// The resource that failed.
 pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option<&'a Resource> {
     let ids: Vec<Vec<&str>> = error.ids().take(MOST_IDS).collect();
-    let line = line_in(error);
+    let line = line_in(error).filter(|_| error.says("template resource"));
+    let names_user = error.says("referenced by resource");
     let likeness = |resource: &Resource| {
         let path = resource.id.own_path();
         let ends_id = |is_same: &dyn Fn(&Text, &str) -> bool| {
@@ -59,8 +60,7 @@ pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option
         let may_be = |own: &Text, theirs: &str| {
             own.may_be_same_name(&theirs.into()) || resource.is_name_assumed && own == resource.short_name()
         };
-        let is_user =
-            error.says(&format!("/{} was not found", resource.short_name())) && error.says("referenced by resource");
+        let is_user = names_user && error.says(&format!("/{} was not found", resource.short_name()));
         let is_quoted = [&resource.name, resource.short_name()]
             .iter()
             .any(|name| error.quoted.contains(&squeeze(&name.to_string())));
@@ -68,7 +68,7 @@ pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option
         let evidence = by_id
             + 4 * usize::from(is_quoted)
             + 2 * usize::from(is_user)
-            + 2 * usize::from(line == Some(resource.node.span.line()) && error.says("template resource"));
+            + 2 * usize::from(line == Some(resource.node.span.line()));
         // An error names the deployments around its subject too.
         if resource.is_deployment() { evidence.min(1) } else { evidence }
     };
@@ -84,13 +84,13 @@ pub fn cause(
     diagnostics: &[Diagnostic],
 ) -> Option<Cause> {
     let subject_id = subject.map(|resource| resource.id.text().to_string());
-    let line = line_in(error);
+    let (line, is_of_validation, speaks_of_name) = (line_in(error), signs::is_of_validation(error), error.says("name"));
     let is_of_kind = |diagnostic: &Diagnostic| match causes {
-        [] if signs::is_of_validation(error) => diagnostic.is_error(),
+        [] if is_of_validation => diagnostic.is_error(),
         // Each provider has codes of its own for a bad name.
         [] => {
             diagnostic.code == codes::INVALID_RESOURCE_NAME
-                && error.says("name")
+                && speaks_of_name
                 && shared_names(error, diagnostic, None) > 0
         }
         // A note of this code only says that the values are unknown here.
@@ -139,9 +139,8 @@ pub fn cause(
 fn shared_names(error: &PastedError, diagnostic: &Diagnostic, subject: Option<&Resource>) -> usize {
     let names = diagnostic.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
     let is_in_error = |name: &String| {
-        let is_it = |word: &String| word.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(name));
-        let is_telling = |word: &String| word.contains('/') || name.len() > 1 && !COMMON_WORDS.contains(&name.as_str());
-        error.quoted.contains(name) || error.words.iter().any(|word| is_it(word) && is_telling(word))
+        let is_telling = name.len() > 1 && !COMMON_WORDS.contains(&name.as_str());
+        error.quoted.contains(name) || error.path_ends.contains(name) || is_telling && error.lone_words.contains(name)
     };
     names
         .take(8)

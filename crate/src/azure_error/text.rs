@@ -1,6 +1,7 @@
 //! Reads an error as the portal, the command lines and Terraform print it: as JSON or plain, escaped or wrapped.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::signs;
 use crate::source::Span;
@@ -28,6 +29,9 @@ pub struct PastedError {
     squeezed: String,
     /// Each line break is read both as a space and as nothing, since a console also wraps inside words.
     pub words: IndexSet<String>,
+    /// In lower case: the last segment of each word that has a slash, and the other words.
+    pub path_ends: FxHashSet<String>,
+    pub lone_words: FxHashSet<String>,
     /// What stands between quotes, in lower case.
     pub quoted: IndexSet<String>,
     /// Outermost first.
@@ -50,13 +54,14 @@ impl PastedError {
         let (spaced, joined) = (lines.join(" "), lines.concat());
         let is_separator = |next: char| next.is_whitespace() || "'\",;<>{}[]".contains(next);
         let words = [&spaced, &joined].into_iter().flat_map(|text| text.split(is_separator));
+        let words = words.map(|word| word.trim_matches(['.', ':', '(', ')'])).filter(|word| !word.is_empty());
+        let words: IndexSet<String> = words.map(str::to_owned).collect();
         let squeezed = squeeze(&joined);
         let error = PastedError {
             span: content.clone(),
-            words: words
-                .map(|word| word.trim_matches(['.', ':', '(', ')']).to_owned())
-                .filter(|word| !word.is_empty())
-                .collect(),
+            path_ends: words.iter().filter_map(|word| Some(word.rsplit_once('/')?.1.to_ascii_lowercase())).collect(),
+            lone_words: words.iter().filter(|word| !word.contains('/')).map(|word| word.to_ascii_lowercase()).collect(),
+            words,
             quoted: squeezed.split(['\'', '"']).map(str::to_owned).collect(),
             codes: codes_in(&spaced).chain(lines.iter().filter_map(|line| leading_code(line))).collect(),
             squeezed,
