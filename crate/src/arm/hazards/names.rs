@@ -14,6 +14,8 @@ use crate::diagnostic::Diagnostic;
 use crate::value::{Text, Value};
 use crate::wording::quoted;
 
+/// Each searches the whole tree.
+const MOST_RENAMES: usize = 20;
 const AZURE_CODES: [(&str, &str); 2] =
     [("Microsoft.Storage/storageAccounts", "AccountNameInvalid"), ("Microsoft.KeyVault/vaults", "VaultNameNotValid")];
 const ASSUMED: &str =
@@ -34,8 +36,7 @@ pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     {
         let value = Value::from(resource.name.clone());
         let written = Written::new(&value, node, item.authoring);
-        // A rename searches the whole tree.
-        let is_among_first = findings.diagnostics.len() < 20;
+        let is_among_first = findings.diagnostics.len() < MOST_RENAMES;
         findings.add(codes::INVALID_RESOURCE_NAME, item, &node.span, || {
             let hazard = hazard.with_label(&node.span, format!("this takes {}", rule.describe()));
             let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);

@@ -54,7 +54,8 @@ pub fn check(tree: &Tree, findings: &mut Findings) {
 
 /// Elsewhere, many ids are mere labels.
 fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
-    let (mut found, Some(properties)) = (Vec::new(), source.properties()) else { return Vec::new() };
+    let Some(properties) = source.properties() else { return Vec::new() };
+    let mut found = Vec::new();
     if let Some(plan) = properties.get("serverFarmId") {
         let id = match plan.text().map(|text| Target::parse(&text)) {
             Some(Target::Full(id)) => Some(id),
@@ -85,7 +86,7 @@ impl<'a> Reference<'_, 'a> {
         let is_kin = key == own.key()
             || own.ancestors(true).any(|id| id.key() == key)
             || nearest.ancestors(true).any(|id| id.key() == own.key());
-        let owners = nearest.ancestors(false).next().map_or(Vec::new(), |id| tree.declarations_of(&id));
+        let owners = tree.owners_of(nearest);
         let comes_with_owner =
             |owner: &&Item<'a>| may_list(owner, nearest).unwrap_or(false) && tree.may_wait_for(self.source, owner);
         if !is_kin && !owners.iter().any(comes_with_owner) {
@@ -105,7 +106,7 @@ impl<'a> Reference<'_, 'a> {
             twin.resource.is_existing
                 || twin.resource.node.get("condition").is_some_and(|node| chooses_new_or_existing(node, twin.authoring))
         };
-        let owners = nearest.ancestors(false).next().map_or(Vec::new(), |id| tree.declarations_of(&id));
+        let owners = tree.owners_of(nearest);
         if tree.with_id(nearest).any(is_meant_to_exist)
             || owners.iter().any(|owner| may_list(owner, nearest) == Some(true))
         {

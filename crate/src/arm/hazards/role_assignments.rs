@@ -10,6 +10,9 @@ use crate::diagnostic::{Diagnostic, Fix};
 use crate::value::Text;
 use crate::wording::quoted;
 
+const WHY_GUID: &str =
+    "`guid()` gives the same name for the same scope, principal and role, so a second deployment changes nothing.";
+
 pub fn check(item: &Item, findings: &mut Findings) {
     let resource = item.resource;
     let is_assignment = resource.short_type().eq_ignore_ascii_case("roleAssignments")
@@ -20,7 +23,9 @@ pub fn check(item: &Item, findings: &mut Findings) {
     };
     findings.add(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, item, &node.span, || {
         let message = format!("the role assignment's name {} is no GUID", quoted(resource.short_name()));
-        Diagnostic::warning(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, message).with_label(&node.span, "this must be 32 hexadecimal digits").with_note("`guid()` gives the same name for the same scope, principal and role, so a second deployment changes nothing.")
+        Diagnostic::warning(codes::ROLE_ASSIGNMENT_NAME_NOT_GUID, message)
+            .with_label(&node.span, "this must be 32 hexadecimal digits")
+            .with_note(WHY_GUID)
             .with_azure_code("InvalidRoleAssignmentId")
             .with_fixes(name_by_guid(item))
     });

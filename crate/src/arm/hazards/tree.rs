@@ -38,7 +38,7 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn is_declared(&self) -> bool {
+    fn is_declared(&self) -> bool {
         !self.resource.is_skipped() && !self.resource.is_existing
     }
 
@@ -151,6 +151,11 @@ impl<'a> Tree<'a> {
         self.with_id(id).filter(|item| item.is_declared()).collect()
     }
 
+    /// The declarations of its parent.
+    pub fn owners_of(&self, id: &ResourceId) -> Vec<&Item<'a>> {
+        id.ancestors(false).next().map_or(Vec::new(), |parent| self.declarations_of(&parent))
+    }
+
     /// The declared resources of a type, by the key of their parent's id.
     pub fn children_of_type(&self, resource_type: &str) -> IndexMap<Key, Vec<&Item<'a>>> {
         let mut families: IndexMap<_, Vec<_>> = IndexMap::new();
@@ -189,7 +194,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The indexes of all in its own template that it waits for.
-    pub fn awaited_by(&self, item: &Item<'a>) -> impl Iterator<Item = usize> + use<'_> {
+    fn awaited_by(&self, item: &Item<'a>) -> impl Iterator<Item = usize> + use<'_> {
         self.reach_in(item).waited_for_by(item.index)
     }
 
