@@ -32,7 +32,7 @@ export const core: Pick<CoreClient, "call"> = {
 };
 
 /** Undefined if a newer question has replaced it. */
-export async function viewOf({ workspace, toggled }: Question): Promise<View | undefined> {
-  const json = await core.call("view", workspace, toggled);
+export async function viewOf({ workspace, toggled }: Question, client = core): Promise<View | undefined> {
+  const json = await client.call("view", workspace, toggled);
   return json === undefined ? undefined : JSON.parse(json);
 }

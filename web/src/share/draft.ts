@@ -3,6 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { type Shared, toFragment } from "../../../pkg/src/link/codec.js";
 import { answerChange, withoutSecrets, withParameters } from "../../../pkg/src/link/secrets.js";
 import { CoreClient } from "../core/client";
+import { viewOf } from "../core/editions";
 import type { Finding, Report, Secrets, View, Workspace } from "../core/messages";
 import type { Session } from "../session";
 import { sharedFrom } from "./address";
@@ -106,7 +107,7 @@ export class Draft {
     const hasLostSecrets = !this.keepsSecrets.value && !shrinking && Boolean(this.secrets.value?.leftOut.length);
     const before = hasLostSecrets ? await core.call("analyze", withoutValues(this.session)) : undefined;
     const report = await core.call("analyze", withoutValues(shared));
-    const view = await viewOf({ workspace: shared, toggled: this.session.toggled });
+    const view = await viewOf({ workspace: shared, toggled: this.session.toggled }, core);
     return report && view && { report, view, change: before && answerChange(before, report) };
   }
 }
