@@ -4,6 +4,7 @@ pub mod edits;
 pub mod json;
 mod members;
 mod node;
+pub mod spaces;
 pub mod xml;
 
 pub use members::{Member, Members};

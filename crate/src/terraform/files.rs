@@ -22,8 +22,12 @@ pub fn role_of(content: &Span) -> Option<Role> {
     } else if !["", "json", "txt", "xml"].contains(&extension) || text.text().starts_with(['{', '[', '<']) {
         None
     } else {
-        let is_assignment =
-            |line: &str| line.split_once(" = ").is_some_and(|(name, _)| name.trim_end().chars().all(is_word_character));
+        let is_assignment = |line: &str| {
+            line.split_once('=').is_some_and(|(name, value)| {
+                let is_spaced = name.ends_with(char::is_whitespace) && value.starts_with(char::is_whitespace);
+                is_spaced && name.trim_end().chars().all(is_word_character)
+            })
+        };
         let Some(header) = lines.clone().find(|line| starts_block(line)) else {
             return lines.next().is_some_and(is_assignment).then_some(Role::Values);
         };

@@ -73,6 +73,13 @@ impl Run {
         Run { workspace, report: serde_json::to_value(Report::new(rehearse::analyze(typed), true)).unwrap() }
     }
 
+    #[track_caller]
+    pub fn says(&self, code: &str, words: &str) -> &Run {
+        let first = self.first();
+        assert!(first["code"] == code && first.to_string().contains(words), "{:#}", self.report["diagnostics"]);
+        self
+    }
+
     pub fn deployment(&self) -> &Value {
         &self.report["deployments"][0]
     }

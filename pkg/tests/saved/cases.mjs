@@ -46,8 +46,18 @@ const forms = {
   "an element in lower case": {
     of: xml,
     save: (text) => text.replaceAll("PlacementConstraints", "placementconstraints"),
-    refusal: "there is no element",
+    refusal: "must be written",
   },
+  "attributes in lower case": {
+    of: /Manifest\.xml$/,
+    save: (text) => text.replace(/ [A-Z]\w+="/g, (name) => name.toLowerCase()),
+    refusal: "must be written",
+  },
+  "names in lower case in an application's parameter file": {
+    of: /^Cloud\.xml$/,
+    save: (text) => text.replace(/<\/?\w+| \w+="/g, (name) => name.toLowerCase()),
+  },
+  "non-breaking spaces in Terraform": { of: hcl, save: nonBreaking, refusal: "U+00A0 looks like a space" },
   "a block's type in capitals": {
     of: hcl,
     save: (text) => text.replaceAll(/^resource/gm, "RESOURCE"),

@@ -4,7 +4,7 @@ use roxmltree::{Document, Node as Element};
 
 use super::hardware::Hardware;
 use super::parameters::{Parameter, ParameterList, Parameters};
-use super::{xml_cluster, xml_services};
+use super::{letter_case, xml_cluster, xml_services};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::fabric::Inputs;
@@ -44,7 +44,10 @@ pub fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Hardware> {
     let mut sources: Vec<Xml> = inputs.manifests.iter().map(Xml::new).collect();
-    sources.iter_mut().for_each(|xml| xml.salvage(diagnostics));
+    for xml in &mut sources {
+        xml.salvage(diagnostics);
+        diagnostics.extend(letter_case::mend(xml));
+    }
     let (mut manifests, mut parts) = (Vec::new(), Vec::new());
     for (xml, file) in sources.iter().zip(&inputs.manifests) {
         match xml.parse() {

@@ -3,6 +3,7 @@
 mod assumed;
 mod config;
 mod hardware;
+mod letter_case;
 mod manifests;
 mod parameters;
 mod scale_sets;

@@ -7,6 +7,7 @@ use roxmltree::Error;
 use super::{CLOSE, Xml};
 use crate::codes;
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::syntax::spaces::{self, is_false_space};
 
 impl Xml {
     pub(super) fn offset_of(&self, error: &Error) -> usize {
@@ -34,9 +35,7 @@ impl Xml {
             _ if matches!(next, '“' | '”' | '‘' | '’') => {
                 format!("`{next}` is a curly quote; XML needs a straight `\"`")
             }
-            _ if is_false_space(next) => {
-                format!("U+{:04X} looks like a space, but XML does not take it for one", next as u32)
-            }
+            _ if is_false_space(next) => spaces::complaint(next, "XML"),
             Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..) => {
                 "in XML, `&` is written `&amp;`".to_owned()
             }
@@ -56,7 +55,7 @@ impl Xml {
         let place = if is_at_end { self.content.slice(last..usize::MAX) } else { self.span(at..at + next.len_utf8()) };
         Diagnostic::error(codes::XML_SYNTAX, message)
             .with_label(&place, "reading stops here")
-            .with_fixes(if is_false_space(next) { self.plain_spaces() } else { self.escaping(at) })
+            .with_fixes(if is_false_space(next) { spaces::fix(&self.content) } else { self.escaping(at) })
     }
 
     fn refuse_dtd(&self, dtd: Range<usize>) -> Diagnostic {
@@ -64,15 +63,6 @@ impl Xml {
         Diagnostic::error(codes::XML_SYNTAX, "a manifest may not have a DTD")
             .with_label(&whole.slice(0.."<!DOCTYPE".len()), "this is not read, and its entities are not expanded")
             .with_fixes([Fix::replace("Remove the DTD", &whole, "")])
-    }
-
-    /// A web page that gives one false space gives many, so one fix mends them all.
-    fn plain_spaces(&self) -> Option<Fix> {
-        let text = self.content.text();
-        let first = text.find(is_false_space)?;
-        let (last, space) = text.rmatch_indices(is_false_space).next()?;
-        let part = self.content.slice(first..last + space.len());
-        Some(Fix::replace("Write plain spaces throughout", &part, part.text().replace(is_false_space, " ")))
     }
 
     /// The fix for the operators of a constraint that are typed as they are: `&&` and `<`.
@@ -87,8 +77,4 @@ impl Xml {
             .find(|(sign, _)| rest.starts_with(sign))?;
         Some(Fix::replace(format!("Write `{}`", escaped.trim_end()), &self.span(start..start + sign.len()), escaped))
     }
-}
-
-fn is_false_space(character: char) -> bool {
-    character.is_whitespace() && !character.is_ascii()
 }

@@ -39,6 +39,11 @@ impl Xml {
         self.content.slice(range.start.saturating_sub(OPEN.len())..range.end.saturating_sub(OPEN.len()))
     }
 
+    /// Has the next parse read `name` in place of another name of its length.
+    pub fn overwrite(&mut self, at: usize, name: &str) {
+        self.wrapped.replace_range(at..at + name.len(), name);
+    }
+
     /// Readers of the tree recurse into elements, and the parser compares each attribute with all before it.
     fn check_limits(&self) -> Result<(), Box<Diagnostic>> {
         let text = &self.wrapped[OPEN.len()..self.wrapped.len() - CLOSE.len()];

@@ -45,7 +45,7 @@ impl Xml {
         }
     }
 
-    /// Whether a part was blanked out.
+    /// Whether a part was blanked out or overwritten.
     pub fn is_salvaged(&self) -> bool {
         !self.wrapped[OPEN.len()..].starts_with(self.content.text())
     }

@@ -24,7 +24,7 @@ pub fn advise(
         diagnostics.extend(advisor.other_dialect(release));
     }
     let on_pin = match selection.chosen_by {
-        Chooser::Nothing if selection.pins.is_empty() => Some(advisor.not_pinned(root, first_sender)),
+        Chooser::Nothing if selection.is_unpinned => Some(advisor.not_pinned(root, first_sender)),
         _ => advisor.loose_pin(),
     };
     // A release that fails matters more than a template's hazards.

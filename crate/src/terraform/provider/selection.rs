@@ -5,6 +5,7 @@ use super::version::{Constraint, Version};
 use crate::diagnostic::Diagnostic;
 use crate::sorting::Sorting;
 use crate::source::Span;
+use crate::syntax::spaces;
 use crate::terraform::codes;
 use crate::terraform::model::Chooser;
 use crate::terraform::module::Module;
@@ -23,7 +24,9 @@ pub struct Pin {
 }
 
 pub struct Selection {
+    /// Those that can be read.
     pub pins: Vec<Pin>,
+    pub is_unpinned: bool,
     pub locked: Option<(Version, Span)>,
     /// The releases that all pins admit, oldest first.
     pub admitted: Vec<Version>,
@@ -56,7 +59,8 @@ impl Selection {
         let likely_dialect =
             if modules.iter().any(is_old_style) && !has_newer_resource { Dialect::Old } else { Dialect::Hcl2 };
         let dialect = required_dialect.as_ref().map_or(likely_dialect, |(dialect, _)| *dialect);
-        let written = modules.iter().flat_map(|module| pins_in(module));
+        let mut written = modules.iter().flat_map(|module| pins_in(module)).peekable();
+        let is_unpinned = written.peek().is_none();
         let pins: Vec<Pin> =
             written.filter_map(|expr| read_pin(expr, dialect).map_err(|fault| diagnostics.push(*fault)).ok()).collect();
         let locked = lock_file.and_then(|file| locked_version(file, diagnostics));
@@ -74,7 +78,8 @@ impl Selection {
             (.., Some(&newest)) if !pins.is_empty() => (Some(newest), Chooser::Constraints),
             _ => (None, Chooser::Nothing),
         };
-        let selection = Selection { pins, locked, admitted, version, chosen_by, required_dialect, likely_dialect };
+        let selection =
+            Selection { pins, is_unpinned, locked, admitted, version, chosen_by, required_dialect, likely_dialect };
         diagnostics.extend(selection.conflict());
         selection
     }
@@ -128,7 +133,8 @@ fn read_pin(expr: &Expr, dialect: Dialect) -> Result<Pin, Box<Diagnostic>> {
                 codes::PROVIDER_VERSION_CONFLICT,
                 format!("{} is not a version constraint", quoted(text)),
             )
-            .with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`"),
+            .with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`")
+            .with_fixes(spaces::fix(&expr.span)),
         )),
     }
 }

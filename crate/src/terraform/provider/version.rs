@@ -10,7 +10,7 @@ pub struct Version(pub u32, pub u32, pub u32);
 impl Version {
     /// With the number of parts that were written. A suffix such as `-beta1` is dropped.
     fn parse_parts(text: &str) -> Option<(Version, usize)> {
-        let numbers = text.trim().trim_start_matches('v').split(['-', '+']).next()?.split('.');
+        let numbers = text.trim_ascii().trim_start_matches('v').split(['-', '+']).next()?.split('.');
         let parts: Vec<u32> = numbers.map(|number| number.parse::<u16>().ok().map(u32::from)).collect::<Option<_>>()?;
         let part = |index: usize| parts.get(index).copied().unwrap_or(0);
         (parts.len() <= 3).then(|| (Version(part(0), part(1), part(2)), parts.len()))
@@ -38,7 +38,7 @@ pub struct Constraint(Vec<(&'static str, Version)>);
 impl Constraint {
     pub fn parse(text: &str, dialect: Dialect) -> Option<Constraint> {
         let mut conditions = Vec::new();
-        for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
+        for part in text.split(',').map(str::trim_ascii).filter(|part| !part.is_empty()) {
             let operator =
                 ["~>", ">=", "<=", "!=", ">", "<", "=", ""].into_iter().find(|operator| part.starts_with(operator))?;
             let (version @ Version(major, minor, _), parts) = Version::parse_parts(&part[operator.len()..])?;

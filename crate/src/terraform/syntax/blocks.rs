@@ -3,6 +3,7 @@
 use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
 use super::{Attribute, Block, Body, Expr, Form, Name, Parsed, Role};
 use crate::diagnostic::Diagnostic;
+use crate::syntax::spaces::is_false_space;
 use crate::wording::quoted;
 
 /// Each error may have read on to the end of the file, so their number bounds the work.
@@ -177,7 +178,7 @@ impl Parser<'_> {
 /// Whether the text starts as a top-level block does.
 pub fn starts_block(text: &str) -> bool {
     let (keyword, rest) = text.split_at(text.find(|next: char| !next.is_ascii_lowercase()).unwrap_or(text.len()));
-    let is_in_header = |next: char| next.is_alphanumeric() || " \t\"_-./".contains(next);
+    let is_in_header = |next: char| next.is_alphanumeric() || " \t\"_-./".contains(next) || is_false_space(next);
     let after_labels = rest.trim_start_matches(is_in_header);
     let has_labels = !rest[..rest.len() - after_labels.len()].trim().is_empty();
     after_labels.starts_with('{')

@@ -6,6 +6,7 @@ use super::{Clues, Name, SourceMap};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::spaces::{self, is_false_space};
 use crate::terraform::codes;
 use crate::wording::quoted;
 
@@ -63,7 +64,7 @@ impl<'a> Parser<'a> {
         if self.text.as_bytes().get(self.at).is_some_and(|next| next.is_ascii_graphic() && !b"#/".contains(next)) {
             return self.at;
         }
-        let is_blank = |next: char| (next.is_whitespace() || next == '\u{feff}') && (crosses_lines || next != '\n');
+        let is_blank = |next: char| matches!(next, ' ' | '\t' | '\r' | '\u{feff}') || (crosses_lines && next == '\n');
         let mut rest = self.rest();
         loop {
             rest = rest.trim_start_matches(is_blank);
@@ -177,6 +178,9 @@ impl<'a> Parser<'a> {
         let place = self.span(start..start + length);
         match next {
             _ if rest.starts_with("/*") => self.never_closed(start..start + 2, "*/"),
+            _ if is_false_space(next) => {
+                syntax_error(spaces::complaint(next, "Terraform"), &place, "write a plain space here")
+            }
             '\'' => syntax_error("Terraform has no single quotes", &place, "a string stands in double quotes"),
             '“' | '”' | '„' | '‘' | '’' => syntax_error(
                 format!("`{next}` is a curly quote, as word processors type them"),

@@ -103,3 +103,26 @@ fn nor_is_a_node_or_a_node_type() {
     says(twice, "two node types");
     says(diagonal(2, json!({ "placementProperties": [{ "name": "a", "value": "1" }] })), "not a list");
 }
+
+#[test]
+fn names_in_another_letter_case_are_refused_and_mended_at_once() {
+    let service = stateless("S", -1, &constraint("NodeName == n1"));
+    for name in ["InstanceCount", "PlacementConstraints", "StatelessService"] {
+        let run = on_two_nodes(&service.replace(name, &name.to_lowercase()));
+        assert_eq!(run.says("invalid-fabric-value", &format!("must be written `{name}`")).layout(0), "n1");
+        assert_eq!(list(&run.report["diagnostics"]).len(), 1);
+        assert_eq!(run.fixed(0).clean().layout(0), "n1");
+    }
+    on_two_nodes(&stateless("S", 1, "").to_uppercase()).says("invalid-fabric-value", "`Service`").fixed(0).clean();
+}
+
+#[test]
+fn letter_case_is_free_in_an_extension_and_in_a_parameter_file() {
+    let extension = r#"<Extensions><Extension Name="x"><service name="y" /></Extension></Extensions>"#;
+    let parameter = r#"<Parameter Name="P" DefaultValue="NodeName == n0" />"#;
+    let manifest = application(parameter, &(stateless("S", -1, &constraint("[P]")) + extension));
+    let values = r#"<application><parameters><parameter name="P" value="NodeName == n1" /></parameters></application>"#;
+    let cluster = diagonal(2, json!({})).to_string();
+    let files = [("ClusterConfig.json", cluster.as_str()), ("App.xml", &manifest), ("Cloud.xml", values)];
+    assert_eq!(run_files(&files, json!({})).clean().layout(0), "n1");
+}

@@ -98,11 +98,4 @@ impl Run {
             json!({ "clusterEvents": events.iter().map(event).collect::<Vec<_>>() }),
         ))
     }
-
-    #[track_caller]
-    fn says(&self, code: &str, words: &str) -> &Run {
-        let first = self.first();
-        assert!(first["code"] == code && first.to_string().contains(words), "{:#}", self.report["diagnostics"]);
-        self
-    }
 }

@@ -158,3 +158,22 @@ fn terraform_is_read_however_it_was_saved_or_pasted() {
         assert_eq!(run_files(&[(name, &form)], json!({})).clean().deployment()["ok"], true, "{form}");
     }
 }
+
+#[test]
+fn non_breaking_spaces_are_one_error_with_one_fix() {
+    let main = probe("{ a = 1 }").replace(' ', "\u{a0}");
+    let run = run_module(&main, &[]);
+    run.says("terraform-syntax", "U+00A0 looks like a space");
+    assert_eq!((list(&run.report["diagnostics"]).len(), run.probed()), (1, &json!({ "a": 1 })));
+    run.fixed(0).clean();
+    assert_eq!(run_module(&probe("\"a\u{a0}b\" /* \u{a0} */"), &[]).clean().probed(), "a\u{a0}b");
+    let pinned = run_files(&[("main.tf", &(pin("~>\u{a0}3.0") + &probe("1")))], json!({}));
+    pinned.says("provider-version-conflict", "u{a0}3.0` is not a version").fixed(0).clean();
+    assert_eq!(list(&pinned.report["diagnostics"]).len(), 1);
+}
+
+#[test]
+fn a_value_for_a_variable_in_another_letter_case_is_pointed_out() {
+    let run = run_module("variable \"teams\" {}", &[("terraform.tfvars", "TEAMS = 1")]);
+    assert!(run.first().to_string().contains("this is for `TEAMS`; letter case counts"), "{}", run.first());
+}
