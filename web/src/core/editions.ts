@@ -4,25 +4,29 @@ import type { Core, Question, View, Workspace } from "./messages";
 
 /** From this many characters on, typing is worth the whole edition's speed. */
 const largeText = 20_000;
+const warmingMs = 400;
 
 const [small, whole] = [new CoreClient("small"), new CoreClient("whole")];
 const newestCalls = new Map<keyof Core, object>();
 let hasOutgrownSmall = false;
-let isChangingOver = false;
+let changeOver: Promise<void> | undefined;
 
-async function changeOverWhenReady(): Promise<void> {
-  if (isChangingOver) return;
-  isChangingOver = true;
-  // If it does not arrive, the small one goes on.
-  const isReady = await whole.call("isTemplatesOnly", { files: [] }).catch(() => false);
-  hasOutgrownSmall ||= Boolean(isReady);
+/** A browser compiles each function when it first runs, and again once it is hot. No key should wait for that. */
+async function changeOverWhenWarm(workspace: Workspace): Promise<void> {
+  await whole.call("isTemplatesOnly", { files: [] });
+  const deadline = performance.now() + warmingMs;
+  while (!hasOutgrownSmall && performance.now() < deadline) await whole.call("view", workspace, []);
+  hasOutgrownSmall = true;
 }
 
 export const core: Pick<CoreClient, "call"> = {
   async call(name, ...args) {
     newestCalls.set(name, args);
     if (hasOutgrownSmall || (name !== "view" && name !== "form")) return whole.call(name, ...args);
-    if ((args[0] as Workspace).files.some(({ text }) => text.length > largeText)) void changeOverWhenReady();
+    const workspace = args[0] as Workspace;
+    // If the whole edition does not arrive, the small one goes on.
+    if (workspace.files.some(({ text }) => text.length > largeText))
+      changeOver ??= changeOverWhenWarm(workspace).catch(() => {});
     const result = await small.call(name, ...args);
     hasOutgrownSmall ||= result === null;
     if (!hasOutgrownSmall) return result;
