@@ -21,6 +21,7 @@ mod sorting;
 mod source;
 mod syntax;
 mod terraform;
+mod text_search;
 pub mod value;
 pub mod view;
 pub mod wasm;

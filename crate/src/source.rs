@@ -56,6 +56,10 @@ pub struct Span {
     end: u32,
 }
 
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
 impl Span {
     pub fn file_name(&self) -> &str {
         &self.source.name
@@ -102,9 +106,12 @@ impl Span {
 
     /// Without white space and byte order marks at either end.
     pub fn trimmed(&self) -> Span {
-        let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
+        self.trimmed_of(is_blank)
+    }
+
+    pub fn trimmed_of(&self, is_cut: fn(char) -> bool) -> Span {
         let text = self.text();
-        self.slice(text.len() - text.trim_start_matches(is_blank).len()..text.trim_end_matches(is_blank).len())
+        self.slice(text.len() - text.trim_start_matches(is_cut).len()..text.trim_end_matches(is_cut).len())
     }
 
     /// Counted from 1.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::source::is_blank;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     Json,
@@ -38,10 +40,6 @@ pub struct Tokens<'a> {
 }
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
-
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
-}
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {

@@ -1,12 +1,14 @@
 //! The texts of secure values, and where else they stand.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 
-use super::suspects;
+use super::{escapes, suspects};
+use crate::sorting::Sorting;
 use crate::syntax::json;
+use crate::text_search::TextSearch;
 
 /// A shorter value is found everywhere by chance.
 const SHORTEST: usize = 4;
@@ -21,8 +23,8 @@ pub struct Original {
 #[derive(Default)]
 pub struct Originals {
     by_text: IndexMap<String, Original>,
-    /// By how the texts start, so that a search takes one pass however many there are. Longest first.
-    lengths: FxHashMap<[u8; SHORTEST], Vec<usize>>,
+    /// One for the distinctive texts and one for the others, which must not hide them.
+    searches: OnceCell<[TextSearch; 2]>,
 }
 
 impl Originals {
@@ -32,33 +34,33 @@ impl Originals {
         let is_distinctive = text.len() >= if is_plain { 16 } else { 8 }
             && (member.is_none_or(suspects::is_secretive) || suspects::looks_random(text.as_bytes()));
         let spelled = json::spell(text);
-        for form in [text, &spelled[1..spelled.len() - 1]] {
-            let Some(start) = form.as_bytes().first_chunk() else { continue };
-            let lengths = self.lengths.entry(*start).or_default();
-            if let Err(at) = lengths.binary_search_by(|other| form.len().cmp(other)) {
-                lengths.insert(at, form.len());
-            }
+        for form in [text, &spelled[1..spelled.len() - 1]].into_iter().filter(|form| form.len() >= SHORTEST) {
             let original = Original { name: name.to_owned(), is_distinctive };
             self.by_text.entry(form.to_owned()).or_insert(original).is_distinctive |= is_distinctive;
         }
+        self.searches.take();
     }
 
-    /// One that is not distinctive counts only as a whole word.
-    pub fn copies_in(&self, text: &str) -> Vec<(Range<usize>, &Original)> {
-        let is_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-        let copy_at = |at: usize| {
-            self.lengths.get(text.as_bytes()[at..].first_chunk::<SHORTEST>()?)?.iter().find_map(|length| {
-                let original = self.by_text.get(text.get(at..at + length)?)?;
-                let is_whole = !is_word(at.wrapping_sub(1)) && !is_word(at + length);
-                (original.is_distinctive || is_whole).then_some((at..at + length, original))
+    /// In order, however they are escaped. One that is not distinctive counts only as a whole word.
+    pub fn copies_in(&self, written: &str) -> Vec<(Range<usize>, &Original)> {
+        let searches = self.searches.get_or_init(|| {
+            [true, false].map(|wanted| {
+                let alike = self.by_text.iter().filter(|(_, original)| original.is_distinctive == wanted);
+                TextSearch::new(alike.map(|(text, _)| text.as_str()))
             })
-        };
-        let (mut copies, mut at) = (Vec::new(), 0);
-        while at < text.len() && !self.by_text.is_empty() {
-            let copy = copy_at(at);
-            at = copy.as_ref().filter(|(_, original)| original.is_distinctive).map_or(at + 1, |(range, _)| range.end);
-            copies.extend(copy);
+        });
+        let mut copies = Vec::new();
+        for reading in escapes::readings(written) {
+            let is_word = |at: usize| reading.text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+            for range in searches.iter().flat_map(|search| search.places_in(&reading.text)) {
+                let original = &self.by_text[&reading.text[range.clone()]];
+                if original.is_distinctive || !is_word(range.start.wrapping_sub(1)) && !is_word(range.end) {
+                    copies.push((reading.as_written(range), original));
+                }
+            }
         }
+        copies.order_by_key(|(range, _)| (range.start, range.end));
+        copies.dedup_by_key(|(range, _)| range.clone());
         copies
     }
 

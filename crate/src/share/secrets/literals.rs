@@ -1,6 +1,9 @@
 //! Tells a value that is written out from one that only says where to get it.
 
-use crate::share::outline::Entry;
+use regex_lite::Regex;
+
+use crate::share::outline::{Entry, Outline};
+use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Written {
@@ -21,6 +24,16 @@ pub fn leaves(value: &Entry) -> Vec<&Entry> {
     } else {
         vec![value]
     }
+}
+
+/// The plain strings that `sensitive()` is called with. A call may stand anywhere, even inside another string.
+pub fn marked_sensitive(outline: &Outline) -> Vec<Span> {
+    let (text, pattern) = (outline.file.text(), r#"\bsensitive\(\s*("(?:[^"\\\n]|\\.)+")"#);
+    let Some(call) = (outline.is_hcl && text.contains("sensitive(")).then(|| Regex::new(pattern).ok()).flatten() else {
+        return Vec::new();
+    };
+    let strings = call.captures_iter(text).filter_map(|found| found.get(1));
+    strings.filter(|string| !string.as_str().contains("${")).map(|string| outline.file.slice(string.range())).collect()
 }
 
 pub fn is_empty(leaf: &Entry) -> bool {

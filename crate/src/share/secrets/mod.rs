@@ -1,6 +1,7 @@
 //! Finds the values of secure parameters and sensitive variables, and says how to leave them out.
 
 mod copies;
+mod escapes;
 mod holders;
 mod literals;
 mod suspects;
@@ -25,6 +26,7 @@ use crate::workspace::Workspace;
 
 /// Stands where a value cannot simply be removed. It is long enough for most rules on passwords.
 const STAND_IN: &str = "left-out-of-link";
+const MARKED: &str = "a text in `sensitive()`";
 
 #[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -62,11 +64,15 @@ pub fn find_secrets(workspace: Workspace) -> Secrets {
 
     let mut search = Search::default();
     holders.iter().for_each(|holder| search.leave_out(holder));
+    let marked: Vec<Vec<Span>> = outlines.iter().map(literals::marked_sensitive).collect();
+    for string in marked.iter().flatten() {
+        search.originals.add(MARKED, None, &json::string_at(string).unwrap_or_default());
+    }
     for (name, value) in secure {
         search.note_typed(name, None, value);
         search.drop_typed(name, quoted(name));
     }
-    outlines.iter().for_each(|outline| search.finish_file(outline));
+    outlines.iter().zip(&marked).for_each(|(outline, marked)| search.finish_file(outline, marked));
     plain.into_iter().for_each(|(name, value)| search.check_typed(name, value));
     Secrets { texts: search.originals.into_texts(), ..search.found }
 }
@@ -144,7 +150,7 @@ impl Search {
     }
 
     /// Makes the file's edits, and looks through what they leave.
-    fn finish_file(&mut self, outline: &Outline) {
+    fn finish_file(&mut self, outline: &Outline, marked: &[Span]) {
         let file = &outline.file;
         let entries = || outline.entries.iter().flat_map(Entry::descendants);
         let cuts =
@@ -152,6 +158,11 @@ impl Search {
         let replaced = entries().filter(|entry| self.replaced.contains(&entry.span));
         let mut edits =
             without_overlaps(cuts.chain(replaced.map(|leaf| (leaf.value.range(), stand_in(leaf)))).collect());
+
+        let marked: Vec<&Span> = marked.iter().filter(|string| !is_edited(&edits, &string.range())).collect();
+        self.found.left_out.extend(marked.iter().map(|string| Finding::at(string, MARKED.to_owned())));
+        edits.extend(marked.iter().map(|string| (string.range(), json::spell(STAND_IN))));
+        edits = without_overlaps(edits);
 
         let mut suspects: Vec<(Range<usize>, String)> = Vec::new();
         let (mut copies, mut already_named) = (Vec::new(), FxHashSet::default());

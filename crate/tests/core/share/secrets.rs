@@ -163,3 +163,22 @@ proptest! {
         prop_assert!(secrets.edits[0].windows(2).all(|pair| pair[0].span.range().end <= pair[1].span.range().start));
     }
 }
+
+#[test]
+fn a_copy_goes_however_it_is_escaped() {
+    let declared = r#"{ "parameters": { "p": { "type": "securestring", "defaultValue": "P\u0026ss'w0rd" } } }"#;
+    for copy in ["P&ss'w0rd", r"P\u0026ss\u0027w0rd", "P&amp;ss&#39;w0rd", "P&#x26;ss&apos;w0rd", "P&ss''w0rd"] {
+        let other = format!(r#"<a b="é\n &lt; -p {copy} x" />"#);
+        assert_eq!(cleaned(&[("a", declared), ("b", &other)])[1], other.replace(copy, "left-out-of-link"));
+    }
+}
+
+#[test]
+fn sensitive_is_found_anywhere_in_an_expression() {
+    for value in [r#"var.on ? sensitive("S") : """#, r#""x${sensitive("S")}""#, r#"sensitive("S")"#] {
+        let file = |secret: &str| format!("locals {{\n  e = {}\n}}\n", value.replace('S', secret));
+        assert!(!cleaned(&[("main.tf", &file("pin7"))])[0].contains("pin7"), "{value}");
+        assert_eq!(secrets_in(&file("pin7")).left_out.len(), 1, "{value}");
+    }
+    assert!(secrets_in(r#"resource "a" "b" { e = nonsensitive("pin7") }"#).left_out.is_empty());
+}
