@@ -31,6 +31,10 @@ impl Watch {
         Watch { file, offset, seen: RefCell::new(None) }
     }
 
+    pub fn nowhere() -> Watch {
+        Watch::new(String::new(), usize::MAX)
+    }
+
     pub fn take(&self) -> Option<Watched> {
         self.seen.take()
     }

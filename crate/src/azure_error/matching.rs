@@ -48,6 +48,7 @@ pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option
     let ids: Vec<Vec<&str>> = error.ids().take(MOST_IDS).collect();
     let line = line_in(error).filter(|_| error.says("template resource"));
     let names_user = error.says("referenced by resource");
+    let not_found = error.path_ends_before("was not found");
     let likeness = |resource: &Resource| {
         let path = resource.id.own_path();
         let ends_id = |is_same: &dyn Fn(&Text, &str) -> bool| {
@@ -60,7 +61,7 @@ pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option
         let may_be = |own: &Text, theirs: &str| {
             own.may_be_same_name(&theirs.into()) || resource.is_name_assumed && own == resource.short_name()
         };
-        let is_user = names_user && error.says(&format!("/{} was not found", resource.short_name()));
+        let is_user = names_user && not_found.contains(&*squeeze(&resource.short_name().to_string()));
         let is_quoted = [&resource.name, resource.short_name()]
             .iter()
             .any(|name| error.quoted.contains(&squeeze(&name.to_string())));

@@ -47,7 +47,7 @@ impl PastedError {
         }
         let end = content.slice(content.text().len().saturating_sub(LONGEST_READ)..usize::MAX);
         // JSON within JSON is escaped once for each level.
-        let unescaped = (0..3).fold(without_colours(end.text()), |text, _| {
+        let unescaped = (0..3).fold(without_terminal_codes(end.text()), |text, _| {
             ESCAPES.iter().fold(text, |text, (from, to)| text.replace(from, to))
         });
         let lines: Vec<&str> = unescaped.lines().map(without_margin).filter(|line| !is_echoed_source(line)).collect();
@@ -80,6 +80,13 @@ impl PastedError {
 
     pub fn says(&self, phrase: &str) -> bool {
         self.squeezed.contains(&squeeze(phrase))
+    }
+
+    /// The last segment of each path that stands straight before the phrase, in lower case.
+    pub fn path_ends_before(&self, phrase: &str) -> FxHashSet<&str> {
+        let phrase = squeeze(phrase);
+        let parts = self.squeezed.split(&phrase).take(self.squeezed.matches(&phrase).count());
+        parts.filter_map(|part| Some(part.rsplit_once('/')?.1)).collect()
     }
 
     /// What stands in either kind of quotes straight after the phrase, in lower case.
@@ -147,10 +154,12 @@ fn is_source(text: &str) -> bool {
         || text.lines().any(is_block)
 }
 
-fn without_colours(text: &str) -> String {
+fn without_terminal_codes(text: &str) -> String {
     let mut parts = text.split("\u{1b}[");
     let first = parts.next().unwrap_or_default();
-    parts.fold(first.to_owned(), |plain, part| plain + part.split_once('m').map_or(part, |(_, rest)| rest))
+    parts.fold(first.to_owned(), |plain, part| {
+        plain + part.split_once(|last| ('@'..='~').contains(&last)).map_or(part, |(_, rest)| rest)
+    })
 }
 
 /// Less the bars of Terraform and PowerShell, and a pipeline's time and marker.

@@ -13,7 +13,7 @@ mod written;
 
 pub use constraint::{MatchResult, match_constraint};
 pub use deployed::resources_in;
-pub use read::is_config;
+pub use read::{is_config, root_name};
 
 use self::model::Cluster;
 use crate::budget::Budget;

@@ -26,7 +26,7 @@ pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evalu
     let printer = Printer::new(&analysis);
     let evaluation = |text: &String| match value(workspace.clone(), &analysis, file, text) {
         Ok(value) => Evaluation::Value(printer.print(&value, ROOM)),
-        Err(fault) => Evaluation::Error(fault.message),
+        Err(fault) => Evaluation::Error(printer.masking.hidden_in(&fault.message)),
     };
     texts.iter().map(evaluation).collect()
 }

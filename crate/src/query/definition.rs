@@ -26,8 +26,14 @@ fn in_terraform(workspace: &Workspace, place: &Place, text: &str) -> Option<Span
 fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
     let leaf = surroundings.path.last()?;
     let whole = expression::parse(leaf.as_str().filter(|text| expression::is_expression(text))?).ok()?;
-    let is_around = |expr: &&Expr| leaf.span_within(expr.place.clone()).range().contains(&at);
-    let around: Vec<&Expr> = std::iter::successors(Some(&whole), |expr| expr.children().find(is_around)).collect();
+    let place = |expr: &Expr| leaf.span_within(expr.place.clone()).range();
+    // Finding a place reads the whole string, so few are tried.
+    let around: Vec<&Expr> = std::iter::successors(Some(&whole), |expr| {
+        let children: Vec<&Expr> = expr.children().collect();
+        let next = children.get(children.partition_point(|child| place(child).end <= at));
+        next.copied().filter(|child| place(child).contains(&at))
+    })
+    .collect();
     around.iter().rev().filter_map(|expr| expr.as_call()).find_map(|call| {
         let (symbols, name) = match call.function {
             Some(function) => (surroundings.symbols(function.name), call.arguments.first()?.as_literal_str()?),

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::fabric::root_name;
 use crate::recognise::{Recognised, recognise};
 use crate::source::{Source, Span};
-use crate::syntax::xml::Xml;
 use crate::terraform::files::Role;
 
 #[derive(Debug, PartialEq, Serialize, Tsify)]
@@ -40,7 +40,7 @@ pub fn kind(text: &str) -> Option<FileKind> {
         Recognised::Terraform(Role::Values, _) => ("values for Terraform", "terraform.tfvars", false),
         Recognised::Terraform(Role::Lock, _) => ("a Terraform lock file", ".terraform.lock.hcl", false),
         Recognised::Xml(content) => {
-            let root = root_element(&content).unwrap_or_default();
+            let root = root_name(&content).unwrap_or_default();
             match MANIFESTS.iter().find(|(roots, ..)| roots.contains(&root.as_str())) {
                 Some(&(roots, noun, name)) => (noun, name, roots[0] == root),
                 None => ("a piece of a manifest", "Manifest.xml", false),
@@ -52,11 +52,5 @@ pub fn kind(text: &str) -> Option<FileKind> {
 }
 
 pub fn is_application_parameters(content: &Span) -> bool {
-    root_element(content).is_some_and(|root| root == APPLICATION_PARAMETERS)
-}
-
-fn root_element(content: &Span) -> Option<String> {
-    let xml = Xml::new(content);
-    let document = xml.parse().ok()?;
-    Some(document.root_element().first_element_child()?.tag_name().name().to_owned())
+    root_name(content).is_some_and(|root| root == APPLICATION_PARAMETERS)
 }

@@ -9,6 +9,7 @@ mod hcl;
 mod hover;
 mod kind;
 mod manual;
+mod masking;
 mod place;
 mod printed;
 mod values;
@@ -32,7 +33,7 @@ use crate::workspace::Workspace;
 
 /// Watching nothing, since a watched analysis spends no time on trying fixes and other releases.
 fn analyze(workspace: Workspace) -> Analysis {
-    analyze_watching(workspace, Some(Rc::new(Watch::new(String::new(), usize::MAX))))
+    analyze_watching(workspace, Some(Rc::new(Watch::nowhere())))
 }
 
 /// The template as it was read, unless it could not be.

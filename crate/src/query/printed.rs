@@ -1,19 +1,18 @@
 //! A value written out as JSON for reading, in runs that tell known from unknown, failed and secret.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::masking::Masking;
 use crate::analysis::Analysis;
-use crate::arm::model::Deployment;
-use crate::sorting::Sorting;
 use crate::syntax::json;
-use crate::value::{Piece, SharedStr, Value};
+use crate::value::{Piece, Value};
 
-/// A shorter secret is masked only where it is a whole string, since it would match inside any word.
-const SHORTEST_EMBEDDED_SECRET: usize = 4;
 const HEAVIEST_ON_ONE_LINE: usize = 140;
-/// Each secret is looked for in each string.
-const MOST_SECRETS: usize = 256;
+/// Indenting further would multiply the size of a deep value.
+const DEEPEST_INDENT: usize = 20;
 
 #[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -42,44 +41,19 @@ impl Printed {
     }
 }
 
-/// Knows the values of the secure parameters and sensitive variables.
 #[derive(Default)]
 pub struct Printer {
-    secrets: Vec<SharedStr>,
+    pub masking: Masking,
 }
 
 impl Printer {
     pub fn new(analysis: &Analysis) -> Printer {
-        let mut printer = Printer::default();
-        let variables = analysis.terraform.iter().flat_map(|configuration| &configuration.variables);
-        variables.filter(|variable| variable.is_sensitive).for_each(|variable| printer.learn(&variable.value));
-        analysis.deployments.iter().for_each(|deployment| printer.learn_from(deployment));
-        printer
-    }
-
-    fn learn_from(&mut self, deployment: &Deployment) {
-        let secure = super::root_of(deployment)
-            .into_iter()
-            .flat_map(super::form::declarations)
-            .filter(|declared| declared.is_secure());
-        secure.filter_map(|declared| deployment.parameters.get(declared.name())).for_each(|value| self.learn(value));
-        let nested = deployment.resources.iter().filter_map(|resource| resource.nested.as_ref());
-        nested.for_each(|nested| self.learn_from(nested));
-    }
-
-    fn learn(&mut self, value: &Value) {
-        match value {
-            _ if self.secrets.len() == MOST_SECRETS => {}
-            Value::String(text) if !text.is_empty() && !self.secrets.contains(text) => self.secrets.push(text.clone()),
-            Value::Array(items) => items.iter().for_each(|item| self.learn(item)),
-            Value::Object(object) => object.iter().for_each(|(_, member)| self.learn(member)),
-            _ => {}
-        }
+        Printer { masking: Masking::new(analysis) }
     }
 
     /// Stops after about `room` bytes.
     pub fn print(&self, value: &Value, room: usize) -> Printed {
-        let mut page = Page { secrets: &self.secrets, printed: Printed::default(), room };
+        let mut page = Page { masking: &self.masking, printed: Printed::default(), room };
         page.printed.is_cut = page.value(value, 0).is_none();
         page.printed
     }
@@ -87,7 +61,7 @@ impl Printer {
 
 /// Each method gives None once there is no room left.
 struct Page<'a> {
-    secrets: &'a [SharedStr],
+    masking: &'a Masking,
     printed: Printed,
     room: usize,
 }
@@ -108,7 +82,9 @@ impl Page<'_> {
             Value::String(text) => self.text(&[Piece::Known((&**text).into())]),
             Value::Partial(text) => self.text(text.pieces()),
             Value::Unknown(hole) => self.hole(&hole.text),
-            Value::Failed(reason) => self.write(Tint::Failed, &format!("failed: {}", reason.replace('`', ""))),
+            Value::Failed(reason) => {
+                self.write(Tint::Failed, &format!("failed: {}", self.masking.hidden_in(reason).replace('`', "")))
+            }
             Value::Array(items) if value.measure().depth == 1 && value.measure().weight <= HEAVIEST_ON_ONE_LINE => {
                 self.line(items)
             }
@@ -118,7 +94,10 @@ impl Page<'_> {
                 let known = object.iter().map(|(key, member)| (Some(&**key), member));
                 self.members(("{", "}"), &mut known.chain(rest.iter().map(|rest| (Some("…"), rest))), depth)
             }
-            _ => self.write(Tint::Literal, &value.to_string()),
+            _ => {
+                let text = value.to_string();
+                self.write(if self.masking.is_secret(&text) { Tint::Secret } else { Tint::Literal }, &text)
+            }
         }
     }
 
@@ -138,7 +117,7 @@ impl Page<'_> {
         depth: usize,
     ) -> Option<()> {
         self.write(Tint::Plain, open)?;
-        let line_start = format!("\n{}", "  ".repeat(depth));
+        let line_start = format!("\n{}", "  ".repeat(depth.min(DEEPEST_INDENT)));
         let mut separator = "";
         for (key, member) in members {
             self.write(Tint::Plain, &format!("{separator}{line_start}  "))?;
@@ -174,13 +153,8 @@ impl Page<'_> {
             let spelled = json::spell(text);
             spelled[1..spelled.len() - 1].to_owned()
         };
-        let sought =
-            self.secrets.iter().filter(|secret| secret.len() >= SHORTEST_EMBEDDED_SECRET || ***secret == *whole);
-        let mut found: Vec<_> = sought.flat_map(|secret| whole.match_indices(&**secret).take(self.room)).collect();
-        found.order();
         let mut written = 0;
-        for (start, secret) in found {
-            let (start, end) = (start.max(written), (start + secret.len()).max(written));
+        for Range { start, end } in self.masking.places_in(whole) {
             self.write(tint, &escaped(&whole[written..start]))?;
             self.write(Tint::Secret, &escaped(&whole[start..end]))?;
             written = end;

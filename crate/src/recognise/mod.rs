@@ -8,7 +8,8 @@ use self::json_kinds::json_file;
 use crate::arm::TemplateFile;
 use crate::azure_error::PastedError;
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Span, is_blank};
+use crate::syntax::spaces::is_false_space;
 use crate::syntax::{Node, json};
 use crate::terraform;
 use crate::terraform::files::Role;
@@ -34,11 +35,20 @@ const NEVER_READ: [&str; 13] =
     ["md", "ps1", "psm1", "sh", "cmd", "bat", "py", "js", "yml", "yaml", "html", "ini", "toml"];
 
 pub fn recognise(file: &Span) -> Recognised {
-    let content = without_fence(&file.trimmed());
+    let trimmed = file.trimmed();
+    let content = without_fence(&trimmed);
     // A fence that comes after Terraform's first block is in one of its strings.
     let is_fence_inside = file.text()[..content.range().start].lines().any(terraform::files::starts_block);
-    let code = if is_fence_inside { file } else { &content };
-    if let Some(role) = terraform::files::role_of(code).filter(|_| !code.text().is_empty()) {
+    // Terraform refuses a false space at either end too.
+    let bare = file.trimmed_of(|character| is_blank(character) && !is_false_space(character));
+    let code = if is_fence_inside {
+        file
+    } else if content == trimmed {
+        &bare
+    } else {
+        &content
+    };
+    if let Some(role) = terraform::files::role_of(code).filter(|_| !code.trimmed().text().is_empty()) {
         return Recognised::Terraform(role, code.clone());
     }
     let Some(start) =

@@ -13,21 +13,15 @@ pub fn complaint(false_space: char, reader: &str) -> String {
 
 /// A web page that gives one false space gives many, so one fix mends them all.
 pub fn fix(file: &Span) -> Option<Fix> {
-    let first = file.text().find(is_false_space)?;
-    let (last, space) = file.text().rmatch_indices(is_false_space).next()?;
-    let part = file.slice(first..last + space.len());
-    Some(Fix::replace("Write plain spaces throughout", &part, part.text().replace(is_false_space, " ")))
+    fix_where(file, &|_| true)
 }
 
-/// With a plain space for each byte of a false one, so that offsets still hold.
-pub fn made_plain(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_false_space(character) {
-            plain.extend(std::iter::repeat_n(' ', character.len_utf8()));
-        } else {
-            plain.push(character);
-        }
-    }
-    plain
+/// As [`fix`], for the false spaces at some offsets.
+pub fn fix_where(file: &Span, is_meant: &dyn Fn(usize) -> bool) -> Option<Fix> {
+    let is_mended = |&(at, character): &(usize, char)| is_false_space(character) && is_meant(at);
+    let characters = file.text().char_indices();
+    let ((first, _), (last, space)) = (characters.clone().find(is_mended)?, characters.clone().rfind(is_mended)?);
+    let within = characters.filter(|(at, _)| (first..=last).contains(at));
+    let text: String = within.map(|each| if is_mended(&each) { ' ' } else { each.1 }).collect();
+    Some(Fix::replace("Write plain spaces throughout", &file.slice(first..last + space.len_utf8()), text))
 }

@@ -65,6 +65,7 @@ impl Job<'_> {
             blocks,
             provider,
             variables: findings.variables,
+            sensitive_values: findings.sensitive_values,
             value_files: values.choices,
         });
         // One run has a budget of its own, and has told if it ran out. This keeps many root modules from adding up.

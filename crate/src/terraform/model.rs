@@ -18,7 +18,10 @@ pub struct Configuration {
     pub cycles: Vec<Vec<usize>>,
     /// None unless the azurerm provider sends a template.
     pub provider: Option<Provider>,
+    /// Of the root module.
     pub variables: Vec<Variable>,
+    /// Of the sensitive variables in every module.
+    pub sensitive_values: Vec<Value>,
     /// The `.tfvars` files that apply only if they are chosen.
     pub value_files: Vec<String>,
 }

@@ -3,6 +3,7 @@
 pub mod grid;
 mod order;
 mod strip;
+mod tone;
 mod verdict;
 
 use serde::Serialize;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::verdict::Tone;
+use super::tone::Tone;
 use crate::source::Span;
 use crate::terraform::model::{Chooser, Provider, Releases};
 use crate::terraform::provider::Version;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::tone::Tone;
 use crate::analysis::Analysis;
 use crate::arm::model::Deployment;
 use crate::codes;
@@ -16,15 +17,6 @@ pub struct Verdict {
     pub tone: Tone,
     pub headline: String,
     pub detail: String,
-}
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Tone {
-    Pass,
-    Warning,
-    Error,
-    Unknown,
 }
 
 /// The fault, if any, that keeps a file from being read.

@@ -54,3 +54,17 @@ fn the_first_of_very_many_faults_keeps_its_advice() {
     assert_eq!(diagnostics.len(), 500);
     assert_eq!(diagnostics[1]["labels"][0]["message"], "did you mean `name0`?");
 }
+
+#[test]
+fn each_of_a_thousand_instances_may_list_the_map_that_it_comes_from() {
+    let main = r#"
+        locals {
+          sites = { for index in range(1000) : "site${index}" => { size = index, note = format("%200s", "") } }
+        }
+        resource "a_b" "c" {
+          count = length(local.sites)
+          name  = keys(local.sites)[count.index]
+          size  = values(local.sites)[count.index].size
+        }"#;
+    run_files(&[("main.tf", main)], json!({})).clean();
+}

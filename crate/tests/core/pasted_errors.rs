@@ -39,6 +39,7 @@ fn every_tools_form_leads_to_the_same_cause() {
         ),
         format!("{body}").replace('\'', "\\u0027"),
         format!("(InvalidTemplate) {message}\nCode: InvalidTemplate\nMessage: {message}"),
+        format!("\u{1b}[0K(InvalidTemplate) {message}"),
         format!("{message} (Code: InvalidTemplate)"),
         wrapped(
             &format!("New-AzResourceGroupDeployment : 09:14:02 - Error: Code=InvalidTemplate; Message={message}"),

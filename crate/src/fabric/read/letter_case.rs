@@ -4,6 +4,7 @@ use roxmltree::{Document, Node as Element};
 
 use crate::diagnostic::{Diagnostic, Edit, Fix};
 use crate::fabric::codes;
+use crate::sorting::Sorting;
 use crate::syntax::xml::Xml;
 use crate::wording::{counted, quoted};
 
@@ -11,13 +12,15 @@ use crate::wording::{counted, quoted};
 const OWN_ELEMENTS: &str = "ApplicationManifest ClusterManifest ServiceManifest StartupServicesManifest \
     StartupServices DefaultServices StatelessService StatefulService StatelessServiceType StatefulServiceType \
     PlacementConstraints PlacementProperties ServicePlacementPolicies ServicePlacementPolicy ServiceCorrelations \
-    ServiceCorrelation ServiceScalingPolicies LoadMetrics LoadMetric NamedPartition UniformInt64Partition";
+    ServiceCorrelation ServiceScalingPolicies LoadMetrics LoadMetric NamedPartition UniformInt64Partition \
+    SingletonPartition";
 /// Other programs' XML has these too, in any case.
-const COMMON_ELEMENTS: &str =
-    "Application Capacities Capacity Node NodeType Parameter Parameters Property Role Section Service Settings";
+const COMMON_ELEMENTS: &str = "Application Capacities Capacity Infrastructure Node NodeList NodeType NodeTypes \
+    Parameter Parameters Partition Property Role Section Service Services ServiceTypes Settings";
 const ATTRIBUTES: &str = "Name Value DefaultValue Type DomainName Scheme ServiceName ServiceTypeName InstanceCount \
-    TargetReplicaSetSize MinReplicaSetSize PartitionCount DefaultLoad PrimaryDefaultLoad SecondaryDefaultLoad \
-    NodeName NodeTypeRef FaultDomain UpgradeDomain RoleNodeCount";
+    TargetReplicaSetSize MinReplicaSetSize PartitionCount LowKey HighKey DefaultLoad PrimaryDefaultLoad \
+    SecondaryDefaultLoad NodeName NodeTypeRef FaultDomain UpgradeDomain RoleNodeCount ApplicationTypeName \
+    ApplicationTypeVersion";
 
 /// A name at an offset of the parsed document, as it should be written.
 type Respelling = (usize, &'static str);
@@ -26,15 +29,16 @@ type Respelling = (usize, &'static str);
 pub fn mend(xml: &mut Xml) -> Option<Diagnostic> {
     let document = xml.parse().ok()?;
     let elements = elements_of(&document);
-    let has = |names| elements.iter().any(|element| spelling_among(names, element.tag_name().name()).is_some());
+    let outermost = elements.first()?;
     // PowerShell reads parameter files, and minds no case.
-    let is_parameter_file =
-        spelling_among("Application StartupServices", elements.first()?.tag_name().name()).is_some();
-    if !is_parameter_file && !has(OWN_ELEMENTS) {
+    let is_parameter_file = matches!(proper_tag(outermost)?, "Application" | "StartupServices")
+        && outermost.children().any(|child| proper_tag(&child) == Some("Parameters"));
+    let is_own = |element: &Element| spelling_among(OWN_ELEMENTS, element.tag_name().name()).is_some();
+    if !is_parameter_file && !elements.iter().any(is_own) {
         return None;
     }
     let mut respellings: Vec<Respelling> = elements.into_iter().flat_map(respellings_in).collect();
-    respellings.sort_unstable();
+    respellings.order();
     let edit = |&(at, name): &Respelling| Edit { span: xml.span(at..at + name.len()), text: name.to_owned() };
     let edits: Vec<Edit> = respellings.iter().map(edit).collect();
     respellings.into_iter().for_each(|(at, name)| xml.overwrite(at, name));
@@ -58,11 +62,19 @@ fn spelling_among(names: &'static str, written: &str) -> Option<&'static str> {
     names.split(' ').find(|name| name.eq_ignore_ascii_case(written))
 }
 
+/// None for an element that placement does not know.
+fn proper_tag(element: &Element) -> Option<&'static str> {
+    let written = Some(element.tag_name().name()).filter(|_| !is_foreign(element))?;
+    spelling_among(OWN_ELEMENTS, written).or_else(|| spelling_among(COMMON_ELEMENTS, written))
+}
+
+pub fn is_foreign(element: &Element) -> bool {
+    element.tag_name().namespace().is_some_and(|namespace| !namespace.ends_with("/fabric"))
+}
+
 fn respellings_in(element: Element) -> Vec<Respelling> {
     let written = element.tag_name().name();
-    let Some(tag) = spelling_among(OWN_ELEMENTS, written).or_else(|| spelling_among(COMMON_ELEMENTS, written)) else {
-        return Vec::new();
-    };
+    let Some(tag) = proper_tag(&element) else { return Vec::new() };
     let mut respellings: Vec<Respelling> = Vec::new();
     for attribute in element.attributes().filter(|attribute| attribute.namespace().is_none()) {
         // An element with the same attribute twice could not be read at all.
@@ -72,8 +84,10 @@ fn respellings_in(element: Element) -> Vec<Respelling> {
     }
     if tag != written {
         let (start, text) = (element.range().start, &element.document().input_text()[element.range()]);
+        // A prefix may stand before the name.
+        let opening = text.find([' ', '\t', '\r', '\n', '/', '>']).map(|end| end - written.len());
         let closing = text.rfind(written).filter(|_| !text.ends_with("/>"));
-        respellings.extend(text.find(written).into_iter().chain(closing).map(|at| (start + at, tag)));
+        respellings.extend(opening.into_iter().chain(closing).map(|at| (start + at, tag)));
     }
     respellings
 }

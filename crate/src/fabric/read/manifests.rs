@@ -74,6 +74,13 @@ pub fn read(
     parts
 }
 
+/// The name of a file's outermost element, as it was meant.
+pub fn root_name(content: &Span) -> Option<String> {
+    let mut xml = Xml::new(content);
+    letter_case::mend(&mut xml);
+    Some(Manifest::new(&xml, xml.parse().ok()?).root_name().to_owned())
+}
+
 pub fn is(element: &Element, name: &str) -> bool {
     element.tag_name().name() == name
 }
@@ -92,7 +99,7 @@ impl<'a> Manifest<'a> {
         let (defaults, values) = Default::default();
         let mut manifest = Manifest { xml, document, kind: Kind::Fragment, defaults, values };
         (manifest.defaults, manifest.values) = (manifest.parameters("DefaultValue"), manifest.parameters("Value"));
-        manifest.kind = match manifest.root().tag_name().name() {
+        manifest.kind = match manifest.root_name() {
             "ApplicationManifest" => Kind::Application,
             "StartupServicesManifest" => Kind::Startup,
             "ServiceManifest" => Kind::Service,
@@ -119,6 +126,11 @@ impl<'a> Manifest<'a> {
     fn root(&self) -> Element<'_, 'a> {
         let wrapper = self.document.root_element();
         wrapper.first_element_child().unwrap_or(wrapper)
+    }
+
+    /// Empty if the namespace is another program's.
+    fn root_name(&self) -> &str {
+        if letter_case::is_foreign(&self.root()) { "" } else { self.root().tag_name().name() }
     }
 
     pub fn opening(&self) -> Span {

@@ -19,6 +19,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 pub use config::is_config;
+pub use manifests::root_name;
 pub use templates::bears_on_placement;
 
 use self::hardware::Hardware;

@@ -19,6 +19,8 @@ use crate::value::{Value, same_ignoring_case};
 use crate::workspace::{Options, Workspace};
 
 const LONGEST_SHOWN: usize = 200;
+/// About twice what Azure allows. Each may repeat the choices of a type that they share.
+const MOST_PARAMETERS: usize = 500;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -90,7 +92,7 @@ pub fn form(workspace: Workspace, file: &str) -> Form {
     let given =
         template.and_then(|template| Pairing::new(&inputs.arm, &options, &mut Vec::new()).parameters_for(template));
 
-    let parameters = template.into_iter().flat_map(|template| declarations(&template.root));
+    let parameters = template.into_iter().flat_map(|template| declarations(&template.root)).take(MOST_PARAMETERS);
     let variables = configuration.into_iter().flat_map(|configuration| &configuration.variables);
     // A manifest may take it, and passes over what it does not.
     let is_declared = |name: &str| {

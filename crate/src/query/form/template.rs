@@ -5,6 +5,9 @@ use crate::syntax::{Member, Node};
 use crate::value::Value;
 use crate::workspace::Options;
 
+/// In bytes. With more, the value is typed instead of chosen.
+const LONGEST_CHOICES: usize = 50_000;
+
 pub struct Declared<'a> {
     member: &'a Member,
     root: &'a Node,
@@ -37,7 +40,8 @@ impl Declared<'_> {
 
     pub fn field(&self, given: Option<&Node>, options: &Options) -> Field {
         let declared_type = self.declared_type();
-        let allowed = self.get("allowedValues").map_or(&[][..], Node::items).iter();
+        let allowed = self.get("allowedValues").filter(|list| list.span.text().len() <= LONGEST_CHOICES);
+        let allowed = allowed.map_or(&[][..], Node::items).iter();
         let (allowed, bounds) =
             match (declared_type.as_str(), allowed.map(|node| as_typed(&node.to_value())).collect::<Vec<_>>()) {
                 ("bool", allowed) if allowed.is_empty() => (vec!["true".to_owned(), "false".to_owned()], String::new()),

@@ -9,16 +9,19 @@ use crate::value::{Hole, SharedStr, Value};
 pub const FUNCTIONS: &[Function] = &[
     function("lookup", (2, 3), ANY, lookup).picking(),
     function("merge", (0, MANY), MAP, merge),
-    function("keys", (1, 1), LIST, |arguments| {
-        Ok(arguments.map(0)?.iter().map(|(key, _)| Value::String(key.clone())).collect())
-    }),
-    function("values", (1, 1), LIST, |arguments| {
-        Ok(arguments.map(0)?.iter().map(|(_, value)| value.clone()).collect())
-    }),
+    function("keys", (1, 1), LIST, |arguments| listed(arguments, |key, _| Value::String(key.clone()))).picking(),
+    function("values", (1, 1), LIST, |arguments| listed(arguments, |_, value| value.clone())).picking(),
     function("map", (0, MANY), MAP, map),
     function("zipmap", (2, 2), MAP, zip),
     function("transpose", (1, 1), MAP, transpose),
 ];
+
+/// The list shares its items with the map, so only their number is charged.
+fn listed(arguments: &Arguments, pick: fn(&SharedStr, &Value) -> Value) -> Outcome {
+    let members = arguments.map(0)?.members();
+    arguments.evaluator.spend(32 * members.len(), arguments.span)?;
+    Ok(members.iter().map(|(key, value)| pick(key, value)).collect())
+}
 
 fn lookup(arguments: &Arguments) -> Outcome {
     let (container, key) = (&arguments.values[0], arguments.str(1)?);

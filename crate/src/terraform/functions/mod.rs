@@ -30,7 +30,7 @@ struct Function {
     /// The type of its result, for when that is unknown.
     gives: Option<Kind>,
     body: fn(&Arguments) -> Outcome,
-    /// It takes one part of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
+    /// It takes parts of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
     /// may then look itself up in the collection that it comes from.
     only_picks: bool,
 }

@@ -52,6 +52,7 @@ pub struct Findings {
     /// In the order of their blocks.
     pub deployments: Vec<Sent>,
     pub variables: Vec<Variable>,
+    pub sensitive_values: Vec<Value>,
     /// How many instances each resource's node has; None if unknown.
     pub counts: FxHashMap<usize, Option<usize>>,
     pub work: usize,

@@ -39,6 +39,11 @@ impl Run<'_> {
                 Ok(Hole::new(&format!("var.{name}"), kind, instance).into())
             }
         };
+        let is_sensitive = is_set_to("sensitive", "true");
+        if let Some(secret) = value.as_ref().ok().filter(|_| is_sensitive) {
+            self.evaluator.spend(secret.measure().weight, block.name_span())?;
+            self.found.borrow_mut().sensitive_values.push(secret.clone());
+        }
         if is_root {
             let default = default.map(|(value, _)| value);
             self.found.borrow_mut().variables.push(model::Variable {
@@ -48,7 +53,7 @@ impl Run<'_> {
                 kind: kind.or(default.as_ref().and_then(Value::kind).filter(|&kind| kind != Kind::Null)),
                 description: block.body.get("description").and_then(Expr::as_plain_text),
                 default,
-                is_sensitive: is_set_to("sensitive", "true"),
+                is_sensitive,
                 given_at: self.setting.values.by_name.get(name).map(|value| value.span.clone()),
                 value: value.clone().unwrap_or_else(|fault| Value::Failed(fault.message.into())),
             });

@@ -31,6 +31,7 @@ impl Parser<'_> {
             let message = format!("the argument {} stands outside any block", quoted(&name.text));
             *syntax_error(message, &name.span, "move it into a block, or into a `.tfvars` file")
         }));
+        errors.splice(0..0, self.false_space_error().map(|error| error.with_fixes(self.false_space_fix())));
         Parsed { body, errors, clues: self.clues }
     }
 
@@ -134,7 +135,7 @@ impl Parser<'_> {
     pub fn is_at_plain_key(&self) -> bool {
         let rest = self.peek();
         let after = rest.trim_start_matches(|next| is_word_character(next) || next == '.');
-        let operator = after.trim_start_matches([' ', '\t']);
+        let operator = after.trim_start_matches(|next| matches!(next, ' ' | '\t') || is_false_space(next));
         after.len() < rest.len() && operator.starts_with('=') && !operator.starts_with("==")
     }
 

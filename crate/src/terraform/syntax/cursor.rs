@@ -1,11 +1,14 @@
 //! The parser's state, and how it moves over white space, comments and words.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::{Clues, Name, SourceMap};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::limits;
-use crate::source::Span;
+use crate::source::{Span, is_blank};
 use crate::syntax::spaces::{self, is_false_space};
 use crate::terraform::codes;
 use crate::wording::quoted;
@@ -23,6 +26,8 @@ pub struct Parser<'a> {
     pub is_in_interpolation: bool,
     /// Of the blocks, brackets and directives that are open.
     pub depth: usize,
+    /// Where those between tokens stand. They are read as spaces, and one error tells of them all.
+    false_spaces: RefCell<FxHashSet<usize>>,
 }
 
 pub fn is_word_character(character: char) -> bool {
@@ -43,6 +48,7 @@ impl<'a> Parser<'a> {
             ends_at_line_break: true,
             is_in_interpolation: false,
             depth: 0,
+            false_spaces: RefCell::default(),
         }
     }
 
@@ -64,10 +70,13 @@ impl<'a> Parser<'a> {
         if self.text.as_bytes().get(self.at).is_some_and(|next| next.is_ascii_graphic() && !b"#/".contains(next)) {
             return self.at;
         }
-        let is_blank = |next: char| matches!(next, ' ' | '\t' | '\r' | '\u{feff}') || (crosses_lines && next == '\n');
+        let is_passed = |next: char| is_blank(next) && (crosses_lines || next != '\n');
         let mut rest = self.rest();
         loop {
-            rest = rest.trim_start_matches(is_blank);
+            let start = self.text.len() - rest.len();
+            rest = rest.trim_start_matches(is_passed);
+            let false_spaces = self.text[start..self.text.len() - rest.len()].match_indices(is_false_space);
+            self.false_spaces.borrow_mut().extend(false_spaces.map(|(at, _)| start + at));
             if rest.starts_with('#') || rest.starts_with("//") {
                 rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
             } else if let Some((_, after)) = rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
@@ -178,9 +187,6 @@ impl<'a> Parser<'a> {
         let place = self.span(start..start + length);
         match next {
             _ if rest.starts_with("/*") => self.never_closed(start..start + 2, "*/"),
-            _ if is_false_space(next) => {
-                syntax_error(spaces::complaint(next, "Terraform"), &place, "write a plain space here")
-            }
             '\'' => syntax_error("Terraform has no single quotes", &place, "a string stands in double quotes"),
             '“' | '”' | '„' | '‘' | '’' => syntax_error(
                 format!("`{next}` is a curly quote, as word processors type them"),
@@ -192,6 +198,18 @@ impl<'a> Parser<'a> {
             }
             _ => syntax_error(format!("{} cannot stand here", quoted(&rest[..length])), &place, label),
         }
+    }
+
+    pub fn false_space_error(&self) -> Option<Box<Diagnostic>> {
+        let first = *self.false_spaces.borrow().iter().min()?;
+        let space = self.text[first..].chars().next()?;
+        let place = self.span(first..first + space.len_utf8());
+        Some(syntax_error(spaces::complaint(space, "Terraform"), &place, "write a plain space here"))
+    }
+
+    /// For a whole file. The false spaces in its strings are part of their values, and stay.
+    pub fn false_space_fix(&self) -> Option<Fix> {
+        spaces::fix_where(&self.span(0..self.text.len()), &|at| self.false_spaces.borrow().contains(&at))
     }
 
     pub fn note_only_old(&mut self, span: &Span, what: &'static str) {

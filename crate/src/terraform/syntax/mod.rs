@@ -18,7 +18,6 @@ use self::cursor::Parser;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::json::first_token;
-use crate::syntax::spaces;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -64,16 +63,7 @@ pub fn parse(file: &Span, role: Role) -> Parsed {
         let error = cursor::syntax_error("the lines end in a carriage return alone", &content.slice(0..at), label);
         return Parsed { errors: vec![*error], ..Parsed::default() };
     }
-    let map = SourceMap::of(file);
-    let mut parsed = Parser::new(file.text(), &map).file(role);
-    let is_at_false_space =
-        |error: &Diagnostic| error.place().is_some_and(|place| place.text().starts_with(spaces::is_false_space));
-    // One error stands for all false spaces, and the file is read as it was meant.
-    if let Some(error) = parsed.errors.iter().find(|error| is_at_false_space(error)).cloned() {
-        parsed = Parser::new(&spaces::made_plain(file.text()), &map).file(role);
-        parsed.errors.insert(0, error.with_fixes(spaces::fix(file)));
-    }
-    parsed
+    Parser::new(file.text(), &SourceMap::of(file)).file(role)
 }
 
 /// All of `text` as a template, as `templatefile` reads it.

@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
 
     pub fn bare_template(mut self) -> Outcome<Expr> {
         let tokens = self.tokens(Ending::EndOfText, 0..0)?;
-        self.template(0, tokens)
+        self.false_space_error().map_or_else(|| self.template(0, tokens), Err)
     }
 
     fn tokens(&mut self, ending: Ending, opener: Range<usize>) -> Outcome<Vec<Token>> {

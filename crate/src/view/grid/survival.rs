@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use crate::fabric::model::{Cluster, Service};
 use crate::fabric::placement::{Fate, Loss, Role, losses};
-use crate::view::verdict::Tone;
+use crate::view::tone::Tone;
 use crate::wording::{counted, listed, quoted};
 use crate::workspace::{ClusterEvent, ClusterEventKind as Kind};
 

@@ -2,7 +2,7 @@
 
 use super::{history, is_short};
 use crate::fabric::model::{Cluster, Origin, Service};
-use crate::view::verdict::Tone;
+use crate::view::tone::Tone;
 use crate::wording::counted;
 
 /// The tone, the headline and the detail.

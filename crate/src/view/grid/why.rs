@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::fabric::constraint::{Comparison, Lookup, Verdict};
 use crate::fabric::model::{Cluster, PolicyKind, Service};
 use crate::fabric::placement::{Axis, Elimination, HealthReport, Partition, Rule, State, Terms, health_reports};
-use crate::view::verdict::Tone;
+use crate::view::tone::Tone;
 use crate::wording::{counted, listed, quoted};
 
 /// Each costs a look at every domain; the first ones speak for the rest.

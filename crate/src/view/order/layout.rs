@@ -18,6 +18,8 @@ const SET_OFF: f64 = 11.0;
 const SWEEPS: usize = 4;
 /// Beyond this, long links run straight across instead.
 const MOST_LANES: usize = 20_000;
+/// And so does the rest of a link after this many, or a chain's drawing would grow as the square of its length.
+const MOST_STRETCHES: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub struct Rectangle {
@@ -182,7 +184,15 @@ impl Layout {
         let is_backward = start_column > end_column;
         let (first, last) = if is_backward { (to, from) } else { (from, to) };
         let lanes = self.lanes[first].iter().take(start_column.abs_diff(end_column) - 1);
-        let mut stops: Vec<_> = [first].iter().chain(lanes).chain(&[last]).map(|&index| meet(index)).collect();
+        let mut stops: Vec<_> = lanes.map(|&index| meet(index)).collect();
+        // Lanes at one height are one stretch.
+        stops.dedup_by(|later, earlier| {
+            earlier.1 = if later.2 == earlier.2 { later.1 } else { earlier.1 };
+            later.2 == earlier.2
+        });
+        stops.truncate(MOST_STRETCHES);
+        stops.insert(0, meet(first));
+        stops.push(meet(last));
         let mut bend = BEND;
         if is_backward {
             stops = stops.into_iter().rev().map(|(left, right, y)| (right, left, y)).collect();
@@ -217,6 +227,13 @@ mod tests {
         let layout = Layout::new(&[(0, 100.0, 40.0), (1, 100.0, 40.0), (2, 100.0, 40.0)], &[(0, 1), (1, 2), (0, 2)]);
         let (between, lane) = (layout.area(1), layout.area(layout.lanes[0][0]));
         assert!(lane.y < between.y || lane.y > between.y + between.height);
+    }
+
+    #[test]
+    fn a_link_past_a_long_chain_stays_short() {
+        let boxes: Vec<_> = (0..800).map(|column| (column, 100.0, 40.0)).collect();
+        let links: Vec<_> = (1..800).flat_map(|to| [(to - 1, to), (0, to)]).collect();
+        assert!(Layout::new(&boxes, &links).path(0, 799, (0.0, 0.0), false).len() < 1500);
     }
 
     #[test]

@@ -125,4 +125,14 @@ fn letter_case_is_free_in_an_extension_and_in_a_parameter_file() {
     let cluster = diagonal(2, json!({})).to_string();
     let files = [("ClusterConfig.json", cluster.as_str()), ("App.xml", &manifest), ("Cloud.xml", values)];
     assert_eq!(run_files(&files, json!({})).clean().layout(0), "n1");
+    let foreign = [
+        "<application><module /></application>",
+        r#"<Application xmlns="urn:other"><Parameters /></Application>"#,
+        r#"<services xmlns="urn:other"><loadMetric type="cpu" /></services>"#,
+        r#"<Project><ApplicationManifest>a</ApplicationManifest><parameter name="a" /></Project>"#,
+    ];
+    for other in foreign {
+        let run = run_files(&[&files[..], &[("other.xml", other)]].concat(), json!({}));
+        assert_eq!(run.clean().layout(0), "n1", "{other}");
+    }
 }

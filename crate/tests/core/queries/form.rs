@@ -51,3 +51,10 @@ fn typed_text_that_is_no_json_is_kept() {
     assert_eq!(broken["value"], "[1, }");
     assert!(broken["error"].is_string());
 }
+
+#[test]
+fn an_applications_parameter_file_is_offered_in_any_letter_case() {
+    let files =
+        [("Cloud.xml", "<application><parameters /></application>"), ("App.xaml", r#"<Application xmlns="urn:ui" />"#)];
+    assert_eq!(form(json!({}), &files, json!({}))["parameterFiles"], json!(["Cloud.xml"]));
+}

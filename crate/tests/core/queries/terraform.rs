@@ -52,3 +52,11 @@ fn the_console_reads_the_template_as_it_is_sent_and_masks_what_is_sensitive() {
     let typed = ["concat(variables('key'), '!')".to_owned()];
     assert_eq!(shown(&as_json(query::evaluate(module("‸var.site").0, "main.tf", &typed))[0]["value"]), r#""•••!""#);
 }
+
+#[test]
+fn a_sensitive_variable_of_a_child_module_is_masked() {
+    let child = format!("{VARIABLES}\noutput \"key\" {{ value = var.site‸_key }}");
+    let main = "module \"child\" {\n  source = \"./child\"\n  site = \"a\"\n}";
+    let (workspace, place) = marked_files(&[("main.tf", main), ("child/main.tf", &child)]);
+    assert!(as_json(query::hover(workspace, &place)).to_string().contains(r#"["secret","s3cret"]"#));
+}

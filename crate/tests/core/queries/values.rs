@@ -38,3 +38,18 @@ fn the_console_evaluates_in_the_chosen_template() {
     assert_eq!([0, 1, 2].map(|index| shown(&results[index]["value"])), ["2", "3", "2"]);
     assert!(text(&results[3]["error"]).contains("`m`"));
 }
+
+#[test]
+fn every_secret_is_masked_in_numbers_and_errors_too() {
+    let many: Vec<String> = (0..300).map(|index| format!("key-{index}")).collect();
+    let long = "Hunter2-secret".repeat(20);
+    let parameters = json!({
+        "a": { "type": "secureObject", "defaultValue": { "many": many, "pin": 731 } },
+        "b": { "type": "secureString", "defaultValue": long },
+    });
+    let file = template(json!({ "parameters": parameters })).to_string();
+    let typed = ["parameters('a').pin", "concat('-p ', parameters('b'))", "json(parameters('b'))"].map(str::to_owned);
+    let results = as_json(query::evaluate(workspace(&[("a", &file)], json!({})), "a", &typed));
+    assert_eq!([0, 1].map(|index| shown(&results[index]["value"])), ["•••", r#""-p •••""#]);
+    assert!(text(&results[2]["error"]).contains("•••") && !text(&results[2]["error"]).contains("Hunter"));
+}

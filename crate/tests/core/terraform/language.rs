@@ -167,6 +167,10 @@ fn non_breaking_spaces_are_one_error_with_one_fix() {
     assert_eq!((list(&run.report["diagnostics"]).len(), run.probed()), (1, &json!({ "a": 1 })));
     run.fixed(0).clean();
     assert_eq!(run_module(&probe("\"a\u{a0}b\" /* \u{a0} */"), &[]).clean().probed(), "a\u{a0}b");
+    assert_eq!(run_module(&probe("\u{a0}\"a\u{a0}b\"\u{a0}"), &[]).fixed(0).clean().probed(), "a\u{a0}b");
+    for ends in ["\u{a0}locals {}", "locals {}\n\u{a0}"] {
+        run_files(&[("main.tf", ends)], json!({})).says("terraform-syntax", "U+00A0").fixed(0).clean();
+    }
     let pinned = run_files(&[("main.tf", &(pin("~>\u{a0}3.0") + &probe("1")))], json!({}));
     pinned.says("provider-version-conflict", "u{a0}3.0` is not a version").fixed(0).clean();
     assert_eq!(list(&pinned.report["diagnostics"]).len(), 1);

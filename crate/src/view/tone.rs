@@ -1,0 +1,13 @@
+//! How good or bad something shown is, which the page turns into a colour and an icon.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    Pass,
+    Warning,
+    Error,
+    Unknown,
+}
