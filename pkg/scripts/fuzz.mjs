@@ -19,6 +19,8 @@ const examples = readdirSync(join(root, "crate/help")).flatMap((page) =>
 const filesWith = (extension) =>
   examples.flat().flatMap(({ name, text }) => (extname(name) === extension ? [text] : []));
 
+const workspaces = examples.map((files) => files.map(({ name, text }) => `${name}\n${text}`).join("\f"));
+
 /** @type {Record<string, string[]>} */
 const seeds = {
   json: filesWith(".json"),
@@ -27,7 +29,9 @@ const seeds = {
   error: [...filesWith(".txt"), ...read("crate/src/azure_error/signs.rs").split("\n")],
   expression: read("crate/tests/core/expressions.txt").match(/^\[.*\](?= =>)/gm) ?? [],
   constraint: ["(NodeType == Front && !(Cores < 4)) || FaultDomain ^P fd:/dc0\nfd:/dc0/r1"],
-  analyze: examples.map((files) => files.map(({ name, text }) => `${name}\n${text}`).join("\f")),
+  analyze: workspaces,
+  share: workspaces,
+  query: workspaces,
 };
 
 const [seconds = "60", ...chosen] = process.argv.slice(2);
@@ -51,6 +55,7 @@ for (const kind of chosen.length > 0 ? chosen : Object.keys(seeds)) {
     "-timeout=60",
     "-max_len=6000",
     "-verbosity=0",
+    "-print_funcs=0",
     "-print_final_stats=1",
     `-artifact_prefix=${corpus}-`,
   ];
