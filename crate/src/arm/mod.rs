@@ -38,6 +38,7 @@ use rustc_hash::FxHashSet;
 pub use api_version::SETTINGS_CHOOSE;
 pub use doubt::Doubt;
 pub use naming::{explain_edge, noun, titled};
+pub use nested::has_inner_scope;
 pub use template::TemplateFile;
 
 use self::context::Context;

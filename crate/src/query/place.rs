@@ -1,6 +1,8 @@
 //! A place in a file, and the template whose names can be read there.
 
+use crate::arm::has_inner_scope;
 use crate::arm::model::is_deployment_type;
+use crate::arm::template::is_symbolic;
 use crate::recognise::{Recognised, recognise};
 use crate::source::{Source, Span};
 use crate::syntax::{Member, Node};
@@ -127,9 +129,9 @@ fn named(declaration: &Node) -> Option<Symbol<'_>> {
 /// The inline template of a nested deployment, if it has a scope of its own.
 fn inner_template<'a>(outer: &Node, resource: &'a Node) -> Option<&'a Node> {
     resource.get("type")?.as_str().filter(|kind| is_deployment_type(kind))?;
-    let properties = resource.get("properties")?;
-    let scope = properties.get("expressionEvaluationOptions").and_then(|options| options.get("scope")?.as_str());
-    let is_inner =
-        scope.is_some_and(|scope| scope.eq_ignore_ascii_case("inner")) || outer.get("languageVersion").is_some();
-    properties.get("template").filter(|_| is_inner)
+    let may_be_fragment = true;
+    resource
+        .get("properties")?
+        .get("template")
+        .filter(|_| has_inner_scope(resource, is_symbolic(outer, may_be_fragment)))
 }

@@ -18,10 +18,10 @@ const LONGEST_NAME: usize = 64;
 pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluator, frame: Frame) {
     let (node, request) = (&resource.node, evaluator.request);
     let report = |fault: Diagnostic| evaluator.report(fault, frame);
-    if let Some(scope) = evaluation_scope(resource).filter(|scope| scope.as_str().is_some()) {
+    if let Some(scope) = evaluation_scope(node).filter(|scope| scope.as_str().is_some()) {
         let meant = closest(scope.as_str().unwrap_or_default(), ["inner", "outer"]);
         let fix = meant.map(|meant| Fix::change_to(meant, &scope.span, json::spell(meant)));
-        if has_scope(resource, "outer") && evaluator.template.is_symbolic {
+        if has_scope(node, "outer") && evaluator.template.is_symbolic {
             report(
                 structure(
                     "under languageVersion 2.0 a nested template cannot have outer scope",
@@ -30,7 +30,7 @@ pub fn validate(resource: &Resource, version: Option<&str>, evaluator: &Evaluato
                 )
                 .with_fixes([Fix::change_to("inner", &scope.span, json::spell("inner"))]),
             );
-        } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(resource, word)) {
+        } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(node, word)) {
             report(
                 structure(
                     "the evaluation scope is `inner` or `outer`",

@@ -40,21 +40,21 @@ pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscripti
     }
 }
 
-fn evaluation_scope(resource: &Resource) -> Option<&Node> {
-    resource.node.get("properties")?.get("expressionEvaluationOptions")?.get("scope")
+fn evaluation_scope(resource: &Node) -> Option<&Node> {
+    resource.get("properties")?.get("expressionEvaluationOptions")?.get("scope")
 }
 
-fn has_scope(resource: &Resource, word: &str) -> bool {
+fn has_scope(resource: &Node, word: &str) -> bool {
     evaluation_scope(resource).and_then(Node::as_str).is_some_and(|scope| scope.eq_ignore_ascii_case(word))
 }
 
 /// Whether the template's expressions are its own. Otherwise the parent evaluates them first.
-fn is_inner(resource: &Resource, evaluator: &Evaluator) -> bool {
-    has_scope(resource, "inner") || evaluator.template.is_symbolic
+pub fn has_inner_scope(resource: &Node, is_parent_symbolic: bool) -> bool {
+    has_scope(resource, "inner") || is_parent_symbolic
 }
 
 pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator, frame: Frame, reads: &mut Vec<Read>) {
-    if !is_inner(resource, evaluator) || !properties.is_object() {
+    if !has_inner_scope(&resource.node, evaluator.template.is_symbolic) || !properties.is_object() {
         return evaluator.find_reads(properties, Loops::Expand, frame, reads);
     }
     for member in properties.members() {
@@ -70,7 +70,7 @@ pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator,
 pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Option<Value>, Option<Deployment>) {
     let Some(written) = resource.node.get("properties") else { return (None, None) };
     let is_template = |key: &str| key.eq_ignore_ascii_case("template");
-    let is_inner = is_inner(resource, evaluator) && written.is_object();
+    let is_inner = has_inner_scope(&resource.node, evaluator.template.is_symbolic) && written.is_object();
     let assumptions = evaluator.assumptions_read();
     let evaluated = match is_inner {
         true => {

@@ -48,6 +48,12 @@ pub fn level(root: &Node) -> Level {
         .map_or(Level::Group, |(_, level)| level)
 }
 
+/// A fragment may have left its `languageVersion` behind, but its resources still have symbols.
+pub fn is_symbolic(root: &Node, is_fragment: bool) -> bool {
+    root.get("languageVersion").is_some()
+        || (is_fragment && root.get("resources").is_some_and(|resources| !resources.members().is_empty()))
+}
+
 impl Template {
     pub fn read(file: &TemplateFile, faults: &Faults) -> Template {
         let root = file.root.clone();
@@ -59,8 +65,7 @@ impl Template {
             .map(|member| (Some(member.key.clone()), &member.value));
         let resources: Vec<_> =
             listed.chain(named).map(|(symbol, node)| Declaration { symbol, node: node.clone() }).collect();
-        let has_symbols = resources.iter().any(|declaration| declaration.symbol.is_some());
-        let is_symbolic = root.get("languageVersion").is_some() || (file.is_fragment && has_symbols);
+        let is_symbolic = is_symbolic(&root, file.is_fragment);
         let template =
             Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_shown: OnceCell::new() };
         template.check(faults);

@@ -36,6 +36,13 @@ fn a_nested_template_has_its_own_names_only_with_inner_scope() {
 }
 
 #[test]
+fn a_fragment_with_symbolic_resources_gives_its_nested_templates_inner_scope() {
+    let nested = template(json!({ "variables": { "»a": 2 }, "outputs": output("[variables('a‸')]") }));
+    let resources = json!({ "part": deployment("part", json!({ "template": nested })) });
+    check_files(&[("piece.json", &json!({ "variables": { "a": 1 }, "resources": resources }).to_string())]);
+}
+
+#[test]
 fn a_depends_on_entry_leads_to_its_resource() {
     check(json!({ "resources": [waiting("»store", &[]), waiting("site", &["sto‸re"])] }));
 }
