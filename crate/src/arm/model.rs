@@ -116,7 +116,7 @@ pub struct Cause {
     /// What the text evaluates to.
     pub text: Text,
     pub rule: Rule,
-    /// Every resource that the text matched.
+    /// Every resource that the text matched, empty loops too.
     pub matches: Vec<usize>,
     /// For `reference()` and `list*()`: the function's name.
     pub function: Option<SharedStr>,
@@ -154,6 +154,11 @@ impl Deployment {
             outputs: Value::object([]),
             authoring: None,
         }
+    }
+
+    /// For the positions in a `Cause`, where the empty loops count on from the listing.
+    pub fn resource_at(&self, position: usize) -> &Resource {
+        self.resources.get(position).unwrap_or_else(|| &self.empty_loops[position - self.resources.len()])
     }
 }
 

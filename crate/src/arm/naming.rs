@@ -38,18 +38,18 @@ pub fn titled(resource: &Resource) -> String {
 }
 
 /// "both the identity `a` and the service `a`"
-pub fn all_titled(indexes: &[usize], resources: &[Resource]) -> String {
+pub fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Resource) -> String {
     format!(
         "{}{}",
         if indexes.len() == 2 { "both " } else { "" },
-        listed(indexes.iter().map(|&index| titled(&resources[index])))
+        listed(indexes.iter().map(|&index| titled(resource_at(index))))
     )
 }
 
 /// Why the edge exists, said of the text that made it.
-pub fn explain_edge(edge: &Edge, resources: &[Resource]) -> String {
+pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource) -> String {
     let cause = &edge.cause;
-    let matched = all_titled(&cause.matches, resources);
+    let matched = all_titled(&cause.matches, &resource_at);
     let reason = match (cause.rule, &cause.function) {
         (Rule::SerialBatch, _) => "in a serial loop, each batch waits for the one before".to_owned(),
         (Rule::Loop, _) => format!("this names the loop {}, so all its members", quoted(&cause.text)),
@@ -62,7 +62,7 @@ pub fn explain_edge(edge: &Edge, resources: &[Resource]) -> String {
     };
     match &edge.through {
         Some(_) => {
-            format!("{reason}; that is skipped, so its own wait for {} is taken over", titled(&resources[edge.target]))
+            format!("{reason}; that is skipped, so its own wait for {} is taken over", titled(resource_at(edge.target)))
         }
         None => reason,
     }

@@ -62,7 +62,7 @@ fn given_parameter(workspace: &Workspace, place: &Place, at: usize) -> Option<Sp
 fn resource(deployment: &Deployment, place: &Place, at: usize) -> Option<Span> {
     deployment.resources.iter().find_map(|source| {
         let edge = source.edges.iter().find(|edge| place.is_in(&edge.cause.span, at));
-        let target = edge.and_then(|edge| deployment.resources.get(*edge.cause.matches.first()?));
+        let target = edge.and_then(|edge| Some(deployment.resource_at(*edge.cause.matches.first()?)));
         target.map(|target| target.name_span().clone()).or_else(|| {
             let nested = source.nested.as_ref()?;
             let link = source.node.get("properties").and_then(|properties| properties.get("templateLink"));

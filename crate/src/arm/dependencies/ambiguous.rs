@@ -36,8 +36,11 @@ pub fn report(source: usize, evaluator: &Evaluator, resources: &[Resource]) {
         {
             continue;
         }
-        let message =
-            format!("the bare name {} matches {}", quoted(&cause.text), all_titled(&cause.matches, resources));
+        let message = format!(
+            "the bare name {} matches {}",
+            quoted(&cause.text),
+            all_titled(&cause.matches, |index| &resources[index])
+        );
         let hazard = Diagnostic::warning(codes::AMBIGUOUS_DEPENDENCY, message)
             .with_label(&cause.span, format!("so {} waits for all of them", titled(resource)))
             .with_note(BARE_NAME_RULE)

@@ -52,7 +52,7 @@ pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, fra
     let resources = matcher.resources;
     let mut fault =
         Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
-            .with_label(&edge.cause.span, explain_edge(edge, resources))
+            .with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]))
             .with_fixes(fixes::narrow(
                 source,
                 &edge.cause,
@@ -106,7 +106,7 @@ fn explain(
         ),
     );
     for (_, edge) in &edges {
-        fault = fault.with_label(&edge.cause.span, explain_edge(edge, resources));
+        fault = fault.with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]));
     }
     for through in edges.iter().filter_map(|(_, edge)| edge.through.as_ref()) {
         fault = fault.with_label(&through.span, "this is a wait that is taken over");

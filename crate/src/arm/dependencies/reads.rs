@@ -45,7 +45,11 @@ impl Matcher<'_> {
                 );
             }
             (Some((_, found)), _) if self.index.count_ids(&found) > 1 => {
-                let message = format!("{} could mean {}", quoted(&read.target), all_titled(&found, self.resources));
+                let message = format!(
+                    "{} could mean {}",
+                    quoted(&read.target),
+                    all_titled(&found, |index| &self.resources[index])
+                );
                 let fault = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
                     .with_label(&read.span, "name one of them by its `resourceId()`");
                 let others =

@@ -45,7 +45,7 @@ pub fn sheet(deployment: &Deployment, prefix: &str, inputs: &Inputs, marks_chain
             is_sure: edge.is_sure,
             is_in_cycle: is_in_cycle(ends),
             is_on_longest_chain: steps.contains(&ends),
-            ..Arrow::new(ends, &edge.cause.span, explain_edge(edge, resources))
+            ..Arrow::new(ends, &edge.cause.span, explain_edge(edge, |index| deployment.resource_at(index)))
         },
         Link::Missing(wait) => Arrow { is_missing: true, ..Arrow::new(ends, &wait.span, wait.reason.clone()) },
     })

@@ -48,6 +48,14 @@ fn a_depends_on_entry_leads_to_its_resource() {
 }
 
 #[test]
+fn a_wait_through_an_empty_loop_leads_to_the_loop() {
+    let empty = resource("none", json!({ "copy": { "name": "loop", "count": 0 }, "dependsOn": ["store"] }));
+    let resources = [waiting("store", &[]), empty, waiting("site", &["lo‸op"])];
+    let (workspace, place) = marked(json!({ "resources": resources }));
+    assert!(spanned(&workspace.clone(), &as_json(query::definition(workspace, &place))).contains("none"));
+}
+
+#[test]
 fn a_name_in_a_parameter_file_leads_to_the_template() {
     let declaring = template(json!({ "parameters": { "»size": { "type": "int" } } })).to_string();
     check_files(&[("main.json", &declaring), ("values.json", r#"{ "si‸ze": { "value": 1 } }"#)]);
