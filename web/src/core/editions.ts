@@ -9,10 +9,11 @@ const warmingMs = 400;
 const [small, whole] = [new CoreClient("small"), new CoreClient("whole")];
 const newestCalls = new Map<keyof Core, object>();
 let hasOutgrownSmall = false;
-let changeOver: Promise<void> | undefined;
+let hasBegunWarming = false;
 
 /** A browser compiles each function when it first runs, and again once it is hot. No key should wait for that. */
 async function changeOverWhenWarm(workspace: Workspace): Promise<void> {
+  hasBegunWarming = true;
   await whole.call("isTemplatesOnly", { files: [] });
   const deadline = performance.now() + warmingMs;
   while (!hasOutgrownSmall && performance.now() < deadline) await whole.call("view", workspace, []);
@@ -25,8 +26,8 @@ export const core: Pick<CoreClient, "call"> = {
     if (hasOutgrownSmall || (name !== "view" && name !== "form")) return whole.call(name, ...args);
     const workspace = args[0] as Workspace;
     // If the whole edition does not arrive, the small one goes on.
-    if (workspace.files.some(({ text }) => text.length > largeText))
-      changeOver ??= changeOverWhenWarm(workspace).catch(() => {});
+    if (!hasBegunWarming && workspace.files.some(({ text }) => text.length > largeText))
+      changeOverWhenWarm(workspace).catch(() => {});
     const result = await small.call(name, ...args);
     hasOutgrownSmall ||= result === null;
     if (!hasOutgrownSmall) return result;
