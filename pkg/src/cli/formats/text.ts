@@ -1,4 +1,4 @@
-import { type Severity, type View, view } from "../../core.js";
+import { type Severity, verdict } from "../../core.js";
 import { printed } from "../../print/diagnostic.js";
 import { counted, inert } from "../../print/text.js";
 import { painter } from "../terminal.js";
@@ -13,7 +13,7 @@ function summary({ report, workspace, isOneProject }: Result): string {
   const files = counted(workspace.files.length, "file");
   const totals = `${counted(errors, "error")} and ${counted(warnings, "warning")} in ${files}`;
   if (!isOneProject) return paint(totals, "bold", colour);
-  const { headline, detail } = (JSON.parse(view(workspace, [])) as View).verdict;
+  const { headline, detail } = verdict(workspace);
   return `${paint(`${headline}:`, "bold", colour)} ${inert(detail)}\n${totals}`;
 }
 
