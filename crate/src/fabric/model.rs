@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use super::placement::{Loads, Placement, Step, Topology};
 pub use super::written::{Form, Written};
+use crate::diagnostic::Severity;
 use crate::source::Span;
 use crate::syntax::Node;
 
@@ -313,9 +314,10 @@ impl Service {
         self.placement.partitions.iter().map(|partition| partition.nodes.len()).sum()
     }
 
-    /// Whether a partition serves nobody with only this many replicas.
-    pub fn is_unavailable_with(&self, replicas: usize) -> bool {
-        replicas == 0 || (self.is_stateful() && replicas < self.min_replicas)
+    /// An error if a partition serves nobody with only this many replicas.
+    pub fn shortfall_severity(&self, replicas: usize) -> Severity {
+        let is_unavailable = replicas == 0 || (self.is_stateful() && replicas < self.min_replicas);
+        if is_unavailable { Severity::Error } else { Severity::Warning }
     }
 
     pub fn replica_noun(&self) -> &'static str {

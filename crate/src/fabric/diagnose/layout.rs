@@ -68,12 +68,8 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
         () => format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node")),
     };
     let message = format!("{name} gets {placed} of its {}{}", counted(terms.wanted, noun), share(service, partitions));
-    let mut fault = Diagnostic::new(
-        if service.is_unavailable_with(placed) { Severity::Error } else { Severity::Warning },
-        codes::REPLICAS_UNPLACED,
-        message,
-    )
-    .with_label(&service.span, reason);
+    let mut fault = Diagnostic::new(service.shortfall_severity(placed), codes::REPLICAS_UNPLACED, message)
+        .with_label(&service.span, reason);
     if !is_refused_whole {
         let removals = steps.iter().map(|step| format!("{} by `{}`", step.removed, step.rule)).collect::<Vec<_>>();
         fault = fault.with_note(format!(

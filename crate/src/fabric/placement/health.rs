@@ -36,10 +36,7 @@ pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport>
         let gist = format!(
             "After ten minutes: the partition is below its target ({has}, target {target}{minimum}). It gives no reason."
         );
-        reports.push(failover(
-            if service.is_unavailable_with(placed) { Severity::Error } else { Severity::Warning },
-            gist,
-        ));
+        reports.push(failover(service.shortfall_severity(placed), gist));
     }
     if terms.is_short(partition) {
         let role = if terms.needs_primary(partition) { "Primary" } else { "Secondary" };

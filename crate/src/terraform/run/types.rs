@@ -75,7 +75,6 @@ fn conform_members(evaluator: &Evaluator, given: &Rc<Object>, declared: &[(Expr,
     let mut members = Vec::new();
     for (key, constraint) in declared {
         let name = key.as_plain_text().unwrap_or_default();
-
         let (key, member) = match given.entry(&name) {
             Some((key, member)) => (key.clone(), Some(member.clone())),
             None => (

@@ -14,7 +14,6 @@ pub use source_map::SourceMap;
 pub use tree::*;
 
 use self::cursor::Parser;
-
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::json::first_token;

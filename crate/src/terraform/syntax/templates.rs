@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
 use super::{Dialect, Expr, Form, Iteration, Name, Part};
 use crate::diagnostic::Fix;
-
 use crate::source::Span;
 use crate::wording::quoted;
 
@@ -240,7 +239,6 @@ impl<'a> Parser<'a> {
                 }
                 Token::Part(part) => parts.push(part),
                 Token::Closer(closer) => return Ok((parts, Some(closer))),
-
                 Token::If(opener, condition) => {
                     let (then, closer) = self.parts(tokens)?;
                     let (otherwise, closer) =
