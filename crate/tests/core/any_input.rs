@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rehearse::view::View;
 
 use crate::support::*;
 
@@ -26,8 +25,7 @@ fn check(text: &str) {
             .for_each(|span| drop(run.spanned(span)));
         assert!(!list(&diagnostic["labels"]).is_empty(), "{diagnostic}");
     }
-    let view = View::new(rehearse::analyze(serde_json::from_value(run.workspace).unwrap()), &[]);
-    assert!(!view.verdict.headline.is_empty());
+    assert!(!run.view().verdict.headline.is_empty());
 }
 
 #[test]

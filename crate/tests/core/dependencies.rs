@@ -1,7 +1,5 @@
 //! The expected graphs and errors are those of Microsoft's template engine, where it gives an answer.
 
-use rehearse::view::View;
-
 use crate::support::*;
 
 fn of<const N: usize>(resources: [Value; N]) -> Run {
@@ -73,7 +71,7 @@ fn skipped_resources_and_empty_loops_pass_their_waits_on() {
 #[test]
 fn a_wait_through_an_empty_loop_is_drawn_with_its_reason() {
     let run = of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), waiting("a", &["loop"])]);
-    let view = json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace).unwrap()), &[]));
+    let view = json!(run.view());
     let arrows = view["picture"]["orders"][0]["arrows"].to_string();
     assert!(arrows.contains("the loop `loop`, so all its members; that is skipped, so its own wait for"), "{arrows}");
 }

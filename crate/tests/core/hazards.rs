@@ -1,7 +1,5 @@
 //! When each hazard speaks and when it keeps silent. Its plainest case is the example on its help page.
 
-use rehearse::view::View;
-
 use crate::support::*;
 
 const NETWORK: &str = "Network/virtualNetworks";
@@ -90,7 +88,7 @@ fn any_path_is_a_wait_and_so_is_one_between_deployments() {
 #[test]
 fn a_missing_wait_is_drawn_between_the_deployments_that_hold_the_two() {
     let run = deploy(&[holding("a", &[network(&[FRONT])]), holding("b", &[nic("front", &[], json!({}))])]);
-    let view = json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace).unwrap()), &[]));
+    let view = json!(run.view());
     let arrow = &view["picture"]["orders"][0]["arrows"][0];
     assert_eq!([&arrow["from"], &arrow["to"], &arrow["isMissing"]], [&json!(0), &json!(1), &json!(true)]);
 }

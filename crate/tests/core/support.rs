@@ -1,4 +1,5 @@
 use rehearse::report::Report;
+use rehearse::view::View;
 use rehearse::workspace::Workspace;
 pub use serde_json::{Value, json};
 
@@ -78,6 +79,10 @@ impl Run {
         let first = self.first();
         assert!(first["code"] == code && first.to_string().contains(words), "{:#}", self.report["diagnostics"]);
         self
+    }
+
+    pub fn view(&self) -> View {
+        View::new(rehearse::analyze(serde_json::from_value(self.workspace.clone()).unwrap()), &[])
     }
 
     pub fn deployment(&self) -> &Value {

@@ -4,7 +4,6 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use rehearse::view::View;
 use rehearse::view::grid::Account;
 
 use super::*;
@@ -15,8 +14,7 @@ fn account(run: &Run, service: &str, node: &str) -> Value {
 }
 
 fn grid(run: &Run) -> Value {
-    json!(View::new(rehearse::analyze(serde_json::from_value(run.workspace.clone()).unwrap()), &[]))["picture"]["grid"]
-        .take()
+    json!(run.view())["picture"]["grid"].take()
 }
 
 #[track_caller]
