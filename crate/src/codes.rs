@@ -16,3 +16,5 @@ pub const INVALID_OPTION: Code = "invalid-option";
 pub const XML_SYNTAX: Code = "xml-syntax";
 /// What the files say about an error that Azure gave.
 pub const PASTED_ERROR: Code = "pasted-error";
+/// A file was not saved as UTF-8, and characters of it are lost.
+pub const LOST_CHARACTER: Code = "lost-character";

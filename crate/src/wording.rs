@@ -21,29 +21,25 @@ impl<T: Display> Display for Quoted<T> {
 }
 
 fn quote(text: &dyn Display) -> String {
+    let shown: String = visible(&shortened(text, LONGEST_QUOTE)).collect();
+    format!("`{}`", if shown.is_empty() { "''" } else { &shown })
+}
+
+/// With an ellipsis if it has more characters than `most`. Masking knows the start of a secret by that.
+pub fn shortened(text: &dyn Display, most: usize) -> String {
     let text = text.to_string();
-    let mut shown = String::from("`");
-    for (count, character) in text.chars().enumerate() {
-        match character {
-            _ if count == LONGEST_QUOTE => {
-                shown.push('…');
-                break;
-            }
-            '`' => shown.push('ˋ'),
-            // What cannot be seen, or looks like a plain space, is spelled out.
-            _ if character.is_control()
-                || (character.is_whitespace() && character != ' ')
-                || matches!(character, '\u{200b}' | '\u{feff}') =>
-            {
-                shown.extend(character.escape_default())
-            }
-            _ => shown.push(character),
-        }
-    }
-    if text.is_empty() {
-        shown.push_str("''");
-    }
-    shown + "`"
+    text.char_indices().nth(most).map_or_else(|| text.clone(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
+/// As it stands in a quote. What cannot be seen, or looks like a plain space, is spelled out.
+pub fn visible(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(|character| {
+        let is_unseen = character.is_control()
+            || (character.is_whitespace() && character != ' ')
+            || matches!(character, '\u{200b}' | '\u{feff}');
+        let plain = (!is_unseen).then_some(if character == '`' { 'ˋ' } else { character });
+        is_unseen.then(|| character.escape_default()).into_iter().flatten().chain(plain)
+    })
 }
 
 /// "1 node", "3 nodes".

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use tsify::Tsify;
 
-use crate::value::Value;
+use crate::value::{Value, same_ignoring_case};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct Workspace {
@@ -43,6 +43,9 @@ pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, Value>", optional)]
     pub parameters: Option<IndexMap<String, Value>>,
+    /// The names in `parameters` whose values are secure, whatever the files declare.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secure_parameters: Option<Vec<String>>,
     /// The names of Service Fabric nodes that are down before any service is created.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub down_nodes: Option<Vec<String>>,
@@ -55,6 +58,12 @@ pub struct Options {
     /// Default true. False leaves `body`, `parameters`, `variables` and `outputs` out of the report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<bool>,
+}
+
+impl Options {
+    pub fn is_secure(&self, parameter: &str) -> bool {
+        self.secure_parameters.iter().flatten().any(|name| same_ignoring_case(name, parameter))
+    }
 }
 
 /// Where and when the deployment runs. What is left out is assumed; `now` and `seed` are then unknown.

@@ -41,11 +41,11 @@ export function matchConstraint(
   return { result: core.matchConstraint(constraint, properties, options.primary ?? false) };
 }
 
-/** A URL fragment, "#v1.…". Values of secure parameters and sensitive variables are left out unless `keepSecrets`. */
+/** A URL fragment, "#v1.…". What is or looks like a secret is left out unless `keepSecrets`. */
 export function encodeLink({ files, options }: Workspace, { keepSecrets = false } = {}): string {
   checkLength(files);
   const workspace = { files, options };
-  return toFragment(keepSecrets ? workspace : withoutSecrets(workspace, core.findSecrets(workspace)));
+  return toFragment(keepSecrets ? workspace : withoutSecrets(workspace, core.findSecrets(workspace, [])));
 }
 
 /** Takes a fragment or a whole URL. Throws an Error whose message and `code` name the cause. */

@@ -210,7 +210,9 @@ test("open serves the site and the files, on loopback and to nobody else", async
   context.after(() => server.kill());
   const address = new URL(String((await once(server.stdout, "data"))[0]).trim());
   assert.equal(address.hostname, "127.0.0.1");
-  assert.equal(decodeLink(await (await fetch(address)).text()).files[0].text, cycle);
+  assert.match(address.href, /^http:\/\/127\.0\.0\.1:\d+\/#open=[\w-]{36}$/);
+  const handedOver = await fetch(new URL(`/open/${address.hash.split("=")[1]}.txt`, address));
+  assert.equal(decodeLink(await handedOver.text()).files[0].text, cycle);
   assert.match(await (await fetch(address.origin)).text(), /<title>Rehearse/);
   const statusOf = async (request) => (await once(get(address, request), "response"))[0].resume().statusCode;
   assert.equal(await statusOf({ path: "/../cli.js" }), 404);

@@ -46,7 +46,7 @@ fn workspace(files: &[(&str, &str)]) -> Workspace {
 
 /// Shrinking is cut short, since each of its steps is a whole analysis.
 fn prepare_link(workspace: Workspace) {
-    serde_json::to_string(&share::find_secrets(workspace.clone())).unwrap();
+    serde_json::to_string(&share::find_secrets(workspace.clone(), &[])).unwrap();
     let steps = Cell::new(0);
     share::shrink(workspace, 0, &|| steps.replace(steps.get() + 1) >= SHRINKING_STEPS);
 }
@@ -73,7 +73,7 @@ fn analyze(files: &[(&str, &str)]) {
     let wants_view = workspace.files.first().is_some_and(|file| file.text.len() % 2 == 0);
     let analysis = rehearse::analyze(workspace);
     let written = match wants_view {
-        true => serde_json::to_string(&View::new(analysis, &[])),
+        true => View::json(&analysis, &[]),
         false => serde_json::to_string(&Report::new(analysis, true)),
     };
     written.unwrap();

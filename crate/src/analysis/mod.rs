@@ -1,6 +1,7 @@
 //! The way through the core: recognise the files, evaluate Terraform, rehearse the templates, place the services.
 
 mod inputs;
+mod secrecy;
 mod trial;
 
 use std::rc::Rc;
@@ -12,11 +13,12 @@ use crate::azure_error::{self, Explanation};
 use crate::diagnostic::Diagnostic;
 use crate::edition::if_whole;
 use crate::fabric::model::Cluster;
+use crate::secrets::{Masking, Shown};
 use crate::sorting::Sorting;
 use crate::terraform::model::{Configuration, Instance};
 use crate::value::Value;
 use crate::workspace::{Options, Workspace};
-use crate::{arm, codes, fabric, limits, terraform};
+use crate::{arm, codes, fabric, limits, lost_characters, terraform};
 
 /// All that is known. The public report and the page's view are two ways to tell it.
 pub struct Analysis {
@@ -29,13 +31,23 @@ pub struct Analysis {
     pub cluster: Option<Cluster>,
     /// Of the errors from Azure that were pasted as files.
     pub explanations: Vec<Explanation>,
+    /// The diagnostics are masked already. Whatever else is shown must pass through this.
+    pub masking: Masking,
 }
 
 pub fn analyze(workspace: Workspace) -> Analysis {
-    analyze_watching(workspace, None)
+    let mut analysis = analyze_unmasked(workspace, None);
+    secrecy::mask_diagnostics(&mut analysis);
+    analysis
 }
 
-pub fn analyze_watching(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
+/// Watching nothing, since a watched analysis spends no time on trying fixes and other releases.
+pub fn analyze_for_values(workspace: Workspace) -> Analysis {
+    analyze_unmasked(workspace, Some(Rc::new(Watch::nowhere())))
+}
+
+/// For a caller that shows none of the diagnostics.
+pub fn analyze_unmasked(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
     let (mut inputs, options) = (read(workspace.files), &workspace.options);
     let (files, pasted_errors) = (inputs.files.clone(), std::mem::take(&mut inputs.pasted_errors));
     // Whoever watches wants values, and has no use for fixes or for other releases.
@@ -70,6 +82,7 @@ fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
             .unwrap_or_default();
     inputs.leave_to(&terraform);
     diagnostics.append(&mut inputs.diagnostics);
+    diagnostics.extend(inputs.files.iter().filter_map(lost_characters::warning));
     let mut deployments = std::mem::take(&mut terraform.deployments);
     deployments.extend(arm::analyze(&inputs.arm, options, &mut diagnostics));
     let cluster = if_whole(|| {
@@ -83,8 +96,11 @@ fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
         diagnostics
             .push(Diagnostic::note(codes::INPUT_LIMIT, format!("at least {left_out} more problems are not listed")));
     }
+    let secure_texts = inputs.arm.secure_texts;
+    let shown = if secure_texts.is_empty() { Shown::default() } else { secrecy::shown(&deployments, cluster.as_ref()) };
+    let (masking, explanations) = (Masking::new(inputs.files, options, secure_texts, shown), Vec::new());
     (
-        Analysis { diagnostics, deployments, cluster, terraform: terraform.configurations, explanations: Vec::new() },
+        Analysis { diagnostics, deployments, cluster, terraform: terraform.configurations, explanations, masking },
         terraform.work,
     )
 }
@@ -108,5 +124,10 @@ impl Analysis {
 
 /// `text` as it would stand in the outputs of the workspace's first template.
 pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
-    arm::evaluate(text, &read(workspace.files).arm, &workspace.options)
+    let inputs = read(workspace.files);
+    arm::evaluate(text, &inputs.arm, &workspace.options).map_err(|mut error| {
+        Masking::new(inputs.files, &workspace.options, inputs.arm.secure_texts, Shown::default())
+            .diagnostic(&mut error);
+        error
+    })
 }

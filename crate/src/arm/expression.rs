@@ -6,6 +6,7 @@ use ecow::EcoString;
 
 use super::functions::{self, Function};
 use crate::limits;
+use crate::lost_characters::with_holes;
 use crate::value::{SharedStr, Value};
 
 /// Places are byte ranges in the string that holds the expression, brackets included.
@@ -209,7 +210,8 @@ impl<'a> Parser<'a> {
             self.at += length + 2;
         }
         let inner = &self.text[start + 1..self.at - 1];
-        Ok(if quotes > 1 { inner.replace("''", "'").into() } else { Value::String(self.whole.substr_from(inner)) })
+        let text = if quotes > 1 { inner.replace("''", "'").into() } else { self.whole.substr_from(inner) };
+        Ok(if text.is_ascii() { Value::String(text) } else { with_holes(&text, (self.text, start)).into() })
     }
 
     fn integer(&mut self) -> Result<Value, SyntaxError> {
@@ -217,7 +219,7 @@ impl<'a> Parser<'a> {
         self.at += 1;
         self.take_while(|character| character.is_ascii_digit() || character == '.');
         let written = &self.text[start..self.at];
-        written.parse().map(Value::Int).map_err(|_| match written.contains('.') {
+        written.parse::<i64>().map(Value::from).map_err(|_| match written.contains('.') {
             true => {
                 error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`"))
             }

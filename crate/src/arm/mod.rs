@@ -49,6 +49,7 @@ use self::scope::Level;
 use self::session::Session;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
+use crate::secrets::SecureTexts;
 use crate::sorting::Sorting;
 use crate::source::Source;
 use crate::syntax::{Content, Node, json};
@@ -61,6 +62,8 @@ pub struct Inputs {
     /// Each file's `parameters` object.
     pub parameter_files: Vec<Node>,
     pub watch: Option<Rc<Watch>>,
+    /// Gathers what every evaluation of these inputs finds to be secure.
+    pub secure_texts: Rc<SecureTexts>,
 }
 
 /// One deployment for each template that no other links.
@@ -167,7 +170,7 @@ fn top_request(
     let typed = options.parameters.iter().flatten().filter(|(name, _)| is_meant(name));
     parameters.extend(typed.map(|(name, value)| Supplied {
         name: name.into(),
-        value: value.clone(),
+        value: if options.is_secure(name) { session.securing(&file.root.span).whole(value) } else { value.clone() },
         name_span: None,
         value_span: None,
     }));

@@ -104,6 +104,7 @@ impl<'a> Output<'a> {
         if evaluator.session.budget.spend(value.measure().weight, &self.body.span).is_err() {
             return Value::Null;
         }
+        let value = declared.secured(&value, &evaluator.session.securing(&self.body.span));
         match declared.check(&value, &evaluator.session.budget) {
             Ok(()) if self.doubt.is_sure() => declared.narrow(value),
             Ok(()) => Hole::derived(&self.declaration.key, &[value], None).into(),

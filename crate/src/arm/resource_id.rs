@@ -1,6 +1,7 @@
 //! Resource ids, and how text in `dependsOn` or `reference()` is read as one.
 
 use std::cell::OnceCell;
+use std::fmt;
 use std::hash::{DefaultHasher, Hasher};
 
 use super::scope::Scope;
@@ -129,6 +130,14 @@ impl ResourceId {
         lengths
             .filter(|length| length % 2 == 1)
             .map(|length| ResourceId::new(self.container.clone(), self.path[..length].to_vec(), 0))
+    }
+}
+
+/// Only the segments that are secure are masked, so that ids stay apart.
+impl fmt::Display for ResourceId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/providers", self.container)?;
+        self.path.iter().try_for_each(|segment| write!(formatter, "/{segment}"))
     }
 }
 

@@ -12,6 +12,8 @@ use super::links::Links;
 use super::stand_ins::fill_holes;
 use super::watch::Watch;
 use crate::budget::Budget;
+use crate::secrets::{SecureTexts, Securing};
+use crate::source::Span;
 use crate::value::{SharedStr, StandIns};
 
 const USUAL_EXPRESSIONS: usize = 100;
@@ -29,6 +31,7 @@ pub struct Session {
     parsed: RefCell<FxHashMap<SharedStr, Parsed>>,
     /// Makes the assumed group's name and location unknown, to tell which faults are due to them.
     pub hides_assumptions: Cell<bool>,
+    secure_texts: Rc<SecureTexts>,
     serial: Cell<u32>,
 }
 
@@ -42,8 +45,14 @@ impl Session {
             stand_ins: StandIns::default(),
             parsed: RefCell::new(FxHashMap::with_capacity_and_hasher(USUAL_EXPRESSIONS, FxBuildHasher)),
             hides_assumptions: Cell::new(false),
+            secure_texts: inputs.secure_texts.clone(),
             serial: Cell::new(0),
         }
+    }
+
+    /// For the values that are made at `place`.
+    pub fn securing<'a>(&'a self, place: &'a Span) -> Securing<'a> {
+        Securing { texts: &self.secure_texts, budget: &self.budget, place, on_replacing: None }
     }
 
     pub fn parse(&self, text: &SharedStr) -> Parsed {

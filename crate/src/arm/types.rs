@@ -5,9 +5,11 @@ use super::template::{Template, structure};
 use crate::budget::Budget;
 use crate::diagnostic::Fix;
 use crate::limits;
+use crate::secrets::Securing;
+use crate::secrets::names::is_secure_type;
 use crate::source::Span;
 use crate::syntax::{Member, Node, json};
-use crate::value::{Kind, Value, same_ignoring_case};
+use crate::value::{Kind, Place, Value, same_ignoring_case};
 use crate::wording::{Quoted, closest, listed, quoted};
 
 const TYPES: [(&str, Kind); 7] = [
@@ -19,6 +21,7 @@ const TYPES: [(&str, Kind); 7] = [
     ("Object", Kind::Object),
     ("SecureObject", Kind::Object),
 ];
+const PART_RULES: [&str; 4] = ["properties", "additionalProperties", "prefixItems", "items"];
 const MOST_CHOICES: usize = 4;
 const LONGEST_REFERENCE_CHAIN: usize = 64;
 
@@ -109,7 +112,7 @@ pub fn layers<'a>(declaration: &'a Node, root: &'a Node) -> impl Iterator<Item =
 }
 
 pub fn is_declared_secure(layer: &Node) -> bool {
-    layer.get("type").and_then(Node::as_str).is_some_and(|name| name.to_ascii_lowercase().starts_with("secure"))
+    layer.get("type").and_then(Node::as_str).is_some_and(is_secure_type)
 }
 
 impl<'a> Type<'a> {
@@ -126,8 +129,34 @@ impl<'a> Type<'a> {
         TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)).map(|&(_, kind)| kind)
     }
 
-    pub fn is_secure(&self) -> bool {
-        self.layers.iter().copied().any(is_declared_secure)
+    /// With those parts secure whose types are.
+    pub fn secured(&self, value: &Value, securing: &Securing) -> Value {
+        if self.layers.iter().copied().any(is_declared_secure) {
+            return securing.whole(value);
+        }
+        let variant = self
+            .get("discriminator")
+            .and_then(|rule| rule.get("mapping")?.get(value.get(rule.get("propertyName")?.as_str()?)?.as_str()?));
+        let shapes: Vec<&Node> = self
+            .layers
+            .iter()
+            .copied()
+            .chain(variant.into_iter().flat_map(|variant| layers(variant, &self.template.root)))
+            .collect();
+        let get = |key: &'static str| shapes.iter().filter_map(move |shape| shape.get(key));
+        if !value.is_collection() || PART_RULES.iter().all(|key| get(key).next().is_none()) {
+            return value.clone();
+        }
+        value.map_members(&mut |place, member| {
+            let rule = match place {
+                Place::Key(key) => {
+                    get("properties").find_map(|all| all.get(key)).or(get("additionalProperties").next())
+                }
+                Place::Index(at) => get("prefixItems").find_map(|all| all.items().get(at)).or(get("items").next()),
+            };
+            let rule = rule.filter(|_| securing.budget.spend(32 * shapes.len(), securing.place).is_ok());
+            rule.map_or_else(|| member.clone(), |rule| Type::of(rule, self.template).secured(member, securing))
+        })
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -152,7 +181,7 @@ impl<'a> Type<'a> {
     /// Edits that make the literal at `span`, which is `value`, fit: without its quotes, or as an allowed value.
     pub fn corrections(&self, value: &Value, span: &Span, budget: &Budget) -> Vec<Fix> {
         let is_literal = json::string_at(span).as_deref() == value.as_str() && value.as_str().is_some();
-        if self.is_secure() || !(is_literal || value.to_string() == span.text()) {
+        if value.has_secret() || !(is_literal || value.to_string() == span.text()) {
             return Vec::new();
         }
         let requoted = match value {
@@ -201,7 +230,7 @@ impl<'a> Type<'a> {
 
     fn check_bounds(&self, layer: &Node, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
         let (keys, size, measure) = match value {
-            Value::Int(number) => (["minValue", "maxValue"], Some(*number), "is"),
+            Value::Int(number, _) => (["minValue", "maxValue"], Some(*number), "is"),
             Value::String(text) => {
                 (["minLength", "maxLength"], Some(super::dotnet::strings::length(text) as i64), "has length")
             }
@@ -216,6 +245,7 @@ impl<'a> Type<'a> {
                     rule.leaf().and_then(|bound| bound.as_int().or_else(|| bound.as_str()?.parse().ok()))
                 && size.cmp(&bound) == wrong_side
             {
+                let size = Value::from(size).as_secure_as(if value.is_collection() { &Value::Null } else { value });
                 return Err(visit.mismatch(rule, format!("{measure} {size}, but it must be at {word} {bound}")));
             }
         }
@@ -234,7 +264,7 @@ impl<'a> Type<'a> {
         let differs_in_case =
             |one: &Value| one.as_str().zip(value.as_str()).is_some_and(|(one, own)| same_ignoring_case(one, own));
         let hint = if allowed.iter().any(differs_in_case) { "; letter case counts" } else { "" };
-        let shown = if self.is_secure() { "a value".to_owned() } else { quoted(value) };
+        let shown = if value.has_secret() { "a value".to_owned() } else { quoted(value) };
         Err(visit.mismatch(
             rule,
             format!("is {shown}, but only {} may stand here{hint}", listed(allowed.iter().map(Quoted))),

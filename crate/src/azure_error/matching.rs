@@ -61,10 +61,9 @@ pub fn subject<'a>(error: &PastedError, deployments: &'a [Deployment]) -> Option
         let may_be = |own: &Text, theirs: &str| {
             own.may_be_same_name(&theirs.into()) || resource.is_name_assumed && own == resource.short_name()
         };
-        let is_user = names_user && not_found.contains(&*squeeze(&resource.short_name().to_string()));
-        let is_quoted = [&resource.name, resource.short_name()]
-            .iter()
-            .any(|name| error.quoted.contains(&squeeze(&name.to_string())));
+        let is_user = names_user && not_found.contains(&*squeeze(&resource.short_name().spelled()));
+        let is_quoted =
+            [&resource.name, resource.short_name()].iter().any(|name| error.quoted.contains(&squeeze(&name.spelled())));
         let by_id = if ends_id(&|own, theirs| own.is(theirs)) { 6 } else { 2 * usize::from(ends_id(&may_be)) };
         let evidence = by_id
             + 4 * usize::from(is_quoted)
@@ -84,7 +83,7 @@ pub fn cause(
     deployments: &[Deployment],
     diagnostics: &[Diagnostic],
 ) -> Option<Cause> {
-    let subject_id = subject.map(|resource| resource.id.text().to_string());
+    let subject_id = subject.map(|resource| resource.id.to_string());
     let (line, is_of_validation, speaks_of_name) = (line_in(error), signs::is_of_validation(error), error.says("name"));
     let is_of_kind = |diagnostic: &Diagnostic| match causes {
         [] if is_of_validation => diagnostic.is_error(),

@@ -18,7 +18,7 @@ use crate::wording::quoted;
 use crate::workspace::Options;
 
 /// What the page needs beside the note that every front end shows.
-#[derive(Serialize, Tsify)]
+#[derive(Clone, Serialize, Tsify)]
 pub struct Explanation {
     /// The file that holds the error.
     pub file: String,
@@ -74,7 +74,7 @@ pub fn explain(
             (None, Some(resource)) => {
                 note(format!("Azure's {title} is about {}, but these files do not explain it", titled(resource)))
                     .with_label(resource.name_span(), "it is about this")
-                    .with_resource(resource.id.text())
+                    .with_resource(&resource.id)
                     .with_note(why_unexplained(error, &causes, !fixes.is_empty()))
             }
             (None, None) if deployments.is_empty() && !is_terraform => match help {

@@ -222,6 +222,26 @@ impl Cluster {
         matches!(self.knowledge, Knowledge::Shaped | Knowledge::Inferred)
     }
 
+    /// All that the files have named or set, as far as it is shown.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        fn of_rules(rules: &Rules) -> impl Iterator<Item = &String> {
+            let written =
+                rules.constraint.as_deref().into_iter().chain(rules.policies.iter().map(|policy| &policy.domain));
+            written.map(|written| &written.text).chain(rules.metrics.iter().map(|metric| &metric.name))
+        }
+        let of_node_types = self.node_types.iter().flat_map(|node_type| {
+            let properties = node_type.properties.iter().flat_map(|(name, value)| [name, &value.text]);
+            let zones = node_type.scale_sets.iter().flat_map(|scale_set| &scale_set.zones);
+            [&node_type.name.text].into_iter().chain(properties).chain(node_type.capacities.keys()).chain(zones)
+        });
+        let of_types = self.service_types.iter().flat_map(|kind| of_rules(&kind.rules).chain([&kind.name.text]));
+        let of_services = self
+            .services
+            .iter()
+            .flat_map(|service| of_rules(&service.rules).chain([&service.name, &service.type_name]));
+        of_node_types.chain(of_types).chain(of_services)
+    }
+
     pub fn up_nodes(&self) -> impl Iterator<Item = usize> {
         (0..self.nodes.len()).filter(|&node| self.nodes[node].is_up)
     }

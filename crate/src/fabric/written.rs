@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Edit, Fix};
+use crate::lost_characters::has_lost;
 use crate::source::Span;
 use crate::syntax::{json, xml};
 use crate::wording::quoted;
@@ -25,6 +26,13 @@ pub enum Form {
     Computed,
     /// The text is only how the unknown reads.
     Unknown,
+}
+
+impl Form {
+    /// Of text in XML.
+    pub fn of_xml(text: &str) -> Form {
+        if has_lost(text) { Form::Unknown } else { Form::Xml }
+    }
 }
 
 impl Written {

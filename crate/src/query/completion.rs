@@ -5,7 +5,9 @@ use tsify::Tsify;
 
 use super::place::{Place, Surroundings, Symbol};
 use super::{console, hcl, manual};
+use crate::analysis::analyze_for_values;
 use crate::recognise::{Recognised, recognise};
+use crate::secrets::names::is_secret;
 use crate::source::Source;
 use crate::syntax::Node;
 use crate::value::Value;
@@ -55,7 +57,7 @@ fn terraform(workspace: &Workspace, place: &Place) -> Option<Completions> {
 fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
     let (before, root, at) = match console {
         Some(before) => {
-            let deployments = super::analyze(workspace.clone()).deployments;
+            let deployments = analyze_for_values(workspace.clone()).deployments;
             (before, console::chosen(&deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
         }
         None => {
@@ -79,7 +81,8 @@ fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Optio
     match before[..before.len() - typed.len()].strip_suffix('.').map(last_operand) {
         Some(base) if base.contains('(') => {
             let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
-            let value = console::value(workspace.clone(), &super::analyze(workspace.clone()), &place.file, base).ok();
+            let value =
+                console::value(workspace.clone(), &analyze_for_values(workspace.clone()), &place.file, base).ok();
             completions(typed, members(&value.filter(|_| is_outermost)?))
         }
         _ => completions(last_operand(before), functions(surroundings.as_ref())),
@@ -138,7 +141,10 @@ fn names(function: &str, before: &str, surroundings: &Surroundings) -> Vec<Choic
     let described = |symbol: &Symbol| {
         let declaration = symbol.declaration;
         let detail = match function.eq_ignore_ascii_case("variables") {
-            true => declaration.leaf().map(Value::to_string),
+            true => declaration
+                .leaf()
+                .filter(|_| !declaration.as_str().is_some_and(|text| is_secret(&symbol.name, text)))
+                .map(Value::to_string),
             false => declaration.get("type").and_then(Node::as_str).map(str::to_owned),
         };
         choice(ChoiceKind::Name, &symbol.name, &detail.unwrap_or_default(), super::form::description(declaration))
@@ -160,7 +166,7 @@ fn functions(surroundings: Option<&Surroundings>) -> Vec<Choice> {
 fn members(value: &Value) -> Vec<Choice> {
     let Value::Object(object) = value else { return Vec::new() };
     let kind = |member: &Value| member.kind().map_or(String::new(), |kind| kind.to_string());
-    let plain = object.iter().filter(|(key, _)| key.chars().all(is_in_name));
+    let plain = object.iter().filter(|(key, _)| !key.is_secure() && key.chars().all(is_in_name));
     plain.map(|(key, member)| choice(ChoiceKind::Member, key, &kind(member), "")).collect()
 }
 

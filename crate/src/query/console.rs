@@ -3,8 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::printed::{Printed, Printer};
-use crate::analysis::{Analysis, read};
+use super::printed::{Printed, print};
+use crate::analysis::{Analysis, analyze_for_values, read};
 use crate::arm::model::Deployment;
 use crate::arm::{self, TemplateFile};
 use crate::diagnostic::Diagnostic;
@@ -22,13 +22,14 @@ pub enum Evaluation {
 
 /// The texts may lack their brackets. Without a template in `file`, the first one serves.
 pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evaluation> {
-    let analysis = super::analyze(workspace.clone());
-    let printer = Printer::new(&analysis);
-    let evaluation = |text: &String| match value(workspace.clone(), &analysis, file, text) {
-        Ok(value) => Evaluation::Value(printer.print(&value, ROOM)),
-        Err(fault) => Evaluation::Error(printer.masking.hidden_in(&fault.message)),
+    let analysis = analyze_for_values(workspace.clone());
+    // All are evaluated first, so that the masking knows what they make of secrets.
+    let values: Vec<_> = texts.iter().map(|text| value(workspace.clone(), &analysis, file, text)).collect();
+    let evaluation = |value: Result<Value, Box<Diagnostic>>| match value {
+        Ok(value) => Evaluation::Value(print(&value, &analysis.masking, ROOM)),
+        Err(fault) => Evaluation::Error(analysis.masking.message(&fault.message)),
     };
-    texts.iter().map(evaluation).collect()
+    values.into_iter().map(evaluation).collect()
 }
 
 pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'a Deployment> {
@@ -42,7 +43,7 @@ pub(super) fn value(
     text: &str,
 ) -> Result<Value, Box<Diagnostic>> {
     let Workspace { files, mut options } = workspace;
-    let mut inputs = read(files).arm;
+    let mut inputs = arm::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(files).arm };
     if let Some(deployment) = chosen(&analysis.deployments, file) {
         if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
             let own = inputs

@@ -2,7 +2,7 @@
 
 use super::hcl;
 use super::place::{Place, Surroundings};
-use crate::analysis::read;
+use crate::analysis::{analyze_for_values, read};
 use crate::arm::expression::{self, Expr};
 use crate::arm::model::Deployment;
 use crate::arm::pairing::Pairing;
@@ -15,7 +15,9 @@ pub fn definition(workspace: Workspace, place: &Place) -> Option<Span> {
     in_terraform(&workspace, place, &text[at - hcl::last_reference(&text[..at]).len()..])
         .or_else(|| symbol(&Surroundings::new(&place.template(&workspace)?, at), at))
         .or_else(|| given_parameter(&workspace, place, at))
-        .or_else(|| super::analyze(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at)))
+        .or_else(|| {
+            analyze_for_values(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at))
+        })
 }
 
 fn in_terraform(workspace: &Workspace, place: &Place, text: &str) -> Option<Span> {

@@ -7,10 +7,12 @@ use tsify::Tsify;
 
 use super::manual::{self, ManualEntry};
 use super::place::Place;
-use super::printed::{Printed, Printer};
-use crate::analysis::analyze_watching;
+use super::printed::{Printed, print};
+use crate::analysis::analyze_unmasked;
 use crate::arm::watch::{Sighting, Watch};
+use crate::secrets::Masking;
 use crate::source::Span;
+use crate::wording::{quoted, shortened};
 use crate::workspace::Workspace;
 
 const MOST_SHOWN: usize = 50;
@@ -38,15 +40,15 @@ pub struct Case {
 pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
     let is_in_terraform = super::hcl::module_files(&workspace, place).is_some();
     let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
-    let printer = Printer::new(&analyze_watching(workspace, Some(watch.clone())));
+    let masking = analyze_unmasked(workspace, Some(watch.clone())).masking;
     let watched = watch.take()?;
     let first = watched.sightings.first()?;
     let agree = watched.sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
     let sightings = if agree { &watched.sightings[..1] } else { &watched.sightings };
     let shown = &sightings[..sightings.len().min(MOST_SHOWN)];
     let case = |sighting: &Sighting| Case {
-        when: if agree { String::new() } else { when(sighting) },
-        value: printer.print(&sighting.value, ROOM_FOR_ALL / shown.len()),
+        when: if agree { String::new() } else { when(sighting, &masking) },
+        value: print(&sighting.value, &masking, ROOM_FOR_ALL / shown.len()),
     };
     let text = watched.span.text();
     Some(Hover {
@@ -60,7 +62,11 @@ pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
     })
 }
 
-fn when(sighting: &Sighting) -> String {
-    let each = sighting.circumstances.iter().map(|(name, value)| format!("{name} = {:.40}", value.to_string()));
+fn when(sighting: &Sighting, masking: &Masking) -> String {
+    // A loop's name may be computed too.
+    let masked = |text: &str| masking.message(&quoted(text)).trim_matches('`').to_owned();
+    let each = sighting.circumstances.iter().map(|(name, value)| {
+        format!("{} = {}", if name.is_empty() { String::new() } else { masked(name) }, masked(&shortened(value, 40)))
+    });
     each.collect::<Vec<_>>().join(", ")
 }

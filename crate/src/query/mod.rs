@@ -9,7 +9,6 @@ mod hcl;
 mod hover;
 mod kind;
 mod manual;
-mod masking;
 mod place;
 mod printed;
 mod values;
@@ -23,18 +22,8 @@ pub use kind::{FileKind, kind};
 pub use place::Place;
 pub use values::{Values, values};
 
-use std::rc::Rc;
-
-use crate::analysis::{Analysis, analyze_watching};
 use crate::arm::model::Deployment;
-use crate::arm::watch::Watch;
 use crate::syntax::Node;
-use crate::workspace::Workspace;
-
-/// Watching nothing, since a watched analysis spends no time on trying fixes and other releases.
-fn analyze(workspace: Workspace) -> Analysis {
-    analyze_watching(workspace, Some(Rc::new(Watch::nowhere())))
-}
 
 /// The template as it was read, unless it could not be.
 fn root_of(deployment: &Deployment) -> Option<&Node> {

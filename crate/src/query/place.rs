@@ -1,5 +1,6 @@
 //! A place in a file, and the template whose names can be read there.
 
+use crate::analysis::analyze_for_values;
 use crate::arm::has_inner_scope;
 use crate::arm::model::is_deployment_type;
 use crate::arm::template::is_symbolic;
@@ -36,7 +37,7 @@ impl Place {
         match recognise(&Source::open(&self.file, text)) {
             Recognised::Template(file) => Some(file.root),
             _ => {
-                let deployments = super::analyze(workspace.clone()).deployments;
+                let deployments = analyze_for_values(workspace.clone()).deployments;
                 deployments.iter().filter_map(super::root_of).find(|root| self.is_in(&root.span, at)).cloned()
             }
         }

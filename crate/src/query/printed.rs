@@ -5,10 +5,9 @@ use std::ops::Range;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::masking::Masking;
-use crate::analysis::Analysis;
+use crate::secrets::Masking;
 use crate::syntax::json;
-use crate::value::{Piece, Value};
+use crate::value::{Piece, Text, Value};
 
 const HEAVIEST_ON_ONE_LINE: usize = 140;
 /// Indenting further would multiply the size of a deep value.
@@ -41,22 +40,11 @@ impl Printed {
     }
 }
 
-#[derive(Default)]
-pub struct Printer {
-    pub masking: Masking,
-}
-
-impl Printer {
-    pub fn new(analysis: &Analysis) -> Printer {
-        Printer { masking: Masking::new(analysis) }
-    }
-
-    /// Stops after about `room` bytes.
-    pub fn print(&self, value: &Value, room: usize) -> Printed {
-        let mut page = Page { masking: &self.masking, printed: Printed::default(), room };
-        page.printed.is_cut = page.value(value, 0).is_none();
-        page.printed
-    }
+/// Stops after about `room` bytes.
+pub fn print(value: &Value, masking: &Masking, room: usize) -> Printed {
+    let mut page = Page { masking, printed: Printed::default(), room };
+    page.printed.is_cut = page.value(value, 0).is_none();
+    page.printed
 }
 
 /// Each method gives None once there is no room left.
@@ -79,11 +67,11 @@ impl Page<'_> {
 
     fn value(&mut self, value: &Value, depth: usize) -> Option<()> {
         match value {
-            Value::String(text) => self.text(&[Piece::Known((&**text).into())]),
-            Value::Partial(text) => self.text(text.pieces()),
+            Value::String(text) => self.text(Tint::Text, &text.into()),
+            Value::Partial(text) => self.text(Tint::Text, text),
             Value::Unknown(hole) => self.hole(&hole.text),
             Value::Failed(reason) => {
-                self.write(Tint::Failed, &format!("failed: {}", self.masking.hidden_in(reason).replace('`', "")))
+                self.write(Tint::Failed, &format!("failed: {}", self.masking.message(reason).replace('`', "")))
             }
             Value::Array(items) if value.measure().depth == 1 && value.measure().weight <= HEAVIEST_ON_ONE_LINE => {
                 self.line(items)
@@ -91,12 +79,12 @@ impl Page<'_> {
             Value::Array(items) => self.members(("[", "]"), &mut items.iter().map(|item| (None, item)), depth),
             Value::Object(object) => {
                 let rest = object.rest().map(|rest| Value::Unknown(rest.clone()));
-                let known = object.iter().map(|(key, member)| (Some(&**key), member));
-                self.members(("{", "}"), &mut known.chain(rest.iter().map(|rest| (Some("…"), rest))), depth)
+                let known = object.iter().map(|(key, member)| (Some(Text::from(key)), member));
+                self.members(("{", "}"), &mut known.chain(rest.iter().map(|rest| (Some("…".into()), rest))), depth)
             }
             _ => {
-                let text = value.to_string();
-                self.write(if self.masking.is_secret(&text) { Tint::Secret } else { Tint::Literal }, &text)
+                let text = value.spelled_number().unwrap_or_else(|| value.to_string());
+                self.write(if value.has_secret() { Tint::Secret } else { Tint::Literal }, &text)
             }
         }
     }
@@ -113,7 +101,7 @@ impl Page<'_> {
     fn members(
         &mut self,
         (open, close): (&str, &str),
-        members: &mut dyn Iterator<Item = (Option<&str>, &Value)>,
+        members: &mut dyn Iterator<Item = (Option<Text>, &Value)>,
         depth: usize,
     ) -> Option<()> {
         self.write(Tint::Plain, open)?;
@@ -122,7 +110,7 @@ impl Page<'_> {
         for (key, member) in members {
             self.write(Tint::Plain, &format!("{separator}{line_start}  "))?;
             if let Some(key) = key {
-                self.write(Tint::Key, &json::spell(key))?;
+                self.text(Tint::Key, &key)?;
                 self.write(Tint::Plain, ": ")?;
             }
             self.value(member, depth + 1)?;
@@ -132,15 +120,15 @@ impl Page<'_> {
         self.write(Tint::Plain, close)
     }
 
-    fn text(&mut self, pieces: &[Piece]) -> Option<()> {
-        self.write(Tint::Text, "\"")?;
-        for piece in pieces {
+    fn text(&mut self, tint: Tint, text: &Text) -> Option<()> {
+        self.write(tint, "\"")?;
+        for piece in text.pieces() {
             match piece {
-                Piece::Known(known) => self.masked(Tint::Text, known)?,
+                Piece::Known(known) => self.masked(if text.is_secure() { Tint::Secret } else { tint }, known)?,
                 Piece::Hole(hole) => self.hole(&hole.text)?,
             }
         }
-        self.write(Tint::Text, "\"")
+        self.write(tint, "\"")
     }
 
     /// A hole's text quotes the known arguments of the call that made it.
@@ -154,7 +142,7 @@ impl Page<'_> {
             spelled[1..spelled.len() - 1].to_owned()
         };
         let mut written = 0;
-        for Range { start, end } in self.masking.places_in(whole) {
+        for Range { start, end } in self.masking.copies_in_value(whole) {
             self.write(tint, &escaped(&whole[written..start]))?;
             self.write(Tint::Secret, &escaped(&whole[start..end]))?;
             written = end;

@@ -3,8 +3,10 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::printed::{Printed, Printer};
+use super::printed::{Printed, print};
+use crate::analysis::analyze_for_values;
 use crate::arm::model::{Deployment, Resource};
+use crate::secrets::Masking;
 use crate::source::Span;
 use crate::value::{SharedStr, Value};
 use crate::workspace::Workspace;
@@ -49,17 +51,17 @@ pub struct NamedValue {
 
 /// One for each template that no other links.
 pub fn values(workspace: Workspace, opened: &[String]) -> Vec<Values> {
-    let analysis = super::analyze(workspace);
-    let listing = Listing { printer: Printer::new(&analysis), opened };
+    let analysis = analyze_for_values(workspace);
+    let listing = Listing { masking: &analysis.masking, opened };
     let values = |(index, (deployment, address)): (usize, (&Deployment, Option<&str>))| Values {
-        title: address.unwrap_or(deployment.span.file_name()).to_owned(),
+        title: analysis.masking.text(address.unwrap_or(deployment.span.file_name())),
         ..listing.deployment(deployment, &index.to_string())
     };
     analysis.deployments.iter().zip(analysis.addresses()).enumerate().map(values).collect()
 }
 
 struct Listing<'a> {
-    printer: Printer,
+    masking: &'a Masking,
     opened: &'a [String],
 }
 
@@ -75,7 +77,7 @@ impl Listing<'_> {
                     span: declared
                         .and_then(|all| all.member(name))
                         .map_or(deployment.span.slice(0..1), |member| member.key_span.clone()),
-                    value: self.printer.print(value, if self.opened.contains(&key) { FULL_ROOM } else { BRIEF_ROOM }),
+                    value: print(value, self.masking, if self.opened.contains(&key) { FULL_ROOM } else { BRIEF_ROOM }),
                     key,
                 }
             };
@@ -91,7 +93,7 @@ impl Listing<'_> {
     }
 
     fn resource(&self, resource: &Resource) -> ResourceValue {
-        let id = resource.id.text().to_string();
+        let id = self.masking.text(&resource.id.to_string());
         let identity = [
             ("id", resource.id.text().into()),
             ("type", resource.resource_type.as_str().into()),
@@ -107,11 +109,11 @@ impl Listing<'_> {
             (measure.has_failure, "failed"),
         ];
         ResourceValue {
-            name: format!("{}{}", if resource.is_name_assumed { "≈" } else { "" }, resource.name),
+            name: self.masking.text(&format!("{}{}", if resource.is_name_assumed { "≈" } else { "" }, resource.name)),
             resource_type: resource.resource_type.clone(),
             span: resource.name_span().clone(),
             marks: marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect(),
-            body: is_open.then(|| self.printer.print(&body, FULL_ROOM)),
+            body: is_open.then(|| print(&body, self.masking, FULL_ROOM)),
             nested: resource.nested.as_ref().filter(|_| is_open).map(|nested| self.deployment(nested, &id)),
             id,
         }

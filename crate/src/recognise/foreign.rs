@@ -6,8 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::wording::quoted;
 
-/// Neither JSON nor XML nor Terraform.
-pub fn foreign(content: &Span) -> Recognised {
+pub fn is_bicep(content: &Span) -> bool {
     let name = content.file_name().to_ascii_lowercase();
     let has_line = |is_match: &dyn Fn(&str, &str) -> bool| {
         content
@@ -16,15 +15,20 @@ pub fn foreign(content: &Span) -> Recognised {
             .filter_map(|line| line.trim().split_once(' '))
             .any(|(keyword, rest)| is_match(keyword, rest))
     };
-    let is_bicep = name.contains(".bicep")
+    name.contains(".bicep")
         || has_line(&|keyword, rest| {
             ["resource", "module"].contains(&keyword) && rest.contains(" '") || keyword == "targetScope"
         })
         || !name.ends_with(".js")
-            && ["param ", "var ", "using '", "@description(", "metadata "]
+            && ["param ", "var ", "using '", "@description(", "@secure(", "metadata "]
                 .iter()
-                .any(|start| content.text().starts_with(start));
-    let (message, label) = if is_bicep {
+                .any(|start| content.text().starts_with(start))
+}
+
+/// Neither JSON nor XML nor Terraform.
+pub fn foreign(content: &Span) -> Recognised {
+    let name = content.file_name().to_ascii_lowercase();
+    let (message, label) = if is_bicep(content) {
         let command = if name.ends_with(".bicepparam") {
             "compile it with `az bicep build-params --file main.bicepparam`, and paste the JSON"
         } else {

@@ -3,6 +3,7 @@
 use super::Recognised;
 use crate::arm::TemplateFile;
 use crate::diagnostic::Diagnostic;
+use crate::lost_characters::tree_with_holes;
 use crate::source::Span;
 use crate::syntax::json::{self, Parsed};
 use crate::syntax::{Content, Member, Node};
@@ -20,6 +21,7 @@ pub fn json_file(content: &Span) -> Recognised {
         .filter(|fragment| fragment.error.is_none() || fragment.root.is_object());
     let has_braces = fragment.is_none();
     let Parsed { mut root, error } = fragment.unwrap_or(whole);
+    root = tree_with_holes(&root);
     if let [only] = root.items()
         && (is_template(only) || parameter_values(only).is_some())
     {

@@ -4,6 +4,7 @@ mod foreign;
 mod json_kinds;
 
 use self::foreign::foreign;
+pub use self::foreign::is_bicep;
 use self::json_kinds::json_file;
 use crate::arm::TemplateFile;
 use crate::azure_error::PastedError;

@@ -1,6 +1,7 @@
 //! The public report. Programs are written against these types, so a field that is here stays.
 
 mod cluster;
+mod printable;
 mod terraform;
 
 use indexmap::IndexSet;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 pub use self::cluster::Cluster;
+pub use self::printable::Printable;
 pub use self::terraform::Terraform;
 use crate::analysis::Analysis;
 use crate::arm::model as arm;
@@ -82,8 +84,20 @@ pub struct Resource {
     pub nested: Option<Deployment>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Values,
+    Names,
+    MaskedNames,
+}
+
 impl Report {
+    /// Ids, names and values are real, even where they are secure.
     pub fn new(analysis: Analysis, with_values: bool) -> Report {
+        Report::of(&analysis, if with_values { Detail::Values } else { Detail::Names })
+    }
+
+    fn of(analysis: &Analysis, detail: Detail) -> Report {
         Report {
             deployments: analysis
                 .deployments
@@ -91,30 +105,34 @@ impl Report {
                 .zip(analysis.addresses())
                 .map(|(deployment, address)| Deployment {
                     address: address.map(str::to_owned),
-                    ..Deployment::new(deployment, with_values)
+                    ..Deployment::new(deployment, detail)
                 })
                 .collect(),
             cluster: analysis.cluster.as_ref().map(Cluster::new),
             terraform: Terraform::new(&analysis.terraform),
-            diagnostics: analysis.diagnostics,
+            diagnostics: analysis.diagnostics.clone(),
         }
     }
 }
 
 impl Deployment {
-    fn new(deployment: &arm::Deployment, with_values: bool) -> Deployment {
-        let ids: Vec<SharedStr> = deployment.resources.iter().map(|resource| resource.id.text().spelled()).collect();
+    fn new(deployment: &arm::Deployment, detail: Detail) -> Deployment {
+        let (with_values, is_masked) = (detail == Detail::Values, detail == Detail::MaskedNames);
+        let id = |resource: &arm::Resource| {
+            if is_masked { resource.id.to_string().into() } else { resource.id.text().spelled() }
+        };
+        let ids: Vec<SharedStr> = deployment.resources.iter().map(id).collect();
         let resource = |(resource, id): (&arm::Resource, &SharedStr)| {
             let targets: IndexSet<&SharedStr, FxBuildHasher> =
                 resource.edges.iter().map(|edge| &ids[edge.target]).collect();
             Resource {
                 id: id.clone(),
                 resource_type: resource.resource_type.clone(),
-                name: resource.name.to_string(),
+                name: if is_masked { resource.name.to_string() } else { resource.name.spelled().to_string() },
                 condition: resource.condition,
                 depends_on: targets.into_iter().cloned().collect(),
                 body: with_values.then(|| if resource.is_skipped() { Value::Null } else { resource.body_value() }),
-                nested: resource.nested.as_ref().map(|nested| Deployment::new(nested, with_values)),
+                nested: resource.nested.as_ref().map(|nested| Deployment::new(nested, detail)),
             }
         };
         let value = |value: &Value| with_values.then(|| value.clone());

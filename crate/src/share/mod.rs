@@ -1,6 +1,5 @@
 //! What happens to a workspace before it is shared: its secrets are left out, and it may be shrunk.
 
-mod outline;
 mod secrets;
 mod shrink;
 

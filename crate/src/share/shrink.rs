@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::outline::{Entry, Outline, without};
-use crate::analysis::analyze;
+use crate::analysis::analyze_unmasked;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::outline::{Entry, Outline, without};
 use crate::source::{Source, Span};
 use crate::workspace::{File, Workspace};
 
@@ -29,7 +29,7 @@ pub struct Shrunk {
 
 /// Keeps the diagnostic of that index in the report, and lets no new one in. None if there is no such one.
 pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn() -> bool) -> Option<Shrunk> {
-    let mut diagnostics = analyze(workspace.clone()).diagnostics;
+    let mut diagnostics = analyze_unmasked(workspace.clone(), None).diagnostics;
     let wanted = Likeness::in_full(diagnostics.get(diagnostic)?);
     let mut chosen = diagnostic;
     // What one round removes may free more for the next, as a resource frees its variables.
@@ -40,7 +40,7 @@ pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn()
             break;
         }
         workspace = round.remainder();
-        diagnostics = analyze(workspace.clone()).diagnostics;
+        diagnostics = analyze_unmasked(workspace.clone(), None).diagnostics;
         chosen = diagnostics.iter().position(|other| Likeness::in_full(other) == wanted)?;
     }
     Some(Shrunk {
@@ -185,7 +185,7 @@ impl<'a> Round<'a> {
     }
 
     fn still_reproduces(&mut self) -> bool {
-        let diagnostics = analyze(self.remainder()).diagnostics;
+        let diagnostics = analyze_unmasked(self.remainder(), None).diagnostics;
         let (wanted, tally) = (Likeness::in_full(self.chosen), Likeness::tally(&diagnostics));
         let reproduces = diagnostics.iter().any(|diagnostic| Likeness::in_full(diagnostic) == wanted)
             && tally.iter().all(|(kind, count)| self.allowed.get(kind).is_some_and(|allowed| count <= allowed));

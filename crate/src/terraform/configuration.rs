@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use super::model::{Block, Configuration, Instance, Provider, Wait};
+use super::model::{Block, Configuration, FileRead, Instance, Provider, Wait};
 use super::module::Module;
 use super::plan::{Plan, ShownWaits, graph_of};
 use super::provider::releases::Sender;
@@ -51,6 +51,9 @@ impl Job<'_> {
         outcome.deploys_templates |= provider.is_some() || !findings.deployments.is_empty();
 
         let (mut blocks, numbers) = blocks(&plan, &findings, budget)?;
+        let sources = plan.sources_of(findings.deployments.iter().map(|sent| sent.node).collect());
+        let reads =
+            findings.reads.into_iter().map(|(node, path)| FileRead { path, is_deployed: sources[node] }).collect();
         for sent in findings.deployments {
             let instance =
                 Instance { address: sent.address, deployment: outcome.deployments.len(), severity: sent.severity };
@@ -65,8 +68,8 @@ impl Job<'_> {
             blocks,
             provider,
             variables: findings.variables,
-            sensitive_values: findings.sensitive_values,
             value_files: values.choices,
+            reads,
         });
         // One run has a budget of its own, and has told if it ran out. This keeps many root modules from adding up.
         if findings.work > limits::WORK {

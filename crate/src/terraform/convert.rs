@@ -7,21 +7,21 @@ use crate::wording::quoted;
 /// Terraform has one type of number. Here a whole one is an integer, as it is in the JSON that Azure gets.
 pub fn number(amount: f64) -> Value {
     if amount.fract() == 0.0 && amount.abs() < i64::MAX as f64 {
-        Value::Int(amount as i64)
+        Value::from(amount as i64)
     } else {
-        Value::Float(amount)
+        Value::from(amount)
     }
 }
 
 pub fn parse_number(text: &str) -> Option<Value> {
     let decimal = || text.parse().ok().filter(|amount: &f64| amount.is_finite()).map(number);
-    text.parse().ok().map(Value::Int).or_else(decimal)
+    text.parse::<i64>().ok().map(Value::from).or_else(decimal)
 }
 
 pub fn as_f64(value: &Value) -> Option<f64> {
     match value {
-        Value::Int(whole) => Some(*whole as f64),
-        Value::Float(amount) => Some(*amount),
+        Value::Int(whole, _) => Some(*whole as f64),
+        Value::Float(amount, _) => Some(*amount),
         _ => None,
     }
 }
@@ -48,8 +48,8 @@ pub fn to_string(value: &Value) -> Option<Value> {
     match value {
         Value::String(_) | Value::Partial(_) => Some(value.clone()),
         Value::Bool(truth) => Some(truth.to_string().into()),
-        Value::Int(whole) => Some(whole.to_string().into()),
-        Value::Float(amount) => Some(amount.to_string().into()),
+        Value::Int(whole, _) => Some(Value::from(whole.to_string()).as_secure_as(value)),
+        Value::Float(amount, _) => Some(Value::from(amount.to_string()).as_secure_as(value)),
         _ => unknown_as(value, Kind::String),
     }
 }
@@ -60,8 +60,8 @@ pub fn to_text(value: &Value) -> Option<Text> {
 
 pub fn to_number(value: &Value) -> Option<Value> {
     match value {
-        Value::Int(_) | Value::Float(_) => Some(value.clone()),
-        Value::String(text) => parse_number(text),
+        Value::Int(..) | Value::Float(..) => Some(value.clone()),
+        Value::String(text) => Some(parse_number(text)?.as_secure_as(value)),
         _ => unknown_as(value, Kind::Int),
     }
 }
@@ -117,8 +117,9 @@ pub fn type_name(value: &Value) -> &'static str {
 /// "the string `a`", "a list"
 pub fn describe(value: &Value) -> String {
     match value {
+        Value::String(text) if text.is_secure() => format!("the string {}", quoted(value)),
         Value::String(text) => format!("the string {}", quoted(text)),
-        Value::Int(_) | Value::Float(_) | Value::Bool(_) => quoted(value),
+        Value::Int(..) | Value::Float(..) | Value::Bool(_) => quoted(value),
         _ => type_name(value).to_owned(),
     }
 }

@@ -60,7 +60,7 @@ fn find_computed(node: &Node, found: &mut Vec<(String, String)>) {
         Content::Array(items) => items.iter().for_each(|item| find_computed(item, found)),
         Content::Object(members) => members.iter().for_each(|member| find_computed(&member.value, found)),
         Content::Leaf(value @ (Value::String(_) | Value::Partial(_))) if !node.is_written_string() => {
-            let (value, written) = (value.as_text().unwrap_or_default().to_string(), node.span.text());
+            let (value, written) = (value.as_text().unwrap_or_default().spelled(), node.span.text());
             let Some(written) =
                 written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|text| text.contains("${"))
             else {

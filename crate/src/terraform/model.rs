@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use serde::Serialize;
+use tsify::Tsify;
+
 use super::codes;
 use super::provider::Version;
 use super::provider::releases::LEGACY_REMOVED;
@@ -20,10 +23,18 @@ pub struct Configuration {
     pub provider: Option<Provider>,
     /// Of the root module.
     pub variables: Vec<Variable>,
-    /// Of the sensitive variables in every module.
-    pub sensitive_values: Vec<Value>,
     /// The `.tfvars` files that apply only if they are chosen.
     pub value_files: Vec<String>,
+    pub reads: Vec<FileRead>,
+}
+
+/// A file that the configuration asks for, as with `file()`.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct FileRead {
+    pub path: String,
+    /// Whether a template deployment is made from it.
+    pub is_deployed: bool,
 }
 
 /// A resource, a data source, or a module that cannot be seen into.

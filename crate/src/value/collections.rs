@@ -34,21 +34,22 @@ struct Index {
     caseless: IndexMap<Caseless, usize, FxBuildHasher>,
 }
 
-fn measure_all<'a>(members: impl Iterator<Item = (usize, &'a Value)>) -> Measure {
-    members.fold(Measure { weight: 16, depth: 1, ..Measure::default() }, |total, (key_length, value)| {
+fn measure_all<'a>(members: impl Iterator<Item = (Option<&'a SharedStr>, &'a Value)>) -> Measure {
+    members.fold(Measure { weight: 16, depth: 1, ..Measure::default() }, |total, (key, value)| {
         let inner = value.measure();
         Measure {
-            weight: total.weight.saturating_add(inner.weight).saturating_add(key_length),
+            weight: total.weight.saturating_add(inner.weight).saturating_add(key.map_or(0, |key| key.len())),
             depth: total.depth.max(inner.depth + 1),
             has_unknown: total.has_unknown || inner.has_unknown,
             has_failure: total.has_failure || inner.has_failure,
+            has_secret: total.has_secret || inner.has_secret || key.is_some_and(SharedStr::is_secure),
         }
     })
 }
 
 impl Array {
     pub fn new(items: Vec<Value>) -> Self {
-        Array { measure: measure_all(items.iter().map(|item| (0, item))), items }
+        Array { measure: measure_all(items.iter().map(|item| (None, item))), items }
     }
 
     pub fn measure(&self) -> Measure {
@@ -74,7 +75,7 @@ impl Object {
 
     /// No two of the keys may be spelled alike.
     pub fn of_distinct(members: Vec<(SharedStr, Value)>) -> Self {
-        let measure = measure_all(members.iter().map(|(key, value)| (key.len(), value)));
+        let measure = measure_all(members.iter().map(|(key, value)| (Some(key), value)));
         Object { members, measure, rest: None, index: OnceCell::new() }
     }
 

@@ -51,7 +51,7 @@ impl Hole {
     /// A member or an item of `container`.
     pub fn member(container: &Value, key: &Value) -> Hole {
         let text = match key.as_str() {
-            Some(name) if name.chars().all(char::is_alphanumeric) => format!("{container}.{name}"),
+            Some(name) if !key.has_secret() && name.chars().all(char::is_alphanumeric) => format!("{container}.{name}"),
             _ => format!("{container}[{key}]"),
         };
         Hole::derived(&text, &[container.clone(), key.clone()], None)
@@ -94,9 +94,10 @@ impl Hash for Identity<'_> {
             match value {
                 Value::Null => {}
                 Value::Bool(truth) => truth.hash(state),
-                Value::Int(number) => number.hash(state),
-                Value::Float(number) => number.to_bits().hash(state),
-                Value::String(text) | Value::Failed(text) => text.hash(state),
+                Value::Int(number, _) => number.hash(state),
+                Value::Float(number, _) => number.to_bits().hash(state),
+                Value::String(text) => text.hash(state),
+                Value::Failed(reason) => reason.hash(state),
                 Value::Unknown(hole) => hole.fingerprint.hash(state),
                 Value::Array(items) => Identity(items).hash(state),
                 Value::Object(object) => {

@@ -20,23 +20,23 @@ impl Serialize for Value {
         match self {
             Value::Null => serializer.serialize_unit(),
             Value::Bool(truth) => serializer.serialize_bool(*truth),
-            Value::Int(number) if number.unsigned_abs() > LARGEST_SAFE_INTEGER => {
+            Value::Int(number, _) if number.unsigned_abs() > LARGEST_SAFE_INTEGER => {
                 RawValue::from_string(format!("{BIG_INTEGER_MARK}{number}\""))
                     .map_err(S::Error::custom)?
                     .serialize(serializer)
             }
-            Value::Int(number) => serializer.serialize_i64(*number),
-            Value::Float(number) if number.is_nan() => serializer.serialize_str("NaN"),
-            Value::Float(number) if number.is_infinite() => {
+            Value::Int(number, _) => serializer.serialize_i64(*number),
+            Value::Float(number, _) if number.is_nan() => serializer.serialize_str("NaN"),
+            Value::Float(number, _) if number.is_infinite() => {
                 serializer.serialize_str(if *number < 0.0 { "-Infinity" } else { "Infinity" })
             }
-            Value::Float(number) => serializer.serialize_f64(*number),
+            Value::Float(number, _) => serializer.serialize_f64(*number),
             Value::String(text) => serializer.serialize_str(text),
             Value::Array(items) => serializer.collect_seq(items.iter()),
             Value::Object(object) => serializer.collect_map(object.iter()),
-            Value::Partial(text) => serializer.collect_map([("$unknown", text.to_string())]),
+            Value::Partial(text) => serializer.collect_map([("$unknown", text.spelled())]),
             Value::Unknown(hole) => serializer.collect_map([("$unknown", format!("{{{}}}", hole.text))]),
-            Value::Failed(reason) => serializer.collect_map([("$error", reason)]),
+            Value::Failed(reason) => serializer.collect_map([("$error", reason.as_str())]),
         }
     }
 }
@@ -84,11 +84,11 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(i64::try_from(number).map_or(Value::Float(number as f64), Value::Int))
+        Ok(i64::try_from(number).map_or(Value::from(number as f64), Value::from))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Float(number))
+        Ok(number.into())
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {

@@ -7,29 +7,34 @@ mod case;
 mod collections;
 mod hole;
 mod json;
+mod secrecy;
+mod shared_str;
 mod stand_ins;
 mod text;
 
 use std::fmt;
 use std::rc::Rc;
 
+use arcstr::ArcStr;
+
+use crate::wording::shortened;
+
 pub use case::{AnyCase, Caseless, fold_case, same_ignoring_case};
 pub use collections::{Array, Members, Object};
 pub use hole::Hole;
 pub use json::BIG_INTEGER_MARK;
+pub use secrecy::{MASK, Place, Secrecy};
+pub use shared_str::SharedStr;
 pub use stand_ins::StandIns;
 pub use text::{Piece, Text};
-
-/// Cheap to clone, and may be a part of a larger string, such as its file.
-pub type SharedStr = arcstr::Substr;
 
 /// Cloning is cheap: whatever is large is shared.
 #[derive(Clone, Debug)]
 pub enum Value {
     Null,
     Bool(bool),
-    Int(i64),
-    Float(f64),
+    Int(i64, Secrecy),
+    Float(f64, Secrecy),
     String(SharedStr),
     Array(Rc<Array>),
     Object(Rc<Object>),
@@ -37,7 +42,7 @@ pub enum Value {
     Partial(Rc<Text>),
     Unknown(Rc<Hole>),
     /// What stands in the place of an expression that failed, with the reason.
-    Failed(SharedStr),
+    Failed(ArcStr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +64,7 @@ pub struct Measure {
     pub depth: usize,
     pub has_unknown: bool,
     pub has_failure: bool,
+    pub has_secret: bool,
 }
 
 impl Value {
@@ -67,8 +73,8 @@ impl Value {
         match self {
             Value::Null => Some(Kind::Null),
             Value::Bool(_) => Some(Kind::Bool),
-            Value::Int(_) => Some(Kind::Int),
-            Value::Float(_) => Some(Kind::Float),
+            Value::Int(..) => Some(Kind::Int),
+            Value::Float(..) => Some(Kind::Float),
             Value::String(_) | Value::Partial(_) => Some(Kind::String),
             Value::Array(_) => Some(Kind::Array),
             Value::Object(_) => Some(Kind::Object),
@@ -85,10 +91,15 @@ impl Value {
     pub fn measure(&self) -> Measure {
         let leaf = Measure { weight: 16, ..Measure::default() };
         match self {
-            Value::String(text) => Measure { weight: leaf.weight + text.len(), ..leaf },
+            Value::String(text) => Measure { weight: leaf.weight + text.len(), has_secret: text.is_secure(), ..leaf },
+            Value::Int(_, secrecy) | Value::Float(_, secrecy) => {
+                Measure { has_secret: *secrecy == Secrecy::Secure, ..leaf }
+            }
             Value::Array(array) => array.measure(),
             Value::Object(object) => object.measure(),
-            Value::Partial(text) => Measure { weight: leaf.weight + text.weight(), has_unknown: true, ..leaf },
+            Value::Partial(text) => {
+                Measure { weight: leaf.weight + text.weight(), has_unknown: true, has_secret: text.is_secure(), ..leaf }
+            }
             Value::Unknown(hole) => Measure { weight: leaf.weight + hole.text.len(), has_unknown: true, ..leaf },
             Value::Failed(reason) => Measure { weight: leaf.weight + reason.len(), has_failure: true, ..leaf },
             _ => leaf,
@@ -106,7 +117,16 @@ impl Value {
     }
 
     pub fn as_int(&self) -> Option<i64> {
-        if let Value::Int(number) = self { Some(*number) } else { None }
+        if let Value::Int(number, _) = self { Some(*number) } else { None }
+    }
+
+    /// A number as it is displayed, but never masked.
+    pub fn spelled_number(&self) -> Option<String> {
+        match self {
+            Value::Int(number, _) => Some(number.to_string()),
+            Value::Float(number, _) => Some(format!("{number:?}")),
+            _ => None,
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
@@ -116,7 +136,7 @@ impl Value {
     /// A string with or without holes, or an unknown that may be one.
     pub fn as_text(&self) -> Option<Text> {
         match self {
-            Value::String(text) => Some(Text::from(&**text)),
+            Value::String(text) => Some(Text::from(text)),
             Value::Partial(text) => Some(Text::clone(text)),
             Value::Unknown(hole) if self.may_be(Kind::String) => Some(Text::from(hole.clone())),
             _ => None,
@@ -137,9 +157,9 @@ impl Value {
         match (self, other) {
             (Value::Null, Value::Null) => Some(true),
             (Value::Bool(left), Value::Bool(right)) => Some(left == right),
-            (Value::Int(left), Value::Int(right)) => Some(left == right),
-            (Value::Float(left), Value::Float(right)) => Some(left == right),
-            (Value::Int(int), Value::Float(float)) | (Value::Float(float), Value::Int(int)) => {
+            (Value::Int(left, _), Value::Int(right, _)) => Some(left == right),
+            (Value::Float(left, _), Value::Float(right, _)) => Some(left == right),
+            (Value::Int(int, _), Value::Float(float, _)) | (Value::Float(float, _), Value::Int(int, _)) => {
                 Some(*int as f64 == *float)
             }
             (Value::String(left), Value::String(right)) => Some(left == right),
@@ -180,13 +200,19 @@ impl From<bool> for Value {
 
 impl From<i64> for Value {
     fn from(number: i64) -> Self {
-        Value::Int(number)
+        Value::Int(number, Secrecy::Plain)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Value::Float(number, Secrecy::Plain)
     }
 }
 
 impl From<usize> for Value {
     fn from(number: usize) -> Self {
-        Value::Int(number as i64)
+        Value::from(number as i64)
     }
 }
 
@@ -229,6 +255,7 @@ impl FromIterator<Value> for Value {
 impl From<Text> for Value {
     fn from(text: Text) -> Self {
         match (text.as_str(), text.pieces()) {
+            (Some(known), _) if text.is_secure() => Value::from(known).into_secure(),
             (Some(known), _) => known.into(),
             (_, [Piece::Hole(hole)]) if hole.kind == Some(Kind::String) => Value::Unknown(hole.clone()),
             _ => Value::Partial(Rc::new(text)),
@@ -236,16 +263,18 @@ impl From<Text> for Value {
     }
 }
 
-/// A short form for messages and for the text of holes. Large collections are abridged.
+/// A short form for messages and for the text of holes. Large collections are abridged, and secrets masked.
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         const LONGEST: usize = 200;
         match self {
+            _ if self.has_secret() && !self.is_collection() => formatter.write_str(MASK),
             Value::Null => write!(formatter, "null"),
             Value::Bool(truth) => write!(formatter, "{truth}"),
-            Value::Int(number) => write!(formatter, "{number}"),
-            Value::Float(number) => write!(formatter, "{number:?}"),
-            Value::String(text) => write!(formatter, "'{text:.LONGEST$}'"),
+            Value::Int(..) | Value::Float(..) => formatter.write_str(&self.spelled_number().unwrap_or_default()),
+            Value::String(text) => {
+                write!(formatter, "'{}'", shortened(&format_args!("{text:.0$}", LONGEST + 1), LONGEST))
+            }
             Value::Partial(text) => write!(formatter, "'{text}'"),
             Value::Unknown(hole) => write!(formatter, "{}", hole.text),
             Value::Failed(_) => write!(formatter, "?"),
@@ -255,7 +284,8 @@ impl fmt::Display for Value {
                 write!(formatter, "[{}]", array.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
             }
             Value::Object(object) => {
-                let members: Vec<_> = object.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+                let members: Vec<_> =
+                    object.iter().map(|(key, value)| format!("{}: {value}", Text::from(key))).collect();
                 write!(formatter, "{{{}}}", members.join(", "))
             }
         }

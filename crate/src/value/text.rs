@@ -5,15 +5,18 @@ use std::hash::Hasher;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::case::{fold_case, fold_character, hash_ignoring_case, same_ignoring_case};
-use super::{Hole, SharedStr};
+use super::{Hole, MASK, SharedStr};
 
 /// Known pieces are never empty and never adjacent, so equal texts have equal pieces.
 /// Most texts are one short piece, which takes no allocation.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Text(SmallVec<[Piece; 1]>);
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pieces: SmallVec<[Piece; 1]>,
+    is_secure: bool,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
@@ -26,11 +29,24 @@ impl Text {
     pub fn with_room(start: &str) -> Text {
         let mut known = EcoString::with_capacity(192);
         known.push_str(start);
-        Text(smallvec![Piece::Known(known)])
+        Text::of(Piece::Known(known))
+    }
+
+    fn of(piece: Piece) -> Text {
+        Text { pieces: SmallVec::from_buf([piece]), is_secure: false }
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.is_secure
+    }
+
+    /// Holes alone have nothing to hide.
+    pub fn into_secure(self) -> Text {
+        Text { is_secure: self.has_known_part(), ..self }
     }
 
     pub fn pieces(&self) -> &[Piece] {
-        &self.0
+        &self.pieces
     }
 
     /// The text, if it has no holes.
@@ -42,9 +58,12 @@ impl Text {
         }
     }
 
-    /// As it is displayed, with its holes in braces.
+    /// With its holes in braces, as it is displayed, but never masked.
     pub fn spelled(&self) -> SharedStr {
-        self.as_str().map_or_else(|| self.to_string().into(), SharedStr::from)
+        let spelled = self
+            .as_str()
+            .map_or_else(|| self.pieces.iter().map(Piece::to_string).collect::<String>().into(), SharedStr::from);
+        if self.is_secure { spelled.into_secure() } else { spelled }
     }
 
     pub fn is_known(&self) -> bool {
@@ -52,7 +71,7 @@ impl Text {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.pieces.is_empty()
     }
 
     /// Whether it is non-empty whatever its holes hold.
@@ -61,17 +80,17 @@ impl Text {
     }
 
     pub fn known_parts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|piece| if let Piece::Known(known) = piece { Some(known.as_str()) } else { None })
+        self.pieces.iter().filter_map(|piece| if let Piece::Known(known) = piece { Some(known.as_str()) } else { None })
     }
 
     /// What stands before the first hole.
     pub fn known_start(&self) -> &str {
-        if let Some(Piece::Known(known)) = self.0.first() { known } else { "" }
+        if let Some(Piece::Known(known)) = self.pieces.first() { known } else { "" }
     }
 
     /// What stands after the last hole.
     pub fn known_end(&self) -> &str {
-        if let Some(Piece::Known(known)) = self.0.last() { known } else { "" }
+        if let Some(Piece::Known(known)) = self.pieces.last() { known } else { "" }
     }
 
     pub fn weight(&self) -> usize {
@@ -79,23 +98,24 @@ impl Text {
             Piece::Known(known) => known.len(),
             Piece::Hole(hole) => 16 + hole.text.len(),
         };
-        self.0.iter().map(weight).sum()
+        self.pieces.iter().map(weight).sum()
     }
 
     pub fn push_str(&mut self, text: &str) {
-        match self.0.last_mut() {
+        match self.pieces.last_mut() {
             Some(Piece::Known(last)) => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.0.push(Piece::Known(text.into())),
+            _ => self.pieces.push(Piece::Known(text.into())),
         }
     }
 
     pub fn push_hole(&mut self, hole: Rc<Hole>) {
-        self.0.push(Piece::Hole(hole));
+        self.pieces.push(Piece::Hole(hole));
     }
 
     pub fn push(&mut self, other: &Text) {
-        for piece in &other.0 {
+        self.is_secure |= other.is_secure;
+        for piece in &other.pieces {
             match piece {
                 Piece::Known(known) => self.push_str(known),
                 Piece::Hole(hole) => self.push_hole(hole.clone()),
@@ -116,7 +136,7 @@ impl Text {
     pub fn segments(&self) -> Vec<Text> {
         let mut segments = Vec::with_capacity(12);
         let mut current = Text::default();
-        for piece in &self.0 {
+        for piece in &self.pieces {
             match piece {
                 Piece::Hole(hole) => current.push_hole(hole.clone()),
                 Piece::Known(known) => {
@@ -133,7 +153,7 @@ impl Text {
             }
         }
         segments.extend((!current.is_empty()).then_some(current));
-        segments
+        if self.is_secure { segments.into_iter().map(Text::into_secure).collect() } else { segments }
     }
 
     /// Whether it is exactly this word, in any letter case.
@@ -149,7 +169,7 @@ impl Text {
     }
 
     fn write_key(&self, key: &mut String) {
-        for piece in &self.0 {
+        for piece in &self.pieces {
             match piece {
                 Piece::Known(known) if known.is_ascii() => {
                     let start = key.len();
@@ -165,7 +185,7 @@ impl Text {
 
     /// Feeds the state with what [`Text::key`] would hold, without building it.
     pub fn hash_key(&self, state: &mut impl Hasher) {
-        for piece in &self.0 {
+        for piece in &self.pieces {
             match piece {
                 Piece::Known(known) => hash_ignoring_case(known, state),
                 Piece::Hole(hole) => state.write_u64(hole.caseless_fingerprint()),
@@ -203,13 +223,19 @@ impl Text {
 
 impl From<&str> for Text {
     fn from(known: &str) -> Self {
-        if known.is_empty() { Text::default() } else { Text(SmallVec::from_buf([Piece::Known(known.into())])) }
+        if known.is_empty() { Text::default() } else { Text::of(Piece::Known(known.into())) }
+    }
+}
+
+impl From<&SharedStr> for Text {
+    fn from(known: &SharedStr) -> Self {
+        Text { is_secure: known.is_secure(), ..Text::from(&**known) }
     }
 }
 
 impl From<Rc<Hole>> for Text {
     fn from(hole: Rc<Hole>) -> Self {
-        Text(smallvec![Piece::Hole(hole)])
+        Text::of(Piece::Hole(hole))
     }
 }
 
@@ -219,12 +245,27 @@ impl From<Hole> for Text {
     }
 }
 
+impl PartialEq for Text {
+    fn eq(&self, other: &Text) -> bool {
+        self.pieces == other.pieces
+    }
+}
+
 impl fmt::Display for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
+        match self.is_secure {
+            true => formatter.write_str(MASK),
+            false => self.pieces.iter().try_for_each(|piece| write!(formatter, "{piece}")),
+        }
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
             Piece::Known(known) => formatter.write_str(known),
             Piece::Hole(hole) => write!(formatter, "{{{}}}", hole.text),
-        })
+        }
     }
 }
 

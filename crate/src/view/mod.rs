@@ -45,13 +45,18 @@ pub struct Picture {
 }
 
 impl View {
+    /// As the page gets it, with every secret masked.
+    pub fn json(analysis: &Analysis, toggled: &[String]) -> serde_json::Result<String> {
+        analysis.masking.to_json(&View::new(analysis, toggled))
+    }
+
     /// `toggled` holds the keys of the loops and nested deployments that the person has opened or closed.
-    pub fn new(analysis: Analysis, toggled: &[String]) -> View {
+    pub fn new(analysis: &Analysis, toggled: &[String]) -> View {
         // Services beside a malformed XML element are still placed.
         let has_grid =
             analysis.cluster.as_ref().is_some_and(|cluster| !cluster.nodes.is_empty() && !cluster.services.is_empty());
         let has_blocks = analysis.terraform.iter().any(|configuration| !configuration.blocks.is_empty());
-        let is_readable = verdict::unreadable(&analysis)
+        let is_readable = verdict::unreadable(analysis)
             .is_none_or(|fault| has_blocks || (fault.code == codes::XML_SYNTAX && has_grid))
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some() || has_blocks);
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
@@ -63,7 +68,7 @@ impl View {
             orders: configurations.chain(templates).collect(),
             grid: analysis.cluster.as_ref().and_then(|cluster| if_whole(|| Grid::new(cluster))),
         });
-        let verdict = Verdict::new(&analysis);
+        let verdict = Verdict::new(analysis);
         let reported: Vec<&Diagnostic> = analysis
             .deployments
             .iter()
@@ -78,8 +83,8 @@ impl View {
         };
         View {
             verdict,
-            problems: analysis.diagnostics.into_iter().map(problem).collect(),
-            explanations: analysis.explanations,
+            problems: analysis.diagnostics.iter().cloned().map(problem).collect(),
+            explanations: analysis.explanations.clone(),
             picture,
         }
     }

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{read_workspace, write};
+use super::{parse, read_workspace};
 use crate::view::grid::Account;
 
 /// Why the service is where it is, and why it is or is not on the node.
@@ -12,5 +12,6 @@ pub fn explain_placement(
     service: &str,
     node: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&Account::new(&crate::analyze(read_workspace(workspace)?), service, node.as_deref()))
+    let analysis = crate::analyze(read_workspace(workspace)?);
+    parse(analysis.masking.to_json(&Account::new(&analysis, service, node.as_deref())))
 }

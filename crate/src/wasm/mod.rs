@@ -8,6 +8,8 @@ mod allocator;
 #[cfg(feature = "whole")]
 pub mod api;
 #[cfg(feature = "whole")]
+mod command;
+#[cfg(feature = "whole")]
 mod fabric;
 #[cfg(feature = "whole")]
 mod query;
@@ -61,7 +63,7 @@ pub fn view(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     toggled: Vec<String>,
 ) -> Result<String, JsValue> {
-    to_json(&View::new(crate::analyze(read_workspace(workspace)?), &toggled))
+    View::json(&crate::analyze(read_workspace(workspace)?), &toggled).map_err(unwritable)
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
@@ -71,12 +73,16 @@ fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
     })
 }
 
-fn to_json(result: &impl Serialize) -> Result<String, JsValue> {
-    serde_json::to_string(result).map_err(|error| js_sys::Error::new(&error.to_string()).into())
+fn unwritable(error: serde_json::Error) -> JsValue {
+    js_sys::Error::new(&error.to_string()).into()
 }
 
 fn write(result: &impl Serialize) -> Result<JsValue, JsValue> {
-    let text = to_json(result)?;
+    parse(serde_json::to_string(result))
+}
+
+fn parse(json: serde_json::Result<String>) -> Result<JsValue, JsValue> {
+    let text = json.map_err(unwritable)?;
     let parsed = js_sys::JSON::parse(&text)?;
     let has_big_integers = memchr::memmem::find(text.as_bytes(), BIG_INTEGER_MARK.as_bytes()).is_some();
     if has_big_integers { revive_big_integers(parsed) } else { Ok(parsed) }

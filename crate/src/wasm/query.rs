@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{read_workspace, write};
+use super::{parse, read_workspace, write};
 use crate::query;
 use crate::view::Verdict;
 
@@ -55,7 +55,8 @@ pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
 
 #[wasm_bindgen(unchecked_return_type = "Verdict")]
 pub fn verdict(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    write(&Verdict::new(&crate::analyze(read_workspace(workspace)?)))
+    let analysis = crate::analyze(read_workspace(workspace)?);
+    parse(analysis.masking.to_json(&Verdict::new(&analysis)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Values[]")]

@@ -4,11 +4,13 @@ use wasm_bindgen::prelude::*;
 
 use super::{read_workspace, write};
 
+/// `kept` are the indexes of the findings that stay in.
 #[wasm_bindgen(js_name = findSecrets, unchecked_return_type = "Secrets")]
 pub fn find_secrets(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "number[]")] kept: Vec<usize>,
 ) -> Result<JsValue, JsValue> {
-    write(&crate::share::find_secrets(read_workspace(workspace)?))
+    write(&crate::share::find_secrets(read_workspace(workspace)?, &kept))
 }
 
 /// `diagnostic` is an index into the report's. After `milliseconds` it gives what it has.

@@ -82,7 +82,7 @@ impl Run {
     }
 
     pub fn view(&self) -> View {
-        View::new(rehearse::analyze(serde_json::from_value(self.workspace.clone()).unwrap()), &[])
+        View::new(&rehearse::analyze(serde_json::from_value(self.workspace.clone()).unwrap()), &[])
     }
 
     pub fn deployment(&self) -> &Value {
@@ -166,6 +166,6 @@ impl Run {
     }
 }
 
-fn offsets(span: &Value) -> std::ops::Range<usize> {
+pub fn offsets(span: &Value) -> std::ops::Range<usize> {
     span["start"].as_u64().unwrap() as usize..span["end"].as_u64().unwrap() as usize
 }

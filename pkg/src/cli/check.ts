@@ -1,4 +1,4 @@
-import { analyze, type Report, type Workspace, type WorkspaceFile } from "../core.js";
+import { type Printable, printable, type Workspace } from "../core.js";
 import { helpAddress } from "../help.js";
 import { Sources } from "../print/sources.js";
 import { baseUrl, type Flags, WrongCall } from "./call.js";
@@ -8,39 +8,23 @@ import { sarif } from "./formats/sarif.js";
 import { text } from "./formats/text.js";
 import { readInputs } from "./inputs.js";
 import { bundledSite } from "./installation.js";
+import { projects } from "./projects.js";
 import { Progress } from "./terminal.js";
 
 const formats = new Map<string, Format>(Object.entries({ text, json, sarif }));
-/** More files than this are taken for a collection of projects, and not for one. */
-const largestProject = 200;
 
-/** Parts a collection by its subfolders until each part could be one project. */
-function projects(files: WorkspaceFile[], depth = 0): WorkspaceFile[][] {
-  if (files.length <= largestProject) return [files];
-  const bySubfolder = new Map<string | undefined, WorkspaceFile[]>();
-  for (const file of files) {
-    const subfolder = file.name.split("/").slice(0, -1)[depth];
-    const group = bySubfolder.get(subfolder) ?? [];
-    group.push(file);
-    bySubfolder.set(subfolder, group);
-  }
-  return [...bySubfolder].flatMap(([subfolder, group]) =>
-    subfolder === undefined ? [group] : projects(group, depth + 1),
-  );
-}
-
-function checkEach({ files, options }: Workspace): Report[] {
+function checkEach({ files, options }: Workspace): Printable[] {
   const progress = new Progress();
   let done = 0;
-  const reports = projects(files).map((project) => {
+  const results = projects(files).map((project) => {
     const parameterFile = project.find(({ name }) => name === options?.parameterFile)?.name;
-    const report = analyze({ files: project, options: { ...options, parameterFile, values: false } });
+    const result = printable({ files: project, options: { ...options, parameterFile } });
     done += project.length;
     if (done < files.length) progress.tell("Checking", done, files.length);
-    return report;
+    return result;
   });
   progress.end();
-  return reports;
+  return results;
 }
 
 export async function check(paths: string[], flags: Flags): Promise<number> {
@@ -49,17 +33,18 @@ export async function check(paths: string[], flags: Flags): Promise<number> {
   const site = baseUrl(flags) ?? bundledSite;
   const inputs = await readInputs(paths, flags);
 
-  const reports = checkEach(inputs.workspace);
+  const results = checkEach(inputs.workspace);
+  const reports = results.map(({ report }) => report);
   const diagnostics = reports.flatMap((report) => report.diagnostics);
   const wrongOption = diagnostics.find(({ code, severity }) => code === "invalid-option" && severity === "error");
   if (wrongOption) throw new WrongCall(wrongOption.message);
 
-  const [only] = reports.length === 1 ? reports : [];
+  const [only] = results.length === 1 ? results : [];
   const output = format({
-    report: only ?? { diagnostics, deployments: reports.flatMap((report) => report.deployments) },
+    report: only?.report ?? { diagnostics, deployments: reports.flatMap((report) => report.deployments) },
     workspace: inputs.workspace,
-    isOneProject: only !== undefined,
-    sources: new Sources(inputs.workspace.files, inputs.pathOf),
+    verdict: only?.verdict,
+    sources: new Sources(inputs.workspace.files, results.flatMap(({ secrets }) => secrets), inputs.pathOf),
     helpUrl: (code) => new URL(helpAddress(code), site).href,
   });
   process.stdout.write(`${output}\n`);

@@ -75,20 +75,17 @@ function standing({ path, text }: DiskFile): "sure" | "doubtful" | "foreign" {
   return deployments.length > 0 && !/"contentVersion"/i.test(text) ? "doubtful" : "sure";
 }
 
-/** The files of kinds that Rehearse reads, and any that a Terraform file names, as it may read them with `file()`. */
-export async function readFolder(folder: string, progress: Progress): Promise<DiskFile[]> {
+/** The files of kinds that Rehearse reads, and the paths of all others. */
+export async function readFolder(folder: string, progress: Progress): Promise<{ found: DiskFile[]; others: string[] }> {
   const paths = pathsUnder(folder);
-  const namedByTerraform = new Set<string>();
-  for (const path of paths.filter((path) => /\.tf(\.json)?$/i.test(path)))
-    for (const name of (await readText(path)).split(/["/\\]/)) namedByTerraform.add(name);
-
   const files: Record<ReturnType<typeof standing>, DiskFile[]> = { sure: [], doubtful: [], foreign: [] };
   for (const [done, path] of paths.entries()) {
-    const isNamed = namedByTerraform.has(basename(path)) && !/\.(tfstate|zip|pfx)$/i.test(path);
-    if (!isNamed && !isWorthReading(basename(path))) continue;
+    if (!isWorthReading(basename(path))) continue;
     const file = { path, text: await readText(path) };
-    files[isNamed ? "sure" : standing(file)].push(file);
+    files[standing(file)].push(file);
     progress.tell("Reading", done + 1, paths.length);
   }
-  return files.sure.length > 0 ? files.sure : files.doubtful;
+  const found = files.sure.length > 0 ? files.sure : files.doubtful;
+  const taken = new Set(found.map(({ path }) => path));
+  return { found, others: paths.filter((path) => !taken.has(path)) };
 }

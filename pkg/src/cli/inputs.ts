@@ -1,11 +1,13 @@
 // Makes one workspace of the paths and options on the command line.
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import type { WorkspaceFile } from "../core.js";
+import { relative, resolve } from "node:path";
+import type { FileRead, Options, WorkspaceFile } from "../core.js";
 import { fromLink, type Shared } from "../link/codec.js";
 import { isLink, isWorkspaceFile } from "../link/find.js";
 import { type Flags, WrongCall } from "./call.js";
 import { type DiskFile, readFolder, readText, status } from "./files.js";
 import { optionsOf, parameterFileOf } from "./options.js";
+import { commonFolder, withSlashes } from "./paths.js";
+import { addTerraformReads } from "./reads.js";
 import { Progress } from "./terminal.js";
 
 export interface Inputs {
@@ -15,27 +17,26 @@ export interface Inputs {
   pathOf(name: string): string;
 }
 
-const withSlashes = (path: string): string => path.replaceAll(sep, "/");
-const isOutside = (path: string): boolean => path.split(sep)[0] === ".." || isAbsolute(path);
-
-function commonFolder(paths: string[]): string {
-  let folder = dirname(resolve(paths[0] ?? "."));
-  for (const path of paths)
-    while (isOutside(relative(folder, path)) && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
+interface Read {
+  shared: Shared;
+  /** By absolute path, so that a file that is named twice is there once. */
+  onDisk: Map<string, DiskFile>;
+  /** The paths of the files in folders that are of no kind that Rehearse reads. */
+  others: string[];
 }
 
-/** `onDisk` is by absolute path, so that a file that is named twice is there once. */
-async function readPaths(paths: string[]): Promise<{ shared: Shared; onDisk: Map<string, DiskFile> }> {
+async function readPaths(paths: string[]): Promise<Read> {
   const progress = new Progress();
   const onDisk = new Map<string, DiskFile>();
   const piped: WorkspaceFile[] = [];
+  const others: string[][] = [];
   let linked: Shared | undefined;
   for (const path of new Set(paths)) {
     if (path !== "-" && !isLink(path) && status(path).isDirectory()) {
-      const found = await readFolder(path, progress).finally(() => progress.end());
-      if (found.length === 0) throw new WrongCall(`${path} holds no ARM template, Terraform or Service Fabric file`);
-      for (const file of found) onDisk.set(resolve(file.path), file);
+      const folder = await readFolder(path, progress).finally(() => progress.end());
+      if (folder.found.length === 0) throw new WrongCall(`${path} holds no ARM template, Terraform or Service Fabric file`);
+      for (const file of folder.found) onDisk.set(resolve(file.path), file);
+      others.push(folder.others);
       continue;
     }
     const text = isLink(path)
@@ -47,25 +48,25 @@ async function readPaths(paths: string[]): Promise<{ shared: Shared; onDisk: Map
     } else if (path === "-") piped.push({ name: "stdin", text });
     else onDisk.set(resolve(path), { path, text });
   }
-  return { shared: { ...linked, files: [...(linked?.files ?? []), ...piped] }, onDisk };
+  return { shared: { ...linked, files: [...(linked?.files ?? []), ...piped] }, onDisk, others: others.flat() };
 }
 
-export async function readInputs(paths: string[], flags: Flags): Promise<Inputs> {
+/** Of the files that Terraform reads in a folder, those are taken that `isWanted`. */
+export async function readInputs(paths: string[], flags: Flags, isWanted = (_: FileRead): boolean => true): Promise<Inputs> {
   const parameterFile = parameterFileOf(flags);
-  const { shared, onDisk } = await readPaths(paths);
+  const { shared, onDisk, others } = await readPaths(paths);
   if (parameterFile !== undefined && !onDisk.has(resolve(parameterFile)))
     onDisk.set(resolve(parameterFile), { path: parameterFile, text: await readText(parameterFile) });
+  const optionsFor = (files: WorkspaceFile[], nameOf: (path: string) => string): Options =>
+    optionsOf(flags, { files, options: { ...shared.options, ...(parameterFile && { parameterFile: nameOf(parameterFile) }) } });
+  await addTerraformReads(onDisk, others, isWanted, optionsFor);
 
   const folder = commonFolder([...onDisk.keys()]);
   const nameOf = (path: string): string => withSlashes(relative(folder, path));
   const named = new Map([...onDisk.values()].map((file) => [nameOf(file.path), file]));
-  const workspace = {
-    ...shared,
-    files: [...shared.files, ...[...named].map(([name, { text }]) => ({ name, text }))],
-    options: { ...shared.options, ...(parameterFile && { parameterFile: nameOf(parameterFile) }) },
-  };
+  const files = [...shared.files, ...[...named].map(([name, { text }]) => ({ name, text }))];
   return {
-    workspace: { ...workspace, options: optionsOf(flags, workspace) },
+    workspace: { ...shared, files, options: optionsFor(files, nameOf) },
     pathOf: (name) => withSlashes(named.get(name)?.path ?? name),
   };
 }

@@ -1,4 +1,4 @@
-import { analyze, type Finding, findSecrets } from "../core.js";
+import { analyze, findSecrets } from "../core.js";
 import { type Shared, toFragment } from "../link/codec.js";
 import { checkLength } from "../link/payload.js";
 import { isLocal, lengthWarning } from "../link/reach.js";
@@ -10,25 +10,22 @@ import { readInputs } from "./inputs.js";
 /** Standard output has the link and nothing else. */
 const tell = (text: string): void => console.error(inert(text));
 
-function list(heading: string, findings: Finding[]): void {
-  if (findings.length > 0) tell(heading);
-  for (const { what, place, span } of findings) tell(`  ${what} (${span ? place : "--parameters"})`);
-}
-
 function leaveOutSecrets(workspace: Shared): Shared {
   checkLength(workspace.files);
-  const secrets = findSecrets(workspace);
-  const shared = withoutSecrets(workspace, secrets);
-  list("Left out of the link; --keep-secrets puts them in:", secrets.leftOut);
-  const change = secrets.leftOut.length > 0 && answerChange(analyze(workspace), analyze(shared));
+  const secrets = findSecrets(workspace, []);
+  if (secrets.findings.length === 0) return workspace;
+  // The view of a link that was given may name a resource whose name is made from a secret.
+  const { view: _, ...shared } = withoutSecrets(workspace, secrets);
+  tell("Left out of the link; --keep-secrets puts them in:");
+  for (const { what, place, span } of secrets.findings) tell(`  ${what} (${span ? place : "--parameters"})`);
+  const change = answerChange(analyze(workspace), analyze(shared));
   if (change) tell(`That changes the answer: ${change}.`);
-  list("Still in the link, and may be secret:", secrets.suspects);
   return shared;
 }
 
 export async function link(paths: string[], flags: Flags): Promise<number> {
   const site = baseUrl(flags);
-  const { workspace } = await readInputs(paths, flags);
+  const { workspace } = await readInputs(paths, flags, ({ isDeployed }) => isDeployed);
   const address = (site?.href ?? "") + toFragment(flags["keep-secrets"] ? workspace : leaveOutSecrets(workspace));
   process.stdout.write(`${address}\n`);
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { toFragment } from "../link/codec.js";
+import { handedOverPath, ticketPrefix } from "../link/find.js";
 import { type Flags, WrongCall } from "./call.js";
 import { readInputs } from "./inputs.js";
 import { bundledSite } from "./installation.js";
@@ -9,8 +10,6 @@ import { type Pages, pagesIn, serve } from "./server.js";
 
 /** The browser keeps saved work by port, so the same one is used whenever it is free. */
 const usualPort = 4718;
-/** Chromium follows no longer address. */
-const longestAddress = 2_000_000;
 
 async function listen(pages: Pages, port: string | undefined): Promise<URL> {
   if (port === undefined) return serve(pages, usualPort).catch(() => serve(pages, 0));
@@ -21,13 +20,11 @@ async function listen(pages: Pages, port: string | undefined): Promise<URL> {
   });
 }
 
-/** A page that leads on to the link, which may be too long for a command line and may hold secrets. */
-function addForwarder(pages: Pages, fragment: string): string {
-  if (fragment.length > longestAddress)
-    throw new WrongCall("these files are too large to pass on; drop them on the page");
-  const path = `/open/${randomUUID()}.html`;
-  pages.set(path, `<!doctype html><title>Rehearse</title><meta http-equiv="refresh" content="0; url=/${fragment}">`);
-  return path;
+/** The page fetches the files, so no secret gets into its address and the browser's history. Gives that address. */
+function handOver(pages: Pages, fragment: string): string {
+  const ticket = randomUUID();
+  pages.set(`/${handedOverPath(ticket)}`, fragment);
+  return `/${ticketPrefix}${ticket}`;
 }
 
 function startBrowser({ href }: URL): void {
@@ -40,7 +37,7 @@ function startBrowser({ href }: URL): void {
 export async function open(paths: string[], flags: Flags): Promise<number> {
   const { workspace } = await readInputs(paths, flags);
   const pages = pagesIn(fileURLToPath(bundledSite));
-  const path = workspace.files.length > 0 ? addForwarder(pages, toFragment(workspace)) : "/";
+  const path = workspace.files.length > 0 ? handOver(pages, toFragment(workspace)) : "/";
   const address = new URL(path, await listen(pages, flags.port));
   console.log(address.href);
   console.error("The playground is served at this address, to this computer only. Ctrl+C stops it.");

@@ -11,3 +11,8 @@ export const isWorkspaceFile = (text: string): boolean => text.startsWith(worksp
 /** A workspace file is a fragment under a line for people, so there is one format to keep. */
 export const workspaceFile = (fragment: string): string =>
   `${workspaceFileHeading} Drop this file on the playground, or give it to "rehearse open".\n\n${fragment}\n`;
+
+/** `rehearse open` starts the page with this and a ticket in its address, and serves the link under that ticket. */
+export const ticketPrefix = "#open=";
+
+export const handedOverPath = (ticket: string): string => `open/${encodeURIComponent(ticket)}.txt`;

@@ -4,26 +4,20 @@ import type { Shared } from "./payload.js";
 
 /** The workspace with only those of its typed parameters that `keeps` takes. */
 export function withParameters<Kind extends Workspace>(workspace: Kind, keeps: (name: string) => boolean): Kind {
-  const { options } = workspace;
-  if (!options?.parameters) return workspace;
-  const parameters = Object.fromEntries(Object.entries(options.parameters).filter(([name]) => keeps(name)));
-  return { ...workspace, options: { ...options, parameters } };
+  if (!workspace.options?.parameters) return workspace;
+  const { parameters: typed, secureParameters, ...options } = workspace.options;
+  const parameters = Object.fromEntries(Object.entries(typed).filter(([name]) => keeps(name)));
+  const secure = secureParameters?.filter(keeps);
+  return { ...workspace, options: { ...options, parameters, ...(secure?.length && { secureParameters: secure }) } };
 }
 
-export function withoutSecrets(shared: Shared, { edits, parameters, texts }: Secrets): Shared {
+export function withoutSecrets(shared: Shared, { edits, parameters }: Secrets): Shared {
   const edited = ({ name, text }: WorkspaceFile, index: number): WorkspaceFile => {
     let [kept, at] = ["", 0];
     for (const edit of edits[index] ?? []) [kept, at] = [kept + text.slice(at, edit.start) + edit.text, edit.end];
     return { name, text: kept + text.slice(at) };
   };
-  // A selection names a resource, and a name may be made from a secure value.
-  const isClean = ([, field]: [string, unknown]): boolean =>
-    !texts.some((text) => JSON.stringify(field)?.includes(text));
-  return {
-    ...withParameters(shared, (name) => !parameters.includes(name)),
-    files: shared.files.map(edited),
-    ...(shared.view && { view: Object.fromEntries(Object.entries(shared.view).filter(isClean)) }),
-  };
+  return { ...withParameters(shared, (name) => !parameters.includes(name)), files: shared.files.map(edited) };
 }
 
 /** In words, how the second report tells a different story from the first, if it does. */

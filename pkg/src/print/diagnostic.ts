@@ -18,13 +18,11 @@ const shown = { before: 48, marked: 96, after: 24, edit: 240 };
 
 /** The label's first line, and under it the marks and the message. */
 function excerpt({ span, message }: Label, mark: string, colour: Style, { sources, paint }: Printer): [string, string] {
-  const { line, column, endLine, endColumn } = sources.place(span);
-  const source = sources.line(span.file, line);
-  const stop = endLine === line ? endColumn - 1 : source.length;
-  const leading = source.slice(0, column - 1).trimStart();
+  const [start, within, end] = sources.excerpt(span);
+  const leading = start.trimStart();
   const before = inert(leading.length > shown.before ? `…${leading.slice(-shown.before)}` : leading);
-  const marked = inert(shortened(source.slice(column - 1, stop), shown.marked));
-  const after = stop - column < shown.marked ? inert(shortened(source.slice(stop), shown.after)) : "";
+  const marked = inert(shortened(within, shown.marked));
+  const after = within.length <= shown.marked ? inert(shortened(end, shown.after)) : "";
   const marks = `${mark.repeat(Math.max(1, width(marked)))} ${inert(message)}`.trimEnd();
   return [before + marked + after, " ".repeat(width(before)) + paint(marks, colour)];
 }

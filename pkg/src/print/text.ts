@@ -1,5 +1,8 @@
 // Users' text, made fit to be printed.
 
+/** Stands for a secret, as it does in the core's messages. */
+export const mask = "••••••••";
+
 /** Spells out the characters that could move the cursor, start an escape sequence or reorder a line. */
 export function inert(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029\ufeff]/gu, (character) =>

@@ -2,26 +2,39 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { toFragment } from "../../../pkg/src/link/codec.js";
-import { withParameters } from "../../../pkg/src/link/secrets.js";
-import { core } from "../core/editions";
+import { withoutSecrets } from "../../../pkg/src/link/secrets.js";
+import { CoreClient } from "../core/client";
+import type { WorkspaceFile } from "../core/messages";
 import type { Session } from "../session";
 import { pageAddress, sharedFrom } from "../share/address";
+import { withShownChoices } from "../share/choices";
 import { isEdited, open, session } from "../state";
 
 const pauseMs = 100;
 
-/** The files are the host's and public already, so only secrets that the reader typed into the form are left out. */
-async function linkTo(shown: Session): Promise<string> {
-  const secrets = shown.options.parameters && (await core.call("findSecrets", shown));
-  return (
-    pageAddress + toFragment(withParameters(sharedFrom(shown), (name) => secrets?.parameters.includes(name) === false))
-  );
+/** A worker of its own, as a call to the page's would take the place of the one for its answer. */
+const linking = new CoreClient();
+
+/** The link goes into an address, and so into the history. What the host's own files hold is public already. */
+async function linkTo(shown: Session, original: Session): Promise<string | undefined> {
+  const isHosts = ({ name, text }: WorkspaceFile): boolean =>
+    original.files.some((file) => file.name === name && file.text === text);
+  const whole = sharedFrom(shown);
+  if (shown.files.every(isHosts) && shown.options.parameters === original.options.parameters)
+    return pageAddress + toFragment(whole);
+  const secrets = await linking.call("findSecrets", shown, []);
+  if (!secrets) return undefined;
+  const edits = shown.files.map((file, index) => (isHosts(file) ? [] : (secrets.edits[index] ?? [])));
+  return pageAddress + toFragment(await withShownChoices(withoutSecrets(whole, { ...secrets, edits }), linking));
 }
 
-function OpenLink(): JSX.Element {
+function OpenLink({ original }: { original: Session }): JSX.Element {
   const [href, shown] = [useSignal<string | undefined>(undefined), session.value];
   useEffect(() => {
-    const timer = setTimeout(async () => (href.value = await linkTo(shown)), pauseMs);
+    const timer = setTimeout(async () => {
+      const link = await linkTo(shown, original).catch(() => undefined);
+      if (shown === session.peek()) href.value = link;
+    }, pauseMs);
     return () => clearTimeout(timer);
   }, [shown]);
   return (
@@ -48,7 +61,7 @@ export function EmbedBar({ original }: { original: Session }): JSX.Element {
           Reset
         </button>
       )}
-      <OpenLink />
+      <OpenLink original={original} />
     </header>
   );
 }

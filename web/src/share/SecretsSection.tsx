@@ -1,72 +1,88 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { counted } from "../../../pkg/src/print/text.js";
 import type { Finding, Span } from "../core/messages";
 import { Prose } from "../ui/Prose";
 import type { Draft } from "./draft";
 import { Remark } from "./Remark";
 
-const mostListed = 100;
+const listedAtOnce = 100;
 
-type Show = (span: Span) => void;
+interface Props {
+  draft: Draft;
+  onShow(span: Span): void;
+}
 
-function Findings({ label, findings, onShow }: { label: string; findings: Finding[]; onShow: Show }): JSX.Element {
+function Row({ draft, onShow, finding, index }: Props & { finding: Finding; index: number }): JSX.Element {
+  const [{ what, place, span }, kept] = [finding, draft.kept.value];
+  const putBack = (isKept: boolean): void =>
+    draft.restart(isKept ? [...kept, index] : kept.filter((other) => other !== index));
   return (
-    <ul class="findings" aria-label={label}>
-      {findings.slice(0, mostListed).map(({ what, place, span }, index) => (
-        <li key={index}>
-          <span>
-            <Prose text={what} />
-          </span>
-          {span ? (
-            <button type="button" class="link" onClick={() => onShow(span)}>
-              {place}
-            </button>
-          ) : (
-            <span class="hint">{place}</span>
-          )}
-        </li>
-      ))}
-      {findings.length > mostListed && <li>and {findings.length - mostListed} more</li>}
-    </ul>
+    <li>
+      <label>
+        <input type="checkbox" checked={kept.includes(index)} onChange={(event) => putBack(event.currentTarget.checked)} />
+        <span>
+          <span class="visually-hidden">Include </span>
+          <Prose text={what} />
+        </span>
+      </label>
+      {span ? (
+        <button type="button" class="link" onClick={() => onShow(span)}>
+          {place}
+        </button>
+      ) : (
+        <span class="hint">{place}</span>
+      )}
+    </li>
   );
 }
 
-function LeftOut({ draft, findings, onShow }: { draft: Draft; findings: Finding[]; onShow: Show }): JSX.Element {
-  const [keeps, reading] = [draft.keepsSecrets.value, draft.reading.value];
-  const values = `${counted(findings.length, "secure value")} ${findings.length === 1 ? "is" : "are"}`;
-  const isComparable = reading && !keeps && !draft.contents.value?.shrinking;
+const secretsAre = (count: number): string => `${counted(count, "secret")} ${count === 1 ? "is" : "are"}`;
+
+function Findings({ findings, ...props }: Props & { findings: Finding[] }): JSX.Element {
+  const [listed, setListed] = useState(listedAtOnce);
+  const { kept, reading, contents } = props.draft;
+  const [included, leftOut] = [kept.value.length, findings.length - kept.value.length];
+  const compared = contents.value && !contents.value.shrinking && leftOut > 0 ? reading.value : undefined;
   return (
     <>
-      <Remark kind={keeps ? "warning" : "pass"}>
-        {keeps ? `${values} included, for anyone with the link to read.` : `${values} left out.`}
-        {isComparable && !reading.change && " The answer stays the same."}
+      <Remark kind={included > 0 ? "warning" : "pass"}>
+        {included > 0 && `${secretsAre(included)} included, for anyone with the link to read. `}
+        {leftOut > 0 && `${secretsAre(leftOut)} left out. `}
+        {included === 0 && `Tick ${leftOut === 1 ? "it" : "one"} to put it back.`}
       </Remark>
-      <Findings label="Secure values" findings={findings} onShow={onShow} />
-      {isComparable && reading.change && <Remark kind="warning">That changes the answer: {reading.change}.</Remark>}
-      <label class="switch">
-        <input type="checkbox" checked={keeps} onChange={({ currentTarget }) => draft.restart(currentTarget.checked)} />
-        Include secure values
-      </label>
+      <ul class="findings" aria-label="Secrets">
+        {findings.slice(0, listed).map((finding, index) => (
+          <Row key={index} {...props} finding={finding} index={index} />
+        ))}
+        {findings.length > listed && (
+          <li>
+            <button type="button" class="link" onClick={() => setListed(listed + listedAtOnce)}>
+              Show more of the other {findings.length - listed}
+            </button>
+          </li>
+        )}
+      </ul>
+      {compared &&
+        (compared.change ? (
+          <Remark kind="warning">That changes the answer: {compared.change}.</Remark>
+        ) : (
+          <p class="hint">The answer stays the same.</p>
+        ))}
     </>
   );
 }
 
-export function SecretsSection({ draft, onShow }: { draft: Draft; onShow: Show }): JSX.Element | null {
-  const secrets = draft.secrets.value;
-  if (!secrets) return null;
-  const [{ leftOut }, suspects] = [secrets, draft.suspects.value];
+export function SecretsSection(props: Props): JSX.Element | null {
+  const findings = props.draft.findings.value;
+  if (!findings) return null;
   return (
     <section aria-labelledby="share-secrets">
       <h3 id="share-secrets">Secrets</h3>
-      {leftOut.length > 0 && <LeftOut draft={draft} findings={leftOut} onShow={onShow} />}
-      {suspects.length > 0 && (
-        <>
-          <Remark kind="warning">This stays in, and may be secret:</Remark>
-          <Findings label="May be secret" findings={suspects} onShow={onShow} />
-        </>
-      )}
-      {leftOut.length + suspects.length === 0 && (
-        <Remark kind="pass">No secure value was found, and nothing that looks like a key.</Remark>
+      {findings.length > 0 ? (
+        <Findings {...props} findings={findings} />
+      ) : (
+        <p class="hint">Nothing here is declared secure, or is named or shaped like a secret.</p>
       )}
     </section>
   );

@@ -42,7 +42,7 @@ export function ShrinkSection({ draft }: { draft: Draft }): JSX.Element | null {
             Shrunk from {counted(lineCount(shrinking.from), "line")} to {lineCount(shared)}
             {shrinking.isMinimal ? ", with the same problem" : " when time ran out"}. This is now what you share; your
             files are unchanged.{" "}
-            <button type="button" class="link" onClick={() => draft.restart(draft.keepsSecrets.value)}>
+            <button type="button" class="link" onClick={() => draft.restart(draft.kept.value)}>
               Share all instead
             </button>
           </Remark>

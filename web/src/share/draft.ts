@@ -1,12 +1,13 @@
 // What is about to be shared: the session less its secrets, and perhaps shrunk. Every export is made from this.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { type Shared, toFragment } from "../../../pkg/src/link/codec.js";
 import { answerChange, withoutSecrets, withParameters } from "../../../pkg/src/link/secrets.js";
 import { CoreClient } from "../core/client";
 import { viewOf } from "../core/editions";
-import type { Finding, Report, Secrets, View, Workspace } from "../core/messages";
+import type { Finding, Printable, View } from "../core/messages";
 import type { Session } from "../session";
 import { sharedFrom } from "./address";
+import { withShownChoices } from "./choices";
 
 const shrinkingMs = 10_000;
 
@@ -21,51 +22,37 @@ export interface Contents {
 }
 
 /** The answer that the reader of the link will see. */
-export interface Reading {
-  report: Report;
+export interface Reading extends Printable {
   view: View;
   /** How leaving out the secrets has changed it. */
   change?: string;
 }
 
-const withoutValues = ({ files, options }: Workspace): Workspace => ({ files, options: { ...options, values: false } });
-
 export class Draft {
-  readonly secrets = signal<Secrets | undefined>(undefined);
-  readonly keepsSecrets = signal(false);
+  readonly findings = signal<Finding[] | undefined>(undefined);
+  /** The indexes of the findings that the person has put back. */
+  readonly kept = signal<number[]>([]);
   readonly contents = signal<Contents | undefined>(undefined);
   /** It comes after the link, which is made even of files that the core cannot analyse. */
   readonly reading = signal<Reading | undefined>(undefined);
   readonly isShrinking = signal(false);
   readonly failure = signal<string | undefined>(undefined);
-  /** Those that shrinking has not removed. */
-  readonly suspects = computed(() => {
-    const { shared, shrinking } = this.contents.value ?? {};
-    const remains = ({ span }: Finding): boolean => {
-      const textIn = (files: Workspace["files"] = []): string =>
-        files.find(({ name }) => name === span?.file)?.text ?? "";
-      return textIn(shared?.files).includes(textIn(this.session.files).slice(span?.start, span?.end));
-    };
-    return (this.secrets.value?.suspects ?? []).filter((suspect) => !shrinking || remains(suspect));
-  });
   /** Counts the steps begun; only the newest may show its result. */
   #steps = 0;
 
   constructor(readonly session: Session) {
-    this.restart(false);
+    this.restart([]);
   }
 
   /** From the whole session again. Secrets go before shrinking does, which might remove what declares them secure. */
-  restart(keepsSecrets: boolean): void {
-    [this.keepsSecrets.value, this.contents.value] = [keepsSecrets, undefined];
+  restart(kept: number[]): void {
+    [this.kept.value, this.contents.value] = [kept, undefined];
     this.#step(async () => {
       const whole = sharedFrom(this.session);
-      const secrets = await core.call("findSecrets", {
-        files: whole.files,
-        options: { parameters: whole.options?.parameters },
-      });
-      this.secrets.value = secrets ?? this.secrets.value;
-      return secrets && { shared: keepsSecrets ? whole : withoutSecrets(whole, secrets) };
+      const { parameters, secureParameters } = whole.options ?? {};
+      const secrets = await core.call("findSecrets", { files: whole.files, options: { parameters, secureParameters } }, kept);
+      this.findings.value = secrets?.findings ?? this.findings.value;
+      return secrets && { shared: await withShownChoices(withoutSecrets(whole, secrets), core) };
     });
   }
 
@@ -104,10 +91,10 @@ export class Draft {
   }
 
   async #read({ shared, shrinking }: Contents): Promise<Reading | undefined> {
-    const hasLostSecrets = !this.keepsSecrets.value && !shrinking && Boolean(this.secrets.value?.leftOut.length);
-    const before = hasLostSecrets ? await core.call("analyze", withoutValues(this.session)) : undefined;
-    const report = await core.call("analyze", withoutValues(shared));
+    const hasLostSecrets = !shrinking && this.kept.value.length < (this.findings.value?.length ?? 0);
+    const before = hasLostSecrets ? await core.call("printable", this.session) : undefined;
+    const after = await core.call("printable", shared);
     const view = await viewOf({ workspace: shared, toggled: this.session.toggled }, core);
-    return report && view && { report, view, change: before && answerChange(before, report) };
+    return after && view && { ...after, view, change: before && answerChange(before.report, after.report) };
   }
 }

@@ -44,7 +44,7 @@ pub fn report(source: usize, evaluator: &Evaluator, resources: &[Resource]) {
         let hazard = Diagnostic::warning(codes::AMBIGUOUS_DEPENDENCY, message)
             .with_label(&cause.span, format!("so {} waits for all of them", titled(resource)))
             .with_note(BARE_NAME_RULE)
-            .with_resource(resource.id.text())
+            .with_resource(&resource.id)
             .with_fixes(fixes::narrow(source, cause, |_| true, evaluator.authoring(), resources));
         faults.advise(hazard);
     }

@@ -14,6 +14,7 @@ use crate::arm::naming::{explain_edge, titled};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Graph;
 use crate::sorting::Sorting;
+use crate::value::{SharedStr, Text};
 use crate::wording::{listed, quoted};
 
 const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
@@ -35,7 +36,7 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
     cycles.order_by_key(|members| !named.as_ref().is_some_and(|(near, _)| members.contains(near)));
     for members in cycles {
         let named = named.as_ref().filter(|(near, _)| members.contains(near));
-        let id = named.map_or_else(|| resources[members[0]].id.text().to_string(), |(_, id)| id.clone());
+        let id = named.map_or_else(|| resources[members[0]].id.to_string(), |(_, id)| id.clone());
         let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, evaluator, resources)
             .with_resource(id);
         if !members.iter().any(|member| sure_members.contains(member)) {
@@ -154,7 +155,7 @@ fn named_by_azure(
     enum Node {
         Resource(usize),
         Job {
-            id: String,
+            id: SharedStr,
             target: usize,
         },
         /// The job that reads, for this resource, one that is not deployed here.
@@ -176,7 +177,7 @@ fn named_by_azure(
                 .and_then(|through| through.source)
                 .is_some_and(|from| !resources[from].is_empty_loop());
             let rank = (edge.cause.source.unwrap_or(source), is_taken_over, read_at);
-            let job = edge.job().map(|id| Node::Job { id: id.to_string(), target: edge.target });
+            let job = edge.job().map(|id| Node::Job { id: id.spelled(), target: edge.target });
             edges.extend(job.clone().map(|job| ((usize::MAX, false, None), Node::Resource(edge.target), job)));
             edges.push((rank, job.unwrap_or(Node::Resource(edge.target)), Node::Resource(source)));
         }
@@ -196,10 +197,10 @@ fn named_by_azure(
                 None => drop(path.pop()),
                 Some(None) => {}
                 Some(Some((again, Node::Resource(resource), _))) if is_on_path[again] => {
-                    return Some((*resource, resources[*resource].id.text().to_string()));
+                    return Some((*resource, resources[*resource].id.to_string()));
                 }
                 Some(Some((again, Node::Job { id, target }, _))) if is_on_path[again] => {
-                    return Some((*target, id.clone()));
+                    return Some((*target, Text::from(id).to_string()));
                 }
                 Some(Some((deeper, ..))) => path.push(deeper),
             }

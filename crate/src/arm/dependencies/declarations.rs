@@ -23,7 +23,7 @@ pub fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resou
             continue;
         };
         let fault = Diagnostic::error(codes::DUPLICATE_RESOURCE, format!("{} is declared twice", titled(resource)))
-            .with_resource(first.id.text());
+            .with_resource(&first.id);
         let fault = match first.node.span == second.node.span && first.member.is_some() {
             true => fault
                 .with_label(first.name_span(), "members of the loop get the same name; build it with `copyIndex()`"),
@@ -52,7 +52,7 @@ pub fn check_inline_children(matcher: &Matcher, links: &[Links]) {
             matcher.proposals.borrow_mut().extend(fix.clone().map(|fix| Proposal { source: position, target, fix }));
             let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
-                .with_resource(child.id.text())
+                .with_resource(&child.id)
                 .with_fixes(fix);
             evaluator.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
         }

@@ -51,7 +51,7 @@ impl Index {
                 resource
                     .symbol
                     .iter()
-                    .for_each(|symbol| index.by_symbol.entry(symbol.to_string()).or_default().push(position));
+                    .for_each(|symbol| index.by_symbol.entry(symbol.spelled().to_string()).or_default().push(position));
                 add(&mut index.by_name, Key::of([resource.short_name()]));
                 index.path_keys.push(Key::of(resource.id.own_path()));
                 add(&mut index.by_path, index.path_keys[position]);
@@ -112,7 +112,7 @@ impl Index {
 
     fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (Rule, Vec<usize>) {
         let key = Key::of([name]);
-        let symbols = self.is_symbolic.then(|| self.by_symbol.get(&name.to_string())).flatten();
+        let symbols = self.is_symbolic.then(|| self.by_symbol.get(&*name.spelled())).flatten();
         let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], SmallVec::as_slice);
         let (rule, named, members) = match (self.is_symbolic, symbols, self.by_name.get(&key)) {
             (true, Some(found), _) => (Rule::Symbol, found.as_slice(), &[][..]),

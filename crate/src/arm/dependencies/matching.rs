@@ -149,8 +149,8 @@ impl<'a> Matcher<'a> {
         let count = source
             .and_then(|source| source.member.as_ref())
             .map(|member| &member.of.count)
-            .filter(|count| !matches!(count, Value::Int(_)));
-        fault.resource = source.map(|source| source.id.text().to_string());
+            .filter(|count| !matches!(count, Value::Int(..)));
+        fault.resource = source.map(|source| source.id.to_string());
         if mention.read.is_none_or(|read| read.is_sure) {
             self.evaluator.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
         }

@@ -12,8 +12,9 @@ pub fn write(value: &Value) -> Option<String> {
 
 fn write_into(written: &mut String, value: &Value) -> Option<()> {
     match value {
-        Value::Null | Value::Bool(_) | Value::Int(_) => written.push_str(&value.to_string()),
-        Value::Float(number) => {
+        Value::Null | Value::Bool(_) => written.push_str(&value.to_string()),
+        Value::Int(number, _) => written.push_str(&number.to_string()),
+        Value::Float(number, _) => {
             let digits = numbers::shortest(*number);
             written.push_str(&if digits.contains(['.', 'E']) { digits } else { digits + ".0" });
         }

@@ -17,6 +17,8 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::rc::Rc;
 
+use arcstr::ArcStr;
+
 pub use describe::{describe_kind, within_string};
 pub use frame::{Binding, Frame, Place, Runtime};
 pub use reads::Read;
@@ -36,7 +38,7 @@ use crate::budget::Exhausted;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::syntax::Node;
-use crate::value::{Hole, Kind, SharedStr, Value};
+use crate::value::{Hole, Kind, Value};
 
 /// The cost of one step, in the budget's units.
 const STEP: usize = 32;
@@ -60,7 +62,7 @@ pub struct Evaluator<'a> {
 pub enum Failure {
     Fault(Box<Diagnostic>),
     /// It read something that has failed, and that is reported already.
-    Spoiled(SharedStr),
+    Spoiled(ArcStr),
 }
 
 pub type Evaluated = Result<Value, Failure>;
@@ -111,17 +113,18 @@ impl<'a> Evaluator<'a> {
     /// A string or another leaf, as it stands in the template.
     pub fn leaf(&self, node: &Node, frame: Frame) -> Evaluated {
         let Some(Value::String(text)) = node.leaf() else { return unspoiled(node.to_value()) };
-        match expression::reading(text) {
-            Reading::Plain => Ok(Value::String(text.clone())),
-            Reading::Escaped(literal) => Ok(literal.into()),
+        let value = match expression::reading(text) {
+            Reading::Plain => return Ok(Value::String(text.clone())),
+            Reading::Escaped(literal) => literal.into(),
             Reading::Expression => {
                 self.session.budget.spend(text.len(), &node.span)?;
                 match &*self.session.parse(text) {
-                    Ok(expr) => self.expr(expr, Frame { node, ..frame }),
-                    Err(error) => Err(self.syntax_failure(node, error)),
+                    Ok(expr) => self.expr(expr, Frame { node, ..frame })?,
+                    Err(error) => return Err(self.syntax_failure(node, error)),
                 }
             }
-        }
+        };
+        Ok(if text.is_secure() { self.session.securing(&node.span).whole(&value) } else { value })
     }
 
     /// A leaf that must be of this kind. A fault is reported, and gives None.
@@ -135,7 +138,7 @@ impl<'a> Evaluator<'a> {
             _ if matches!(value, Value::Failed(_)) => None,
             // Azure's reader turns a bare number or boolean into text.
             Some(Kind::Int | Kind::Float) if kind == Kind::String && node.as_str().is_none() => {
-                Some(value.to_string().into())
+                Some(Value::from(value.spelled_number()?).as_secure_as(&value))
             }
             Some(Kind::Bool) if kind == Kind::String && node.as_str().is_none() => {
                 Some(super::dotnet::strings::of_bool(value.as_bool()?).into())
@@ -298,7 +301,7 @@ impl<'a> Evaluator<'a> {
                 .with_azure_code("InvalidTemplate")
                 .with_note("Validation does not evaluate `properties` and outputs. This fails during the deployment, after the earlier waves exist.");
         }
-        fault.resource = fault.resource.or_else(|| frame.resource.map(|id| id.text().to_string()));
+        fault.resource = fault.resource.or_else(|| frame.resource.map(|id| id.to_string()));
         self.faults.add(stage, frame.doubt.soften(fault));
     }
 }

@@ -3,11 +3,13 @@
 use super::symbols::{Definition, Symbol, Table};
 use super::{Evaluator, Frame, Loops, Place};
 use crate::arm::codes;
+use crate::arm::expression::is_expression;
 use crate::arm::faults::Stage;
 use crate::arm::request::Supplied;
 use crate::arm::template::Template;
 use crate::arm::types::Type;
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 use crate::syntax::{Node, json};
 use crate::value::{Hole, Value};
 use crate::wording::{closest, counted, listed, quoted};
@@ -31,6 +33,7 @@ impl Evaluator<'_> {
             (None, None) if declared.is_nullable() && !self.request.has_hidden_parameters => return Value::Null,
             _ => return declared.narrow(Hole::new(&symbol.name, None, self.request.name.key()).into()),
         };
+        let value = self.secured(&symbol.name, declaration, &value, span);
         let Err(mismatch) = declared.check(&value, &self.session.budget) else { return declared.narrow(value) };
         let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
         let fault = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
@@ -44,6 +47,16 @@ impl Evaluator<'_> {
         }
         // A value of the wrong type would only make more faults wherever it is read.
         if mismatch.hangs_on_value { value } else { Value::Failed(message.into()) }
+    }
+
+    /// `value`, which is written at `place`, with those parts secure that the parameter's type or name says are.
+    pub fn secured(&self, name: &str, declaration: &Node, value: &Value, place: &Span) -> Value {
+        let securing = self.session.securing(place);
+        let value = Type::of(declaration, self.template).secured(value, &securing);
+        // What an expression gives is as secure as what it reads, whatever it is called; and a choice is no secret.
+        let default = declaration.get("defaultValue").filter(|default| default.span == *place);
+        let is_written = self.request.callers.is_empty() && !default.and_then(Node::as_str).is_some_and(is_expression);
+        if is_written && declaration.get("allowedValues").is_none() { securing.by_name(name, &value) } else { value }
     }
 
     pub(super) fn report_unset_parameters(&self) {

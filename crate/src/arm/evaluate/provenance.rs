@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Section;
+use crate::arm::codes;
 use crate::arm::model::{Authoring, Deployment};
-use crate::arm::{codes, types};
 use crate::diagnostic::{Code, Diagnostic, Label};
 use crate::source::Span;
 use crate::value::{Value, same_ignoring_case};
@@ -38,7 +38,6 @@ struct Step {
     subject: String,
     place: Span,
     value: Option<Value>,
-    is_secure: bool,
 }
 
 /// Follows the labels that stand in the deployment's own expressions. A caller follows those that stand in its own.
@@ -71,9 +70,8 @@ pub fn trace(diagnostic: &mut Diagnostic, deployment: &Deployment) {
             }
         }
     }
-    let is_secret = steps.iter().any(|step| step.is_secure);
-    diagnostic.labels.extend(steps.into_iter().map(|Step { subject, place, value, .. }| {
-        let message = match value.filter(|_| !is_secret) {
+    diagnostic.labels.extend(steps.into_iter().map(|Step { subject, place, value }| {
+        let message = match value.filter(|value| !value.has_secret()) {
             Some(value) => format!("{subject} is {}", quoted(value)),
             None => format!("{subject} comes from here"),
         };
@@ -126,8 +124,6 @@ impl Step {
             subject: format!("the {} {}", read.section, quoted(name)),
             place,
             value: Some(value.clone()).filter(|value| !matches!(value, Value::Failed(_))),
-            is_secure: read.section == Section::Parameters
-                && types::layers(declared, &authoring.root).any(types::is_declared_secure),
         })
     }
 }

@@ -47,8 +47,14 @@ impl<'a> Site<'a> {
         let read = values.iter().filter(|value| is_deep || is_hole || value.as_str().is_some());
         self.spend(total_weight(read))?;
         match outcome {
-            Ok(value) if is_deep => self.spend(value.measure().weight).map(|()| value),
-            Ok(value) => Ok(value),
+            Ok(value) => {
+                self.spend(if is_deep { value.measure().weight } else { 0 })?;
+                Ok(self.evaluator.session.securing(&self.frame.node.span).result(
+                    value,
+                    values,
+                    self.function.keeps_members,
+                ))
+            }
             Err(Refusal::Unknown) => Ok(Hole::call(self.function.name, values, self.function.returns).into()),
             Err(Refusal::TooLarge) => {
                 Err(self.evaluator.session.budget.refuse_large_value(&self.frame.node.span).into())

@@ -13,8 +13,9 @@ use crate::arm::codes;
 use crate::arm::faults::{Faults, Stage};
 use crate::arm::functions::{Fault, Outcome};
 use crate::arm::request::{Request, Supplied};
-use crate::arm::template::{Template, structure};
+use crate::arm::template::{MOST_PARAMETERS, Template, structure};
 use crate::limits;
+use crate::lost_characters::may_be_same;
 use crate::source::Span;
 use crate::syntax::{Member, Node};
 use crate::value::{AnyCase, Caseless, Hole, Object, SharedStr, Value};
@@ -76,7 +77,9 @@ impl Symbols {
         let mut parameters: Table = template.section("parameters").iter().map(parameter).collect();
         let mut undeclared = Vec::new();
         for given in &request.parameters {
-            match parameters.get_mut(&AnyCase(&given.name)).map(|symbol| &mut symbol.definition) {
+            let alike = || parameters.keys().take(MOST_PARAMETERS).position(|name| may_be_same(&name.0, &given.name));
+            let index = parameters.get_index_of(&AnyCase(&given.name)).or_else(alike);
+            match index.map(|index| &mut parameters[index].definition) {
                 Some(Definition::Parameter { supplied, .. }) => {
                     *supplied = Some(given.clone()).filter(|given| !matches!(given.value, Value::Null))
                 }
@@ -170,7 +173,7 @@ impl Evaluator<'_> {
                 self.symbols.open.borrow_mut().push(symbol.name.clone());
                 let assumptions = self.assumptions_read();
                 let value = match &symbol.definition {
-                    Definition::Variable(node) => self.tree(node, Loops::Expand, Frame::new(node, Stage::Variables)),
+                    Definition::Variable(node) => self.variable(&symbol.name, node),
                     Definition::Loop(each) => self.repeat_input(each, Frame::new(&each.input, Stage::Variables)),
                     Definition::Parameter { declaration, supplied } => {
                         self.parameter(symbol, declaration, supplied.as_ref())
@@ -184,6 +187,12 @@ impl Evaluator<'_> {
                 Ok(value)
             }
         }
+    }
+
+    fn variable(&self, name: &str, node: &Node) -> Value {
+        let value = self.tree(node, Loops::Expand, Frame::new(node, Stage::Variables));
+        let is_written = value.as_str().is_some() && value.as_str() == node.as_str();
+        if is_written { self.session.securing(&node.span).by_name(name, &value) } else { value }
     }
 
     #[cold]

@@ -11,7 +11,7 @@ use crate::arm::faults::Stage;
 use crate::arm::template::{MOST_RESOURCES, structure};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Content, Member, Node};
-use crate::value::{Hole, Kind, Members, Object, SharedStr, Value};
+use crate::value::{Hole, Kind, Members, Object, SharedStr, Text, Value};
 use crate::wording::quoted;
 
 /// What a member named `copy` means in a tree.
@@ -96,14 +96,14 @@ impl Evaluator<'_> {
                 Some(Value::String(known)) => known,
                 Some(unknown) => {
                     rest = Some(Rc::new(Hole::derived("{…}", &[unknown.clone(), value.clone()], Some(Kind::Object))));
-                    unknown.as_text().unwrap_or_default().to_string().into()
+                    unknown.as_text().unwrap_or_default().spelled()
                 }
                 None => written.as_str().unwrap_or_default().into(),
             };
             // Among a resource's properties the later one silently wins.
             if members.insert(key.clone(), value).is_some() && stage != Stage::Deploying {
                 let fault = structure(
-                    format!("an object gets two members {}", quoted(key)),
+                    format!("an object gets two members {}", quoted(Text::from(&key))),
                     &written.span,
                     "this is the second",
                 );
@@ -148,7 +148,7 @@ impl Evaluator<'_> {
 
     pub(super) fn loop_name(&self, each: &PropertyLoop, frame: Frame) -> String {
         let name = self.leaf(&each.name, frame.at_validation(Stage::Resources)).ok();
-        name.and_then(|name| name.as_text()).unwrap_or_default().to_string()
+        name.and_then(|name| name.as_text()).unwrap_or_default().spelled().to_string()
     }
 
     /// The array of what `input` gives for each index. With an unknown count it is tried once, and the array is unknown.
@@ -159,7 +159,7 @@ impl Evaluator<'_> {
         };
         match self.count(count, frame.at_validation(Stage::Resources)) {
             None => Value::Failed("the loop's count has failed".into()),
-            Some(Value::Int(count)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
+            Some(Value::Int(count, _)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
             Some(unknown) => {
                 let item = self.tentatively(|| at(&unknown_index(&unknown), &frame.doubt.or(&Doubt::count(&unknown))));
                 let is_affordable = self.session.budget.spend(item.measure().weight, &count.span).is_ok();

@@ -36,6 +36,7 @@ impl Evaluator<'_> {
         });
         let circumstances = nested.into_iter().chain(bindings).map(|(name, value)| (name.to_owned(), value)).collect();
         let value = match evaluated {
+            Ok(value) if frame.node.leaf().is_some_and(Value::has_secret) => self.session.securing(&span).whole(value),
             Ok(value) => value.clone(),
             Err(Failure::Fault(fault)) => Value::Failed(fault.message.as_str().into()),
             Err(Failure::Spoiled(reason)) => Value::Failed(reason.clone()),

@@ -17,7 +17,7 @@ impl Expander<'_> {
     pub(super) fn add_loop(&mut self, declaration: &Declaration) -> Option<Resource> {
         let of = Rc::new(self.read_loop(declaration)?);
         let indexes = match of.count {
-            Value::Int(count) => (0..count).map(Value::Int).collect(),
+            Value::Int(count, _) => (0..count).map(Value::from).collect(),
             _ => vec![unknown_index(&of.count)],
         };
         for index in &indexes {
@@ -34,7 +34,7 @@ impl Expander<'_> {
         let resource_type = declaration.node.get("type").and_then(Node::as_str).unwrap_or_default();
         indexes.is_empty().then(|| Resource {
             condition: Some(false),
-            member: Some(LoopMember { of: of.clone(), index: Value::Int(0) }),
+            member: Some(LoopMember { of: of.clone(), index: 0_i64.into() }),
             ..blank(&declaration.node, self.place.clone(), resource_type.to_owned(), of.name.clone())
         })
     }
@@ -69,7 +69,7 @@ impl Expander<'_> {
                         edits::remove_member(copy, "batchSize").map(|edits| Fix::new("Remove `batchSize`", edits)),
                     ),
             ),
-            Some(Value::Int(..0)) => {
+            Some(Value::Int(..0, _)) => {
                 Some(fault("a loop's `batchSize` cannot be negative", "batchSize", "write 1 or more"))
             }
             _ => None,

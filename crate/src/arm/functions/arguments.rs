@@ -7,7 +7,7 @@ use crate::arm::codes;
 use crate::arm::evaluate::Site;
 use crate::diagnostic::{Code, Fix};
 use crate::limits;
-use crate::value::{Kind, Object, Text, Value};
+use crate::value::{Kind, Object, SharedStr, Text, Value};
 use crate::wording::quoted;
 
 pub type Outcome<T = Value> = Result<T, Refusal>;
@@ -111,7 +111,12 @@ impl Arguments<'_> {
     }
 
     pub fn str(&self, index: usize) -> Outcome<&str> {
-        self[index].as_str().ok_or_else(|| self.needs(index, &[Kind::String]))
+        Ok(self.shared_str(index)?)
+    }
+
+    /// For a string that stays what it is, as one does that becomes a key.
+    pub fn shared_str(&self, index: usize) -> Outcome<&SharedStr> {
+        if let Value::String(text) = &self[index] { Ok(text) } else { Err(self.needs(index, &[Kind::String])) }
     }
 
     /// A string that may have holes.

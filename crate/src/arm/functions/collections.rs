@@ -4,33 +4,36 @@ use super::Body::{Deep, Shallow};
 use super::{ANY, ARRAY, Arguments, BOOL, Fault, Function, INT, MANY, OBJECT, Outcome, Refusal, function};
 use crate::arm::codes;
 use crate::arm::dotnet::strings;
+use crate::lost_characters::may_be_same;
 use crate::sorting::Sorting;
-use crate::value::{Hole, Kind, Members, Object, Value, fold_case};
+use crate::value::{Hole, Kind, Members, Object, Text, Value, fold_case};
 use crate::wording::{Quoted, closest, counted, listed, quoted};
 
 pub const FUNCTIONS: &[Function] = &[
     function("empty", (1, 1), BOOL, Shallow(empty)),
-    function("length", (1, 1), INT, Shallow(|arguments| length(arguments).map(Value::from))),
-    function("createArray", (0, MANY), ARRAY, Shallow(|arguments| Ok(arguments.values.to_vec().into()))),
-    function("createObject", (0, MANY), OBJECT, Shallow(create_object)),
-    function("tryGet", (2, MANY), ANY, Shallow(|arguments| try_get(arguments, false))),
+    function("length", (1, 1), INT, Shallow(|arguments| length(arguments).map(Value::from))).keeping_members(),
+    function("createArray", (0, MANY), ARRAY, Shallow(|arguments| Ok(arguments.values.to_vec().into())))
+        .keeping_members(),
+    function("createObject", (0, MANY), OBJECT, Shallow(create_object)).keeping_members(),
+    function("tryGet", (2, MANY), ANY, Shallow(|arguments| try_get(arguments, false))).keeping_members(),
     function("contains", (2, 2), BOOL, Deep(contains)),
-    function("array", (1, 1), ARRAY, Shallow(to_array)),
-    function("first", (1, 1), ANY, Shallow(|arguments| end(arguments, false))),
-    function("last", (1, 1), ANY, Shallow(|arguments| end(arguments, true))),
-    function("take", (2, 2), ANY, Deep(|arguments| part(arguments, |count| (0, count)))),
-    function("skip", (2, 2), ANY, Deep(|arguments| part(arguments, |count| (count, usize::MAX)))),
+    function("array", (1, 1), ARRAY, Shallow(to_array)).keeping_members(),
+    function("first", (1, 1), ANY, Shallow(|arguments| end(arguments, false))).keeping_members(),
+    function("last", (1, 1), ANY, Shallow(|arguments| end(arguments, true))).keeping_members(),
+    function("take", (2, 2), ANY, Deep(|arguments| part(arguments, |count| (0, count)))).keeping_members(),
+    function("skip", (2, 2), ANY, Deep(|arguments| part(arguments, |count| (count, usize::MAX)))).keeping_members(),
     function("indexOf", (2, 2), INT, Deep(|arguments| index_of(arguments, false))),
     function("lastIndexOf", (2, 2), INT, Deep(|arguments| index_of(arguments, true))),
-    function("indexFromEnd", (2, 2), ANY, Shallow(index_from_end)),
-    function("tryIndexFromEnd", (2, MANY), ANY, Shallow(|arguments| try_get(arguments, true))),
+    function("indexFromEnd", (2, 2), ANY, Shallow(index_from_end)).keeping_members(),
+    function("tryIndexFromEnd", (2, MANY), ANY, Shallow(|arguments| try_get(arguments, true))).keeping_members(),
     function(
         "items",
         (1, 1),
         ARRAY,
         Deep(|arguments| sorted_members(arguments, |key, value| Value::object([("key", key), ("value", value)]))),
-    ),
-    function("objectKeys", (1, 1), ARRAY, Deep(|arguments| sorted_members(arguments, |key, _| key))),
+    )
+    .keeping_members(),
+    function("objectKeys", (1, 1), ARRAY, Deep(|arguments| sorted_members(arguments, |key, _| key))).keeping_members(),
 ];
 
 const SEQUENCES: &[Kind] = &[Kind::Array, Kind::String];
@@ -43,18 +46,25 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
         (Value::Object(object), Value::String(name)) => match (object.get(name), object.rest()) {
             (Some(found), _) => Ok(found.clone()),
             (None, Some(rest)) => Ok(Hole::member(&Value::Unknown(rest.clone()), key).into()),
+            (None, None) if object.iter().any(|(own, _)| may_be_same(own, name)) => {
+                Ok(Hole::member(container, key).into())
+            }
             (None, None) => {
                 let names = || object.iter().map(|(name, _)| &**name);
-                let has = if names().len() == 0 { "no members".to_owned() } else { listed(names().map(Quoted)) };
-                let message = format!("there is no member {}; the object has {has}", quoted(name));
+                let has = if names().len() == 0 {
+                    "no members".to_owned()
+                } else {
+                    listed(object.iter().map(|(name, _)| Quoted(Text::from(name))))
+                };
+                let message = format!("there is no member {}; the object has {has}", quoted(Text::from(name)));
                 Err(Fault::new(codes::UNKNOWN_NAME, message)
                     .suggesting(closest(name, names()))
                     .advising("if it may be absent, read it with `tryGet`, or test for it with `contains`"))
             }
         },
-        (Value::Array(items), Value::Int(index)) => item(items, *index).cloned().ok_or_else(|| {
+        (Value::Array(items), Value::Int(index, _)) => item(items, *index).cloned().ok_or_else(|| {
             let message =
-                format!("there is no item {index}; the array has {}, counted from 0", counted(items.len(), "item"));
+                format!("there is no item {key}; the array has {}, counted from 0", counted(items.len(), "item"));
             Fault::new(codes::INVALID_ARGUMENT, message).for_this_value()
         }),
         _ => match (container.kind(), key.kind()) {
@@ -97,7 +107,7 @@ fn create_object(arguments: &Arguments) -> Outcome {
     }
     let mut members = Members::default();
     for index in (0..arguments.len()).step_by(2) {
-        if members.insert(arguments.str(index)?.into(), arguments[index + 1].clone()).is_some() {
+        if members.insert(arguments.shared_str(index)?.clone(), arguments[index + 1].clone()).is_some() {
             return Err(arguments.invalid(index, "is given this name twice"));
         }
     }
@@ -112,12 +122,12 @@ fn try_get(arguments: &Arguments, is_from_end: bool) -> Outcome {
             None if object.rest().is_some() => return Err(Refusal::Unknown),
             found => found,
         },
-        (Value::Array(items), Value::Int(index)) if is_from_end => {
+        (Value::Array(items), Value::Int(index, _)) if is_from_end => {
             item(items, (items.len() as i64).saturating_sub(*index))
         }
-        (Value::Array(items), Value::Int(_)) => item(items, arguments.small_int(1)?.into()),
+        (Value::Array(items), Value::Int(..)) => item(items, arguments.small_int(1)?.into()),
         (Value::Unknown(_), _) => return Err(Refusal::Unknown),
-        (_, Value::String(_) | Value::Int(_)) => None,
+        (_, Value::String(_) | Value::Int(..)) => None,
         (_, key) if is_from_end && key.is_known() => None,
         _ => return Err(arguments.needs(1, &[Kind::String, Kind::Int])),
     };
@@ -188,7 +198,7 @@ fn index_of(arguments: &Arguments, is_from_end: bool) -> Outcome {
         }
         _ => return Err(arguments.needs(0, SEQUENCES)),
     };
-    Ok(found.map_or(Value::Int(-1), Value::from))
+    Ok(found.map_or(Value::from(-1_i64), Value::from))
 }
 
 fn to_array(arguments: &Arguments) -> Outcome {

@@ -40,8 +40,8 @@ fn add(arguments: &Arguments) -> Outcome {
 
 fn from_epoch(arguments: &Arguments) -> Outcome {
     let seconds = match &arguments[0] {
-        Value::Int(seconds) => Some(*seconds),
-        Value::Float(seconds) => (seconds.fract() == 0.0).then_some(*seconds as i64),
+        Value::Int(seconds, _) => Some(*seconds),
+        Value::Float(seconds, _) => (seconds.fract() == 0.0).then_some(*seconds as i64),
         Value::String(text) => text.trim().parse().ok(),
         _ => return Err(arguments.needs(0, &[Kind::Int, Kind::Float, Kind::String])),
     };

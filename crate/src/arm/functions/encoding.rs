@@ -67,7 +67,7 @@ fn data_uri(arguments: &Arguments) -> Outcome {
         Value::Null => return Err(arguments.invalid(0, "cannot encode null")),
         Value::String(text) => ("text/plain", text.to_string()),
         Value::Bool(truth) => ("application/json", dotnet::strings::of_bool(*truth).to_owned()),
-        Value::Float(number) => ("application/json", dotnet::numbers::shortest(*number)),
+        Value::Float(number, _) => ("application/json", dotnet::numbers::shortest(*number)),
         other => ("application/json", dotnet::json::write(other).ok_or(Refusal::Unknown)?),
     };
     Ok(format!("data:{media_type};charset=utf-8;base64,{}", BASE64.encode(content)).into())
@@ -132,7 +132,7 @@ fn parse_uri(arguments: &Arguments) -> Outcome {
     let members = [
         ("scheme", Some(uri.scheme.as_str().into())),
         ("host", Some(host.into())),
-        ("port", port.and_then(|port| port.parse().ok()).map(Value::Int)),
+        ("port", port.and_then(|port| port.parse::<i64>().ok()).map(Value::from)),
         ("path", Some(uri.path.as_str().into())),
         ("query", (!uri.query.is_empty()).then(|| uri.query.as_str().into())),
     ];

@@ -11,7 +11,7 @@ use crate::value::{Hole, Kind, Text, Value, total_weight};
 use crate::wording::counted;
 
 pub const FUNCTIONS: &[Function] = &[
-    function("concat", (1, MANY), ANY, Deep(concat)),
+    function("concat", (1, MANY), ANY, Deep(concat)).keeping_members(),
     function("format", (1, MANY), STRING, Deep(format)),
     function("string", (1, 1), STRING, Deep(string)),
     function("join", (2, 2), STRING, Deep(join)),
@@ -23,7 +23,7 @@ const PRINTABLE: &[Kind] = &[Kind::String, Kind::Int, Kind::Bool];
 fn print(text: &mut Text, value: &Value) -> bool {
     match value {
         Value::String(known) => text.push_str(known),
-        Value::Int(number) => text.push_str(&number.to_string()),
+        Value::Int(number, _) => text.push_str(&number.to_string()),
         Value::Bool(truth) => text.push_str(strings::of_bool(*truth)),
         Value::Partial(partial) => text.push(partial),
         Value::Unknown(hole) if PRINTABLE.iter().any(|&kind| value.may_be(kind)) => text.push_hole(hole.clone()),
@@ -127,10 +127,10 @@ impl<'a> Item<'a> {
     fn show(&self, value: &Value) -> Option<Text> {
         let mut text = Text::default();
         match value {
-            Value::Int(number) if !self.pattern.is_empty() => {
+            Value::Int(number, _) if !self.pattern.is_empty() => {
                 text.push_str(&numbers::format(Number::Int(*number), self.pattern)?)
             }
-            Value::Float(number) => text.push_str(&numbers::format(Number::Float(*number), self.pattern)?),
+            Value::Float(number, _) => text.push_str(&numbers::format(Number::Float(*number), self.pattern)?),
             Value::Null => {}
             _ if !value.is_known() && (self.width != 0 || !self.pattern.is_empty()) => return Some(self.hole(value)),
             _ if print(&mut text, value) => {}

@@ -25,7 +25,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("false", (0, 0), BOOL, Shallow(|_| Ok(false.into()))),
     function("null", (0, 0), ANY, Shallow(|_| Ok(Value::Null))),
     function("bool", (1, 1), BOOL, Shallow(to_bool)),
-    function("coalesce", (1, MANY), ANY, Shallow(coalesce)),
+    function("coalesce", (1, MANY), ANY, Shallow(coalesce)).keeping_members(),
     function("less", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_lt().into()))),
     function("lessOrEquals", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_le().into()))),
     function("greater", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_gt().into()))),
@@ -91,8 +91,8 @@ fn short_circuit(site: &Site, decisive: bool) -> Evaluated {
 fn to_bool(arguments: &Arguments) -> Outcome {
     match &arguments[0] {
         value if value.kind() == BOOL => Ok(value.clone()),
-        Value::Int(number) => Ok((*number != 0).into()),
-        Value::Float(number) => Ok((*number != 0.0).into()),
+        Value::Int(number, _) => Ok((*number != 0).into()),
+        Value::Float(number, _) => Ok((*number != 0.0).into()),
         Value::String(text) => {
             let truth = text.trim().to_ascii_lowercase().parse::<bool>();
             truth.map(Value::from).map_err(|_| arguments.invalid(0, "reads only the texts `true` and `false`"))
@@ -111,7 +111,7 @@ fn coalesce(arguments: &Arguments) -> Outcome {
 fn compare(arguments: &Arguments) -> Outcome<Ordering> {
     const NUMBERS: &[Kind] = &[Kind::Int, Kind::Float];
     let order = match (&arguments[0], &arguments[1]) {
-        (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
+        (Value::Int(left, _), Value::Int(right, _)) => Some(left.cmp(right)),
         (Value::String(left), Value::String(right)) => compare_linguistically(left, right),
         (left, right) => match (super::numbers::as_float(left), super::numbers::as_float(right), left.kind()) {
             (Some(left), Some(right), _) => left.partial_cmp(&right),

@@ -11,11 +11,13 @@ use crate::value::{Hole, Kind, Object, SharedStr, Value, fold_case, total_weight
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
-    function("union", (2, MANY), ANY, Deep(|arguments| combine(arguments, union_arrays, union_objects))),
-    function("intersection", (2, MANY), ANY, Deep(|arguments| combine(arguments, intersect_arrays, intersect_objects))),
-    function("flatten", (1, 1), ARRAY, Deep(flatten)),
-    function("shallowMerge", (1, 1), OBJECT, Deep(shallow_merge)),
-    function("distinct", (1, 1), ARRAY, Deep(union_arrays)),
+    function("union", (2, MANY), ANY, Deep(|arguments| combine(arguments, union_arrays, union_objects)))
+        .keeping_members(),
+    function("intersection", (2, MANY), ANY, Deep(|arguments| combine(arguments, intersect_arrays, intersect_objects)))
+        .keeping_members(),
+    function("flatten", (1, 1), ARRAY, Deep(flatten)).keeping_members(),
+    function("shallowMerge", (1, 1), OBJECT, Deep(shallow_merge)).keeping_members(),
+    function("distinct", (1, 1), ARRAY, Deep(union_arrays)).keeping_members(),
 ];
 
 /// Members by their key in any letter case.
@@ -52,7 +54,7 @@ fn set_key(value: &Value) -> String {
             members.order();
             format!("{{{}}}", members.join(","))
         }
-        other => other.to_string(),
+        other => other.spelled_number().unwrap_or_else(|| other.to_string()),
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Function {
     /// The type of the result, where the arguments cannot change it.
     pub returns: Option<Kind>,
     pub body: Body,
+    /// It only moves, picks or counts the members of collections, so a secure member makes no other one secure.
+    pub keeps_members: bool,
 }
 
 pub enum Body {
@@ -53,7 +55,7 @@ const OBJECT: Option<Kind> = Some(Kind::Object);
 const STRING: Option<Kind> = Some(Kind::String);
 
 const fn function(name: &'static str, arity: (usize, usize), returns: Option<Kind>, body: Body) -> Function {
-    Function { name, least_arguments: arity.0, most_arguments: arity.1, returns, body }
+    Function { name, least_arguments: arity.0, most_arguments: arity.1, returns, body, keeps_members: false }
 }
 
 /// The most used families come first.
@@ -87,6 +89,10 @@ pub fn find(name: &str) -> Option<&'static Function> {
 }
 
 impl Function {
+    const fn keeping_members(self) -> Function {
+        Function { keeps_members: true, ..self }
+    }
+
     /// Calls to these make a resource wait for the one that they read.
     pub fn reads_resource(&self) -> bool {
         matches!(self.name, "reference" | "references" | "list")

@@ -21,8 +21,8 @@ const LONGEST_RANGE: i32 = 10_000;
 
 pub fn as_float(value: &Value) -> Option<f64> {
     match value {
-        Value::Int(number) => Some(*number as f64),
-        Value::Float(number) => Some(*number),
+        Value::Int(number, _) => Some(*number as f64),
+        Value::Float(number, _) => Some(*number),
         _ => None,
     }
 }
@@ -34,7 +34,7 @@ pub fn unknown_sum(unknown: &Value, known: i64) -> Value {
 
 fn add(arguments: &Arguments) -> Outcome {
     match arguments.values {
-        [unknown @ Value::Unknown(_), Value::Int(known)] | [Value::Int(known), unknown @ Value::Unknown(_)]
+        [unknown @ Value::Unknown(_), Value::Int(known, _)] | [Value::Int(known, _), unknown @ Value::Unknown(_)]
             if unknown.may_be(Kind::Int) =>
         {
             Ok(if *known == 0 { unknown.clone() } else { unknown_sum(unknown, *known) })
@@ -60,8 +60,8 @@ fn to_int(arguments: &Arguments) -> Outcome {
         value if value.kind() == INT => Ok(value.clone()),
         Value::String(text) => text
             .trim_ascii()
-            .parse()
-            .map(Value::Int)
+            .parse::<i64>()
+            .map(Value::from)
             .map_err(|_| arguments.invalid(0, "cannot read this as an integer")),
         _ => Err(arguments.needs(0, &[Kind::String, Kind::Int])),
     }
@@ -80,7 +80,7 @@ fn to_float(arguments: &Arguments) -> Outcome {
             as_float(other).ok_or_else(|| arguments.needs(0, &[Kind::String, Kind::Int, Kind::Bool, Kind::Float]))?
         }
     };
-    Ok(Value::Float(number))
+    Ok(Value::from(number))
 }
 
 fn extreme(arguments: &Arguments, wants_greatest: bool) -> Outcome {
@@ -96,14 +96,14 @@ fn extreme(arguments: &Arguments, wants_greatest: bool) -> Outcome {
     }
     let best = items.iter().reduce(|best, item| {
         let is_greater = match (item, best) {
-            (Value::Int(item), Value::Int(best)) => item > best,
+            (Value::Int(item, _), Value::Int(best, _)) => item > best,
             _ => as_float(item) > as_float(best),
         };
         if is_greater == wants_greatest { item } else { best }
     });
     let best = best.ok_or_else(|| arguments.invalid(0, "needs at least one number"))?;
-    let has_float = items.iter().any(|item| matches!(item, Value::Float(_)));
-    Ok(as_float(best).filter(|_| has_float).map_or(best.clone(), Value::Float))
+    let has_float = items.iter().any(|item| matches!(item, Value::Float(..)));
+    Ok(as_float(best).filter(|_| has_float).map_or(best.clone(), Value::from))
 }
 
 fn range(arguments: &Arguments) -> Outcome {
@@ -112,5 +112,5 @@ fn range(arguments: &Arguments) -> Outcome {
     if !(0..=LONGEST_RANGE).contains(&count) || start + i64::from(count) - 1 > i32::MAX.into() {
         return Err(arguments.invalid(1, "needs a count from 0 to 10,000 that keeps the numbers within 32 bits"));
     }
-    Ok((start..start + i64::from(count)).map(Value::Int).collect())
+    Ok((start..start + i64::from(count)).map(Value::from).collect())
 }

@@ -9,7 +9,7 @@ use crate::value::{Hole, Text, Value};
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
-    function("reference", (1, 3), ANY, Deep(reference)),
+    function("reference", (1, 3), ANY, Deep(reference)).keeping_members(),
     function("list", (2, 3), ANY, Deep(list)),
     function("references", (1, 2), ARRAY, Deep(|arguments| read(arguments).and(Err(Refusal::Unknown)))),
     function("resourceInfo", (1, 1), OBJECT, Deep(resource_info)),

@@ -117,7 +117,7 @@ fn pad_left(arguments: &Arguments) -> Outcome {
     }
     let text = match &arguments[0] {
         Value::String(text) => text.to_string(),
-        Value::Int(number) => number.to_string(),
+        Value::Int(number, _) => number.to_string(),
         _ => return Err(arguments.needs(0, &[Kind::String, Kind::Int])),
     };
     Ok((filler.repeat((width as usize).saturating_sub(strings::length(&text))) + &text).into())

@@ -59,7 +59,7 @@ fn copy_index(arguments: &Arguments) -> Outcome {
         _ => not_found(format!("there is no loop {} around this", quoted(name)), name, loops.names()),
     })?;
     match (index, arguments.optional(usize::from(is_named), Arguments::int)?.unwrap_or(0)) {
-        (Value::Int(index), offset) => Ok(index.wrapping_add(offset).into()),
+        (Value::Int(index, _), offset) => Ok(index.wrapping_add(offset).into()),
         (unknown, 0) => Ok(unknown.clone()),
         (unknown, offset) => Ok(super::numbers::unknown_sum(unknown, offset)),
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Body::Shallow;
 use super::{Arguments, Function, OBJECT, Outcome, Refusal, function};
+use crate::arm::request::Supplied;
 use crate::arm::scope::Scope;
 use crate::source::Source;
 use crate::syntax::json;
@@ -106,6 +107,10 @@ fn deployer(arguments: &Arguments) -> Outcome {
 fn deployment(arguments: &Arguments) -> Outcome {
     let evaluator = arguments.site.evaluator;
     let (request, template) = (evaluator.request, evaluator.template);
+    let secured = |given: &Supplied| match template.root.get("parameters").and_then(|all| all.get(&given.name)) {
+        Some(declaration) => evaluator.secured(&given.name, declaration, &given.value, &declaration.span),
+        None => evaluator.session.securing(&template.root.span).whole(&given.value),
+    };
     let mut properties = match template.is_symbolic {
         true => {
             let kept = ["contentVersion", "metadata"].into_iter();
@@ -116,10 +121,7 @@ fn deployment(arguments: &Arguments) -> Outcome {
             (
                 "parameters",
                 Value::object(
-                    request
-                        .parameters
-                        .iter()
-                        .map(|given| (&*given.name, Value::object([("value", given.value.clone())]))),
+                    request.parameters.iter().map(|given| (&*given.name, Value::object([("value", secured(given))]))),
                 ),
             ),
             ("mode", "Incremental".into()),

@@ -64,7 +64,7 @@ impl Findings {
     fn add(&mut self, code: Code, item: &Item, place: &Span, describe: impl FnOnce() -> Diagnostic) {
         if !self.is_told(code, place) {
             self.seen.insert((place.clone(), code));
-            let mut hazard = describe().with_resource(item.resource.id.text());
+            let mut hazard = describe().with_resource(&item.resource.id);
             provenance::trace(&mut hazard, item.deployment);
             self.diagnostics.push(hazard);
         }

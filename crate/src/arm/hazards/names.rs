@@ -76,7 +76,9 @@ pub fn check_computer_name(item: &Item, findings: &mut Findings) {
         // The host gets a name of its own: what it reads often names the resource too.
         let here = written.own_node();
         let origin = here.map(|node| Origin { span: node.span.clone(), is_definition: false, takes_expression: true });
-        let fix = origin.and_then(|origin| mend(name.as_str()?, rule, &origin)).map(|(_, fix)| fix);
+        let fix = origin
+            .and_then(|origin| mend(name.as_str().filter(|_| !name.is_secure())?, rule, &origin))
+            .map(|(_, fix)| fix);
         let rule =
             format!("on Windows this takes at most {longest} characters, not only digits, and no punctuation but `-`");
         Diagnostic::warning(codes::INVALID_COMPUTER_NAME, message)

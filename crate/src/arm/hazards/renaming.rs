@@ -17,7 +17,8 @@ const TAIL_LENGTH: usize = 4;
 /// Offered only where all that names the resource follows the change.
 pub fn rename(item: &Item, written: &Written, rule: NameRule, tree: &Tree) -> Option<Fix> {
     let (resource, name) = (item.resource, item.resource.name.as_str()?);
-    let origin = written.origin().filter(|_| resource.member.is_none() && !name.contains('/'))?;
+    let origin =
+        written.origin().filter(|_| resource.member.is_none() && !name.contains('/') && !resource.name.is_secure())?;
     let (mended, fix) = mend(name, rule, &origin)?;
     let new_id = resource.id.sibling(&resource.resource_type, &[mended.as_str().into()]);
     if tree.with_id(&new_id).any(|other| other.position != item.position) {
@@ -43,7 +44,7 @@ fn mentions(value: &Value, name: &str) -> bool {
     match value {
         Value::Array(items) => items.iter().any(|item| mentions(item, name)),
         Value::Object(object) => object.iter().any(|(_, member)| mentions(member, name)),
-        other => other.as_text().is_some_and(|text| text.to_string().to_lowercase().contains(name)),
+        other => other.as_text().is_some_and(|text| text.spelled().to_lowercase().contains(name)),
     }
 }
 

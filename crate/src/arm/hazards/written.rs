@@ -129,7 +129,7 @@ impl<'a> Written<'a> {
     pub fn replace_literal(&self, title: String, text: &str) -> Option<Fix> {
         let span = self.origin()?.span;
         let is_literal = match self.value {
-            Value::Int(number) => span.text() == number.to_string(),
+            Value::Int(number, _) => span.text() == number.to_string(),
             value => value.as_str().is_some() && json::string_at(&span).as_deref() == value.as_str(),
         };
         is_literal.then(|| Fix::replace(title, &span, text))

@@ -110,7 +110,7 @@ impl Nested<'_> {
                 );
                 faults.push(Diagnostic {
                     azure_code,
-                    ..fault.with_label(&node.opening(), label).with_resource(resource.id.text()).with_fixes(fix)
+                    ..fault.with_label(&node.opening(), label).with_resource(&resource.id).with_fixes(fix)
                 });
             };
         let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));

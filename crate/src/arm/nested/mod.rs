@@ -165,7 +165,7 @@ impl Nested<'_> {
     /// A nested deployment is validated only when its turn comes, so its faults leave the parent's verdict alone.
     fn pass_up(&self, mut diagnostic: Diagnostic) {
         let is_about_itself = diagnostic.code == codes::INVALID_NESTED_DEPLOYMENT
-            && diagnostic.resource == Some(self.resource.id.text().to_string());
+            && diagnostic.resource == Some(self.resource.id.to_string());
         if diagnostic.is_error() && !is_about_itself {
             diagnostic =
                 diagnostic.with_note(format!("This is inside the nested deployment {}.", quoted(&self.resource.name)));
@@ -186,12 +186,15 @@ impl Nested<'_> {
                 } else {
                     "add that template, and link it by its file name"
                 };
+                // An address with an access token is secure, but the name that the template itself spells is not.
+                let path =
+                    path.filter(|path| !link.has_secret() || self.evaluator.template.root.span.text().contains(path));
                 let template = path.map_or("a template".to_owned(), quoted);
                 let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
                 self.evaluator.faults.advise(
                     Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)
                         .with_label(span, label)
-                        .with_resource(self.resource.id.text()),
+                        .with_resource(&self.resource.id),
                 );
                 None
             }

@@ -110,8 +110,10 @@ pub fn written(node: &Node) -> Written {
         }
         Value::Bool(truth) => ((if truth { "True" } else { "False" }).to_owned(), Form::JsonBoolean),
         Value::Null => (String::new(), Form::Computed),
-        value if value.is_known() => (value.to_string(), Form::Computed),
-        unknown => (unknown.as_text().map_or(format!("{{{unknown}}}"), |text| text.to_string()), Form::Unknown),
+        value if value.is_known() => (value.spelled_number().unwrap_or_else(|| value.to_string()), Form::Computed),
+        unknown => {
+            (unknown.as_text().map_or(format!("{{{unknown}}}"), |text| text.spelled().to_string()), Form::Unknown)
+        }
     };
     Written { text, span: node.opening(), form }
 }

@@ -147,7 +147,7 @@ impl<'a> Manifest<'a> {
         Some(Written {
             text: attribute.value().to_owned(),
             span: self.xml.span(attribute.range_value()),
-            form: Form::Xml,
+            form: Form::of_xml(attribute.value()),
         })
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::fabric::model::{Cluster, ClusterNode, Knowledge, Maker, Origin, ScaleSet};
 use crate::limits;
+use crate::wording::shortened;
 use crate::workspace::AssumedCluster;
 
 /// The smallest cluster that Service Fabric runs on; each type gets this many nodes if the files give no count.
@@ -56,7 +57,7 @@ pub fn model_nodes(cluster: &mut Cluster, groups: &[Group], shape: &AssumedClust
             let series =
                 scale_set.upgrade_domain_override.as_ref().map_or(String::new(), |name| format!("{name:.200}_"));
             cluster.nodes.push(ClusterNode {
-                name: format!("{prefix}{:.200}_{}", node_type.name.text, numbers[*index]),
+                name: format!("{prefix}{}_{}", shortened(&node_type.name.text, 200), numbers[*index]),
                 span: node_type.name.span.clone(),
                 declaration: None,
                 node_type: *index,

@@ -41,7 +41,7 @@ impl TemplateResource {
     fn own_name(&self) -> Written {
         let own = self.name.segments().pop().unwrap_or_else(|| self.name.clone());
         let form = if own.is_known() { Form::Computed } else { Form::Unknown };
-        Written { text: own.to_string(), span: self.name_span.clone(), form }
+        Written { text: own.spelled().to_string(), span: self.name_span.clone(), form }
     }
 }
 

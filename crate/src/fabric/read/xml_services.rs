@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         let first = texts.clone().map(trimmed).find(|span| !span.text().is_empty());
         let text: String = texts.filter_map(|part| part.text()).collect();
         let span = first.unwrap_or_else(|| self.manifest.tag_span(element));
-        Rc::new(self.substituted(Written { text: text.trim_ascii().to_owned(), span, form: Form::Xml }))
+        Rc::new(self.substituted(Written { text: text.trim_ascii().to_owned(), span, form: Form::of_xml(&text) }))
     }
 
     fn rules(&self, element: Element<'a, 'a>, kind: ServiceKind, diagnostics: &mut Vec<Diagnostic>) -> Rules {

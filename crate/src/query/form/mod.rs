@@ -7,12 +7,15 @@ mod terraform;
 use serde::Serialize;
 use tsify::Tsify;
 
-pub(super) use self::template::{declarations, description};
+use self::template::declarations;
+pub(super) use self::template::description;
 use super::kind::is_application_parameters;
-use super::printed::Printer;
-use crate::analysis::read;
+use super::printed::print;
+use crate::analysis::{analyze_for_values, read};
 use crate::arm::pairing::Pairing;
 use crate::edition::if_whole;
+use crate::secrets::Masking;
+use crate::secrets::names::{self, Hint};
 use crate::source::{Source, Span};
 use crate::syntax::json;
 use crate::value::{Value, same_ignoring_case};
@@ -80,7 +83,7 @@ pub fn form(workspace: Workspace, file: &str) -> Form {
     let (inputs, options) = (read(workspace.files.clone()), workspace.options.clone());
     // Templates need only be read, but which of Terraform's modules is the root takes a rehearsal to tell.
     let configurations =
-        if inputs.terraform.files.is_empty() { Vec::new() } else { super::analyze(workspace).terraform };
+        if inputs.terraform.files.is_empty() { Vec::new() } else { analyze_for_values(workspace).terraform };
     let templates = &inputs.arm.templates;
     let named = templates.iter().find(|template| template.root.span.file_name() == file);
     let configuration = configurations
@@ -143,6 +146,11 @@ impl Fallback {
     }
 }
 
+/// Although its declaration does not say so.
+fn is_taken_for_secret(name: &str, is_free_text: bool, options: &Options) -> bool {
+    options.is_secure(name) || is_free_text && names::hint(name) == Hint::Strong
+}
+
 fn typed_for(name: &str, options: &Options) -> Option<String> {
     options
         .parameters
@@ -156,6 +164,6 @@ fn typed_for(name: &str, options: &Options) -> Option<String> {
 fn as_typed(value: &Value) -> String {
     match value {
         Value::String(text) if !text.is_empty() => text.to_string(),
-        _ => Printer::default().print(value, usize::MAX).into_text(),
+        _ => print(value, &Masking::default(), usize::MAX).into_text(),
     }
 }

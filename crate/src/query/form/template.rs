@@ -1,12 +1,17 @@
 //! A template's parameters as fields.
 
-use super::{Fallback, Field, LONGEST_SHOWN, as_typed, typed_for};
+use rustc_hash::FxHashSet;
+
+use super::{Fallback, Field, LONGEST_SHOWN, as_typed, is_taken_for_secret, typed_for};
+use crate::arm::types::{is_declared_secure, layers};
 use crate::syntax::{Member, Node};
 use crate::value::Value;
 use crate::workspace::Options;
 
 /// In bytes. With more, the value is typed instead of chosen.
 const LONGEST_CHOICES: usize = 50_000;
+/// That are searched for a secure one. Each parameter may refer to all that the template defines.
+const MOST_TYPES: usize = 1000;
 
 pub struct Declared<'a> {
     member: &'a Member,
@@ -22,16 +27,32 @@ pub fn description(declaration: &Node) -> &str {
 }
 
 impl Declared<'_> {
-    pub fn name(&self) -> &str {
+    fn name(&self) -> &str {
         &self.member.key
     }
 
-    pub fn is_secure(&self) -> bool {
-        self.declared_type().starts_with("secure")
+    /// Whether its type, or that of any part of it, is secure.
+    fn is_declared_secure(&self) -> bool {
+        let (mut pending, mut seen) = (vec![&self.member.value], FxHashSet::default());
+        while let Some(node) = pending.pop().filter(|_| seen.len() < MOST_TYPES) {
+            for layer in layers(node, self.root).filter(|layer| seen.insert(&layer.span)) {
+                if is_declared_secure(layer) {
+                    return true;
+                }
+                let listed = ["properties", "prefixItems"].into_iter().filter_map(|key| layer.get(key));
+                let listed = listed.chain(layer.get("discriminator").and_then(|rule| rule.get("mapping")));
+                pending.extend(
+                    listed
+                        .flat_map(|list| list.items().iter().chain(list.members().iter().map(|member| &member.value))),
+                );
+                pending.extend(["items", "additionalProperties"].into_iter().filter_map(|key| layer.get(key)));
+            }
+        }
+        false
     }
 
     fn get(&self, key: &str) -> Option<&Node> {
-        crate::arm::types::layers(&self.member.value, self.root).find_map(|layer| layer.get(key))
+        layers(&self.member.value, self.root).find_map(|layer| layer.get(key))
     }
 
     fn declared_type(&self) -> String {
@@ -40,6 +61,7 @@ impl Declared<'_> {
 
     pub fn field(&self, given: Option<&Node>, options: &Options) -> Field {
         let declared_type = self.declared_type();
+        let is_text = declared_type.ends_with("string");
         let allowed = self.get("allowedValues").filter(|list| list.span.text().len() <= LONGEST_CHOICES);
         let allowed = allowed.map_or(&[][..], Node::items).iter();
         let (allowed, bounds) =
@@ -57,8 +79,9 @@ impl Declared<'_> {
             declaration: self.member.value.span.clone(),
             bounds,
             description: description(&self.member.value).to_owned(),
-            is_secure: self.is_secure(),
-            is_text: declared_type.ends_with("string"),
+            is_secure: self.is_declared_secure()
+                || is_taken_for_secret(self.name(), is_text && allowed.is_empty(), options),
+            is_text,
             is_collection: declared_type == "array" || declared_type.ends_with("object"),
             allowed,
             typed: typed_for(self.name(), options),

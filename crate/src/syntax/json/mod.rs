@@ -51,7 +51,7 @@ pub fn parse_fragment(span: &Span) -> Parsed {
 pub fn string_at(span: &Span) -> Option<String> {
     let mut parser = Parser::new(span);
     let text = span.text().starts_with(['"', '\'']).then(|| parser.string())?;
-    (parser.error.is_none() && parser.rest().is_empty()).then(|| text.as_str().to_owned())
+    (parser.error.is_none() && parser.rest().is_empty()).then(|| text.to_string())
 }
 
 /// Where `part` of the string `text` stands, if `span` spells that string.

@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
         let value = match word {
             "true" | "false" => Some(Value::Bool(word == "true")),
             "null" | "undefined" => Some(Value::Null),
-            "NaN" | "Infinity" | "-Infinity" => word.parse().ok().map(Value::Float),
+            "NaN" | "Infinity" | "-Infinity" => word.parse::<f64>().ok().map(Value::from),
             _ => number(word),
         };
         value.unwrap_or_else(|| {
@@ -138,7 +138,11 @@ impl<'a> Parser<'a> {
             self.at = plain.end;
             if self.text.as_bytes()[self.at] == quote {
                 self.at += 1;
-                return if decoded.is_empty() { self.span.share(plain) } else { (decoded + &self.text[plain]).into() };
+                return if decoded.is_empty() {
+                    self.span.share(plain).into()
+                } else {
+                    (decoded + &self.text[plain]).into()
+                };
             }
             let Some((character, length)) = unescape(self.rest()) else {
                 self.fail_at_escape();

@@ -30,10 +30,10 @@ pub fn number(word: &str) -> Option<Value> {
         return None;
     }
     if let Some(hexadecimal) = word.strip_prefix("0x").or(word.strip_prefix("0X")) {
-        return u64::from_str_radix(hexadecimal, 16).ok().map(|bits| Value::Int(bits as i64));
+        return u64::from_str_radix(hexadecimal, 16).ok().map(|bits| Value::from(bits as i64));
     }
     if word.len() > 1 && word.starts_with('0') && word.as_bytes()[1].is_ascii_digit() {
-        return i64::from_str_radix(word, 8).ok().map(Value::Int);
+        return i64::from_str_radix(word, 8).ok().map(Value::from);
     }
-    word.parse().map(Value::Int).ok().or_else(|| word.parse().map(Value::Float).ok())
+    word.parse::<i64>().map(Value::from).ok().or_else(|| word.parse::<f64>().map(Value::from).ok())
 }

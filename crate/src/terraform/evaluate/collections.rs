@@ -7,7 +7,7 @@ use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::terraform::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::terraform::{convert, json};
-use crate::value::{Kind, SharedStr, Value};
+use crate::value::{Kind, SharedStr, Text, Value};
 use crate::wording::quoted;
 
 impl Evaluator<'_> {
@@ -51,7 +51,11 @@ impl Evaluator<'_> {
         let name = self.evaluate(key, scope)?;
         self.spend(RECORD + name.measure().weight, &key.span)?;
         let name = convert::to_string(&name).ok_or_else(|| mismatch("a key", "a string", &name, &key.span))?;
-        Ok(name.as_str().map(|name| self.state.origins.key(name, &key.span, &value.span)))
+        Ok(if let Value::String(name) = &name {
+            Some(self.state.origins.key(name, &key.span, &value.span))
+        } else {
+            None
+        })
     }
 
     /// Visits each member. False if they are unknown.
@@ -111,7 +115,7 @@ impl Evaluator<'_> {
             [only] => Ok(only.clone()),
             _ => {
                 let label = "make it differ, or gather the values with `...`";
-                Err(failure(format!("two items give the key {}", quoted(&group[0].0)), &key.span, label))
+                Err(failure(format!("two items give the key {}", quoted(Text::from(&group[0].0))), &key.span, label))
             }
         };
         let members = members.chunk_by(|(left, _), (right, _)| left == right).map(gather).collect::<Outcome<_>>()?;

@@ -8,6 +8,8 @@ mod traversal;
 
 use std::cell::{Cell, RefCell};
 
+use rustc_hash::FxHashSet;
+
 pub use origins::{Origin, Origins};
 
 use super::paths::Files;
@@ -17,6 +19,8 @@ use crate::arm::watch::{Sighting, Watch};
 use crate::budget::{Budget, Exhausted};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
+use crate::lost_characters::{has_lost, with_holes};
+use crate::secrets::{SecureTexts, Securing};
 use crate::source::Span;
 use crate::value::{Hole, Kind, Value};
 use crate::wording::quoted;
@@ -36,6 +40,7 @@ pub struct Evaluator<'a> {
     pub folder: &'a str,
     pub is_strict: bool,
     pub watch: Option<&'a Watch>,
+    pub secure_texts: &'a SecureTexts,
     pub state: State,
 }
 
@@ -45,6 +50,8 @@ pub struct State {
     pub origins: Origins,
     /// Warnings and notes. An error is an expression's outcome.
     pub advice: RefCell<Vec<Diagnostic>>,
+    /// The paths of the files that were asked for.
+    pub reads: RefCell<FxHashSet<String>>,
     depth: Cell<usize>,
     serial: Cell<usize>,
 }
@@ -110,6 +117,7 @@ impl Evaluator<'_> {
 
     fn form(&self, expr: &Expr, scope: Scope) -> Outcome {
         match &expr.form {
+            Form::Literal(Value::String(text)) if has_lost(text) => Ok(with_holes(text, &expr.span).into()),
             Form::Literal(value) => Ok(value.clone()),
             Form::Template(parts) => self.template(parts, &expr.span, scope),
             Form::Variable(name) => self.reference(name, &[], &expr.span, scope),
@@ -162,6 +170,16 @@ impl Evaluator<'_> {
         let outcome = self.evaluate(expr, scope);
         self.state.advice.borrow_mut().extract_if(before.., |advice| advice.severity != Severity::Note).for_each(drop);
         outcome
+    }
+
+    /// For the values that are made at `place`.
+    pub fn securing<'a>(&'a self, place: &'a Span) -> Securing<'a> {
+        Securing {
+            texts: self.secure_texts,
+            budget: &self.state.budget,
+            place,
+            on_replacing: Some(&self.state.origins),
+        }
     }
 
     pub fn advise(&self, advice: Diagnostic) {

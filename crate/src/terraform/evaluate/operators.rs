@@ -21,8 +21,10 @@ impl Evaluator<'_> {
     /// A boolean, known or not.
     pub fn condition(&self, expr: &Expr, scope: Scope) -> Outcome {
         match self.evaluate(expr, scope)? {
-            Value::Int(number) if self.dialect == Dialect::Old => Ok(Value::Bool(number != 0)),
-            Value::String(text) if self.dialect == Dialect::Old => truth(&text.to_lowercase().into(), &expr.span),
+            Value::Int(number, _) if self.dialect == Dialect::Old => Ok(Value::Bool(number != 0)),
+            Value::String(text) if self.dialect == Dialect::Old => {
+                truth(&Value::from(text.to_lowercase()).as_secure_as(&Value::String(text)), &expr.span)
+            }
             value => truth(&value, &expr.span),
         }
     }
@@ -93,9 +95,9 @@ impl Evaluator<'_> {
         };
         let whole = left.as_int().zip(right.as_int());
         let compute = |exact: fn(i64, i64) -> Option<i64>, rounded: f64| {
-            whole.and_then(|(left, right)| exact(left, right)).map_or_else(|| convert::number(rounded), Value::Int)
+            whole.and_then(|(left, right)| exact(left, right)).map_or_else(|| convert::number(rounded), Value::from)
         };
-        Ok(match operator {
+        let result = match operator {
             "<" => Value::Bool(first < second),
             "<=" => Value::Bool(first <= second),
             ">" => Value::Bool(first > second),
@@ -103,14 +105,15 @@ impl Evaluator<'_> {
             "+" => compute(i64::checked_add, first + second),
             "-" => compute(i64::checked_sub, first - second),
             "*" => compute(i64::checked_mul, first * second),
-            "%" if second == 0.0 => left,
+            "%" if second == 0.0 => left.clone(),
             "%" => compute(i64::checked_rem, first % second),
             _ if second != 0.0 && self.dialect == Dialect::Old => compute(i64::checked_div, first / second),
             _ if first == 0.0 && second == 0.0 => {
                 return Err(failure("zero cannot be divided by zero", operands[1].1, "this is 0"));
             }
             _ => convert::number(first / second),
-        })
+        };
+        Ok(self.securing(operands[0].1).result(result, &[left, right], false))
     }
 
     pub(super) fn conditional(&self, [condition, then, otherwise]: &[Expr; 3], scope: Scope) -> Outcome {

@@ -8,12 +8,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::secrets::Replacing;
 use crate::sorting::Sorting;
 use crate::source::Span;
 use crate::syntax::{Content, Member, Node};
 use crate::terraform::convert;
 use crate::terraform::syntax::SourceMap;
-use crate::value::{Hole, Kind, SharedStr, Value};
+use crate::value::{Hole, Kind, SharedStr, Text, Value};
 
 #[derive(Clone)]
 pub enum Origin {
@@ -51,6 +52,12 @@ fn address(value: &Value) -> Option<*const ()> {
     }
 }
 
+impl Replacing for Origins {
+    fn replace(&self, plain: &Value, secure: &Value) {
+        self.of(plain).into_iter().for_each(|origin| drop(self.record(secure.clone(), origin)));
+    }
+}
+
 impl Origins {
     /// `value` must be new.
     pub fn record(&self, value: Value, origin: Origin) -> Value {
@@ -68,8 +75,9 @@ impl Origins {
         self.record(value, Origin::Text(Rc::new(map)))
     }
 
-    pub fn key(&self, name: &str, span: &Span, value_span: &Span) -> SharedStr {
-        let key: SharedStr = name.into();
+    pub fn key(&self, name: &SharedStr, span: &Span, value_span: &Span) -> SharedStr {
+        // A copy, so that it has an address of its own.
+        let key = Text::from(name).spelled();
         self.record(Value::String(key.clone()), Origin::Key { span: span.clone(), value_span: value_span.clone() });
         key
     }
@@ -84,7 +92,7 @@ impl Origins {
             return map;
         }
         let mut map = SourceMap::empty(fallback);
-        map.push_computed(value.measure().weight, fallback);
+        map.push_computed(value.measure().weight, fallback, value.has_secret());
         Rc::new(map)
     }
 

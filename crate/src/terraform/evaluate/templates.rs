@@ -2,10 +2,11 @@
 
 use super::{Evaluator, Names, Origin, Outcome, RECORD, Scope, mismatch};
 use crate::limits;
+use crate::lost_characters::{LOST, has_lost, with_holes};
 use crate::source::Span;
 use crate::terraform::convert;
 use crate::terraform::syntax::{self, Form, Part, SourceMap, Step};
-use crate::value::{Hole, Kind, Object, StandIns, Text, Value};
+use crate::value::{Hole, Kind, Object, Piece, StandIns, Text, Value};
 
 /// What a stretch is charged for its place in the map.
 const RUN: usize = 32;
@@ -53,7 +54,9 @@ impl Evaluator<'_> {
             Object::of([]).with_rest(Some(Hole::derived("vars", std::slice::from_ref(variables), None).into()));
         let names = if let Value::Object(variables) = variables { variables } else { &unknown };
         let Form::Template(parts) = &parsed.form else { return Ok(template.clone()) };
-        self.deeper(place, &mut || self.template(parts, map.whole(), Scope { names: Some(names), bindings: None }))
+        let scope = Scope { names: Some(names), bindings: None };
+        let rendered = self.deeper(place, &mut || self.template(parts, map.whole(), scope))?;
+        Ok(self.securing(place).result(rendered, std::slice::from_ref(template), false))
     }
 
     fn render(&self, parts: &[Part], scope: Scope, out: &mut Rendering) -> Outcome<()> {
@@ -92,9 +95,30 @@ impl Evaluator<'_> {
 
     fn write(&self, text: &str, span: &Span, out: &mut Rendering) -> Outcome<()> {
         self.grow(text.len(), span, out)?;
-        out.text.push_str(text);
-        out.map.push_text(text, span);
+        if !has_lost(text) {
+            out.text.push_str(text);
+            out.map.push_text(text, span);
+            return Ok(());
+        }
+        let mut at = 0;
+        for piece in with_holes(text, span).pieces() {
+            self.grow(RECORD, span, out)?;
+            let length = if let Piece::Known(known) = piece { known.len() } else { LOST.len() };
+            let place = if span.text().len() == text.len() { span.slice(at..at + length) } else { span.clone() };
+            match piece {
+                Piece::Known(known) => self.write(known, &place, out)?,
+                Piece::Hole(hole) => self.interpolate(&Value::Unknown(hole.clone()), &place, out)?,
+            }
+            at += length;
+        }
         Ok(())
+    }
+
+    /// The text of a file as it stands.
+    pub fn file_text(&self, file: &Span) -> Outcome {
+        let mut rendering = Rendering { text: Text::default(), map: SourceMap::empty(file), size: 0 };
+        self.write(file.text(), file, &mut rendering)?;
+        Ok(self.state.origins.text(rendering.text.into(), rendering.map))
     }
 
     fn write_unknown(&self, cause: &Span, out: &mut Rendering) -> Outcome<()> {
@@ -106,13 +130,13 @@ impl Evaluator<'_> {
             .ok_or_else(|| mismatch("what goes into a string", "a string, a number or a boolean", value, span))?;
         self.grow(text.weight(), span, out)?;
         let length = StandIns::length_of(&text);
-        match self.state.origins.of(value) {
+        match self.state.origins.of(value).filter(|_| !self.secure_texts.covers(value)) {
             // A piece of JSON keeps its own places. Any other value is best known by the text that asks for it.
             Some(Origin::Text(map)) if map.run_count() > 0 && text.known_parts().any(|part| part.contains('"')) => {
                 self.spend(map.run_count() * RUN, span)?;
                 out.map.push_part(&map, 0..length);
             }
-            _ => out.map.push_computed(length, span),
+            _ => out.map.push_computed(length, span, text.is_secure()),
         }
         out.text.push(&text);
         Ok(())

@@ -2,10 +2,11 @@
 
 use super::{Evaluator, Outcome, Scope, failure, mismatch};
 use crate::diagnostic::Fix;
+use crate::lost_characters::may_be_same;
 use crate::source::Span;
 use crate::terraform::convert::{self, is_unknown};
 use crate::terraform::syntax::{Dialect, Step};
-use crate::value::{Hole, Kind, Value};
+use crate::value::{Hole, Kind, Text, Value};
 use crate::wording::{closest, counted, listed, quoted};
 
 impl Evaluator<'_> {
@@ -54,7 +55,7 @@ impl Evaluator<'_> {
                 Some(index) => {
                     usize::try_from(index).ok().and_then(|index| items.get(index)).cloned().ok_or_else(|| {
                         failure(
-                            format!("there is no item {index}"),
+                            format!("there is no item {}", Value::from(index).as_secure_as(key)),
                             place,
                             format!("the list has {}", counted(items.len(), "item")),
                         )
@@ -75,17 +76,25 @@ impl Evaluator<'_> {
                 match (object.get_exactly(name), object.rest()) {
                     (Some(member), _) => Ok(member.clone()),
                     (None, Some(rest)) => unknown(&Value::Unknown(rest.clone())),
+                    (None, None) if object.iter().any(|(own, _)| may_be_same(own, name)) => unknown(container),
                     (None, None) => {
                         self.spend(64 * object.iter().len(), place)?;
                         let keys = || object.iter().map(|(key, _)| &**key);
                         let label = match object.iter().len() {
                             0 => "the map is empty".to_owned(),
-                            _ => format!("the map has {}", listed(keys().map(quoted))),
+                            _ => {
+                                format!("the map has {}", listed(object.iter().map(|(key, _)| quoted(Text::from(key)))))
+                            }
                         };
                         let meant = closest(name, keys()).filter(|_| place.text().trim_matches('"') == name);
                         let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(name, meant)));
                         Err(Box::new(
-                            failure(format!("there is no member {}", quoted(name)), place, label).with_fixes(fix),
+                            failure(
+                                format!("there is no member {}", quoted(convert::to_text(key).unwrap_or_default())),
+                                place,
+                                label,
+                            )
+                            .with_fixes(fix),
                         ))
                     }
                 }

@@ -8,14 +8,18 @@ pub const FUNCTIONS: &[Function] = &[
     function("tostring", (1, 1), STRING, |arguments| primitive(arguments, convert::to_string, "a string")),
     function("tonumber", (1, 1), NUMBER, |arguments| primitive(arguments, convert::to_number, "a number")),
     function("tobool", (1, 1), BOOL, |arguments| primitive(arguments, convert::to_bool, "true or false")),
-    function("tolist", (1, 1), LIST, |arguments| unless_null(arguments, to_list)),
+    function("tolist", (1, 1), LIST, |arguments| unless_null(arguments, to_list)).keeping_members(),
     function("toset", (1, 1), LIST, |arguments| {
         unless_null(arguments, |arguments| arguments.set_of(arguments.list(0)?.to_vec()))
+    })
+    .keeping_members(),
+    function("tomap", (1, 1), MAP, |arguments| unless_null(arguments, to_map)).keeping_members(),
+    function("sensitive", (1, 1), ANY, |arguments| {
+        Ok(arguments.evaluator.securing(arguments.span).whole(&arguments.values[0]))
     }),
-    function("tomap", (1, 1), MAP, |arguments| unless_null(arguments, to_map)),
-    function("sensitive", (1, 1), ANY, unchanged),
-    function("nonsensitive", (1, 1), ANY, unchanged),
-    function("ephemeralasnull", (1, 1), ANY, unchanged),
+    // It lets Terraform show a value, which is no reason for a link or a log to.
+    function("nonsensitive", (1, 1), ANY, unchanged).marking_secrets(),
+    function("ephemeralasnull", (1, 1), ANY, unchanged).marking_secrets(),
 ];
 
 fn unchanged(arguments: &Arguments) -> Outcome {

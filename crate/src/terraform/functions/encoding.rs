@@ -7,13 +7,12 @@ use uuid::Uuid;
 
 use super::{ANY, Arguments, Function, LIST, Outcome, STRING, Stop, function};
 use crate::terraform::convert;
-use crate::terraform::evaluate::Origin;
 use crate::terraform::json::{self, Document};
 use crate::value::Value;
 
 pub const FUNCTIONS: &[Function] = &[
-    function("jsonencode", (1, 1), STRING, json_encode),
-    function("jsondecode", (1, 1), ANY, json_decode),
+    function("jsonencode", (1, 1), STRING, json_encode).marking_secrets(),
+    function("jsondecode", (1, 1), ANY, json_decode).marking_secrets(),
     function("base64encode", (1, 1), STRING, |arguments| Ok(BASE64_STANDARD.encode(&*arguments.str(0)?).into())),
     function("base64decode", (1, 1), STRING, base64_decode),
     function("urlencode", (1, 1), STRING, url_encode),
@@ -27,7 +26,7 @@ fn json_encode(arguments: &Arguments) -> Outcome {
 
 fn json_decode(arguments: &Arguments) -> Outcome {
     let (string, origins) = (&arguments.values[0], &arguments.evaluator.state.origins);
-    if let Some(Origin::Encoded { value, .. }) = origins.of(string) {
+    if let Some((value, _)) = json::decoded(arguments.evaluator, string) {
         return Ok(value);
     }
     arguments.text(0)?;

@@ -10,7 +10,7 @@ use crate::terraform::codes;
 use crate::terraform::evaluate::Evaluator;
 use crate::terraform::paths::{base_name, join};
 use crate::terraform::syntax::SourceMap;
-use crate::value::{Hole, Text, Value};
+use crate::value::{Hole, MASK, Text, Value};
 use crate::wording::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -18,8 +18,8 @@ pub const FUNCTIONS: &[Function] = &[
     function("filebase64", (1, 1), STRING, file_base64),
     function("fileexists", (1, 1), BOOL, file_exists),
     function("fileset", (2, 2), LIST, file_set),
-    function("templatefile", (2, 2), ANY, |arguments| render(arguments, &file(arguments)?)),
-    function("templatestring", (2, 2), ANY, |arguments| render(arguments, &arguments.values[0])),
+    function("templatefile", (2, 2), ANY, template_file).marking_secrets(),
+    function("templatestring", (2, 2), ANY, |arguments| render(arguments, &arguments.values[0])).marking_secrets(),
     function("basename", (1, 1), STRING, base),
     function("dirname", (1, 1), STRING, directory),
     function("abspath", (1, 1), STRING, absolute),
@@ -29,10 +29,14 @@ pub const FUNCTIONS: &[Function] = &[
 /// The text of the file at `path`, which is asked for at `place`.
 /// None if the path is unknown, the file is not here, or the budget is spent.
 pub fn read_file(evaluator: &Evaluator, path: &Text, place: &Span) -> Option<Value> {
-    let path = workspace_path(evaluator, path)?;
+    evaluator.file_text(find_file(evaluator, path, place)?).ok()
+}
+
+fn find_file<'a>(evaluator: &Evaluator<'a>, path: &Text, place: &Span) -> Option<&'a Span> {
+    let (is_secure, path) = (path.is_secure(), workspace_path(evaluator, path)?);
+    evaluator.state.reads.borrow_mut().insert(path.clone());
     if let Some(file) = evaluator.files.read(&path) {
-        evaluator.spend(file.text().len(), place).ok()?;
-        return Some(evaluator.state.origins.text(file.text().into(), SourceMap::of(file)));
+        return Some(file);
     }
     // It may well be on the person's disk. A key or a script is seldom worth adding; a template is.
     let may_be_template = ["json", ".tpl", ".tftpl", ".tmpl"].iter().any(|mark| base_name(&path).contains(mark));
@@ -41,8 +45,8 @@ pub fn read_file(evaluator: &Evaluator, path: &Text, place: &Span) -> Option<Val
         (false, true) => Severity::Warning,
         (false, false) => Severity::Note,
     };
-    let advice =
-        Diagnostic::new(severity, codes::TERRAFORM_FILE_MISSING, format!("{} is not among the files", quoted(&path)));
+    let message = format!("{} is not among the files", quoted(if is_secure { MASK } else { &path }));
+    let advice = Diagnostic::new(severity, codes::TERRAFORM_FILE_MISSING, message);
     evaluator.advise(advice.with_label(place, "add that file; until then its text is unknown"));
     None
 }
@@ -51,7 +55,7 @@ const WORKING_FOLDER: &str = "path.cwd";
 
 /// Where the working folder lies is unknown, but a path that starts with it leads into the workspace.
 fn workspace_path(evaluator: &Evaluator, path: &Text) -> Option<String> {
-    let spelled = path.to_string();
+    let spelled = path.spelled();
     let relative = spelled.strip_prefix(&format!("{{{WORKING_FOLDER}}}")).filter(|_| path.pieces().len() <= 2);
     Some(join(evaluator.folder, relative.or(path.as_str())?))
 }
@@ -61,12 +65,19 @@ fn file(arguments: &Arguments) -> Outcome {
 }
 
 fn file_base64(arguments: &Arguments) -> Outcome {
-    Ok(BASE64_STANDARD.encode(file(arguments)?.as_str().unwrap_or_default()).into())
+    Ok(BASE64_STANDARD.encode(file(arguments)?.as_str().ok_or(Stop::Unknown)?).into())
+}
+
+/// Its text is taken without holes for lost characters, which rendering makes.
+fn template_file(arguments: &Arguments) -> Outcome {
+    let file = find_file(arguments.evaluator, &arguments.text(0)?, arguments.span).ok_or(Stop::Unknown)?;
+    render(arguments, &arguments.evaluator.state.origins.text(file.text().into(), SourceMap::of(file)))
 }
 
 /// Unless the workspace is all there is, a file that is not here may yet be on the person's disk.
 fn file_exists(arguments: &Arguments) -> Outcome {
     let path = workspace_path(arguments.evaluator, &arguments.text(0)?).ok_or(Stop::Unknown)?;
+    arguments.evaluator.state.reads.borrow_mut().insert(path.clone());
     let is_here = arguments.evaluator.files.find(&path).is_some();
     if is_here || arguments.evaluator.is_strict { Ok(is_here.into()) } else { Err(Stop::Unknown) }
 }

@@ -8,34 +8,35 @@ use crate::terraform::{convert, json};
 use crate::value::{Kind, Value, all_true};
 
 pub const FUNCTIONS: &[Function] = &[
-    function("length", (1, 1), NUMBER, length).picking(),
-    function("list", (0, MANY), LIST, |arguments| Ok(arguments.values.to_vec().into())),
-    function("concat", (1, MANY), LIST, concat),
-    function("element", (2, 2), ANY, element).picking(),
+    function("length", (1, 1), NUMBER, length).picking().keeping_members(),
+    function("list", (0, MANY), LIST, |arguments| Ok(arguments.values.to_vec().into())).keeping_members(),
+    function("concat", (1, MANY), LIST, concat).keeping_members(),
+    function("element", (2, 2), ANY, element).picking().keeping_members(),
     function("contains", (2, 2), BOOL, |arguments| Ok(position(arguments, false)?.is_some().into())),
     function("index", (2, 2), NUMBER, index),
-    function("coalesce", (1, MANY), ANY, coalesce),
-    function("coalescelist", (1, MANY), LIST, coalesce_list),
-    function("compact", (1, 1), LIST, compact),
-    function("distinct", (1, 1), LIST, distinct),
-    function("flatten", (1, 1), LIST, flatten),
-    function("reverse", (1, 1), LIST, |arguments| Ok(arguments.list(0)?.iter().rev().cloned().collect())),
-    function("slice", (3, 3), LIST, slice),
-    function("chunklist", (2, 2), LIST, chunks),
-    function("sort", (1, 1), LIST, sort),
-    function("one", (1, 1), ANY, one),
+    function("coalesce", (1, MANY), ANY, coalesce).keeping_members(),
+    function("coalescelist", (1, MANY), LIST, coalesce_list).keeping_members(),
+    function("compact", (1, 1), LIST, compact).keeping_members(),
+    function("distinct", (1, 1), LIST, distinct).keeping_members(),
+    function("flatten", (1, 1), LIST, flatten).keeping_members(),
+    function("reverse", (1, 1), LIST, |arguments| Ok(arguments.list(0)?.iter().rev().cloned().collect()))
+        .keeping_members(),
+    function("slice", (3, 3), LIST, slice).keeping_members(),
+    function("chunklist", (2, 2), LIST, chunks).keeping_members(),
+    function("sort", (1, 1), LIST, sort).keeping_members(),
+    function("one", (1, 1), ANY, one).keeping_members(),
     function("alltrue", (1, 1), BOOL, |arguments| Ok(all_are(arguments, true)?.into())),
     function("anytrue", (1, 1), BOOL, |arguments| Ok((!all_are(arguments, false)?).into())),
-    function("matchkeys", (3, 3), LIST, match_keys),
-    function("setunion", (1, MANY), LIST, |arguments| arguments.set_of(joined(arguments)?)),
-    function("setintersection", (1, MANY), LIST, |arguments| filter_set(arguments, true)),
-    function("setsubtract", (2, 2), LIST, |arguments| filter_set(arguments, false)),
-    function("setproduct", (2, MANY), LIST, product),
+    function("matchkeys", (3, 3), LIST, match_keys).keeping_members(),
+    function("setunion", (1, MANY), LIST, |arguments| arguments.set_of(joined(arguments)?)).keeping_members(),
+    function("setintersection", (1, MANY), LIST, |arguments| filter_set(arguments, true)).keeping_members(),
+    function("setsubtract", (2, 2), LIST, |arguments| filter_set(arguments, false)).keeping_members(),
+    function("setproduct", (2, MANY), LIST, product).keeping_members(),
 ];
 
 /// Equal for known values that are equal once they share a type.
 fn identity(value: &Value) -> String {
-    json::encode(&convert::to_string(value).unwrap_or_else(|| value.clone())).to_string()
+    json::encode(&convert::to_string(value).unwrap_or_else(|| value.clone())).spelled().to_string()
 }
 
 fn length(arguments: &Arguments) -> Outcome {

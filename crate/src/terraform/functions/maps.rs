@@ -7,13 +7,17 @@ use crate::terraform::convert;
 use crate::value::{Hole, SharedStr, Value};
 
 pub const FUNCTIONS: &[Function] = &[
-    function("lookup", (2, 3), ANY, lookup).picking(),
-    function("merge", (0, MANY), MAP, merge),
-    function("keys", (1, 1), LIST, |arguments| listed(arguments, |key, _| Value::String(key.clone()))).picking(),
-    function("values", (1, 1), LIST, |arguments| listed(arguments, |_, value| value.clone())).picking(),
-    function("map", (0, MANY), MAP, map),
-    function("zipmap", (2, 2), MAP, zip),
-    function("transpose", (1, 1), MAP, transpose),
+    function("lookup", (2, 3), ANY, lookup).picking().keeping_members(),
+    function("merge", (0, MANY), MAP, merge).keeping_members(),
+    function("keys", (1, 1), LIST, |arguments| listed(arguments, |key, _| Value::String(key.clone())))
+        .picking()
+        .keeping_members(),
+    function("values", (1, 1), LIST, |arguments| listed(arguments, |_, value| value.clone()))
+        .picking()
+        .keeping_members(),
+    function("map", (0, MANY), MAP, map).keeping_members(),
+    function("zipmap", (2, 2), MAP, zip).keeping_members(),
+    function("transpose", (1, 1), MAP, transpose).keeping_members(),
 ];
 
 /// The list shares its items with the map, so only their number is charged.

@@ -33,6 +33,33 @@ struct Function {
     /// It takes parts of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
     /// may then look itself up in the collection that it comes from.
     only_picks: bool,
+    secrets: Secrets,
+}
+
+/// What becomes of the secrets in a function's arguments.
+#[derive(Clone, Copy, PartialEq)]
+enum Secrets {
+    /// They make all of its result secure.
+    Spread,
+    /// It only moves, picks or counts the members of collections, so a secure member makes no other one secure.
+    StayInMembers,
+    /// It keeps the places of the text that it is given, and with them which stretches are secure.
+    StayInPlace,
+    /// It marks the secure parts of its result itself, so that one secret does not hide a whole template.
+    AreMarked,
+}
+
+impl Secrets {
+    fn pass_on(self, result: Value, arguments: &[Value], evaluator: &Evaluator, span: &Span) -> Value {
+        let has_places =
+            || !evaluator.secure_texts.covers(&arguments[0]) && evaluator.state.origins.of(&result).is_some();
+        match self {
+            _ if !arguments.iter().any(Value::has_secret) => result,
+            Secrets::AreMarked => result,
+            Secrets::StayInPlace if has_places() => evaluator.securing(span).in_part(&result),
+            _ => evaluator.securing(span).result(result, arguments, self == Secrets::StayInMembers),
+        }
+    }
 }
 
 const fn function(
@@ -41,12 +68,24 @@ const fn function(
     gives: Option<Kind>,
     body: fn(&Arguments) -> Outcome,
 ) -> Function {
-    Function { name, arity, gives, body, only_picks: false }
+    Function { name, arity, gives, body, only_picks: false, secrets: Secrets::Spread }
 }
 
 impl Function {
     const fn picking(self) -> Function {
         Function { only_picks: true, ..self }
+    }
+
+    const fn keeping_members(self) -> Function {
+        Function { secrets: Secrets::StayInMembers, ..self }
+    }
+
+    const fn keeping_places(self) -> Function {
+        Function { secrets: Secrets::StayInPlace, ..self }
+    }
+
+    const fn marking_secrets(self) -> Function {
+        Function { secrets: Secrets::AreMarked, ..self }
     }
 
     fn check_arity(&self, given: usize, place: &Span) -> evaluate::Outcome<()> {
@@ -122,12 +161,17 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
         Ok(Hole::call(name, &values, kind).into())
     };
     match (function.body)(&Arguments { evaluator, call, span, values: &values }) {
-        Ok(value) if only_picks => Ok(value),
-        Ok(value) => evaluator.spend(value.measure().weight, span).map(|()| value),
+        Ok(value) => {
+            evaluator.spend(if only_picks { 0 } else { value.measure().weight }, span)?;
+            Ok(function.secrets.pass_on(value, &values, evaluator, span))
+        }
         Err(Stop::Unknown) => unknown(function.gives),
         // The functions of 0.11 took much that today's refuse, and it is today's that are modelled.
         Err(Stop::Refused(_)) if evaluator.dialect == Dialect::Old => unknown(None),
-        Err(Stop::Refused(fault) | Stop::Failed(fault)) => Err(fault),
+        Err(Stop::Refused(fault) | Stop::Failed(fault)) => {
+            values.iter().for_each(|value| evaluator.securing(span).before_quoting(value));
+            Err(fault)
+        }
     }
 }
 

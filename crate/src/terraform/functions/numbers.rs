@@ -36,7 +36,7 @@ fn sum(arguments: &Arguments) -> Outcome {
 
 fn parse_integer(arguments: &Arguments) -> Outcome {
     let (text, base @ 2..=36) = (arguments.str(0)?, arguments.int(1)?) else { return Err(Stop::Unknown) };
-    i64::from_str_radix(&text, base as u32).map(Value::Int).map_err(|error| match error.kind() {
+    i64::from_str_radix(&text, base as u32).map(Value::from).map_err(|error| match error.kind() {
         PosOverflow | NegOverflow => Stop::Unknown,
         _ => arguments.invalid(0, &format!("cannot read this as a number in base {base}")),
     })

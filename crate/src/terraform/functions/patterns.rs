@@ -8,7 +8,7 @@ use crate::terraform::syntax::SourceMap;
 use crate::value::{Hole, Piece, StandIns, Text, Value};
 
 pub const FUNCTIONS: &[Function] = &[
-    function("replace", (3, 3), STRING, replace),
+    function("replace", (3, 3), STRING, replace).keeping_places(),
     function("regex", (2, 2), ANY, first_match),
     function("regexall", (2, 2), LIST, all_matches),
 ];
@@ -100,7 +100,11 @@ fn replace_text(arguments: &Arguments, needle: &str) -> Outcome {
                 for (index, part) in known.split(needle).enumerate() {
                     if index > 0 {
                         replaced.push(&replacement);
-                        map.push_computed(StandIns::length_of(&replacement), &places.locate(at..at + needle.len()));
+                        map.push_computed(
+                            StandIns::length_of(&replacement),
+                            &places.locate(at..at + needle.len()),
+                            replacement.is_secure(),
+                        );
                         at += needle.len();
                     }
                     replaced.push_str(part);

@@ -12,8 +12,9 @@ pub const FUNCTIONS: &[Function] = &[
     function("lower", (1, 1), STRING, |arguments| recase(arguments, str::to_lowercase)),
     function("upper", (1, 1), STRING, |arguments| recase(arguments, str::to_uppercase)),
     function("title", (1, 1), STRING, title),
-    function("chomp", (1, 1), STRING, |arguments| cut(arguments, &|text| text.trim_end_matches(['\r', '\n']))),
-    function("trimspace", (1, 1), STRING, |arguments| cut(arguments, &str::trim)),
+    function("chomp", (1, 1), STRING, |arguments| cut(arguments, &|text| text.trim_end_matches(['\r', '\n'])))
+        .keeping_places(),
+    function("trimspace", (1, 1), STRING, |arguments| cut(arguments, &str::trim)).keeping_places(),
     function("trim", (2, 2), STRING, trim),
     function("trimprefix", (2, 2), STRING, trim_prefix),
     function("trimsuffix", (2, 2), STRING, trim_suffix),

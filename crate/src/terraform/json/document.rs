@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 use crate::syntax::{Content, Member, Node, json};
 use crate::terraform::convert;
-use crate::terraform::evaluate::{Evaluator, Origin};
+use crate::terraform::evaluate::Evaluator;
 use crate::terraform::syntax::SourceMap;
 use crate::value::{Hole, Piece, StandIns, Text, Value};
 
@@ -34,16 +34,19 @@ impl Document {
         else {
             return unknown();
         };
-        if let Some(Origin::Encoded { value, argument }) = origins.of(string) {
+        if let Some((value, argument)) = super::decoded(evaluator, string) {
             return Document { root: origins.to_node(&value, &argument), fault: None };
         }
-        let reader = Reader::new(&text, origins.source_map(string, place));
+        let reader = Reader::new(evaluator, string, &text, place);
         let json::Parsed { root, error } = json::parse(&reader.spelled.slice(reader.mark_length()..usize::MAX));
         let strict_error = serde_json::from_str::<IgnoredAny>(reader.spelled.text()).err();
         match (error, strict_error) {
             // A hole between the values may hold any number of them, and their commas.
             (Some(_), _) | (_, Some(_)) if !reader.bare_holes.is_empty() => unknown(),
-            (Some(error), _) => Document { fault: Some(reader.relocate(error)), ..unknown() },
+            (Some(error), _) => {
+                evaluator.securing(place).before_quoting(string);
+                Document { fault: Some(reader.relocate(error)), ..unknown() }
+            }
             (None, strict_error) => {
                 let fault = strict_error.map(|error| strictness::explain(&error, reader.spelled.text(), &reader.map));
                 Document { root: reader.node(&root), fault }
@@ -57,7 +60,10 @@ impl Document {
 }
 
 /// Reads a text in which each hole is spelled as a stand-in, or outside strings as `null`, which is just as long.
-struct Reader {
+struct Reader<'a> {
+    evaluator: &'a Evaluator<'a>,
+    /// If not, only what secure values have filled in is secure.
+    is_all_secure: bool,
     spelled: Span,
     map: Rc<SourceMap>,
     stand_ins: StandIns,
@@ -65,8 +71,8 @@ struct Reader {
     bare_holes: FxHashMap<usize, Hole>,
 }
 
-impl Reader {
-    fn new(text: &Text, map: Rc<SourceMap>) -> Reader {
+impl<'a> Reader<'a> {
+    fn new(evaluator: &'a Evaluator<'a>, string: &Value, text: &Text, place: &Span) -> Reader<'a> {
         let (mut spelled, mut stand_ins, mut bare_holes) = (String::new(), StandIns::default(), FxHashMap::default());
         let (mut is_in_string, mut is_escaped) = (false, false);
         for piece in text.pieces() {
@@ -85,7 +91,9 @@ impl Reader {
                 }
             }
         }
-        Reader { spelled: Source::open("", spelled), map, stand_ins, bare_holes }
+        let (map, is_all_secure) =
+            (evaluator.state.origins.source_map(string, place), evaluator.secure_texts.covers(string));
+        Reader { evaluator, is_all_secure, spelled: Source::open("", spelled), map, stand_ins, bare_holes }
     }
 
     fn mark_length(&self) -> usize {
@@ -97,7 +105,7 @@ impl Reader {
             Content::Leaf(Value::String(text)) if !self.stand_ins.is_empty() => {
                 Content::Leaf(self.stand_ins.read(text).into())
             }
-            Content::Leaf(Value::Float(amount)) => Content::Leaf(convert::number(*amount)),
+            Content::Leaf(Value::Float(amount, _)) => Content::Leaf(convert::number(*amount)),
             Content::Leaf(leaf) => Content::Leaf(
                 self.bare_holes.get(&node.span.range().start).map_or_else(|| leaf.clone(), |hole| hole.clone().into()),
             ),
@@ -115,7 +123,13 @@ impl Reader {
                 Content::Object(members.iter().map(member).collect())
             }
         };
-        Node { span: self.map.locate(node.span.range()), content }
+        let span = self.map.locate(node.span.range());
+        match &content {
+            Content::Leaf(leaf) if self.is_all_secure || self.map.has_secret_in(node.span.range()) => {
+                Node { content: Content::Leaf(self.evaluator.securing(&span).whole(leaf)), span }
+            }
+            _ => Node { span, content },
+        }
     }
 
     fn relocate(&self, mut error: Diagnostic) -> Diagnostic {

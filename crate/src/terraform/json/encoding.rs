@@ -12,7 +12,7 @@ use crate::value::{Hole, Kind, Piece, Text, Value};
 pub fn encode(value: &Value) -> Text {
     let mut text = Text::default();
     write(value, &mut text);
-    text
+    if value.has_secret() { text.into_secure() } else { text }
 }
 
 /// The string that `jsonencode` gives. It remembers `value`, which was given at `argument`, and so all its places.
@@ -21,6 +21,13 @@ pub fn encoded(evaluator: &Evaluator, value: &Value, argument: &Span) -> Value {
     let text = encode(value);
     let string = if text.is_known() { text.into() } else { Value::Partial(Rc::new(text)) };
     evaluator.state.origins.record(string, Origin::Encoded { value: value.clone(), argument: argument.clone() })
+}
+
+/// The value that `jsonencode` made this string of, if it did, and where that was given.
+pub fn decoded(evaluator: &Evaluator, string: &Value) -> Option<(Value, Span)> {
+    let Origin::Encoded { value, argument } = evaluator.state.origins.of(string)? else { return None };
+    let value = if evaluator.secure_texts.covers(string) { evaluator.securing(&argument).whole(&value) } else { value };
+    Some((value, argument))
 }
 
 fn write(value: &Value, out: &mut Text) {
@@ -52,7 +59,7 @@ fn write(value: &Value, out: &mut Text) {
             out.push_str("\"");
         }
         Value::Null => out.push_str("null"),
-        Value::Bool(_) | Value::Int(_) | Value::Float(_) => out.push(&convert::to_text(value).unwrap_or_default()),
+        Value::Bool(_) | Value::Int(..) | Value::Float(..) => out.push(&convert::to_text(value).unwrap_or_default()),
         _ => out.push_hole(Hole::call("jsonencode", std::slice::from_ref(value), Some(Kind::String)).into()),
     }
 }

@@ -5,6 +5,7 @@ mod references;
 mod shown;
 mod waits;
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 pub use references::{References, address_of, may_be_declared};
@@ -150,6 +151,19 @@ impl<'a> Plan<'a> {
             });
         }
         Ok(())
+    }
+
+    /// The `nodes` and all that their values are worked out from, short of other resources, which only come before them.
+    pub fn sources_of(&self, mut nodes: Vec<usize>) -> FixedBitSet {
+        let mut sources = FixedBitSet::with_capacity(self.nodes.len());
+        let is_resource = |node: usize| self.nodes[node].shown_block().is_some_and(|block| &*block.kind.text != "data");
+        while let Some(node) = nodes.pop() {
+            let waits = if sources.put(node) { &[][..] } else { &self.nodes[node].waits };
+            nodes.extend(
+                waits.iter().filter(|wait| !wait.is_explicit && !is_resource(wait.target)).map(|wait| wait.target),
+            );
+        }
+        sources
     }
 
     /// The scope, and then those that call it.

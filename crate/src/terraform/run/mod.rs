@@ -11,11 +11,12 @@ mod variables;
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::resources::Arguments;
 
 use self::repetition::{Member, Repetition};
+use self::variables::is_sensitive;
 use super::deployment::{self, Resident, Sent};
 use super::evaluate::{Evaluator, Outcome, State};
 use super::model::Variable;
@@ -52,7 +53,8 @@ pub struct Findings {
     /// In the order of their blocks.
     pub deployments: Vec<Sent>,
     pub variables: Vec<Variable>,
-    pub sensitive_values: Vec<Value>,
+    /// Each node with the path of a file that it asks for.
+    pub reads: FxHashSet<(usize, String)>,
     /// How many instances each resource's node has; None if unknown.
     pub counts: FxHashMap<usize, Option<usize>>,
     pub work: usize,
@@ -97,6 +99,7 @@ pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, is_wat
             folder: &plan.scopes[0].module.folder,
             is_strict: setting.options.strict.unwrap_or(false),
             watch: setting.arm.watch.as_deref().filter(|_| is_watched),
+            secure_texts: &setting.arm.secure_texts,
             state: State::default(),
         },
         locations: RefCell::default(),
@@ -124,6 +127,7 @@ pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, is_wat
                 return run.finish();
             }
             run.visit(node, instance);
+            run.found.get_mut().reads.extend(run.evaluator.state.reads.take().into_iter().map(|path| (node, path)));
         }
     }
     run.finish()
@@ -137,9 +141,15 @@ impl Run<'_> {
         let evaluate = |expr| self.within(instance, &Member::default(), &|scope| self.evaluator.argument(expr, scope));
         let outcome = match (node.declaration, node.callee) {
             (Declaration::Variable(block), _) => self.variable(block, instance),
-            (Declaration::Local(local), _) => evaluate(&local.value),
+            (Declaration::Local(local), _) => evaluate(&local.value).map(|value| match local.value.as_plain_text() {
+                Some(_) => self.evaluator.securing(&local.value.span).by_name(&local.name.text, &value),
+                None => value,
+            }),
             (Declaration::Output(block), _) => {
-                block.body.get("value").map_or(Ok(Hole::new(&address, None, ()).into()), evaluate)
+                let value = block.body.get("value").map_or(Ok(Hole::new(&address, None, ()).into()), evaluate);
+                value.map(|value| {
+                    if is_sensitive(block) { self.evaluator.securing(block.name_span()).whole(&value) } else { value }
+                })
             }
             (Declaration::Resource(block), _) => self.resources(block, index, &address, instance),
             (Declaration::Call(block), Some(callee)) => return self.call(block, index, callee, &address, instance),

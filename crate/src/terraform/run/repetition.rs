@@ -106,7 +106,7 @@ impl Run<'_> {
             convert::to_bool(&value).and_then(|flag| flag.as_bool()).filter(|_| self.evaluator.dialect == Dialect::Old);
         match as_flag.map(|flag| i64::from(flag).into()).or(convert::to_number(&value)) {
             Some(unknown @ Value::Unknown(_)) => Ok(Err(unknown)),
-            Some(Value::Int(count @ 0..)) => {
+            Some(Value::Int(count @ 0.., _)) => {
                 self.evaluator
                     .spend(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(INSTANCE), &expr.span)?;
                 Ok(Ok((0..count).map(|index| counted_member(index.into(), format!("[{index}]"))).collect()))

@@ -12,7 +12,7 @@ use crate::wording::{counted, listed, quoted};
 /// A value from the options, in Terraform's terms.
 fn typed_in(value: &Value) -> Value {
     match value {
-        Value::Float(amount) => convert::number(*amount),
+        Value::Float(amount, _) => convert::number(*amount),
         Value::Array(items) => items.iter().map(typed_in).collect(),
         Value::Object(object) => {
             convert::object(object.iter().map(|(key, member)| (key.clone(), typed_in(member))).collect()).into()
@@ -21,28 +21,42 @@ fn typed_in(value: &Value) -> Value {
     }
 }
 
+fn is_set_to(block: &Block, argument: &str, truth: &str) -> bool {
+    block.body.get(argument).is_some_and(|flag| flag.span.text().trim_matches('"') == truth)
+}
+
+/// Of a variable or an output. A syntax error may hide that it says so.
+pub(super) fn is_sensitive(block: &Block) -> bool {
+    block.is_broken || is_set_to(block, "sensitive", "true") || is_set_to(block, "ephemeral", "true")
+}
+
 impl Run<'_> {
     pub(super) fn variable(&self, block: &Block, instance: usize) -> Outcome {
         let (name, is_root) = (block.label(0), self.instances[instance].caller.is_none());
-        let is_set_to =
-            |argument: &str, truth: &str| block.body.get(argument).is_some_and(|flag| flag.span.text() == truth);
         let constraint = block.body.get("type");
         let default = block.body.get("default").map(|default| self.constant(default)).transpose()?;
         let given = self.given(block, instance)?;
-        let given = given.filter(|(value, _)| !matches!(value, Value::Null) || !is_set_to("nullable", "false"));
+        let given = given.filter(|(value, _)| !matches!(value, Value::Null) || !is_set_to(block, "nullable", "false"));
         let kind = constraint.and_then(types::kind_of);
+        let is_sensitive = is_sensitive(block) || is_root && self.setting.options.is_secure(name);
+        // Before the check, whose message quotes it, and after, as conversion may add defaults.
+        let secured = |value: &Value, place: &Span| match self.evaluator.securing(place) {
+            securing if is_sensitive => securing.whole(value),
+            securing if is_root => securing.by_name(name, value),
+            _ => value.clone(),
+        };
         let value = match given.or(default.clone()) {
-            Some((value, place)) => self.checked(block, value, &place, instance),
+            Some((value, place)) => {
+                self.checked(block, secured(&value, &place), &place, instance).map(|value| secured(&value, &place))
+            }
             None => {
                 // In 0.11 a variable without a type or a default is a string.
                 let kind = kind.or((self.evaluator.dialect == Dialect::Old && is_root).then_some(Kind::String));
                 Ok(Hole::new(&format!("var.{name}"), kind, instance).into())
             }
         };
-        let is_sensitive = is_set_to("sensitive", "true");
         if let Some(secret) = value.as_ref().ok().filter(|_| is_sensitive) {
             self.evaluator.spend(secret.measure().weight, block.name_span())?;
-            self.found.borrow_mut().sensitive_values.push(secret.clone());
         }
         if is_root {
             let default = default.map(|(value, _)| value);
@@ -121,7 +135,11 @@ impl Run<'_> {
     /// Of a `var.name` that no file here declares.
     pub(super) fn undeclared_variable(&self, name: &str) -> Option<Value> {
         let typed = self.setting.options.parameters.as_ref().and_then(|typed| typed.get(name)).map(typed_in);
-        typed.or_else(|| Some(self.constant(self.setting.values.by_name.get(name)?).ok()?.0))
+        let value = typed.or_else(|| Some(self.constant(self.setting.values.by_name.get(name)?).ok()?.0))?;
+        let securing = self.evaluator.securing(&self.setting.plan.scopes[0].module.files[0]);
+        // A syntax error may hide a declaration that makes it sensitive.
+        let is_secure = self.setting.plan.scopes[0].module.is_broken || self.setting.options.is_secure(name);
+        Some(if is_secure { securing.whole(&value) } else { securing.by_name(name, &value) })
     }
 
     pub(super) fn unset_variables(&self, variables: &[model::Variable]) -> Option<Diagnostic> {

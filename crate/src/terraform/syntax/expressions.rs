@@ -152,7 +152,7 @@ impl Parser<'_> {
             self.take_while(&|next| next.is_ascii_alphanumeric());
         }
         let written = &self.text[start..self.at];
-        let hexadecimal = || i64::from_str_radix(written.strip_prefix("0x")?, 16).ok().map(Value::Int);
+        let hexadecimal = || i64::from_str_radix(written.strip_prefix("0x")?, 16).ok().map(Value::from);
         parse_number(written).or_else(hexadecimal).map(Form::Literal).ok_or_else(|| {
             syntax_error(format!("{} is not a number", quoted(written)), &self.span_from(start), "text needs quotes")
         })

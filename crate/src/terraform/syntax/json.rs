@@ -133,7 +133,7 @@ fn source_map(string: &Node) -> SourceMap {
         };
         let written = rest.slice(0..length);
         match decoded {
-            Some(character) => map.push_computed(character.len_utf8(), &written),
+            Some(character) => map.push_computed(character.len_utf8(), &written, false),
             None => map.push_text(written.text(), &written),
         }
         rest = rest.slice(length..usize::MAX);

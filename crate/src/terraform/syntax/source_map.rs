@@ -18,6 +18,8 @@ struct Run {
     span: Span,
     /// Whether the text stands in the file byte for byte, unlike an escape or an interpolation.
     is_verbatim: bool,
+    /// Whether it is the text of a secure value.
+    is_secure: bool,
 }
 
 impl SourceMap {
@@ -41,24 +43,33 @@ impl SourceMap {
     }
 
     pub fn push_text(&mut self, text: &str, span: &Span) {
-        self.push(text.len(), span.clone(), span.text() == text);
+        self.push(text.len(), span.clone(), span.text() == text, false);
     }
 
-    pub fn push_computed(&mut self, length: usize, span: &Span) {
-        self.push(length, span.clone(), false);
+    pub fn push_computed(&mut self, length: usize, span: &Span, is_secure: bool) {
+        self.push(length, span.clone(), false, is_secure);
     }
 
     /// Goes on with a part of another text.
     pub fn push_part(&mut self, other: &SourceMap, part: Range<usize>) {
         for (range, run) in other.runs_in(part) {
-            self.push(range.len(), other.locate(range), run.is_verbatim);
+            self.push(range.len(), other.locate(range), run.is_verbatim, run.is_secure);
         }
     }
 
-    fn push(&mut self, length: usize, span: Span, is_verbatim: bool) {
+    fn push(&mut self, length: usize, span: Span, is_verbatim: bool, is_secure: bool) {
         if length > 0 {
-            self.runs.push(Run { end: self.runs.last().map_or(0, |last| last.end) + length, span, is_verbatim });
+            self.runs.push(Run {
+                end: self.runs.last().map_or(0, |last| last.end) + length,
+                span,
+                is_verbatim,
+                is_secure,
+            });
         }
+    }
+
+    pub fn has_secret_in(&self, part: Range<usize>) -> bool {
+        self.runs_in(part).any(|(_, run)| run.is_secure)
     }
 
     /// `part`, cut wherever its source changes.
@@ -106,7 +117,7 @@ mod tests {
         let file = Source::open("a", "ab${x}cd");
         let mut map = SourceMap::empty(&file);
         map.push_text("ab", &file.slice(0..2));
-        map.push_computed(10, &file.slice(2..6));
+        map.push_computed(10, &file.slice(2..6), false);
         map.push_text("cd", &file.slice(6..8));
         let texts = [1..2, 4..5, 1..13, 13..14].map(|part| map.locate(part).text().to_owned());
         assert_eq!(texts, ["b", "${x}", "b${x}c", "d"]);

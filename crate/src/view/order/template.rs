@@ -10,7 +10,7 @@ use crate::arm::model::{Deployment, Edge, MissingWait, Resource};
 use crate::arm::{explain_edge, noun};
 use crate::diagnostic::Severity;
 use crate::graph::longest_chain;
-use crate::wording::counted;
+use crate::wording::{counted, shortened};
 
 enum Link<'a> {
     Declared(&'a Edge),
@@ -55,7 +55,7 @@ impl Inputs<'_> {
     /// Faults inside a nested deployment count as its own.
     fn severity(&self, resource: &Resource) -> Option<Severity> {
         let own = (!self.severities.is_empty())
-            .then(|| self.severities.get(resource.id.text().to_string().as_str()).copied())
+            .then(|| self.severities.get(resource.id.to_string().as_str()).copied())
             .flatten();
         let nested = resource.nested.iter().flat_map(|nested| {
             let inner = nested.resources.iter().filter_map(|inner| self.severity(inner));
@@ -81,11 +81,11 @@ fn entry(item: &Item, inputs: &Inputs, is_on_longest_chain: bool) -> Entry {
     let nested_toggle = nested.map(|_| Toggle { key: item.key.clone(), is_open, is_loop: false });
     let (before, after) = (if first.is_name_assumed { "≈" } else { "" }, if is_folded { " …" } else { "" });
     let card = Card {
-        title: format!("{before}{:.200}{after}", first.short_name().to_string()),
+        title: format!("{before}{}{after}", shortened(first.short_name(), 200)),
         is_name_assumed: first.is_name_assumed,
         subtitle: subtitle(item),
-        description: format!("{:.200} {:.400}", first.resource_type, first.name.to_string()),
-        resources: item.resources.iter().map(|resource| resource.id.text().to_string()).collect(),
+        description: format!("{:.200} {}", first.resource_type, shortened(&first.name, 400)),
+        resources: item.resources.iter().map(|resource| resource.id.to_string()).collect(),
         is_on_longest_chain,
         look: match (first.doubt.is_sure(), is_folded) {
             (false, _) => Look::Maybe,

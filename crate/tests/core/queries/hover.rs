@@ -29,7 +29,7 @@ fn an_unknown_part_is_spelled_and_a_secret_is_masked() {
     let parameters =
         json!({ "host": { "type": "string" }, "key": { "type": "secureString", "defaultValue": "s3cret" } });
     let outputs = output("[for‸mat('{0}?{1}', parameters('host'), parameters('key'))]");
-    assert_eq!(hover(json!({ "parameters": parameters, "outputs": outputs })).1, [r#""{host}?•••""#]);
+    assert_eq!(hover(json!({ "parameters": parameters, "outputs": outputs })).1, [r#""{host}•••""#]);
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn the_form_has_the_variables_and_the_files_that_set_them() {
 #[test]
 fn the_console_reads_the_template_as_it_is_sent_and_masks_what_is_sensitive() {
     let typed = ["concat(variables('key'), '!')".to_owned()];
-    assert_eq!(shown(&as_json(query::evaluate(module("‸var.site").0, "main.tf", &typed))[0]["value"]), r#""•••!""#);
+    assert_eq!(shown(&as_json(query::evaluate(module("‸var.site").0, "main.tf", &typed))[0]["value"]), r#""•••""#);
 }
 
 #[test]

@@ -23,10 +23,11 @@ fn a_long_value_is_cut_until_it_is_opened() {
 }
 
 #[test]
-fn a_short_secret_is_masked_only_as_a_whole_text() {
+fn a_short_secret_is_masked_where_it_is_read_and_a_long_one_wherever_it_stands() {
     let parameters = json!({ "pins": { "type": "secureObject", "defaultValue": { "a": "x", "b": "long\"one" } } });
-    let sections = json!({ "parameters": parameters, "variables": { "all": ["x", "axe", "a long\"one!"] } });
-    assert_eq!(shown(&values(&sections, &[])["variables"][0]["value"]), r#"["•••", "axe", "a •••!"]"#);
+    let all = json!(["[parameters('pins').a]", "x", "a long\"one!"]);
+    let sections = json!({ "parameters": parameters, "variables": { "all": all } });
+    assert_eq!(shown(&values(&sections, &[])["variables"][0]["value"]), r#"["•••", "x", "a •••!"]"#);
 }
 
 #[test]
@@ -50,6 +51,6 @@ fn every_secret_is_masked_in_numbers_and_errors_too() {
     let file = template(json!({ "parameters": parameters })).to_string();
     let typed = ["parameters('a').pin", "concat('-p ', parameters('b'))", "json(parameters('b'))"].map(str::to_owned);
     let results = as_json(query::evaluate(workspace(&[("a", &file)], json!({})), "a", &typed));
-    assert_eq!([0, 1].map(|index| shown(&results[index]["value"])), ["•••", r#""-p •••""#]);
+    assert_eq!([0, 1].map(|index| shown(&results[index]["value"])), ["•••", r#""•••""#]);
     assert!(text(&results[2]["error"]).contains("•••") && !text(&results[2]["error"]).contains("Hunter"));
 }

@@ -1,11 +1,11 @@
-import type { Report, Workspace } from "../../core.js";
+import type { Report, Verdict, Workspace } from "../../core.js";
 import type { Sources } from "../../print/sources.js";
 
 export interface Result {
   report: Report;
   workspace: Workspace;
-  /** If not, the report joins those of the projects in a large folder. */
-  isOneProject: boolean;
+  /** There is none if the report joins those of the projects in a large folder. */
+  verdict: Verdict | undefined;
   sources: Sources;
   helpUrl(code: string): string;
 }

@@ -2,17 +2,15 @@
 import { printed } from "../../../../pkg/src/print/diagnostic.js";
 import { Sources } from "../../../../pkg/src/print/sources.js";
 import { counted, inert } from "../../../../pkg/src/print/text.js";
-import type { Order, Report, View, WorkspaceFile } from "../../core/messages";
+import type { Order, Printable, WorkspaceFile } from "../../core/messages";
 import { mermaid } from "./mermaid";
 
 const mostDiagnostics = 10;
 /** GitHub takes 65,536 characters in a comment, and the rest of the report needs room too. */
 const longestLink = 40_000;
 
-interface Parts {
+interface Parts extends Printable {
   files: WorkspaceFile[];
-  report: Report;
-  view: View;
   order: Order | undefined;
   link: string;
 }
@@ -30,8 +28,8 @@ function prose(text: string): string {
   return inert(text).replaceAll("``", "` `").split("`").map(part).join("");
 }
 
-export function bugReport({ files, report: { diagnostics }, view: { verdict }, order, link }: Parts): string {
-  const printer = { sources: new Sources(files), paint: (text: string) => text };
+export function bugReport({ files, report: { diagnostics }, verdict, secrets, order, link }: Parts): string {
+  const printer = { sources: new Sources(files, secrets), paint: (text: string) => text };
   const listed = diagnostics.slice(0, mostDiagnostics).map((diagnostic) => printed(diagnostic, printer));
   const graph = order && mermaid(order);
   return [

@@ -1,4 +1,4 @@
-//! The few kinds of token that JSON and HCL have in common.
+//! The few kinds of token that JSON, HCL and Bicep have in common.
 
 use std::ops::Range;
 
@@ -8,6 +8,7 @@ use crate::source::is_blank;
 pub enum Dialect {
     Json,
     Hcl,
+    Bicep,
     /// In a heredoc, where strings may hold `${…}`.
     JsonInHcl,
 }
@@ -32,9 +33,11 @@ pub struct Token {
 
 pub struct Tokens<'a> {
     text: &'a str,
-    dialect: Dialect,
+    pub dialect: Dialect,
     pub at: usize,
     pub comments: Vec<Range<usize>>,
+    pub strings: Vec<Range<usize>>,
+    pub has_open_string: bool,
     /// A string was followed up to here and did not end well, so none before here is followed past its line again.
     searched_to: usize,
 }
@@ -43,12 +46,14 @@ const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {
-        Tokens { text, dialect, at, comments: Vec::new(), searched_to: 0 }
+        Tokens { text, dialect, at, comments: Vec::new(), strings: Vec::new(), has_open_string: false, searched_to: 0 }
     }
 
     /// Whether `token`, the last one read, starts a member although the comma before it may be missing.
     pub fn is_json_key(&self, token: &Token) -> bool {
-        self.dialect != Dialect::Hcl && token.kind == Kind::Text && self.text[self.at..].trim_start().starts_with(':')
+        matches!(self.dialect, Dialect::Json | Dialect::JsonInHcl)
+            && token.kind == Kind::Text
+            && self.text[self.at..].trim_start().starts_with(':')
     }
 
     fn skip_blanks_and_comments(&mut self) {
@@ -74,6 +79,9 @@ impl<'a> Tokens<'a> {
     /// A string may span lines, but one that then ends where no value could is taken to lack its closing quote.
     fn string_length(&mut self, opener: char) -> usize {
         let rest = &self.text[self.at..];
+        if let Some(lines) = rest.strip_prefix("'''").filter(|_| self.dialect == Dialect::Bicep) {
+            return lines.find("'''").map_or(rest.len(), |length| length + 6);
+        }
         let closers: &[char] = if matches!(opener, '“' | '”') { &['“', '”', '"'] } else { &[opener] };
         let may_span_lines = self.at >= self.searched_to;
         let (mut line_end, mut braces, mut previous) = (None, 0usize, opener);
@@ -81,7 +89,10 @@ impl<'a> Tokens<'a> {
         let end = loop {
             let Some((at, character)) = characters.next() else { break None };
             match character {
-                '\r' | '\n' if !may_span_lines => return at,
+                '\r' | '\n' if !may_span_lines => {
+                    self.has_open_string = true;
+                    return at;
+                }
                 '\r' | '\n' => line_end = line_end.or(Some(at)),
                 '\\' => drop(characters.next()),
                 '{' if braces > 0 || (previous == '$' && self.dialect != Dialect::Json) => braces += 1,
@@ -93,6 +104,7 @@ impl<'a> Tokens<'a> {
         };
         let ends_well =
             |&end: &usize| rest[end..].trim_start_matches(' ').starts_with([',', '}', ']', ')', '/', '\r', '\n']);
+        self.has_open_string |= end.is_none() || line_end.is_some() && !end.as_ref().is_some_and(ends_well);
         match line_end {
             Some(line_end) if !end.as_ref().is_some_and(ends_well) => {
                 self.searched_to = self.at + end.unwrap_or(rest.len());
@@ -104,7 +116,7 @@ impl<'a> Tokens<'a> {
 
     fn heredoc_length(&self) -> Option<usize> {
         let rest = &self.text[self.at..];
-        let opening = rest.strip_prefix("<<").filter(|_| self.dialect == Dialect::Hcl)?.trim_start_matches('-');
+        let opening = rest.strip_prefix("<<").filter(|_| self.dialect == Dialect::Hcl)?.trim_start_matches(['<', '-']);
         let terminator = opening.split(|character: char| !character.is_alphanumeric() && character != '_').next()?;
         let mut length = 0;
         for line in rest.split_inclusive('\n').take_while(|_| !terminator.is_empty()) {
@@ -138,6 +150,7 @@ impl Iterator for Tokens<'_> {
             }),
         };
         let starts_line = self.text[previous_end..self.at].contains(LINE_ENDS);
+        self.strings.extend(matches!(kind, Kind::Text | Kind::Heredoc).then_some(self.at..self.at + length));
         self.at += length;
         Some(Token { kind, range: self.at - length..self.at, starts_line })
     }

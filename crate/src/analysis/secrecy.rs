@@ -1,0 +1,35 @@
+//! Applies the masking to an analysis.
+
+use super::Analysis;
+use crate::arm::model::Deployment;
+use crate::edition::if_whole;
+use crate::fabric::model::Cluster;
+use crate::secrets::{Masking, Shown};
+use crate::value::Value;
+
+pub fn mask_diagnostics(Analysis { diagnostics, deployments, masking, .. }: &mut Analysis) {
+    diagnostics.iter_mut().for_each(|diagnostic| masking.diagnostic(diagnostic));
+    deployments.iter_mut().for_each(|deployment| mask_errors(deployment, masking));
+}
+
+fn mask_errors(deployment: &mut Deployment, masking: &Masking) {
+    deployment.error.iter_mut().for_each(|error| masking.diagnostic(error));
+    let nested = deployment.resources.iter_mut().filter_map(|resource| resource.nested.as_mut());
+    nested.for_each(|nested| mask_errors(nested, masking));
+}
+
+/// Placement works on plain text, so what it has taken from a secure value has lost its mark.
+pub fn shown(deployments: &[Deployment], cluster: Option<&Cluster>) -> Shown {
+    let unmarked = cluster.and_then(|cluster| if_whole(|| cluster.texts().cloned().collect())).unwrap_or_default();
+    let mut shown = Shown { values: Vec::new(), unmarked };
+    deployments.iter().for_each(|deployment| add_values(deployment, &mut shown.values));
+    shown
+}
+
+fn add_values(deployment: &Deployment, values: &mut Vec<Value>) {
+    values.extend([deployment.parameters.clone(), deployment.variables.clone()]);
+    for resource in &deployment.resources {
+        values.push(resource.name.clone().into());
+        resource.nested.iter().for_each(|nested| add_values(nested, values));
+    }
+}

@@ -1,0 +1,68 @@
+//! Characters that were lost when a file was decoded as UTF-8 although it is not, as one in Windows-1252 is.
+//!
+//! The decoder leaves U+FFFD for each. What stood there is unknown, so each becomes a hole, and no value is judged by it.
+
+use std::hash::Hash;
+
+use crate::arm::expression::is_expression;
+use crate::codes;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::{Content, Member, Node};
+use crate::value::{Hole, Kind, Text};
+use crate::wording::{counted, quoted};
+
+pub const LOST: &str = "\u{fffd}";
+const MOST_LABELS: usize = 5;
+
+pub fn has_lost(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), LOST.as_bytes()).is_some()
+}
+
+/// A file with a zero in it is no text in any encoding.
+pub fn warning(file: &Span) -> Option<Diagnostic> {
+    let text = Some(file.text()).filter(|text| has_lost(text) && !text.contains('\0'))?;
+    let count = counted(text.matches(LOST).count(), "character");
+    let message = format!("{count} in {} could not be read; save the file as UTF-8", quoted(file.file_name()));
+    let warning = Diagnostic::warning(codes::LOST_CHARACTER, message).with_note(
+        "It was probably saved in another encoding, such as Windows-1252. A value with such a character is taken as unknown, and is not judged.",
+    );
+    let mut places: Vec<Span> =
+        text.match_indices(LOST).take(1000).map(|(at, _)| file.part(at..at + LOST.len())).collect();
+    places.dedup_by_key(|place| place.line());
+    Some(places.iter().take(MOST_LABELS).fold(warning, |warning, place| warning.with_label(place, "this is not UTF-8")))
+}
+
+/// `place` tells its holes from those of another text that reads the same, as `Müller` and `Möller` now do.
+pub fn with_holes(text: &str, place: impl Hash) -> Text {
+    let mut holed = Text::default();
+    for (index, part) in text.split(LOST).enumerate() {
+        if index > 0 {
+            holed.push_hole(Hole::new(LOST, Some(Kind::String), (&place, index)).into());
+        }
+        holed.push_str(part);
+    }
+    holed
+}
+
+/// An expression stays a string, and its literals get their holes when it is parsed.
+pub fn tree_with_holes(node: &Node) -> Node {
+    let content = match (&node.content, node.as_str()) {
+        _ if !has_lost(node.span.text()) => return node.clone(),
+        (_, Some(text)) if !is_expression(text) => Content::Leaf(with_holes(text, &node.span).into()),
+        (Content::Leaf(_), _) => return node.clone(),
+        (Content::Array(items), _) => Content::Array(items.iter().map(tree_with_holes).collect()),
+        (Content::Object(members), _) => {
+            let member = |member: &Member| Member { value: tree_with_holes(&member.value), ..member.clone() };
+            Content::Object(members.iter().map(member).collect())
+        }
+    };
+    Node { span: node.span.clone(), content }
+}
+
+/// Whether two names differ only where one of them has lost characters.
+pub fn may_be_same(one: &str, other: &str) -> bool {
+    let plain =
+        |name: &str| name.chars().filter(char::is_ascii).map(|letter| letter.to_ascii_lowercase()).collect::<String>();
+    !one.is_ascii() && !other.is_ascii() && (has_lost(one) || has_lost(other)) && plain(one) == plain(other)
+}

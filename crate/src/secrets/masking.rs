@@ -1,0 +1,231 @@
+//! The one place where secrets are taken out of what the core says.
+//!
+//! A secure value masks itself when it is displayed. This deals with the rest: a copy of a secret, and a piece of one
+//! that a parser or a rule quotes.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::search::{SHORTEST, Search};
+use super::written::{Written, is_distinctive};
+use super::{SecureTexts, fixes};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::value::{MASK, SharedStr, Value};
+use crate::wording::visible;
+use crate::workspace::Options;
+
+/// The bytes that are searched to tell whether quotes are pieces of secrets. Past this, every quote is masked.
+const ALLOWANCE: usize = 1 << 30;
+
+#[derive(Default)]
+pub struct Masking {
+    files: Vec<Span>,
+    options: Options,
+    evaluated: Rc<SecureTexts>,
+    shown: Shown,
+    /// Searching the files takes a good part of an analysis, so it waits until there is something to mask.
+    known: OnceCell<Known>,
+    copies: OnceCell<Search>,
+    searched: Cell<usize>,
+}
+
+/// What an analysis shows beside its messages.
+#[derive(Default)]
+pub struct Shown {
+    /// Their plain parts are no secrets, although a secure value may be built around them.
+    pub values: Vec<Value>,
+    /// Texts that may come from values, and cannot tell whether those were secure.
+    pub unmarked: Vec<String>,
+}
+
+struct Known {
+    /// Where secrets are written, by file and in order.
+    places: Vec<Span>,
+    texts: FxHashSet<SharedStr>,
+    /// The same, a line each, as a message would quote them.
+    quotable: String,
+    /// The files and values less their secrets.
+    public: OnceCell<String>,
+}
+
+impl Masking {
+    pub fn new(files: Vec<Span>, options: &Options, evaluated: Rc<SecureTexts>, shown: Shown) -> Masking {
+        Masking { files, options: options.clone(), evaluated, shown, ..Masking::default() }
+    }
+
+    /// For a further evaluation to add to, before anything is masked.
+    pub fn evaluated(&self) -> &Rc<SecureTexts> {
+        &self.evaluated
+    }
+
+    fn known(&self) -> &Known {
+        self.known.get_or_init(|| {
+            let written = Written::find(&self.files, &self.options);
+            let texts: FxHashSet<SharedStr> = self.evaluated.all().into_iter().chain(written.texts()).collect();
+            let quotable = texts.iter().flat_map(|text| visible(text).chain(['\n'])).collect();
+            Known { places: written.places(), texts, quotable, public: OnceCell::new() }
+        })
+    }
+
+    /// Of the secrets that can be nothing else, wherever they stand.
+    fn copies(&self) -> &Search {
+        self.copies.get_or_init(|| {
+            let distinctive = self.known().texts.iter().map(|text| &**text).filter(|text| is_distinctive(text));
+            let unmarked = self.shown.unmarked.iter().map(String::as_str);
+            let pieces = unmarked.filter(|text| self.is_piece(&visible(text).collect::<String>()));
+            Search::new(
+                distinctive.chain(pieces).flat_map(|text| [text.into(), visible(text).collect::<String>().into()]),
+            )
+        })
+    }
+
+    /// What an excerpt of the files must not show.
+    pub fn places(&self) -> &[Span] {
+        &self.known().places
+    }
+
+    pub(super) fn places_touching(&self, span: &Span) -> impl Iterator<Item = &Span> {
+        let (places, key) = (self.places(), (span.file_name(), span.range().start));
+        let first = places.partition_point(|place| (place.file_name(), place.range().end) <= key);
+        places[first..]
+            .iter()
+            .take_while(|place| place.file_name() == span.file_name() && place.range().start < span.range().end)
+    }
+
+    /// In order and not overlapping.
+    pub fn copies_in(&self, text: &str) -> Vec<Range<usize>> {
+        self.copies().places_in(text).into_iter().map(|(place, _)| place).collect()
+    }
+
+    /// As [`Masking::copies_in`], for a whole value, which is a copy even of a secret that is short.
+    pub fn copies_in_value(&self, text: &str) -> Vec<Range<usize>> {
+        let is_copy = text.len() >= SHORTEST
+            && self.known().texts.contains(text.trim())
+            && self.is_piece(&visible(text.trim()).collect::<String>());
+        if is_copy { Vec::from_iter([0..text.len()]) } else { self.copies_in(text) }
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        masked(text, self.copies_in(text))
+    }
+
+    /// For a text in which backticks mark what is quoted.
+    pub fn message(&self, message: &str) -> String {
+        let message = self.text(message);
+        let quotes: Vec<Range<usize>> = self.secret_quotes(&message).collect();
+        masked(&message, quotes)
+    }
+
+    /// What is quoted and is a piece of a secret, and any number that is one.
+    pub(super) fn secret_quotes<'a>(&'a self, message: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let parts = message.split('`').enumerate().flat_map(|(index, part)| {
+            let is_number_end = move |next: char| index % 2 == 0 && !next.is_ascii_digit();
+            part.split(is_number_end).filter(move |piece| index % 2 == 1 || piece.len() >= SHORTEST)
+        });
+        let parts = parts.map(|part| part.trim_end_matches('…').trim_matches(['\'', '"']));
+        parts.filter(|part| self.is_piece(part)).map(|part| {
+            let start = part.as_ptr().addr() - message.as_ptr().addr();
+            start..start + part.len()
+        })
+    }
+
+    fn is_piece(&self, quote: &str) -> bool {
+        let known = self.known();
+        let is_in = |text: &str| {
+            self.searched.set(self.searched.get().saturating_add(text.len()));
+            (self.searched.get() <= ALLOWANCE)
+                .then(|| memchr::memmem::find(text.as_bytes(), quote.as_bytes()).is_some())
+        };
+        // A parser names the mark that it expects.
+        !"(){}[],:=".contains(quote)
+            && is_in(&known.quotable) != Some(false)
+            && is_in(known.public.get_or_init(|| self.public_text())) != Some(true)
+    }
+
+    fn public_text(&self) -> String {
+        let public = |file: &Span| masked(file.text(), self.places_touching(file).map(Span::range).collect());
+        let mut text: String = self.files.iter().map(public).collect();
+        self.shown.values.iter().for_each(|value| self.add_plain(value, &mut text));
+        text
+    }
+
+    fn add_plain(&self, value: &Value, public: &mut String) {
+        match value {
+            Value::String(text) if !text.is_secure() && !self.known().texts.contains(text.trim()) => {
+                public.extend([text, "\n"])
+            }
+            Value::Array(items) => items.iter().for_each(|item| self.add_plain(item, public)),
+            Value::Object(object) => object.iter().for_each(|(_, member)| self.add_plain(member, public)),
+            _ => {}
+        }
+    }
+
+    pub fn diagnostic(&self, diagnostic: &mut Diagnostic) {
+        if self.known().quotable.is_empty() {
+            return;
+        }
+        diagnostic.fixes = std::mem::take(&mut diagnostic.fixes)
+            .into_iter()
+            .filter_map(|fix| fixes::without_secrets(fix, self))
+            .collect();
+        let labels = diagnostic.labels.iter_mut().map(|label| &mut label.message);
+        for text in labels.chain(&mut diagnostic.notes).chain([&mut diagnostic.message]) {
+            *text = self.message(text);
+        }
+        diagnostic.resource = diagnostic.resource.as_deref().map(|id| self.text(id));
+    }
+
+    /// As JSON with no copy of a secret in any string, but for the names of the files, by which spans are found.
+    pub fn to_json(&self, shown: &impl Serialize) -> serde_json::Result<String> {
+        let json = serde_json::to_string(shown)?;
+        if self.known().quotable.is_empty() {
+            return Ok(json);
+        }
+        let (mut safe, mut copied) = (String::new(), 0);
+        for string in strings_in(&json) {
+            let (written, key) = (&json[string.clone()], &json[..string.start]);
+            let unescaped = written.contains('\\').then(|| serde_json::from_str::<String>(written).ok()).flatten();
+            let text = unescaped.as_deref().unwrap_or(&written[1..written.len() - 1]);
+            let masked = match text.contains('`') {
+                _ if key.ends_with("\"file\":") => continue,
+                // The text of an edit is no message.
+                true if !key.ends_with("\"text\":") => self.message(text),
+                _ if self.copies_in(text).is_empty() => continue,
+                _ => self.text(text),
+            };
+            safe.extend([&json[copied..string.start], &serde_json::to_string(&masked)?]);
+            copied = string.end;
+        }
+        Ok(safe + &json[copied..])
+    }
+}
+
+/// Each with its quotes.
+fn strings_in(json: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut bytes = json.bytes().enumerate();
+    std::iter::from_fn(move || {
+        let (start, _) = bytes.find(|&(_, byte)| byte == b'"')?;
+        loop {
+            match bytes.next()? {
+                (_, b'\\') => drop(bytes.next()),
+                (end, b'"') => return Some(start..end + 1),
+                _ => {}
+            }
+        }
+    })
+}
+
+/// `places` are in order, and do not overlap.
+fn masked(text: &str, places: Vec<Range<usize>>) -> String {
+    let (mut masked, mut copied) = (String::new(), 0);
+    for place in places {
+        masked.extend([&text[copied..place.start], MASK]);
+        copied = place.end;
+    }
+    masked + &text[copied..]
+}

@@ -1,0 +1,19 @@
+//! What is secret, and how it is kept from getting out.
+//!
+//! A secret is known in two ways. Evaluation marks each value that is, or is computed from, a secure one
+//! ([`Securing`]). And the files are searched for what is written in them, whether or not they can be evaluated
+//! ([`written`]). [`Masking`] takes both out of whatever leaves the core.
+
+mod fixes;
+mod masking;
+pub mod names;
+mod search;
+mod securing;
+mod shapes;
+pub mod written;
+
+pub use masking::{Masking, Shown};
+pub use securing::{Replacing, SecureTexts, Securing};
+
+/// Stands in a link where a value cannot simply be removed. It is long enough for most rules on passwords.
+pub const STAND_IN: &str = "left-out-of-link";

@@ -1,0 +1,155 @@
+//! Reads `name = value` out of any text: a comment, a script, a connection string, XML, or a file whose quotes and
+//! brackets cannot be trusted.
+
+use std::ops::Range;
+
+use super::literals::is_in_name;
+use crate::secrets::names::is_among;
+
+const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
+const LONGEST_NAME: usize = 128;
+
+pub struct Assignment<'a> {
+    pub key: &'a str,
+    /// What the key goes by if it is one such as `value`, or lies within one.
+    pub subject: Option<&'a str>,
+    /// What the innermost braces, or the XML tag, are about.
+    group: &'a str,
+    pub key_start: usize,
+    /// `=`, `:`, `>` after an XML tag, or a space after a command's option.
+    pub separator: char,
+    pub value_start: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Group<'a> {
+    subject: &'a str,
+    is_value: bool,
+}
+
+/// `value`, `defaultValue`, `default`, and typos of these.
+pub fn is_value_key(key: &str) -> bool {
+    let is_near = |word: &str, edits: usize| {
+        key.len().abs_diff(word.len()) <= edits && strsim::osa_distance(&key.to_ascii_lowercase(), word) <= edits
+    };
+    match key.as_bytes().first().map(u8::to_ascii_lowercase) {
+        Some(b'v') => is_near("value", 1),
+        Some(b'd') => is_near("defaultvalue", 2) || is_near("default", 1),
+        _ => false,
+    }
+}
+
+pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
+    let (mut group, mut outer): (Group, Vec<Group>) = Default::default();
+    let (mut at, mut word) = (0, "");
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (at, &text[at..]);
+            let first = rest.chars().next()?;
+            at += first.len_utf8();
+            match first {
+                '{' => {
+                    outer.push(group);
+                    let is_value = group.is_value || is_value_key(word);
+                    group = Group { subject: if is_value { group.subject } else { word }, is_value };
+                }
+                '}' => (group, word) = (outer.pop().unwrap_or_default(), ""),
+                '<' if rest[1..].starts_with(char::is_alphabetic) && outer.is_empty() => group = Group::default(),
+                _ if is_in_name(first) => {
+                    at = start + rest.find(|next| !is_in_name(next)).unwrap_or(rest.len());
+                    let previous_word = std::mem::replace(&mut word, &text[start..at]);
+                    if previous_word == "variable" {
+                        group.subject = word;
+                    }
+                    let Some((separator, value_start)) = separator(text, start..at) else { continue };
+                    // Bicep has the type between the name and the value.
+                    let key = if word == "string" { previous_word } else { word };
+                    if key.eq_ignore_ascii_case("name") || key.eq_ignore_ascii_case("key") {
+                        group.subject =
+                            name_at(&text[value_start..]).filter(|_| !group.is_value).unwrap_or(group.subject);
+                    }
+                    let subject = (group.is_value || is_value_key(key)).then_some(group.subject);
+                    return Some(Assignment {
+                        key,
+                        subject,
+                        group: group.subject,
+                        key_start: start,
+                        separator,
+                        value_start,
+                    });
+                }
+                _ => {}
+            }
+        }
+    })
+}
+
+/// The names that are declared secure.
+pub fn secure_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_mark = move |assignment: &Assignment| {
+        let value = name_at(&text[assignment.value_start..]).unwrap_or_default().to_ascii_lowercase();
+        is_among(&value, "securestring secureobject") || assignment.key == "sensitive" && value == "true"
+    };
+    let mut previous: Option<Assignment> = None;
+    let owner = move |assignment| {
+        let before = previous.replace(assignment);
+        let assignment = previous.as_ref().filter(|assignment| is_mark(assignment))?;
+        // Without its opening brace, a declaration's first member stands right after its name.
+        let before = before
+            .filter(|before| text.get(before.value_start..assignment.key_start).is_some_and(|gap| gap.trim() == "\""));
+        Some(before.map_or(assignment.group, |before| before.key))
+    };
+    in_text(text).filter_map(owner)
+}
+
+fn name_at(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches('\\').trim_start_matches(QUOTES);
+    let (length, _) = text.char_indices().take(LONGEST_NAME).find(|&(_, next)| !is_in_name(next) && next != '.')?;
+    Some(&text[..length])
+}
+
+/// What follows the `word`, and where its value then starts.
+fn separator(text: &str, word: Range<usize>) -> Option<(char, usize)> {
+    let after = &text[word.end..];
+    let rest = after.trim_start_matches('\\').trim_start_matches(QUOTES).trim_start_matches([' ', '\t']);
+    let (separator, value) = match rest.as_bytes() {
+        [b':', b':' | b'/', ..] => return None,
+        [next, ..] if next.is_ascii_alphanumeric() && after.starts_with('"') && after.len() == rest.len() + 1 => {
+            ('=', after)
+        }
+        [separator @ (b'=' | b':'), ..] => (char::from(*separator), rest[1..].trim_start_matches(['=', ' ', '\t'])),
+        [b'>', ..] if text[..word.start].ends_with('<') => ('>', &rest[1..]),
+        [next, ..] if text[word].starts_with('-') && after.starts_with(' ') && *next != b'-' => (' ', rest),
+        _ => return None,
+    };
+    Some((separator, text.len() - value.len()))
+}
+
+impl Assignment<'_> {
+    /// Without its quotes, and whether it has any. One that lacks the closing quote runs to the end of its line; one
+    /// that has none, up to a space or any of `ends`. Of a list of strings, it is all the items.
+    pub fn value(&self, text: &str, ends: &[char]) -> (Range<usize>, bool) {
+        let written = &text[self.value_start..];
+        if let Some(items) = written.strip_prefix('[').map(str::trim_start).filter(|items| items.starts_with(QUOTES)) {
+            let start = text.len() - items.len();
+            return (start..start + items[..items.find([']', '}']).unwrap_or(items.len())].trim_end().len(), false);
+        }
+        let escapes = written.bytes().take(3).take_while(|&byte| byte == b'\\').count();
+        let Some(quote) = written[escapes..].chars().next().filter(|first| QUOTES.contains(first)) else {
+            let is_end = |next: char| next.is_whitespace() || QUOTES.contains(&next) || ends.contains(&next);
+            let bare = written[..written.find(is_end).unwrap_or(written.len())].trim_end_matches([',', '\\']);
+            return (self.value_start..self.value_start + bare.len(), false);
+        };
+        let start = self.value_start + escapes + quote.len_utf8();
+        let is_doubled = text[start..].strip_prefix(quote).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        let start = start + if is_doubled { quote.len_utf8() } else { 0 };
+        let rest = &text[start..];
+        let is_closer = |next: char| next == quote || !quote.is_ascii() && QUOTES.contains(&next);
+        let mut stops = rest.match_indices(|next| is_closer(next) || next == '\n' || next == '\r');
+        let is_stop = |&(at, stop): &(usize, &str)| {
+            escapes > 0 || stop.trim().is_empty() || (at - rest[..at].trim_end_matches('\\').len()) % 2 == 0
+        };
+        let value = &rest[..stops.find(is_stop).map_or(rest.len(), |(at, _)| at)];
+        (start..start + if escapes > 0 { value.trim_end_matches('\\').len() } else { value.len() }, true)
+    }
+}

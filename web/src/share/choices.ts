@@ -1,0 +1,17 @@
+// What is chosen in the view is kept by name, and a name may be made from a secret.
+import type { Shared } from "../../../pkg/src/link/codec.js";
+import type { CoreClient } from "../core/client";
+import { restored } from "../session";
+
+/** With only those choices that its own picture shows, which tell the reader nothing that the files do not. */
+export async function withShownChoices(shared: Shared, core: Pick<CoreClient, "call">): Promise<Shared> {
+  const { selected, selectedNode, toggled } = restored(shared.view);
+  if (!selected && !selectedNode && toggled.length === 0) return shared;
+  const view = await core.call("view", shared, toggled).catch(() => undefined);
+  const isShown = (key: string): boolean => view?.includes(JSON.stringify(key)) === true;
+  // An arrow goes by the cards at its ends.
+  const ifShown = (key: string | undefined): string | undefined =>
+    key?.replace(/^missing /, "").split(" → ").every(isShown) ? key : undefined;
+  const choices = { selected: ifShown(selected), selectedNode: ifShown(selectedNode), toggled: toggled.filter(isShown) };
+  return { ...shared, view: { ...shared.view, ...choices } };
+}
