@@ -16,7 +16,8 @@ pub const LOST: &str = "\u{fffd}";
 const MOST_LABELS: usize = 5;
 
 pub fn has_lost(text: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), LOST.as_bytes()).is_some()
+    // The last of its bytes in UTF-8 is rare, and quick to look for.
+    memchr::memchr(0xbd, text.as_bytes()).is_some() && text.contains(LOST)
 }
 
 /// A file with a zero in it is no text in any encoding.

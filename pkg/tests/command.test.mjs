@@ -1,37 +1,17 @@
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { get } from "node:http";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { test } from "node:test";
 import { decodeLink, encodeLink } from "rehearse-playground";
+import { command, folderOf, rehearse, resource, template } from "./command.mjs";
 import { casesByForm } from "./saved/cases.mjs";
 
-const command = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
-const scratch = mkdtempSync(join(tmpdir(), "rehearse-"));
-after(() => rmSync(scratch, { recursive: true }));
-
-function folderOf(files) {
-  const folder = mkdtempSync(join(scratch, "case-"));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
-
-const rehearse = (args, files = {}, input = "") =>
-  spawnSync(process.execPath, [command, ...args], { cwd: folderOf(files), input, encoding: "utf8" });
 const reportOf = (args, files) => JSON.parse(rehearse(["check", "--format", "json", ...args], files).stdout);
 const errorsOf = (args, files) =>
   reportOf(args, files).diagnostics.flatMap(({ severity, code }) => (severity === "error" ? [code] : []));
 
-const header = { $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0" };
-const template = (sections) => JSON.stringify({ ...header, resources: [], ...sections }, null, 2);
-const resource = (name, dependsOn) => ({ type: "A.B/c", apiVersion: "2020-01-01", name, dependsOn });
 const cycle = template({ resources: [resource("a", ["b"]), resource("b", ["a"])] });
 const circular = readFileSync(new URL("../../web/examples/circular/template.json", import.meta.url), "utf8");
 

@@ -13,14 +13,16 @@ use serde::Serialize;
 use super::search::{SHORTEST, Search};
 use super::written::{Written, is_distinctive};
 use super::{SecureTexts, fixes};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::diagnostic::{Diagnostic, Edit};
+use crate::edition::if_whole;
+use crate::source::{Source, Span};
+use crate::syntax::json;
 use crate::value::{MASK, SharedStr, Value};
 use crate::wording::visible;
 use crate::workspace::Options;
 
 /// The bytes that are searched to tell whether quotes are pieces of secrets. Past this, every quote is masked.
-const ALLOWANCE: usize = 1 << 30;
+const ALLOWANCE: usize = 1 << 29;
 
 #[derive(Default)]
 pub struct Masking {
@@ -28,7 +30,9 @@ pub struct Masking {
     options: Options,
     evaluated: Rc<SecureTexts>,
     shown: Shown,
-    /// Searching the files takes a good part of an analysis, so it waits until there is something to mask.
+    is_of_evaluated_only: bool,
+    /// Searching the files takes as long as analysing them, so it waits until it is needed.
+    written: OnceCell<InFiles>,
     known: OnceCell<Known>,
     copies: OnceCell<Search>,
     searched: Cell<usize>,
@@ -43,14 +47,19 @@ pub struct Shown {
     pub unmarked: Vec<String>,
 }
 
-struct Known {
-    /// Where secrets are written, by file and in order.
+#[derive(Default)]
+struct InFiles {
+    /// By file and in order.
     places: Vec<Span>,
+    texts: Vec<SharedStr>,
+}
+
+struct Known {
     texts: FxHashSet<SharedStr>,
     /// The same, a line each, as a message would quote them.
     quotable: String,
-    /// The files and values less their secrets.
-    public: OnceCell<String>,
+    /// The values and the files, less their secrets.
+    public: [OnceCell<String>; 2],
 }
 
 impl Masking {
@@ -63,12 +72,30 @@ impl Masking {
         &self.evaluated
     }
 
+    /// It masks what evaluation has found to be secure, and does not search the files for more.
+    pub fn of_evaluated_only(self) -> Masking {
+        Masking { is_of_evaluated_only: true, ..self }
+    }
+
+    /// The small edition cannot, and must then leave the answer to the whole one.
+    pub fn has_searched_files(&self) -> bool {
+        self.written.get().is_some()
+    }
+
+    fn written(&self) -> &InFiles {
+        let search = || {
+            let written = Written::find(&self.files, &self.options);
+            InFiles { places: written.places(), texts: written.texts().collect() }
+        };
+        self.written.get_or_init(|| if_whole(search).unwrap_or_default())
+    }
+
     fn known(&self) -> &Known {
         self.known.get_or_init(|| {
-            let written = Written::find(&self.files, &self.options);
-            let texts: FxHashSet<SharedStr> = self.evaluated.all().into_iter().chain(written.texts()).collect();
+            let written = if self.is_of_evaluated_only { &[][..] } else { &self.written().texts };
+            let texts: FxHashSet<SharedStr> = self.evaluated.all().into_iter().chain(written.iter().cloned()).collect();
             let quotable = texts.iter().flat_map(|text| visible(text).chain(['\n'])).collect();
-            Known { places: written.places(), texts, quotable, public: OnceCell::new() }
+            Known { texts, quotable, public: Default::default() }
         })
     }
 
@@ -86,10 +113,16 @@ impl Masking {
 
     /// What an excerpt of the files must not show.
     pub fn places(&self) -> &[Span] {
-        &self.known().places
+        &self.written().places
     }
 
-    pub(super) fn places_touching(&self, span: &Span) -> impl Iterator<Item = &Span> {
+    /// The secrets that an edit must leave as they are.
+    pub(super) fn places_to_keep(&self, Edit { span, text }: &Edit) -> Vec<&Span> {
+        let matters = !self.is_of_evaluated_only || !self.copies_in(text).is_empty();
+        if matters { self.places_touching(span).collect() } else { Vec::new() }
+    }
+
+    fn places_touching(&self, span: &Span) -> impl Iterator<Item = &Span> {
         let (places, key) = (self.places(), (span.file_name(), span.range().start));
         let first = places.partition_point(|place| (place.file_name(), place.range().end) <= key);
         places[first..]
@@ -107,7 +140,7 @@ impl Masking {
         let is_copy = text.len() >= SHORTEST
             && self.known().texts.contains(text.trim())
             && self.is_piece(&visible(text.trim()).collect::<String>());
-        if is_copy { Vec::from_iter([0..text.len()]) } else { self.copies_in(text) }
+        if is_copy { std::iter::once(0..text.len()).collect() } else { self.copies_in(text) }
     }
 
     pub fn text(&self, text: &str) -> String {
@@ -138,18 +171,22 @@ impl Masking {
         let known = self.known();
         let is_in = |text: &str| {
             self.searched.set(self.searched.get().saturating_add(text.len()));
-            (self.searched.get() <= ALLOWANCE)
-                .then(|| memchr::memmem::find(text.as_bytes(), quote.as_bytes()).is_some())
+            (self.searched.get() <= ALLOWANCE).then(|| text.contains(quote))
         };
         // A parser names the mark that it expects.
         !"(){}[],:=".contains(quote)
             && is_in(&known.quotable) != Some(false)
-            && is_in(known.public.get_or_init(|| self.public_text())) != Some(true)
+            && is_in(known.public[0].get_or_init(|| self.public_values())) != Some(true)
+            && is_in(known.public[1].get_or_init(|| self.public_files())) != Some(true)
     }
 
-    fn public_text(&self) -> String {
+    fn public_files(&self) -> String {
         let public = |file: &Span| masked(file.text(), self.places_touching(file).map(Span::range).collect());
-        let mut text: String = self.files.iter().map(public).collect();
+        self.files.iter().map(public).collect()
+    }
+
+    fn public_values(&self) -> String {
+        let mut text = String::new();
         self.shown.values.iter().for_each(|value| self.add_plain(value, &mut text));
         text
     }
@@ -189,7 +226,7 @@ impl Masking {
         let (mut safe, mut copied) = (String::new(), 0);
         for string in strings_in(&json) {
             let (written, key) = (&json[string.clone()], &json[..string.start]);
-            let unescaped = written.contains('\\').then(|| serde_json::from_str::<String>(written).ok()).flatten();
+            let unescaped = written.contains('\\').then(|| json::string_at(&Source::open("", written))).flatten();
             let text = unescaped.as_deref().unwrap_or(&written[1..written.len() - 1]);
             let masked = match text.contains('`') {
                 _ if key.ends_with("\"file\":") => continue,
@@ -198,7 +235,7 @@ impl Masking {
                 _ if self.copies_in(text).is_empty() => continue,
                 _ => self.text(text),
             };
-            safe.extend([&json[copied..string.start], &serde_json::to_string(&masked)?]);
+            safe.extend([&json[copied..string.start], &json::spell(&masked)]);
             copied = string.end;
         }
         Ok(safe + &json[copied..])

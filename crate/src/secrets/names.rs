@@ -11,22 +11,37 @@ pub enum Hint {
     Strong,
 }
 
-// Each list is of words in lower case, with a space between them.
-
 /// These also count as the end of a word, as in `adminpassword`.
-const PASSWORDS: &str = "password passwd passphrase passcode pwd";
-const SECRETS: &str = "secret token credential connectionstring connstring connstr apikey accesskey accountkey \
-    secretkey privatekey masterkey storagekey sharedkey";
+const PASSWORDS: [&str; 5] = ["password", "passwd", "passphrase", "passcode", "pwd"];
+const SECRETS: [&str; 14] = [
+    "secret",
+    "token",
+    "credential",
+    "connectionstring",
+    "connstring",
+    "connstr",
+    "apikey",
+    "accesskey",
+    "accountkey",
+    "secretkey",
+    "privatekey",
+    "masterkey",
+    "storagekey",
+    "sharedkey",
+];
 /// These count only as whole words, since `bypass` and `kansas` end in them.
-const SHORT_SECRETS: &str = "pass pw psk sas pat pin";
+const SHORT_SECRETS: [&str; 6] = ["pass", "pw", "psk", "sas", "pat", "pin"];
+
+// The other lists are of words with a space between them.
+
 /// What a `key` or a `token` may be that opens nothing.
 const HARMLESS_KINDS: &str = "partition row sort range hash shard unique foreign index lookup cache routing tag label \
     config configuration setting resource object item map field column group name id idempotency registry header \
-    metadata continuation replacement";
+    metadata continuation replacement flag with without";
 /// After the word for a secret, these say that the value is still the secret itself.
 const CONTENTS: &str = "value data text string content base encoded primary secondary";
 /// After it, these say that the value is only about the secret.
-const PROPERTIES: &str = "name id identifier uri url endpoint vault store version type kind size length count path file \
+const PROPERTIES: &str = "name id identifier uri url endpoint vault store version type kind size length count path dir directory folder file \
     filename location source ref reference permission policy enabled disabled required expiry expiration lifetime \
     date time days format mode method authentication auth algorithm op option prefix suffix issuer audience \
     description label pattern regex identity role scope provider thumbprint header claim parameter setting index";
@@ -41,7 +56,7 @@ pub fn is_secret(name: &str, text: &str) -> bool {
 
 /// A typo in `securestring` is an error, and makes the value no less of a secret.
 pub fn is_secure_type(name: &str) -> bool {
-    name.len() > 8 && closest(name, ["securestring", "secureobject"]).is_some()
+    name.len() > 8 && name.starts_with(['s', 'S']) && closest(name, ["securestring", "secureobject"]).is_some()
 }
 
 impl Hint {
@@ -55,7 +70,7 @@ impl Hint {
 }
 
 pub fn hint(name: &str) -> Hint {
-    if name.len() > LONGEST_NAME || !name.as_bytes().windows(2).any(may_be_in_secret_word) {
+    if name.len() > LONGEST_NAME || !may_have_secret_word(name) {
         return Hint::None;
     }
     let words = words(name);
@@ -69,7 +84,7 @@ pub fn hint(name: &str) -> Hint {
     match word {
         _ if after.iter().any(|word| is_among(word, PROPERTIES)) || is_among(words[0], SWITCHES) => Hint::None,
         Word::Password => Hint::Strong,
-        Word::Key if words.iter().any(|word| is_among(word, "public pub")) => Hint::None,
+        Word::Key | Word::Token if words.iter().any(|word| is_among(word, "public pub")) => Hint::None,
         Word::Key | Word::Token if is_harmless_kind => Hint::None,
         Word::Key if before.is_empty() => Hint::Weak,
         // `secrets` and `keys` are lists of permissions as often as of values.
@@ -78,9 +93,16 @@ pub fn hint(name: &str) -> Hint {
     }
 }
 
-/// Every word for a secret has one of these pairs of letters, and most names have none.
-fn may_be_in_secret_word(pair: &[u8]) -> bool {
-    matches!(&[pair[0] | 0x20, pair[1] | 0x20], b"pw" | b"as" | b"ec" | b"ke" | b"nn" | b"cr" | b"sk" | b"pa" | b"pi")
+/// Every word for a secret has one of these in it, and most names have none.
+fn may_have_secret_word(name: &str) -> bool {
+    let mut last = [0; 3];
+    name.bytes().any(|letter| {
+        last = [last[1], last[2], letter | 0x20];
+        matches!(
+            &last,
+            [_, b'p', b'w'] | b"pas" | b"swo" | b"cre" | b"key" | b"tok" | b"onn" | b"sas" | b"psk" | b"pat" | b"pin"
+        )
+    })
 }
 
 enum Word {
@@ -93,14 +115,15 @@ enum Word {
 impl Word {
     fn at(words: &[&str], at: usize) -> Option<Word> {
         let word = singular(words[at]);
-        let ends_in = |endings: &str| word.len() > 2 && endings.split(' ').any(|ending| word.ends_with(ending));
-        let is_typo = word.len() > 6 && word.starts_with('p') && strsim::osa_distance(word, "password") == 1;
-        let ends_connection_string = is_among(word, "string str") && at > 0 && words[at - 1].starts_with("conn");
+        let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+        let is_typo =
+            word.len() > 6 && word.len() < 10 && word.starts_with('p') && strsim::osa_distance(word, "password") == 1;
+        let ends_connection_string = matches!(word, "string" | "str") && at > 0 && words[at - 1].starts_with("conn");
         match word {
             "key" => Some(Word::Key),
             "token" => Some(Word::Token),
-            _ if ends_in(PASSWORDS) || is_typo => Some(Word::Password),
-            _ if ends_in(SECRETS) || is_among(words[at], SHORT_SECRETS) || ends_connection_string => Some(Word::Other),
+            _ if ends_in(&PASSWORDS) || is_typo => Some(Word::Password),
+            _ if ends_in(&SECRETS) || SHORT_SECRETS.contains(&words[at]) || ends_connection_string => Some(Word::Other),
             _ => None,
         }
     }

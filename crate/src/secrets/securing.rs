@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use super::names;
+use super::{names, shapes};
 use crate::budget::Budget;
 use crate::source::Span;
 use crate::value::{Place, SharedStr, Value};
@@ -69,14 +69,15 @@ impl Securing<'_> {
         }
     }
 
-    /// With those strings secure that are [named like a secret](names::is_secret), although nothing declares them one.
-    pub fn by_name(&self, name: &str, value: &Value) -> Value {
+    /// With those strings secure that are named or shaped like a secret, although nothing declares them one.
+    pub fn look_alikes(&self, name: &str, value: &Value) -> Value {
         match value {
-            _ if !has_named_secret(name, value) => value.clone(),
+            _ if !has_look_alike(name, value) => value.clone(),
             Value::String(_) => self.whole(value),
-            _ => {
-                self.replaced(value, value.map_members(&mut |place, member| self.by_name(name_at(place, name), member)))
-            }
+            _ => self.replaced(
+                value,
+                value.map_members(&mut |place, member| self.look_alikes(name_at(place, name), member)),
+            ),
         }
     }
 
@@ -113,12 +114,12 @@ fn name_at<'a>(place: Place<'a>, holder: &'a str) -> &'a str {
     }
 }
 
-fn has_named_secret(name: &str, value: &Value) -> bool {
+fn has_look_alike(name: &str, value: &Value) -> bool {
     match value {
-        Value::String(text) => names::is_secret(name, text),
-        Value::Array(items) => items.iter().any(|item| has_named_secret(name, item)),
+        Value::String(text) => names::is_secret(name, text) || text.len() > 16 && !shapes::in_text(text).is_empty(),
+        Value::Array(items) => items.iter().any(|item| has_look_alike(name, item)),
         Value::Object(object) => {
-            object.iter().any(|(key, member)| has_named_secret(name_at(Place::Key(key), name), member))
+            object.iter().any(|(key, member)| has_look_alike(name_at(Place::Key(key), name), member))
         }
         _ => false,
     }

@@ -8,12 +8,12 @@ use super::names::is_among;
 const SHORTEST_PASSWORD: usize = 8;
 /// Longer Base64 is a script, a certificate or a picture.
 const KEY_LENGTHS: Range<usize> = 32..129;
+const LONGEST_PEM_LABEL: usize = 40;
 const PASSWORD_MARKS: &[u8] = b"!@#$%^&*?~+";
 
 /// The keys, tokens and signatures in a text, each with what it looks like.
 pub fn in_text(text: &str) -> Vec<(Range<usize>, &'static str)> {
-    let mut found = Vec::new();
-    let mut at = 0;
+    let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = text.as_bytes()[at..].iter().position(is_in_key).map(|skipped| at + skipped) {
         let (before, rest) = (&text[..start], &text[start..]);
         let word = &rest[..rest.bytes().position(|byte| !is_in_key(&byte)).unwrap_or(rest.len())];
@@ -39,9 +39,10 @@ fn is_in_key(byte: &u8) -> bool {
 /// A certificate is read too, so that its lines are not taken for keys.
 fn pem_block(text: &str) -> Reading {
     let label = text.find("BEGIN").unwrap_or_default();
-    let Some(start) = text[label..].find("-----").map(|length| label + length + 5) else { return (text.len(), None) };
-    let length = text[start..].find(['"', '\'', '<']).unwrap_or(text.len() - start);
-    let body = text[start..start + length].split("-----").next().unwrap_or_default();
+    let length = text.as_bytes()[label..].windows(5).take(LONGEST_PEM_LABEL).position(|dashes| dashes == b"-----");
+    let Some(start) = length.map(|length| label + length + 5) else { return (label, None) };
+    let body =
+        text[start..].split("-----").next().and_then(|body| body.split(['"', '\'', '<']).next()).unwrap_or_default();
     let lines = start + body.len() - body.trim_start().len()..start + body.trim_end().len();
     let is_private = text[..start].contains("PRIVATE") && !lines.is_empty() && &text[lines.clone()] != STAND_IN;
     (start + body.len(), is_private.then_some((lines, "a private key")))
@@ -122,26 +123,27 @@ pub fn looks_like_password(word: &str) -> bool {
 
 /// A switch, a public key, a pointer to a secret, or a gap that something else fills in.
 pub fn is_plainly_public(text: &str) -> bool {
-    const STARTS: [&str; 7] = [
-        "ssh-rsa ",
-        "ssh-ed25519 ",
-        "ssh-dss ",
-        "ecdsa-sha2-",
-        "-----BEGIN ",
-        "/subscriptions/",
-        "@Microsoft.KeyVault(",
-    ];
+    const PUBLIC_KEYS: [&str; 5] = ["ssh-rsa ", "ssh-ed25519 ", "ssh-dss ", "ecdsa-sha2-", "-----BEGIN "];
+    /// An id, a reference to a key vault, and one to the protected settings of a DSC extension.
+    const POINTERS: [&str; 4] =
+        ["/subscriptions/", "@Microsoft.KeyVault(", "PrivateSettingsRef:", "privateSettingsRef:"];
     const GAPS: [(&str, &str); 7] =
         [("#{", "}#"), ("$(", ")"), ("${", "}"), ("{", "}"), ("__", "__"), ("<", ">"), ("%", "%")];
     let text = text.trim();
+    let call = text.strip_prefix('@').and_then(|code| code.trim_start_matches('{').split_once('('));
+    let is_workflow_expression =
+        call.is_some_and(|(name, rest)| name.chars().all(char::is_alphabetic) && rest.starts_with(['\'', ')']));
     let is_gap = |(start, end): &(&str, &str)| {
         let name = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-        name.is_some_and(|name| name.chars().all(|next| next.is_alphanumeric() || " ._-{}".contains(next)))
+        name.is_some_and(|name| name.chars().all(|next| next.is_alphanumeric() || " ._-'{}<>".contains(next)))
     };
     !text.contains(char::is_alphanumeric)
         || text == STAND_IN
-        || text.len() < 12 && is_among(&text.to_ascii_lowercase(), "true false null none yes no enabled disabled auto")
-        || STARTS.iter().any(|start| text.starts_with(start)) && !text.contains("PRIVATE")
+        || text.len() < 16
+            && is_among(&text.to_ascii_lowercase(), "true false null none yes no enabled disabled auto managedidentity")
+        || PUBLIC_KEYS.iter().any(|start| text.starts_with(start)) && !text.contains("PRIVATE")
+        || POINTERS.iter().any(|start| text.starts_with(start))
+        || is_workflow_expression
         || text.starts_with("https://") && text.contains(".vault.") && !text.contains(['?', '@'])
         || GAPS.iter().any(is_gap)
 }

@@ -8,7 +8,7 @@ use crate::report::Printable;
 
 #[wasm_bindgen(unchecked_return_type = "Printable")]
 pub fn printable(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    parse(Printable::json(&crate::analyze(read_workspace(workspace)?)))
+    parse(Printable::json(&crate::analyze_for_print(read_workspace(workspace)?)))
 }
 
 /// The files that Terraform asks for, be they in the workspace or not.

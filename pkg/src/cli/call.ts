@@ -27,7 +27,7 @@ Of check:
   --base-url URL              Link to the help pages of the playground hosted there
 Of link:
   --base-url URL              Where the playground is hosted; else only the #fragment is printed
-  --keep-secrets              Leave the values of secure parameters in
+  --keep-secrets              Leave in what is or looks like a secret
 Of open:
   --port NUMBER               By default 4718 if it is free; 0 is any free port
   --no-browser                Only print the address

@@ -44,7 +44,11 @@ export async function check(paths: string[], flags: Flags): Promise<number> {
     report: only?.report ?? { diagnostics, deployments: reports.flatMap((report) => report.deployments) },
     workspace: inputs.workspace,
     verdict: only?.verdict,
-    sources: new Sources(inputs.workspace.files, results.flatMap(({ secrets }) => secrets), inputs.pathOf),
+    sources: new Sources(
+      inputs.workspace.files,
+      results.flatMap(({ secrets }) => secrets),
+      inputs.pathOf,
+    ),
     helpUrl: (code) => new URL(helpAddress(code), site).href,
   });
   process.stdout.write(`${output}\n`);

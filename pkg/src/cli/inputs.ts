@@ -34,7 +34,8 @@ async function readPaths(paths: string[]): Promise<Read> {
   for (const path of new Set(paths)) {
     if (path !== "-" && !isLink(path) && status(path).isDirectory()) {
       const folder = await readFolder(path, progress).finally(() => progress.end());
-      if (folder.found.length === 0) throw new WrongCall(`${path} holds no ARM template, Terraform or Service Fabric file`);
+      if (folder.found.length === 0)
+        throw new WrongCall(`${path} holds no ARM template, Terraform or Service Fabric file`);
       for (const file of folder.found) onDisk.set(resolve(file.path), file);
       others.push(folder.others);
       continue;
@@ -52,13 +53,20 @@ async function readPaths(paths: string[]): Promise<Read> {
 }
 
 /** Of the files that Terraform reads in a folder, those are taken that `isWanted`. */
-export async function readInputs(paths: string[], flags: Flags, isWanted = (_: FileRead): boolean => true): Promise<Inputs> {
+export async function readInputs(
+  paths: string[],
+  flags: Flags,
+  isWanted = (_: FileRead): boolean => true,
+): Promise<Inputs> {
   const parameterFile = parameterFileOf(flags);
   const { shared, onDisk, others } = await readPaths(paths);
   if (parameterFile !== undefined && !onDisk.has(resolve(parameterFile)))
     onDisk.set(resolve(parameterFile), { path: parameterFile, text: await readText(parameterFile) });
   const optionsFor = (files: WorkspaceFile[], nameOf: (path: string) => string): Options =>
-    optionsOf(flags, { files, options: { ...shared.options, ...(parameterFile && { parameterFile: nameOf(parameterFile) }) } });
+    optionsOf(flags, {
+      files,
+      options: { ...shared.options, ...(parameterFile && { parameterFile: nameOf(parameterFile) }) },
+    });
   await addTerraformReads(onDisk, others, isWanted, optionsFor);
 
   const folder = commonFolder([...onDisk.keys()]);

@@ -9,4 +9,3 @@ export function commonFolder(paths: string[]): string {
     while (isOutside(relative(folder, path)) && dirname(folder) !== folder) folder = dirname(folder);
   return folder;
 }
-

@@ -20,7 +20,11 @@ function Row({ draft, onShow, finding, index }: Props & { finding: Finding; inde
   return (
     <li>
       <label>
-        <input type="checkbox" checked={kept.includes(index)} onChange={(event) => putBack(event.currentTarget.checked)} />
+        <input
+          type="checkbox"
+          checked={kept.includes(index)}
+          onChange={(event) => putBack(event.currentTarget.checked)}
+        />
         <span>
           <span class="visually-hidden">Include </span>
           <Prose text={what} />

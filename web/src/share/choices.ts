@@ -11,7 +11,16 @@ export async function withShownChoices(shared: Shared, core: Pick<CoreClient, "c
   const isShown = (key: string): boolean => view?.includes(JSON.stringify(key)) === true;
   // An arrow goes by the cards at its ends.
   const ifShown = (key: string | undefined): string | undefined =>
-    key?.replace(/^missing /, "").split(" → ").every(isShown) ? key : undefined;
-  const choices = { selected: ifShown(selected), selectedNode: ifShown(selectedNode), toggled: toggled.filter(isShown) };
+    key
+      ?.replace(/^missing /, "")
+      .split(" → ")
+      .every(isShown)
+      ? key
+      : undefined;
+  const choices = {
+    selected: ifShown(selected),
+    selectedNode: ifShown(selectedNode),
+    toggled: toggled.filter(isShown),
+  };
   return { ...shared, view: { ...shared.view, ...choices } };
 }

@@ -50,7 +50,11 @@ export class Draft {
     this.#step(async () => {
       const whole = sharedFrom(this.session);
       const { parameters, secureParameters } = whole.options ?? {};
-      const secrets = await core.call("findSecrets", { files: whole.files, options: { parameters, secureParameters } }, kept);
+      const secrets = await core.call(
+        "findSecrets",
+        { files: whole.files, options: { parameters, secureParameters } },
+        kept,
+      );
       this.findings.value = secrets?.findings ?? this.findings.value;
       return secrets && { shared: await withShownChoices(withoutSecrets(whole, secrets), core) };
     });

@@ -33,6 +33,7 @@ pub fn is_value_key(key: &str) -> bool {
         key.len().abs_diff(word.len()) <= edits && strsim::osa_distance(&key.to_ascii_lowercase(), word) <= edits
     };
     match key.as_bytes().first().map(u8::to_ascii_lowercase) {
+        _ if !key.contains(['l', 'L']) => false,
         Some(b'v') => is_near("value", 1),
         Some(b'd') => is_near("defaultvalue", 2) || is_near("default", 1),
         _ => false,
@@ -147,7 +148,7 @@ impl Assignment<'_> {
         let is_closer = |next: char| next == quote || !quote.is_ascii() && QUOTES.contains(&next);
         let mut stops = rest.match_indices(|next| is_closer(next) || next == '\n' || next == '\r');
         let is_stop = |&(at, stop): &(usize, &str)| {
-            escapes > 0 || stop.trim().is_empty() || (at - rest[..at].trim_end_matches('\\').len()) % 2 == 0
+            escapes > 0 || stop.trim().is_empty() || (at - rest[..at].trim_end_matches('\\').len()).is_multiple_of(2)
         };
         let value = &rest[..stops.find(is_stop).map_or(rest.len(), |(at, _)| at)];
         (start..start + if escapes > 0 { value.trim_end_matches('\\').len() } else { value.len() }, true)

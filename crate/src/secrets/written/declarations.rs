@@ -6,6 +6,8 @@ use crate::outline::Entry;
 use crate::secrets::names::{self, Hint};
 use crate::wording::closest;
 
+/// Of the secure names, with each name that nothing declares.
+const MOST_COMPARED: usize = 100;
 const TYPE_PARTS: [&str; 3] = ["items", "additionalproperties", "discriminator"];
 const TYPE_LISTS: [&str; 3] = ["properties", "prefixitems", "mapping"];
 
@@ -74,7 +76,7 @@ impl Declarations {
     }
 
     pub fn is_typo_of_secure(&self, name: &str) -> bool {
-        closest(name, self.secure_names()).is_some()
+        closest(name, self.secure_names().take(MOST_COMPARED)).is_some()
     }
 
     /// What the name alone says.

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Secret;
 use super::declarations::Declarations;
+use super::expression::sensitive_calls;
 use super::holders::{Holder, Role};
 use super::literals::{self, is_in_name};
 use crate::outline::{Entry, Outline};
@@ -39,9 +40,7 @@ pub fn secret_reads(outlines: &[Outline], holders: &[Holder], declarations: &mut
     let secure = holders.iter().filter(|holder| holder.certainty.is_some() && is_code(&outlines[holder.file]));
     let mut pending: Vec<(&str, bool)> = secure.map(|holder| (holder.value.value.text(), false)).collect();
     for outline in outlines.iter().filter(|outline| is_code(outline)) {
-        pending.extend(
-            literals::sensitive_calls(outline).into_iter().map(|call| (&outline.file.text()[call.range], false)),
-        );
+        pending.extend(sensitive_calls(outline).into_iter().map(|call| (&outline.file.text()[call.range], false)));
         for block in outline.entries.iter().filter(|block| block.key == "data" && block.header().contains("\"local_")) {
             definitions.entry(&block.name).or_default().push(block.value.text());
             pending.extend(block.header().contains("sensitive").then_some((block.value.text(), false)));

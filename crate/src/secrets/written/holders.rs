@@ -1,19 +1,15 @@
-//! The places that give a name a value, and how sure it is that the value is a secret.
-
-use rustc_hash::FxHashSet;
+//! The places that give a name a value.
 
 use super::assignments::{self, is_value_key};
+use super::certainty::{Certainty, judge};
 use super::declarations::{Declarations, is_marked_secure};
 use super::literals::referred_name;
 use crate::outline::{Entry, Outline};
 use crate::secrets::names::{Hint, is_among};
-use crate::secrets::shapes::looks_like_password;
 
 /// All that a declaration may have and that holds no value of it.
 const DECLARATION_KEYS: &str =
     "type $ref description metadata nullable sensitive ephemeral minlength maxlength minvalue maxvalue name";
-/// With more undeclared names than this, a file is for another template rather than misspelt.
-const MOST_TYPOS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -29,12 +25,6 @@ pub enum Role {
     Passed,
     /// Anywhere else, as among a resource's properties. Only its name can tell that it is a secret.
     Member,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Certainty {
-    Declared,
-    Named(Hint),
 }
 
 pub struct Holder<'a> {
@@ -58,40 +48,6 @@ pub fn find(outlines: &[Outline]) -> (Declarations, Vec<Holder<'_>>) {
     let Search { declarations, mut holders, .. } = search;
     holders.chunk_by_mut(|left, right| left.file == right.file).for_each(|holders| judge(holders, &declarations));
     (declarations, holders)
-}
-
-/// `holders` are those of one file.
-fn judge(holders: &mut [Holder], declarations: &Declarations) {
-    let is_undeclared = |holder: &&mut Holder| holder.role == Role::Given && !declarations.has(holder.name);
-    let undeclared = holders.iter_mut().filter(is_undeclared).map(|holder| holder.role = Role::Undeclared).count();
-    let lacks_secret = (1..=MOST_TYPOS).contains(&undeclared) && {
-        let given: FxHashSet<String> = holders.iter().map(|holder| holder.name.to_lowercase()).collect();
-        declarations.secure_names().any(|name| !given.contains(name))
-    };
-    for holder in holders.iter_mut().filter(|holder| holder.certainty.is_none()) {
-        let is_of_parameter = !matches!(holder.role, Role::Passed | Role::Member);
-        holder.certainty = match holder.role {
-            role if role != Role::Member && declarations.is_secure(holder.name) => Some(Certainty::Declared),
-            Role::Undeclared if declarations.is_typo_of_secure(holder.name) => Some(Certainty::Declared),
-            Role::Given | Role::Undeclared if has_secure_member(holder.value, declarations) => {
-                Some(Certainty::Declared)
-            }
-            _ if holder.value.holds_entries() => None,
-            Role::Undeclared if lacks_secret => Some(Certainty::Named(Hint::Strong)),
-            _ => match declarations.hint(holder.name) {
-                Hint::None if is_of_parameter && looks_like_password(&holder.value.text()) => {
-                    Some(Certainty::Named(Hint::Weak))
-                }
-                Hint::None => None,
-                hint => Some(Certainty::Named(hint)),
-            },
-        };
-    }
-}
-
-/// The declaration of the whole may be broken, and that of the member still be read.
-fn has_secure_member(value: &Entry, declarations: &Declarations) -> bool {
-    value.children.iter().any(|member| declarations.is_secure(&member.name) || has_secure_member(member, declarations))
 }
 
 #[derive(Default)]
@@ -202,7 +158,8 @@ impl<'a> Search<'a> {
                 self.hold(name, if place.is_outermost { Role::Given } else { Role::Passed }, entry, entry, is_secure)
             }
             _ if !entry.holds_entries() && self.declarations.hint(own_name) != Hint::None => {
-                self.hold(own_name, Role::Member, entry, entry, false)
+                // What is inside a call is judged with it.
+                return self.hold(own_name, Role::Member, entry, entry, false);
             }
             _ => {}
         }
@@ -231,7 +188,9 @@ fn subject_of(entry: &Entry) -> Option<&str> {
     if entry.children.is_empty() {
         return None;
     }
-    let is_of_vault = entry.child("type").is_some_and(|kind| kind.text().rsplit('/').next() == Some("secrets"));
+    let is_of_vault = entry
+        .child("type")
+        .is_some_and(|kind| ["/secrets\"", "\"secrets\""].iter().any(|end| kind.value.text().ends_with(end)));
     if is_of_vault || ["/secrets@", "_secret\""].iter().any(|mark| entry.header().contains(mark)) {
         return Some("secret");
     }

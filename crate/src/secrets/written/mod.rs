@@ -2,9 +2,11 @@
 //! shaped like a secret, and the copies of these. It evaluates nothing, so it serves broken and lone files too.
 
 mod assignments;
+mod certainty;
 mod copies;
 mod declarations;
 mod escapes;
+mod expression;
 mod files;
 mod holders;
 mod literals;
@@ -13,9 +15,11 @@ mod typed;
 
 use std::ops::Range;
 
+use self::certainty::Certainty;
 use self::copies::Originals;
 pub use self::copies::is_distinctive;
-use self::holders::{Certainty, Holder, Role};
+use self::expression::{Expression, sensitive_calls};
+use self::holders::{Holder, Role};
 pub use self::typed::TypedSecret;
 use crate::outline::Outline;
 use crate::sorting::Sorting;
@@ -121,11 +125,11 @@ fn held_by(holder: &Holder, outline: &Outline, originals: &mut Originals) -> Opt
 
 /// A call of `sensitive()` may stand anywhere, even inside a string.
 fn marked_sensitive(outline: &Outline) -> Vec<Secret> {
-    let secret = |call: literals::Expression| {
+    let secret = |call: Expression| {
         let parts = call.secret_literals(outline.file.text(), Certainty::Declared);
         (!parts.is_empty()).then(|| Secret { what: "a text in `sensitive()`".to_owned(), parts, entry: None })
     };
-    literals::sensitive_calls(outline).into_iter().filter_map(secret).collect()
+    sensitive_calls(outline).into_iter().filter_map(secret).collect()
 }
 
 /// In order, and less each secret that lies within another. Of two at one place, the first that was found stays.

@@ -32,8 +32,8 @@ pub fn secrets(outline: &Outline, declarations: &Declarations, held: &[Secret]) 
     );
     let is_loose =
         outline.is_broken || names::hint(outline.file.file_name().split('.').next().unwrap_or_default()) != Hint::None;
-    let whole = [0..text.len()];
-    for region in if is_loose { &whole[..] } else { &outline.comments } {
+    let whole = 0..text.len();
+    for region in if is_loose { std::slice::from_ref(&whole) } else { &outline.comments } {
         let passwords = words(text, region.clone()).filter(|word| looks_like_password(&text[word.clone()]));
         found.extend(passwords.map(|word| Secret::at(word, "what looks like a password".to_owned())));
     }

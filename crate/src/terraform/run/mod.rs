@@ -142,7 +142,7 @@ impl Run<'_> {
         let outcome = match (node.declaration, node.callee) {
             (Declaration::Variable(block), _) => self.variable(block, instance),
             (Declaration::Local(local), _) => evaluate(&local.value).map(|value| match local.value.as_plain_text() {
-                Some(_) => self.evaluator.securing(&local.value.span).by_name(&local.name.text, &value),
+                Some(_) => self.evaluator.securing(&local.value.span).look_alikes(&local.name.text, &value),
                 None => value,
             }),
             (Declaration::Output(block), _) => {

@@ -42,7 +42,7 @@ impl Run<'_> {
         // Before the check, whose message quotes it, and after, as conversion may add defaults.
         let secured = |value: &Value, place: &Span| match self.evaluator.securing(place) {
             securing if is_sensitive => securing.whole(value),
-            securing if is_root => securing.by_name(name, value),
+            securing if is_root => securing.look_alikes(name, value),
             _ => value.clone(),
         };
         let value = match given.or(default.clone()) {
@@ -139,7 +139,7 @@ impl Run<'_> {
         let securing = self.evaluator.securing(&self.setting.plan.scopes[0].module.files[0]);
         // A syntax error may hide a declaration that makes it sensitive.
         let is_secure = self.setting.plan.scopes[0].module.is_broken || self.setting.options.is_secure(name);
-        Some(if is_secure { securing.whole(&value) } else { securing.by_name(name, &value) })
+        Some(if is_secure { securing.whole(&value) } else { securing.look_alikes(name, &value) })
     }
 
     pub(super) fn unset_variables(&self, variables: &[model::Variable]) -> Option<Diagnostic> {

@@ -21,12 +21,14 @@ fn workspace_of(Planted { files, options, .. }: &Planted) -> Value {
     json!({ "files": Vec::from_iter(files.iter().map(|(name, text)| json!({ "name": name, "text": text }))), "options": options })
 }
 
-/// What the page shows of a query's result while secrets are not revealed.
+/// What the page shows of a result while secrets are not revealed. It applies edits, and does not show them.
 fn unrevealed(result: &Value) -> String {
     match result {
         Value::Array(run) if run.first().is_some_and(|tint| tint == "secret") => MASK.to_owned(),
         Value::Array(items) => items.iter().map(unrevealed).collect(),
-        Value::Object(members) => members.values().map(unrevealed).collect(),
+        Value::Object(members) => {
+            members.iter().filter(|(key, _)| *key != "edits").map(|(_, member)| unrevealed(member)).collect()
+        }
         other => other.to_string(),
     }
 }
@@ -42,7 +44,7 @@ fn with_edits(text: &str, edits: &[Value], written: impl Fn(&Value) -> &str) -> 
 /// Each way out by its name, with all that leaves by it. The exports and the command's formats are made from these.
 fn ways_out(planted: &Planted) -> Vec<(&'static str, String)> {
     let workspace = || serde_json::from_value::<Workspace>(workspace_of(planted)).unwrap();
-    let (analysis, report) = (rehearse::analyze(workspace()), Run::new(workspace_of(planted)).report);
+    let (analysis, report) = (rehearse::analyze_for_print(workspace()), Run::new(workspace_of(planted)).report);
     let printable: Value = serde_json::from_str(&Printable::json(&analysis).unwrap()).unwrap();
     let excerpts = planted.files.iter().map(|(name, text)| {
         let secrets: Vec<Value> =
@@ -72,7 +74,12 @@ fn ways_out(planted: &Planted) -> Vec<(&'static str, String)> {
     let console = ["variables('v')", "json(variables('v'))", "deployment().properties.parameters"].map(str::to_owned);
     vec![
         ("the messages of analyze", format!("{}{}", report["diagnostics"], report["deployments"][0]["error"])),
-        ("the view", View::json(&analysis, &[]).unwrap()),
+        (
+            "the view",
+            unrevealed(
+                &serde_json::from_str(&View::json(&rehearse::analyze_for_view(workspace()), &[]).unwrap()).unwrap(),
+            ),
+        ),
         ("the command's report", printable.to_string()),
         ("excerpts", excerpts.collect()),
         ("the link", shared.chain(typed).chain([secrets["findings"].to_string()]).collect()),

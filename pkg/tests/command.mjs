@@ -1,0 +1,27 @@
+// Runs the command in a folder of given files.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+
+export const command = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+const scratch = mkdtempSync(join(tmpdir(), "rehearse-"));
+after(() => rmSync(scratch, { recursive: true }));
+
+export function folderOf(files) {
+  const folder = mkdtempSync(join(scratch, "case-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export const rehearse = (args, files = {}, input = "") =>
+  spawnSync(process.execPath, [command, ...args], { cwd: folderOf(files), input, encoding: "utf8" });
+
+const header = { $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0" };
+export const template = (sections) => JSON.stringify({ ...header, resources: [], ...sections }, null, 2);
+export const resource = (name, dependsOn) => ({ type: "A.B/c", apiVersion: "2020-01-01", name, dependsOn });

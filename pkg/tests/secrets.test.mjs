@@ -1,0 +1,77 @@
+// What the command prints and links. The core's own tests plant secrets in many more places.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { decodeLink } from "rehearse-playground";
+import { rehearse, resource, template } from "./command.mjs";
+
+const secret = "Zq7!xjvHunter2";
+const traces = new RegExp(`zq7|xjv|${btoa(secret).slice(0, 8)}`, "i");
+const word = { word: { type: "securestring", minLength: 99 } };
+const given = (name) => JSON.stringify({ contentVersion: "1", parameters: { [name]: { value: secret } } });
+const deployment = (content) => `resource "azurerm_resource_group_template_deployment" "d" {
+  name                = "d"
+  resource_group_name = "g"
+  deployment_mode     = "Incremental"
+  template_content    = ${content}
+}
+`;
+
+const looping = (name) => template({ parameters: word, resources: [resource(name, [name])] });
+const cases = {
+  "a parameter file": { "a.json": looping("[base64(parameters('word'))]"), "p.json": given("word") },
+  "a misspelt name": { "a.json": template({ parameters: word }), "p.json": given("wrod") },
+  "a lost quote": { "a.json": template({ parameters: word }), "p.json": given("word").replace('"Zq7', "Zq7") },
+  "a bare value": {
+    "a.json": looping("[uri('https://a.example', toUpper(parameters('word')))]"),
+    "p.json": JSON.stringify({ contentVersion: "1", parameters: { word: secret } }),
+  },
+  tfvars: {
+    "main.tf": 'variable "word" {\n  type      = number\n  sensitive = true\n}\n',
+    "terraform.tfvars": `word = "${secret}" # was Zq7xjv\n`,
+  },
+  "a file that Terraform reads": { "main.tf": deployment('sensitive(file("word.txt"))'), "word.txt": secret },
+};
+
+for (const [place, files] of Object.entries(cases))
+  test(`a secret in ${place} is in no format of check, and in no link`, () => {
+    for (const format of ["text", "json", "sarif"]) {
+      const { status, stdout, stderr } = rehearse(["check", ".", "--format", format], files);
+      assert.equal(status, 1, stdout + stderr);
+      assert.doesNotMatch(stdout + stderr, traces);
+    }
+    const { stdout, stderr } = rehearse(["link", "."], files);
+    assert.doesNotMatch(JSON.stringify(decodeLink(stdout)) + stderr, traces);
+    assert.match(JSON.stringify(decodeLink(rehearse(["link", ".", "--keep-secrets"], files).stdout)), traces);
+  });
+
+test("an excerpt shows all of its line but the secret, and marks the mask", () => {
+  const files = { "a.json": template({ parameters: word }), "p.json": `{ "word": { "value": "${secret}" } }` };
+  assert.match(rehearse(["check", "."], files).stdout, /│ \{ "word": \{ "value": "•{8}" \} \}\n +│ {22}\^{10} /);
+});
+
+test("check reads each file that Terraform asks for, and a link takes those that a deployment is made from", () => {
+  const files = {
+    "in/main.tf": `# See "notes.txt".
+variable "which" { default = "first.txt" }
+locals { path = trimspace(file(var.which)) }
+resource "azurerm_linux_virtual_machine" "a" { custom_data = file("setup.sh") }
+${deployment("templatefile(local.path, { name = azurerm_linux_virtual_machine.a.id })")}`,
+    "in/first.txt": "deep/main.tpl\n",
+    "in/deep/main.tpl": template({}),
+    "in/setup.sh": "echo",
+    "in/notes.txt": "private",
+  };
+  assert.match(rehearse(["check", "in", "--strict"], files).stdout, /0 errors and 0 warnings in 4 files/);
+  const linked = decodeLink(rehearse(["link", "in", "--keep-secrets"], files).stdout).files.map(({ name }) => name);
+  assert.deepEqual(linked.toSorted(), ["deep/main.tpl", "first.txt", "main.tf"]);
+});
+
+test("a file in Windows-1252 is checked, but for the value that lost a letter", () => {
+  const files = {
+    "a.json": template({ parameters: { city: { type: "string", allowedValues: ["Zürich"] } } }),
+    "p.json": Buffer.from('{ "city": { "value": "Zürich" } }', "latin1"),
+  };
+  const { status, stdout } = rehearse(["check", "."], files);
+  assert.equal(status, 0);
+  assert.match(stdout, /^warning\[lost-character\]: .*save the file as UTF-8\n +┌─ p\.json:1:24\n/);
+});
