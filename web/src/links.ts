@@ -18,12 +18,8 @@ export async function openLink(link: string): Promise<boolean> {
   }
 }
 
-/** Opens the text if it is a link or a workspace file, and says whether it was. */
-export function openIfLink(text: string): boolean {
-  const isShared = isLink(text) || isWorkspaceFile(text);
-  if (isShared) openLink(text);
-  return isShared;
-}
+/** Whether the text is a link or a workspace file. */
+export const isShared = (text: string): boolean => isLink(text) || isWorkspaceFile(text);
 
 /** Opens the link in the address, now and whenever it changes. It stays there for as long as it is what the page shows. */
 export function followAddress(): Promise<void> {

@@ -1,7 +1,17 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { viewOf } from "./core/editions";
-import type { Diagnostic, Fix, Options, Picture, Question, Span, View, Workspace } from "./core/messages";
+import type {
+  Diagnostic,
+  Fix,
+  Options,
+  Picture,
+  Question,
+  Span,
+  View,
+  Workspace,
+  WorkspaceFile,
+} from "./core/messages";
 import { blank, type Session, type Tab, withFix } from "./session";
 
 export const session = signal<Session>(blank);
@@ -64,13 +74,24 @@ export async function rehearse(): Promise<void> {
 }
 effect(() => void rehearse());
 
+let exampleFiles: WorkspaceFile[] | undefined;
+
+/** Whether the files are only there to be replaced: an untouched example, or a blank page. */
+export const showsPlaceholder = (): boolean => !isEdited.value && [exampleFiles, blank.files].includes(files.value);
+
 export const newWorkId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
+/** Gives the shown session a place among the person's works, if it has none. */
+export function adopt(): void {
+  workId.value ??= newWorkId();
+}
+
 export function change(changed: Partial<Session>): void {
+  if (isReadOnly.value && changed.files && changed.files !== files.value) return;
   batch(() => {
     const next = { ...session.value, ...changed };
     if (next.files !== files.value || next.options !== options.value) {
-      workId.value ??= newWorkId();
+      adopt();
       // Undoing the earlier change would now take this one with it.
       undoable.value = undefined;
     }
@@ -100,6 +121,11 @@ export function open(next: Session, id?: string): void {
     answer.value = picture.value = failure.value = undoable.value = revealed.value = undefined;
     openings.value++;
   });
+}
+
+export function openExample(example: Session): void {
+  exampleFiles = example.files;
+  open(example);
 }
 
 /** Calls `act` once, with the worst diagnostic of the first answer that there is. */

@@ -1,47 +1,13 @@
-// A host page on a second port, with no CORS and a strict Content-Security-Policy, as someone's docs would be.
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { test as base, expect } from "@playwright/test";
-import { encodeLink } from "rehearse-playground";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { decodeLink, encodeLink } from "rehearse-playground";
 import { seriousViolations } from "./accessibility";
-import { exampleFile } from "./playground";
+import { drop, folderOf } from "./dropping";
+import { editorOf, inside, test } from "./host";
+import { exampleFile, playground, template, thing } from "./playground";
 
 const circular = exampleFile("circular/template.json");
 const link = encodeLink({ files: [{ name: "template.json", text: circular }] });
-const hostFiles = {
-  "/host.css": "body { width: min(700px, 100%); margin: 0 } .far { margin-top: 3000px } p { color: rgb(1, 2, 3) }",
-  "/files/a/ApplicationManifest.xml": Buffer.from(`\ufeff${exampleFile("gateway/ApplicationManifest.xml")}`, "utf16le"),
-  "/files/ClusterConfig.json": exampleFile("gateway/ClusterConfig.json"),
-};
-
-const test = base.extend({
-  host: async ({ page, baseURL }, use) => {
-    let body = "";
-    const site = new URL(baseURL).origin;
-    const server = createServer(({ url }, response) => {
-      const head = `<!doctype html><link rel="stylesheet" href="/host.css"><script src="${baseURL}embed.js" defer></script>`;
-      const content = url === "/" ? head + body : hostFiles[url];
-      response.writeHead(content ? 200 : 404, {
-        "Content-Type": url === "/" ? "text/html; charset=utf-8" : "text/css",
-        "Content-Security-Policy": `default-src 'self'; script-src ${site}; frame-src ${site}`,
-      });
-      response.end(content);
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const complaints = [];
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => /Content.Security/.test(message.text()) && complaints.push(message.text()));
-    await use((html) => {
-      body = html;
-      return page.goto(`http://localhost:${server.address().port}/`);
-    });
-    server.close();
-    expect(complaints).toEqual([]);
-  },
-});
-
-const inside = (page, id) => page.frameLocator(`#${id} iframe, iframe#${id}`);
-const editorOf = (frame) => frame.getByRole("textbox", { name: "File contents" });
 
 test("two elements and an iframe work side by side, and leave the host alone", async ({ page, host, baseURL }) => {
   await host(`<input autofocus><p>Docs</p>
@@ -166,4 +132,49 @@ test("the manual's examples are live, and it can be read by all", async ({ page 
     await expect(page.locator("main")).toBeVisible();
     expect(await seriousViolations(page)).toEqual([]);
   }
+});
+
+const otherLink = encodeLink({ files: [{ name: "other.json", text: template([thing("other")]) }] });
+
+test("a file joins an embed's own, and a link that replaces them can be undone", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto(`index.html?embed${link}`);
+  const app = playground(page);
+  await expect(app.verdict).toContainText("circular dependency");
+  await drop(page, join(folderOf({ "mine.json": template([]) }), "mine.json"));
+  await expect(app.tabs).toHaveText(["template.json", "mine.json"]);
+  await app.paste(otherLink);
+  await expect(app.tabs).toHaveText(["other.json"]);
+  await app.button("Bring them back").click();
+  await expect(app.tabs).toHaveText(["template.json", "mine.json"]);
+});
+
+test("nothing changes the files of a readonly embed", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto(`index.html?embed&readonly${link}`);
+  const app = playground(page);
+  await expect(app.verdict).toContainText("circular dependency");
+  const saved = `Rehearse workspace.\n\n${otherLink}\n`;
+  for (const text of [otherLink, saved, template([])]) {
+    await app.paste(text);
+    await app.pasteOnPage(text);
+    await drop(page, join(folderOf({ "dropped.json": text }), "dropped.json"));
+  }
+  await drop(page, folderOf({ "main.json": template([]) }));
+  await app.tabs.dblclick();
+  await expect(page.getByLabel("File name")).toHaveCount(0);
+
+  await app.select("parameters('service')");
+  for (const key of ["x", "Delete", "Enter", "ControlOrMeta+x", "ControlOrMeta+z", "ArrowLeft", "ArrowRight"])
+    await page.keyboard.press(key);
+  await page.keyboard.press("Control+Space");
+  // The core answers in order, so any completions have come before this value does.
+  await page.keyboard.press("ControlOrMeta+i");
+  await expect(page.locator(".hover")).toBeVisible();
+  await expect(page.getByRole("option")).toHaveCount(0);
+
+  await expect(app.tabs).toHaveText(["template.json"]);
+  await expect(app.button("Reset")).toHaveCount(0);
+  const href = await page.getByRole("link", { name: "Open in playground" }).getAttribute("href");
+  expect(decodeLink(href).files).toEqual([{ name: "template.json", text: circular }]);
 });

@@ -18,6 +18,18 @@ export function playground(page) {
     verdict: page.locator(".verdict"),
     problems: page.getByRole("region", { name: "Problems" }),
     tab: (name) => page.getByRole("navigation", { name: "Open files" }).getByRole("button", { name, exact: true }),
+    tabs: page.locator(".tab > button:first-child"),
+    async download(item = "Download this file") {
+      await button(/^(File|\d+ files)$/).click();
+      const [file] = await Promise.all([page.waitForEvent("download"), button(item).click()]);
+      return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+    },
+    /** With the focus in no field. */
+    async pasteOnPage(text) {
+      await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await page.locator(".verdict .words").click();
+      await page.keyboard.press("ControlOrMeta+v");
+    },
     async paste(text) {
       await editor.click();
       await page.keyboard.press("ControlOrMeta+a");

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { helpAddress } from "../../../pkg/src/help.js";
 import type { Workspace } from "../core/messages";
 import { sessionOf } from "../session";
-import { isReadOnly, open } from "../state";
+import { isReadOnly, openExample } from "../state";
 import { Prose } from "../ui/Prose";
 
 /** What the manual's plugin makes of a help page. */
@@ -31,7 +31,7 @@ export function HelpPage({ code }: { code: string }): JSX.Element | null {
       ))}
       <p class="fixes">
         {!isReadOnly.value && (
-          <button type="button" class="fix" onClick={() => open(sessionOf(fails.files, fails.options))}>
+          <button type="button" class="fix" onClick={() => openExample(sessionOf(fails.files, fails.options))}>
             Open an example
           </button>
         )}

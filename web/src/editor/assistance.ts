@@ -14,6 +14,9 @@ export { openSearchPanel };
 
 export const assistance: Extension = [
   [closeBrackets(), search({ top: true }), highlightSelectionMatches({ minSelectionLength: 3 }), hover, definitions],
-  completion(({ pos }) => query("complete", workspace.value, ...placeOf(pos), undefined)),
+  // A choice that is clicked would be inserted even into a read-only editor.
+  completion(async ({ pos, state }) =>
+    state.readOnly ? null : query("complete", workspace.value, ...placeOf(pos), undefined),
+  ),
   keymap.of([...closeBracketsKeymap, ...searchKeymap]),
 ];

@@ -4,9 +4,9 @@ import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { WorkspaceFile } from "../core/messages";
 import { query } from "../core/query";
-import { openIfLink } from "../links";
+import { isShared, openLink } from "../links";
 import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
-import { change, changeUndoably, files, isEdited, isReadOnly, newWorkId, open, session } from "../state";
+import { change, changeUndoably, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
 
 interface Offer {
   /** It stands until these change. */
@@ -22,11 +22,11 @@ export const offer = signal<Offer | undefined>(undefined);
 interface Paste {
   text: string;
   before: Session;
-  wasOwn: boolean;
+  wasExample: boolean;
   replacesAll: boolean;
 }
 
-async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<void> {
+async function review({ text, before, wasExample, replacesAll }: Paste): Promise<void> {
   const [after, name] = [files.value, before.activeFile];
   const earlier = before.files.find((file) => file.name === name)?.text ?? "";
   const pasted = await query("fileKind", text);
@@ -43,13 +43,13 @@ async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<voi
     const take = (): void =>
       changeUndoably(`Move ${pasted.noun} to a new tab`, withFile(before, { name: pasted.usualName, text }));
     // What was pasted over an example has most likely been meant to take its place.
-    const isMeant = replacesAll && !wasOwn && before.files.length === 1;
+    const isMeant = replacesAll && wasExample && before.files.length === 1;
     if (isMeant) rename();
     const said = isMeant
       ? `This is ${pasted.noun}, in place of ${held.noun}.`
       : `You pasted ${pasted.noun} into ${held.noun}.`;
     offer.value = { files: files.value, text: said, label: "Move it to a new tab", take, isUrged: !isMeant };
-  } else if (pasted.isWhole && !replacesAll && !wasOwn) {
+  } else if (pasted.isWhole && !replacesAll && wasExample) {
     const take = (): void => change(withText(before, name, text));
     offer.value = {
       files: after,
@@ -63,23 +63,33 @@ async function review({ text, before, wasOwn, replacesAll }: Paste): Promise<voi
 
 export const pasting: Extension = EditorView.domEventHandlers({
   paste(event, { state }) {
+    if (state.readOnly) return true;
     const text = event.clipboardData?.getData("text") ?? "";
-    if (openIfLink(text)) return true;
+    if (isShared(text)) {
+      openLink(text);
+      return true;
+    }
     const { from, to } = state.selection.main;
-    const paste = { text, before: session.value, wasOwn: isEdited.value, replacesAll: to - from === state.doc.length };
-    if (!state.readOnly) setTimeout(() => review(paste));
+    const paste = {
+      text,
+      before: session.value,
+      wasExample: showsPlaceholder(),
+      replacesAll: to - from === state.doc.length,
+    };
+    setTimeout(() => review(paste));
     return false;
   },
 });
 
-/** With the focus in no field, what is pasted joins the person's own files, or takes the place of an example. */
+/** With the focus in no field, what is pasted joins the files, or takes the place of an example. */
 export async function pasteOnPage(event: ClipboardEvent): Promise<void> {
   const text = event.clipboardData?.getData("text") ?? "";
   const isInField = event
     .composedPath()
     .some((target) => target instanceof Element && target.matches("input, textarea, dialog, .cm-editor"));
-  if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim() || openIfLink(text)) return;
+  if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim()) return;
+  if (isShared(text)) return void openLink(text);
   const file = { name: (await query("fileKind", text))?.usualName ?? "untitled", text };
-  if (isEdited.value) changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
-  else open(sessionOf([file]), newWorkId());
+  if (showsPlaceholder()) open(sessionOf([file]), newWorkId());
+  else changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
 }

@@ -12,6 +12,7 @@ import { Workbench } from "../shell/Workbench";
 import { answer, change, failure, isReadOnly, onFirstAnswer, open, reveal, session } from "../state";
 import { EmbedBar } from "./EmbedBar";
 import type { Content, ToFrame, ToHost } from "./messages";
+import { offerWayBack } from "./wayBack";
 import "./embed.css";
 
 /** Nothing that is sent to the host is private. */
@@ -52,9 +53,13 @@ function revealFault(fault: Diagnostic | undefined): void {
   chooseNothing();
 }
 
+let stopOffering: (() => void) | undefined;
+
 async function show(content: Content, view: string | null): Promise<void> {
+  stopOffering?.();
   if (!(await openContent(content))) return render(<Notices />, document.body);
   change({ tab: restored({ tab: view }).tab ?? session.value.tab });
+  stopOffering = offerWayBack();
   const page = (
     <>
       <EmbedBar original={session.value} />

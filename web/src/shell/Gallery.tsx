@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { type Example, examples } from "../../examples";
-import { open } from "../state";
+import { openExample } from "../state";
 import { closePopover } from "./Popover";
 
 /** Each takes the ranks up to the next one's. */
@@ -14,7 +14,7 @@ const shelves = [
 function Choice({ title, hint, session }: Example): JSX.Element {
   function choose(): void {
     closePopover();
-    open(session);
+    openExample(session);
   }
   return (
     <button type="button" class="choice" onClick={choose}>

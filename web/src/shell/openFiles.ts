@@ -1,11 +1,11 @@
 // Brings picked and dropped files into the session.
 import { isWorthReading } from "../../../pkg/src/folders.js";
 import type { WorkspaceFile } from "../core/messages";
-import { openIfLink } from "../links";
+import { isShared, openLink } from "../links";
 import { dismiss, notify } from "../notices";
 import { type Found, filesUnder, readAll } from "../reading";
 import { sessionOf, withFile } from "../session";
-import { change, changeUndoably, isEdited, newWorkId, onFirstAnswer, open, session } from "../state";
+import { adopt, change, changeUndoably, newWorkId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
 
 const depth = ([path]: Found): number => path.split("/").length;
 const isMain = ([path]: Found): number => Number(/^(?:main|azuredeploy|template)\.\w+$/i.test(path));
@@ -15,6 +15,8 @@ const byImportance = (left: Found, right: Found): number =>
 /** It shows the file of the first fault, unless the person gets to another first. */
 function openAsWork(files: WorkspaceFile[]): void {
   const opened = sessionOf(files.reduce(withFile, sessionOf([])).files);
+  // An untouched link is kept nowhere else.
+  if (!showsPlaceholder()) adopt();
   open(opened, newWorkId());
   onFirstAnswer((fault) => {
     const file = fault?.severity === "error" ? fault.labels[0]?.span.file : undefined;
@@ -22,15 +24,18 @@ function openAsWork(files: WorkspaceFile[]): void {
   });
 }
 
-/** A folder is a work of its own. Loose files join the person's own work, or take the place of an untouched example. */
+/** A folder is a work of its own. Loose files join those that are shown, or take the place of an untouched example. */
 async function take(finding: Found[] | Promise<Found[]>, isFolder: boolean): Promise<void> {
   try {
     const found = await finding;
     if (isFolder) found.sort(byImportance);
-    const files = (await readAll(found)).filter(({ text }) => !openIfLink(text));
+    const read = await readAll(found);
     dismiss("files");
+    const files = read.filter(({ text }) => !isShared(text));
+    // Links come first, so that the files join them.
+    for (const { text } of read.filter(({ text }) => isShared(text))) await openLink(text);
     if (files.length === 0) return;
-    if (isFolder || !isEdited.value) openAsWork(files);
+    if (isFolder || showsPlaceholder()) openAsWork(files);
     else
       changeUndoably(
         `Add ${files.length > 1 ? `${files.length} files` : `\`${files[0]?.name}\``}`,

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { opening } from "../../examples/opening";
 import { dismiss, notify } from "../notices";
-import { newWorkId, open, paneSizes, workId } from "../state";
+import { newWorkId, open, openExample, paneSizes, workId } from "../state";
 import { findWork, forget, keep, type Work, works } from "../works";
 import { decode, encode, keyPrefix } from "./format";
 
@@ -112,7 +112,8 @@ function restore(): Work | undefined {
 /** Opens this tab's work, or else the latest, or else the opening example; and saves from then on. */
 export function startStorage(): void {
   const work = restore();
-  open(work?.session ?? opening, work?.id);
+  if (work) open(work.session, work.id);
+  else openExample(opening);
 
   let isDue = false;
   function saveSoon(): void {
