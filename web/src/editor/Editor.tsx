@@ -20,10 +20,11 @@ import { withText } from "../session";
 import { answer, applyFix, change, isAnswerCurrent, isReadOnly, openings, reveal, revealed, session } from "../state";
 import { foldingByIndent } from "./folding";
 import { languageOf } from "./languages";
+import { fileText, lineEnds, takeLineEnds } from "./lineEnds";
 import { look } from "./look";
 import { overtyping } from "./overtyping";
 import { pasting } from "./pasting";
-import { difference, fileText, lineEndOf, offsetsIn, positionsIn } from "./positions";
+import { difference, offsetsIn, positionsIn } from "./positions";
 import { centre, centring } from "./scrolling";
 import { useShadowRoot } from "./shadow";
 import { underlines } from "./underlines";
@@ -86,7 +87,11 @@ class FileEditor {
     }
     this.#isFollowing = true;
     if (isOther || file.text !== shown?.text)
-      view.dispatch({ changes: difference(view.state.doc, file.text), annotations: isolateHistory.of("full") });
+      view.dispatch({
+        changes: difference(view.state.doc, file.text),
+        effects: takeLineEnds(file.text),
+        annotations: isolateHistory.of("full"),
+      });
     this.#isFollowing = false;
     this.#shown = file;
     this.#fill(languageSlot, languageOf(file));
@@ -121,15 +126,15 @@ class FileEditor {
     const readOnly = EditorState.readOnly.of(isReadOnly.value);
     return EditorState.create({
       doc: text,
-      extensions: [assistanceSlot.of([]), languageSlot.of([]), basics, readOnly, listener],
+      extensions: [assistanceSlot.of([]), languageSlot.of([]), basics, lineEnds(text), readOnly, listener],
     });
   }
 
   #report({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
     if (this.#isFollowing || !this.#shown) return;
-    const { name, text } = this.#shown;
+    const { name } = this.#shown;
     if (docChanged || selectionSet) this.#isFresh = transactions.some(isWholePaste);
-    if (docChanged) this.#shown = { name, text: fileText(state.doc, lineEndOf(text)) };
+    if (docChanged) this.#shown = { name, text: fileText(state) };
     if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
     const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
     if (docChanged) this.#isChoiceOwed = chosenCard.value !== undefined && !this.#isFresh;

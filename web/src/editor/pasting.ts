@@ -7,6 +7,7 @@ import { query } from "../core/query";
 import { isShared, openLink } from "../links";
 import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
 import { change, changeUndoably, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
+import { takeLineEnds } from "./lineEnds";
 
 interface Offer {
   /** It stands until these change. */
@@ -62,7 +63,8 @@ async function review({ text, before, wasExample, replacesAll }: Paste): Promise
 }
 
 export const pasting: Extension = EditorView.domEventHandlers({
-  paste(event, { state }) {
+  paste(event, view) {
+    const { state } = view;
     if (state.readOnly) return true;
     const text = event.clipboardData?.getData("text") ?? "";
     if (isShared(text)) {
@@ -77,7 +79,14 @@ export const pasting: Extension = EditorView.domEventHandlers({
       replacesAll: to - from === state.doc.length,
     };
     setTimeout(() => review(paste));
-    return false;
+    if (!text || !paste.replacesAll) return false;
+    // It is a file of its own, with line ends of its own.
+    view.dispatch(state.replaceSelection(text), {
+      effects: takeLineEnds(text),
+      userEvent: "input.paste",
+      scrollIntoView: true,
+    });
+    return true;
   },
 });
 

@@ -2,11 +2,6 @@
 import type { Text } from "@codemirror/state";
 import { countBefore } from "../../../pkg/src/offsets.js";
 
-export type LineEnd = "\n" | "\r\n";
-
-export const lineEndOf = (text: string): LineEnd => (text.includes("\r\n") ? "\r\n" : "\n");
-export const fileText = (doc: Text, lineEnd: LineEnd): string => doc.sliceString(0, doc.length, lineEnd);
-
 const offsetsOf = (text: string, pattern: RegExp): number[] =>
   Array.from(text.matchAll(pattern), (match) => match.index);
 
