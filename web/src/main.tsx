@@ -3,6 +3,11 @@ import { render } from "preact";
 import { followAddress } from "./links";
 import { App } from "./shell/App";
 import { startStorage } from "./storage/autosave";
+import { ignoreRepeats } from "./ui/repeats";
+import { listenForUndo } from "./undo/steps";
+
+ignoreRepeats();
+listenForUndo();
 
 const query = new URLSearchParams(location.search);
 

@@ -97,7 +97,7 @@ export function withFix(session: Session, fix: Fix): Session {
       .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text),
   });
   const options = fix.options ? { ...session.options, ...fix.options } : session.options;
-  return { ...session, files: session.files.map(edited), options };
+  return { ...session, files: fix.edits.length > 0 ? session.files.map(edited) : session.files, options };
 }
 
 export function withToggle(session: Session, key: string): Session {

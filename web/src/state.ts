@@ -1,18 +1,8 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { viewOf } from "./core/editions";
-import type {
-  Diagnostic,
-  Fix,
-  Options,
-  Picture,
-  Question,
-  Span,
-  View,
-  Workspace,
-  WorkspaceFile,
-} from "./core/messages";
-import { blank, type Session, type Tab, withFix } from "./session";
+import type { Diagnostic, Options, Picture, Question, Span, View, Workspace, WorkspaceFile } from "./core/messages";
+import { blank, type Session, type Tab } from "./session";
 
 export const session = signal<Session>(blank);
 /** Under which id the session is kept. An untouched example or link has none. */
@@ -29,8 +19,6 @@ export const picture = signal<Picture | undefined>(undefined);
 export const failure = signal<string | undefined>(undefined);
 /** The place that the editor was last asked to show, and the text in which it counts. */
 export const revealed = signal<{ span: Span; text: string } | undefined>(undefined);
-/** The last change that was not typed, until the next one that is. */
-export const undoable = signal<{ label: string; before: Session } | undefined>(undefined);
 /** The share that each resized pane takes of the one around it, as the CSS custom property that it reads. */
 export const paneSizes = signal<Record<string, string>>({});
 
@@ -90,35 +78,19 @@ export function change(changed: Partial<Session>): void {
   if (isReadOnly.value && changed.files && changed.files !== files.value) return;
   batch(() => {
     const next = { ...session.value, ...changed };
-    if (next.files !== files.value || next.options !== options.value) {
-      adopt();
-      // Undoing the earlier change would now take this one with it.
-      undoable.value = undefined;
-    }
+    if (next.files !== files.value || next.options !== options.value) adopt();
     session.value = next;
   });
 }
 
 export const changeOptions = (changed: Options): void => change({ options: { ...options.value, ...changed } });
 
-export function changeUndoably(label: string, next: Session): void {
-  batch(() => {
-    const before = session.value;
-    change(next);
-    undoable.value = { label, before };
-  });
-}
-
-export function undo(): void {
-  if (undoable.value) change(undoable.value.before);
-}
-
 /** Shows other files. The person's own stay among their works. With an `id`, these are their own too. */
 export function open(next: Session, id?: string): void {
   batch(() => {
     session.value = next.files.length > 0 ? next : { ...blank, options: next.options };
     workId.value = id;
-    answer.value = picture.value = failure.value = undoable.value = revealed.value = undefined;
+    answer.value = picture.value = failure.value = revealed.value = undefined;
     openings.value++;
   });
 }
@@ -148,17 +120,5 @@ export function reveal(span: Span): void {
   batch(() => {
     change({ activeFile: span.file });
     revealed.value = { span, text };
-  });
-}
-
-export function applyFix(fix: Fix): void {
-  // A fix's offsets count in the text that it was made for.
-  if (!isAnswerCurrent.value || (isReadOnly.value && fix.edits.length > 0)) return;
-  const [first] = fix.edits;
-  const next = { ...withFix(session.value, fix), activeFile: first?.file ?? session.value.activeFile };
-  const text = next.files.find((file) => file.name === first?.file)?.text;
-  batch(() => {
-    changeUndoably(fix.title, next);
-    if (first && text) revealed.value = { span: { ...first, end: first.start + first.text.length }, text };
   });
 }

@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import type { Session } from "./session";
 import { answer, session, workId } from "./state";
 import { plain } from "./ui/Prose";
+import { removals } from "./undo/removals";
 
 export interface Work {
   id: string;
@@ -33,7 +34,8 @@ export function forget(id: string): void {
 effect(() => {
   const [id, shown, verdict] = [workId.value, session.value, answer.value?.view.verdict];
   if (!id) return;
-  if (!shown.files.some(({ text }) => /\S/.test(text))) return forget(id);
+  const isBlank = !shown.files.some(({ text }) => /\S/.test(text));
+  if (isBlank && !removals.value.some((removal) => removal.workId === id)) return forget(id);
   const kept = findWork(id);
   const summary = verdict ? plain(`${verdict.headline}: ${verdict.detail}`).slice(0, longestSummary) : kept?.summary;
   if (kept?.session === shown && kept.summary === summary) return;

@@ -178,3 +178,11 @@ test("nothing changes the files of a readonly embed", async ({ page, context }) 
   const href = await page.getByRole("link", { name: "Open in playground" }).getAttribute("href");
   expect(decodeLink(href).files).toEqual([{ name: "template.json", text: circular }]);
 });
+
+test("a readonly embed still takes a fix of the settings", async ({ page }) => {
+  const files = [{ name: "template.json", text: exampleFile("nested-api-version/template.json") }];
+  await page.goto(`index.html?embed&readonly${encodeLink({ files, options: { apiVersion: "2016-02-01" } })}`);
+  await expect(page.locator(".fix")).toHaveText(["Deploy with 2017-05-10"]);
+  await page.locator(".fix").click();
+  await expect(page.locator(".verdict")).toContainText("Passes validation");
+});

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Fix } from "../core/messages";
-import { applyFix, isReadOnly } from "../state";
+import { applyFix } from "../fixing";
+import { isReadOnly } from "../state";
 import { Prose } from "../ui/Prose";
 
 export function Fixes({ fixes }: { fixes: Fix[] }): JSX.Element | null {

@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap } from "@codemirror/language";
 import { diagnosticCount, lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type Transaction } from "@codemirror/state";
@@ -15,16 +15,19 @@ import {
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Span, WorkspaceFile } from "../core/messages";
+import { applyFix } from "../fixing";
 import { chooseAtCursor, chooseNothing, chosenArrow, chosenCard, cursor } from "../selection";
 import { withText } from "../session";
-import { answer, applyFix, change, isAnswerCurrent, isReadOnly, openings, reveal, revealed, session } from "../state";
+import { answer, isAnswerCurrent, isReadOnly, openings, reveal, revealed, session } from "../state";
+import { changeByTyping } from "../undo/steps";
 import { foldingByIndent } from "./folding";
+import { following } from "./following";
 import { languageOf } from "./languages";
-import { fileText, lineEnds, takeLineEnds } from "./lineEnds";
+import { fileText, lineEnds } from "./lineEnds";
 import { look } from "./look";
 import { overtyping } from "./overtyping";
 import { pasting } from "./pasting";
-import { difference, offsetsIn, positionsIn } from "./positions";
+import { offsetsIn, positionsIn } from "./positions";
 import { centre, centring } from "./scrolling";
 import { useShadowRoot } from "./shadow";
 import { underlines } from "./underlines";
@@ -52,6 +55,9 @@ function isWholePaste(transaction: Transaction): boolean {
   });
   return transaction.isUserEvent("input.paste") && !keepsText;
 }
+
+const isRetracing = (transaction: Transaction): boolean =>
+  transaction.isUserEvent("undo") || transaction.isUserEvent("redo");
 
 /** Keeps the editor and the session alike, with one editor state, and so one undo history, for each file. */
 class FileEditor {
@@ -86,12 +92,7 @@ class FileEditor {
       view.dispatch({ effects: centre(view.state.selection.main.from) });
     }
     this.#isFollowing = true;
-    if (isOther || file.text !== shown?.text)
-      view.dispatch({
-        changes: difference(view.state.doc, file.text),
-        effects: takeLineEnds(file.text),
-        annotations: isolateHistory.of("full"),
-      });
+    if (file.text !== (isOther ? fileText(view.state) : shown?.text)) view.dispatch(following(view.state, file.text));
     this.#isFollowing = false;
     this.#shown = file;
     this.#fill(languageSlot, languageOf(file));
@@ -139,7 +140,8 @@ class FileEditor {
     const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
     if (docChanged) this.#isChoiceOwed = chosenCard.value !== undefined && !this.#isFresh;
     else if (selectionSet) this.#isChoiceOwed = isByHand && !isAnswerCurrent.value;
-    if (docChanged) change(withText(session.value, name, this.#shown.text));
+    if (docChanged)
+      changeByTyping(withText(session.value, name, this.#shown.text).files, transactions.some(isRetracing));
     else if (selectionSet && isAnswerCurrent.value && !chooseAtCursor()) {
       if (isByHand && (chosenCard.value || chosenArrow.value)) chooseNothing();
     }

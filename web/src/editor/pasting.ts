@@ -6,7 +6,8 @@ import type { WorkspaceFile } from "../core/messages";
 import { query } from "../core/query";
 import { isShared, openLink } from "../links";
 import { blank, freeName, renamed, type Session, sessionOf, withFile, withoutFile, withText } from "../session";
-import { change, changeUndoably, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
+import { change, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
+import { changeUndoably } from "../undo/steps";
 import { takeLineEnds } from "./lineEnds";
 
 interface Offer {
@@ -42,7 +43,10 @@ async function review({ text, before, wasExample, replacesAll }: Paste): Promise
     if (isUnnamed) rename();
   } else if (held && isOtherKind) {
     const take = (): void =>
-      changeUndoably(`Move ${pasted.noun} to a new tab`, withFile(before, { name: pasted.usualName, text }));
+      changeUndoably(
+        `Move ${pasted.noun} to a new tab`,
+        withFile({ ...session.value, files: before.files }, { name: pasted.usualName, text }),
+      );
     // What was pasted over an example has most likely been meant to take its place.
     const isMeant = replacesAll && wasExample && before.files.length === 1;
     if (isMeant) rename();
@@ -51,7 +55,7 @@ async function review({ text, before, wasExample, replacesAll }: Paste): Promise
       : `You pasted ${pasted.noun} into ${held.noun}.`;
     offer.value = { files: files.value, text: said, label: "Move it to a new tab", take, isUrged: !isMeant };
   } else if (pasted.isWhole && !replacesAll && wasExample) {
-    const take = (): void => change(withText(before, name, text));
+    const take = (): void => change(withText(session.value, name, text));
     offer.value = {
       files: after,
       text: `You pasted ${pasted.noun} inside the example.`,

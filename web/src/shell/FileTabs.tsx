@@ -4,13 +4,14 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Severity } from "../core/messages";
 import { focusEditor } from "../editor/Editor";
 import { notify } from "../notices";
-import { renamed, withFile, withoutFile } from "../session";
-import { answer, change, changeUndoably, files, isReadOnly, session } from "../state";
+import { renamed, withFile } from "../session";
+import { answer, change, files, isReadOnly, session } from "../state";
 import { lazy } from "../ui/lazy";
 import { SeverityIcon } from "../ui/SeverityIcon";
 import { bringIntoSight } from "../ui/scrolling";
 import { openPicked } from "./openFiles";
 import { Popover } from "./Popover";
+import { removeFile } from "./RemovedFiles";
 
 const FileMenu = lazy(async () => (await import("./FileMenu")).FileMenu);
 
@@ -88,12 +89,7 @@ function FileTab({ name, isActive, isRemovable, severity }: TabProps): JSX.Eleme
         </button>
       )}
       {isRemovable && (
-        <button
-          type="button"
-          class="close"
-          aria-label={`Remove ${name}`}
-          onClick={() => changeUndoably(`Remove \`${name}\``, withoutFile(session.value, name))}
-        >
+        <button type="button" class="close" aria-label={`Remove ${name}`} onClick={() => removeFile(name)}>
           ×
         </button>
       )}

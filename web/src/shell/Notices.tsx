@@ -13,7 +13,7 @@ export function Notices(): JSX.Element {
             <Prose text={text} />
           </span>
           {action && (
-            <button type="button" class="link" onClick={action.run}>
+            <button type="button" class="link once" onClick={action.run}>
               {action.label}
             </button>
           )}

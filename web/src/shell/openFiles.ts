@@ -5,7 +5,8 @@ import { isShared, openLink } from "../links";
 import { dismiss, notify } from "../notices";
 import { type Found, filesUnder, readAll } from "../reading";
 import { sessionOf, withFile } from "../session";
-import { adopt, change, changeUndoably, newWorkId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
+import { adopt, change, newWorkId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
+import { changeUndoably } from "../undo/steps";
 
 const depth = ([path]: Found): number => path.split("/").length;
 const isMain = ([path]: Found): number => Number(/^(?:main|azuredeploy|template)\.\w+$/i.test(path));

@@ -26,7 +26,7 @@ function Step({ happening, number }: { happening: Happening; number: number }): 
           </ul>
         </details>
       )}
-      <button type="button" class="act" aria-label={`Undo: ${plain(title)}`} onClick={() => removeEvent(number)}>
+      <button type="button" class="act once" aria-label={`Undo: ${plain(title)}`} onClick={() => removeEvent(number)}>
         Undo
       </button>
     </li>
