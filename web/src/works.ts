@@ -1,5 +1,6 @@
 // Everything that the person has made. The shown session is copied here as it changes, so opening another loses nothing.
 import { effect, signal } from "@preact/signals";
+import type { View } from "./core/messages";
 import type { Session } from "./session";
 import { answer, session, workId } from "./state";
 import { plain } from "./ui/Prose";
@@ -7,14 +8,16 @@ import { removals } from "./undo/removals";
 
 export interface Work {
   id: string;
+  /** What the person calls it. It is no part of the session, so no link carries it. */
+  name?: string;
   /** When its files or options last changed, in milliseconds since 1970. */
   editedAt: number;
-  /** Its last verdict, to know it by. */
+  /** Its first resources or services and its last verdict, to know it by. */
   summary: string;
   session: Session;
 }
 
-const longestSummary = 160;
+const [mostSubjects, longestSummary] = [3, 200];
 
 /** The last edited first. */
 export const works = signal<Work[]>([]);
@@ -31,14 +34,21 @@ export function forget(id: string): void {
   works.value = works.peek().filter((work) => work.id !== id);
 }
 
+function summaryOf({ picture, verdict }: View): string {
+  const names =
+    picture?.grid?.services.map(({ name }) => name) ?? picture?.orders[0]?.cards.map(({ title }) => title) ?? [];
+  const subjects = names.slice(0, mostSubjects).join(", ") + (names.length > mostSubjects ? ", …" : "");
+  return plain(`${subjects && `${subjects} · `}${verdict.headline}: ${verdict.detail}`).slice(0, longestSummary);
+}
+
 effect(() => {
-  const [id, shown, verdict] = [workId.value, session.value, answer.value?.view.verdict];
+  const [id, shown, view] = [workId.value, session.value, answer.value?.view];
   if (!id) return;
-  const isBlank = !shown.files.some(({ text }) => /\S/.test(text));
-  if (isBlank && !removals.value.some((removal) => removal.workId === id)) return forget(id);
   const kept = findWork(id);
-  const summary = verdict ? plain(`${verdict.headline}: ${verdict.detail}`).slice(0, longestSummary) : kept?.summary;
+  const isBlank = !shown.files.some(({ text }) => /\S/.test(text));
+  if (isBlank && !kept?.name && !removals.value.some((removal) => removal.workId === id)) return forget(id);
+  const summary = view ? summaryOf(view) : (kept?.summary ?? "");
   if (kept?.session === shown && kept.summary === summary) return;
   const isSame = kept?.session.files === shown.files && kept.session.options === shown.options;
-  keep({ id, editedAt: isSame ? kept.editedAt : Date.now(), summary: summary ?? "", session: shown });
+  keep({ id, name: kept?.name, editedAt: isSame ? kept.editedAt : Date.now(), summary, session: shown });
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { fromLink } from "../../pkg/dist/link/codec.js";
 import { playground, template, test, thing } from "./playground";
 
 const fixture = readFileSync(new URL("fixtures/work-v1.json", import.meta.url), "utf8");
@@ -115,4 +116,83 @@ test("with storage denied the page says so, and keeps work until the tab closes"
   await app.openExample("A cycle that nobody wrote");
   await app.openWork("1 resource in 1 wave");
   await expect(app.button("Wave 1: mine")).toBeVisible();
+});
+
+const savedWork = (page) => page.getByRole("list", { name: "Saved work" }).locator(".choice");
+
+async function rename(page, from, to) {
+  await page.getByRole("button", { name: "Your work" }).click();
+  await page.getByRole("button", { name: `Rename ${from}` }).press("Enter");
+  await page.getByLabel("Name of this work").fill(to);
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+}
+
+test("a work keeps the name that it is given, and a link leaves it out", async ({ app, page }) => {
+  await app.paste(template([thing("first")]));
+  await rename(page, "template.json", "~Night `shift`");
+  await app.editor.press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await app.paste(template([thing("second")]));
+  await page.reload();
+  await expect(page.getByRole("banner")).toContainText("~Night `shift`");
+  const records = await page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.includes(".work.")));
+  expect(records.map(([, record]) => JSON.parse(record))).toMatchObject([{ version: 1, name: "~~Night `shift`" }]);
+
+  await app.button("Share").click();
+  const link = page.getByRole("textbox", { name: "Link" });
+  await expect(link).toHaveValue(/#v1/);
+  expect(JSON.stringify(fromLink(await link.inputValue()))).not.toContain("Night");
+  await page.keyboard.press("Escape");
+
+  await rename(page, "~Night", " ");
+  await app.button("Your work").click();
+  await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
+});
+
+test("Escape leaves a work's name as it was, and the list open", async ({ app, page }) => {
+  await app.paste(template([thing("first")]));
+  await app.button("Your work").click();
+  await app.button("Rename template.json").click();
+  await page.keyboard.type("Unwanted");
+  await page.keyboard.press("Escape");
+  await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
+  await expect(app.button("Rename template.json")).toBeFocused();
+});
+
+test("works without a name are told apart by what is in them", async ({ app, page }) => {
+  for (const name of ["vault", "queue"]) {
+    await app.openWork("Start empty");
+    await app.paste(template([thing(name)]));
+    await expect(app.button(`Wave 1: ${name}`)).toBeVisible();
+  }
+  await app.button("Your work").click();
+  await expect(savedWork(page)).toHaveText([/queue.*12 lines/, /vault.*12 lines/]);
+});
+
+test("a name from one tab outlasts what another does to the work", async ({ app, page, context }) => {
+  await app.paste(template([thing("first")]));
+  await expect.poll(() => stored(page)).toContain("first");
+  const other = await secondTab(context);
+  await rename(other.page, "template.json", "Harbour");
+  await expect(page.getByRole("banner")).toContainText("Harbour");
+  await app.paste(template([thing("second")]));
+  await expect.poll(() => stored(page)).toContain("second");
+  await other.button("Your work").click();
+  await expect(savedWork(other.page)).toHaveText([/^Harbour.*second/]);
+});
+
+test("a name and an edit that two tabs make at once are both kept", async ({ app, page, context }) => {
+  await app.paste(template([thing("first")]));
+  await expect.poll(() => stored(page)).toContain("first");
+  // This tab hears nothing of the other until it comes to save.
+  const deaf = await context.newPage();
+  await deaf.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  await deaf.goto("./");
+  await expect(playground(deaf).button("Wave 1: first")).toBeVisible();
+  await app.paste(template([thing("second")]));
+  await expect.poll(() => stored(page)).toContain("second");
+  await rename(deaf, "template.json", "Harbour");
+  await app.button("Your work").click();
+  await expect(savedWork(page)).toHaveText([/^Harbour.*second/]);
 });

@@ -1,19 +1,22 @@
 import type { JSX } from "preact";
 import { ShareButton } from "../share/ShareButton";
-import { isEdited, options } from "../state";
+import { isEdited, options, workId } from "../state";
 import { isSaving } from "../storage/autosave";
 import { lazy } from "../ui/lazy";
+import { works } from "../works";
 import { Popover } from "./Popover";
 import { Workbench } from "./Workbench";
 
 const Gallery = lazy(async () => (await import("./Gallery")).Gallery);
-const WorkList = lazy(async () => (await import("./WorkList")).WorkList);
+const WorkList = lazy(async () => (await import("./works/WorkList")).WorkList);
 const Settings = lazy(async () => (await import("./Settings")).Settings);
 
 function Tagline(): JSX.Element {
   const saved = isSaving.value ? "Saved in this browser" : "Not saved";
+  const name = works.value.find(({ id }) => id === workId.value)?.name;
   return (
     <p class="tagline">
+      {name && <strong>{name} · </strong>}
       {isEdited.value ? saved : "Paste a template and see what Azure would do. Nothing leaves your browser."}
     </p>
   );

@@ -18,22 +18,31 @@ export const isSaving = signal(true);
 const seen = new Map<string, { record: string; work: Work | undefined }>();
 const editedHere = new Set<string>();
 
+const named = (work: Work, name: string | undefined): Work => (work.name === name ? work : { ...work, name });
+
 /** Takes in what another tab has done to a work. If this tab has changed it too, its version goes on as a new one. */
 function pull(id: string): void {
   const [record, last, mine] = [localStorage.getItem(keyPrefix + id), seen.get(id), findWork(id)];
   if (record === (last?.record ?? null)) return;
   const theirs = record === null ? undefined : decode(id, record);
-  const isOnlyLookedAt = theirs !== undefined && theirs.editedAt === last?.work?.editedAt;
+  // Naming is no edit and makes no copy: the name is that of whichever tab has changed it.
+  const name = mine && mine.name !== last?.work?.name ? mine.name : theirs?.name;
+  const isOnlyLookedAt = record && theirs && last?.work?.editedAt === theirs.editedAt;
+  if (isOnlyLookedAt && last.work) {
+    const known = named(last.work, theirs.name);
+    seen.set(id, { record, work: known });
+    if (mine) keep(mine === last.work ? known : named(mine, name));
+    return;
+  }
   if (record === null) seen.delete(id);
-  else seen.set(id, { record, work: isOnlyLookedAt ? last.work : theirs });
-  if (isOnlyLookedAt) return;
+  else seen.set(id, { record, work: theirs });
   batch(() => {
     const isDiscarded = record === null && workId.value !== id;
     const isMine = mine && ((editedHere.delete(id) && !isDiscarded) || mine.editedAt !== last?.work?.editedAt);
-    const copy = isMine ? { ...mine, id: newWorkId() } : undefined;
+    const copy = isMine ? { ...mine, id: newWorkId(), name: theirs && name ? `${name} (copy)` : mine.name } : undefined;
     if (copy) keep(copy);
     if (workId.value === id) workId.value = copy?.id;
-    if (theirs) keep(theirs);
+    if (theirs) keep(named(theirs, name));
     else forget(id);
   });
 }

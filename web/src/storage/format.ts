@@ -17,16 +17,22 @@ function unescaped(_: string, value: unknown): unknown {
   return value.startsWith("~~") ? value.slice(1) : BigInt(value.slice(1));
 }
 
-export function encode({ editedAt, summary, session }: Work): string {
-  return JSON.stringify({ version, editedAt, summary, session }, escaped);
+export function encode({ name, editedAt, summary, session }: Work): string {
+  return JSON.stringify({ version, name, editedAt, summary, session }, escaped);
 }
 
 /** Undefined for a record that is damaged, or of a later version. */
 export function decode(id: string, record: string): Work | undefined {
   try {
-    const { version: written, editedAt, summary, session } = JSON.parse(record, unescaped);
+    const { version: written, name, editedAt, summary, session } = JSON.parse(record, unescaped);
     if (written !== version || !Array.isArray(session.files)) return undefined;
-    return { id, editedAt: Number(editedAt) || 0, summary: String(summary ?? ""), session: restored(session) };
+    return {
+      id,
+      name: typeof name === "string" ? name : undefined,
+      editedAt: Number(editedAt) || 0,
+      summary: String(summary ?? ""),
+      session: restored(session),
+    };
   } catch {
     return undefined;
   }
