@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { retriableChunks } from "./chunks.plugin.ts";
 import { embedScript } from "./embed.plugin.ts";
 import { manual } from "./manual/plugin.ts";
 
@@ -8,8 +9,14 @@ export default defineConfig({
   publicDir: "web/public",
   // Relative addresses, so that the site works under any path.
   base: "./",
-  plugins: [manual(), embedScript()],
-  build: { outDir: "pkg/dist/site", target: "es2022", chunkSizeWarningLimit: 600 },
+  plugins: [manual(), embedScript(), retriableChunks()],
+  build: {
+    outDir: "pkg/dist/site",
+    target: "es2022",
+    chunkSizeWarningLimit: 600,
+    // Every browser that can run the page preloads modules by itself.
+    modulePreload: { polyfill: false },
+  },
   // The core awaits its wasm at the top level, which only a module worker can.
   worker: { format: "es" },
 });

@@ -1,5 +1,6 @@
 // Opens links, whether they are followed, pasted or dropped as a file. The person's own work is never replaced.
 import { isLink, isWorkspaceFile } from "../../pkg/src/link/find.js";
+import { loadOnRequest } from "./network";
 import { dismiss, notify } from "./notices";
 import { restored } from "./session";
 import { isEdited, open, openings } from "./state";
@@ -7,7 +8,7 @@ import { isEdited, open, openings } from "./state";
 /** If the link does not open, a notice says why. */
 export async function openLink(link: string): Promise<boolean> {
   try {
-    const { fromLink } = await import("../../pkg/src/link/codec.js");
+    const { fromLink } = await loadOnRequest("The part that opens links", () => import("../../pkg/src/link/codec.js"));
     const { view, ...workspace } = fromLink(link);
     open(restored({ ...view, ...workspace }));
     dismiss("link");

@@ -1,7 +1,9 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
+import { Unreachable } from "./core/client";
 import { viewOf } from "./core/editions";
 import type { Diagnostic, Options, Picture, Question, Span, View, Workspace, WorkspaceFile } from "./core/messages";
+import { retryLater } from "./network";
 import { blank, type Session, type Tab } from "./session";
 
 export const session = signal<Session>(blank);
@@ -57,6 +59,7 @@ export async function rehearse(): Promise<void> {
       failure.value = undefined;
     });
   } catch (error) {
+    if (error instanceof Unreachable) retryLater(rehearse);
     if (opening === openings.value) failure.value = error instanceof Error ? error.message : String(error);
   }
 }

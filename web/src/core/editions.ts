@@ -1,12 +1,17 @@
 // Sends each call to the small edition of the core while that will do, so that the whole one is fetched only on need.
-import { CoreClient } from "./client";
+import { retryLater } from "../network";
+import { CoreClient, Unreachable } from "./client";
 import type { Core, Question, View, Workspace } from "./messages";
 
 /** From this many characters on, typing is worth the whole edition's speed. */
 const largeText = 20_000;
 const warmingMs = 400;
 
-const [small, whole] = [new CoreClient("small"), new CoreClient("whole")];
+/** Their callers go on without an answer, or could do nothing with a late one. */
+const urgentCalls: (keyof Core)[] = ["view", "isTemplatesOnly", "fileKind", "hover", "complete", "definition"];
+const canWait = (name: keyof Core): boolean => !urgentCalls.includes(name);
+
+const [small, whole] = [new CoreClient("small", canWait), new CoreClient("whole", canWait)];
 const newestCalls = new Map<keyof Core, object>();
 let hasOutgrownSmall = false;
 let hasBegunWarming = false;
@@ -27,7 +32,9 @@ export const core: Pick<CoreClient, "call"> = {
     const workspace = args[0] as Workspace;
     // If the whole edition does not arrive, the small one goes on.
     if (!hasBegunWarming && workspace.files.some(({ text }) => text.length > largeText))
-      changeOverWhenWarm(workspace).catch(() => {});
+      changeOverWhenWarm(workspace).catch(
+        (error) => error instanceof Unreachable && retryLater(() => (hasBegunWarming = false)),
+      );
     const result = await small.call(name, ...args);
     hasOutgrownSmall ||= result === null;
     if (!hasOutgrownSmall) return result;

@@ -15,4 +15,5 @@ export interface Call {
   args: unknown[];
 }
 
-export type Reply = { kind: "ready" } | { kind: "result"; result: unknown } | { kind: "crash"; reason: string };
+export type Reply =
+  { kind: "ready" } | { kind: "result"; result: unknown } | { kind: "crash"; reason: string } | { kind: "unreachable" };

@@ -1,22 +1,29 @@
 // Questions beside the main one. They are asked when the person looks, and never on each keystroke.
 import { useEffect, useState } from "preact/hooks";
+import { reportMissing } from "../network";
 import { notify } from "../notices";
-import { answer } from "../state";
+import { answer, openings } from "../state";
+import { Unreachable } from "./client";
 import { core } from "./editions";
 import type { Core, Workspace } from "./messages";
 
 const pauseMs = 150;
 
-/** As `core.call`, but if the core stops, the page says so and the result is undefined. */
+const fetchWholeCore = (): void => void query("isTemplatesOnly", { files: [] });
+
+/** As `core.call`, but the result is undefined if other files were opened meanwhile, or if the core stops; the page then says so. */
 export async function query<Name extends keyof Core>(
   name: Name,
   ...args: Parameters<Core[Name]>
 ): Promise<ReturnType<Core[Name]> | undefined> {
+  const opening = openings.peek();
   try {
-    return await core.call(name, ...args);
+    const result = await core.call(name, ...args);
+    return opening === openings.peek() ? result : undefined;
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    notify({ topic: "query", severity: "warning", text: `The core stopped and was restarted: ${reason}.` });
+    if (error instanceof Unreachable) reportMissing(fetchWholeCore);
+    else notify({ topic: "query", severity: "warning", text: `The core stopped and was restarted: ${reason}.` });
     return undefined;
   }
 }

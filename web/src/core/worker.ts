@@ -14,5 +14,10 @@ try {
   // A message sent before this point would be lost.
   reply({ kind: "ready" });
 } catch (error) {
-  reply({ kind: "crash", reason: `it could not be loaded (${error})` });
+  // That is how `fetch` and `import` tell of the network.
+  reply(
+    error instanceof TypeError
+      ? { kind: "unreachable" }
+      : { kind: "crash", reason: `it could not be loaded (${error})` },
+  );
 }

@@ -12,7 +12,7 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Span, WorkspaceFile } from "../core/messages";
 import { applyFix } from "../fixing";
@@ -24,6 +24,7 @@ import { foldingByIndent } from "./folding";
 import { following } from "./following";
 import { languageOf } from "./languages";
 import { fileText, lineEnds } from "./lineEnds";
+import { assistance, loadAssistanceOnUse } from "./loading";
 import { look } from "./look";
 import { overtyping } from "./overtyping";
 import { pasting } from "./pasting";
@@ -34,8 +35,6 @@ import { underlines } from "./underlines";
 import { wrapping } from "./wrapping";
 
 const activeFile = computed(() => session.value.files.find((file) => file.name === session.value.activeFile));
-/** Hover, completion and search, once they have loaded. */
-const assistance = signal<Extension>([]);
 const [languageSlot, assistanceSlot] = [new Compartment(), new Compartment()];
 
 const basics: Extension = [
@@ -150,11 +149,7 @@ class FileEditor {
 
 function mount(root: ShadowRoot): () => void {
   const editor = new FileEditor(root);
-  // It waits for a sign of a person, to keep the first load small. Without it the editor still edits.
-  const assist = (): void =>
-    void import("./assistance").then((loaded) => (assistance.value = loaded.assistance)).catch(() => {});
-  for (const sign of ["pointermove", "pointerdown", "keydown"])
-    addEventListener(sign, assist, { once: true, capture: true });
+  loadAssistanceOnUse();
   let last = { opening: openings.peek(), place: revealed.peek() };
   const stop = effect(() => {
     const [file, opening, place, assisting] = [activeFile.value, openings.value, revealed.value, assistance.value];

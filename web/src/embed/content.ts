@@ -13,7 +13,9 @@ function namesOf(urls: URL[]): string[] {
 
 async function fetched(url: URL, name: string): Promise<File> {
   const response = await fetch(url).catch(() => {
-    throw new Error(`${url} could not be fetched. If it is on another origin, that must allow it by CORS`);
+    throw new Error(
+      `${url} could not be fetched. Check your connection; if it is on another origin, that must allow it by CORS`,
+    );
   });
   if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
   return new File([await response.blob()], name);

@@ -5,6 +5,8 @@ import type { ToFrame, ToHost } from "./messages";
 
 const tag = "rehearse-playground";
 const script = new URL((document.currentScript as HTMLScriptElement).src);
+/** A frame does not tell of a failure to load. One that stays silent for this long has most likely had one. */
+const patienceMs = 3000;
 
 // A constructed sheet passes a host's Content-Security-Policy, which a <style> would not.
 const styles = new CSSStyleSheet();
@@ -25,22 +27,33 @@ class Playground extends HTMLElement {
     { rootMargin: "300px" },
   );
   #frame: HTMLIFrameElement | undefined;
+  #isReady = false;
+  readonly #excuse = Object.assign(document.createElement("p"), {
+    textContent: "The playground could not be loaded. Check your connection. ",
+    role: "status",
+  });
 
   constructor() {
     super();
     this.#root.adoptedStyleSheets = [styles];
     // The children show until the frame does, and stay if it cannot.
     this.#root.append(document.createElement("slot"));
+    this.#excuse.append(
+      Object.assign(document.createElement("button"), { textContent: "Try again", onclick: this.#retry }),
+    );
   }
 
   connectedCallback(): void {
     addEventListener("message", this.#receive);
+    addEventListener("online", this.#retry);
     this.#approach.observe(this);
   }
 
   disconnectedCallback(): void {
     removeEventListener("message", this.#receive);
+    removeEventListener("online", this.#retry);
     this.#approach.disconnect();
+    this.#excuse.remove();
     this.#frame?.remove();
     this.#frame = undefined;
   }
@@ -58,14 +71,23 @@ class Playground extends HTMLElement {
     for (const name of ["view", "theme", "readonly"].filter((name) => this.hasAttribute(name)))
       query.set(name, this.getAttribute(name) ?? "");
     this.#frame?.remove();
-    this.#frame = Object.assign(document.createElement("iframe"), {
+    this.#excuse.remove();
+    this.#isReady = false;
+    const frame = Object.assign(document.createElement("iframe"), {
       title: this.title || "Rehearse playground",
       src: new URL(`index.html?${query}`, script).href,
       referrerPolicy: "no-referrer",
       inert: true,
     });
-    this.#root.prepend(this.#frame);
+    frame.onload = () =>
+      setTimeout(() => frame === this.#frame && !this.#isReady && frame.before(this.#excuse), patienceMs);
+    this.#frame = frame;
+    this.#root.prepend(frame);
   }
+
+  readonly #retry = (): void => {
+    if (this.#frame && !this.#isReady) this.#load();
+  };
 
   #send(message: ToFrame): void {
     this.#frame?.contentWindow?.postMessage(message, script.origin);
@@ -77,6 +99,8 @@ class Playground extends HTMLElement {
     if (data.kind === "height") {
       [frame.style.height, frame.className, frame.inert] = [`${data.height}px`, "shown", false];
     } else if (data.kind === "ready") {
+      this.#isReady = true;
+      this.#excuse.remove();
       this.#send({ kind: "theme", theme: this.getAttribute("theme") });
       const content = await contentOf(this);
       if (frame === this.#frame) this.#send({ kind: "content", content });

@@ -3,7 +3,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import type { Diagnostic } from "../core/messages";
 import { openLink } from "../links";
-import { notices, notify } from "../notices";
+import { dismiss, notices, notify } from "../notices";
 import { readFile } from "../reading";
 import { chooseNothing } from "../selection";
 import { restored } from "../session";
@@ -37,9 +37,12 @@ async function openContent(content: Content): Promise<boolean> {
     if ("failure" in content) throw new Error(content.failure);
     const files = await Promise.all(content.files.map((file) => readFile(file)));
     open(restored({ files, options: parsedOptions(content.options) }));
+    dismiss("embed");
     return true;
   } catch (error) {
-    notify({ topic: "embed", severity: "error", text: `This example cannot be shown: ${(error as Error).message}.` });
+    const text = `This example cannot be shown: ${(error as Error).message}.`;
+    const action = "failure" in content ? { label: "Try again", run: () => tellHost({ kind: "ready" }) } : undefined;
+    notify({ topic: "embed", severity: "error", text, action });
     return false;
   }
 }

@@ -5,4 +5,5 @@ export type Content = { link: string } | { files: File[]; options: string | null
 
 export type ToFrame = { kind: "content"; content: Content } | { kind: "theme"; theme: string | null };
 
+/** `ready` asks for the content. */
 export type ToHost = { kind: "ready" } | { kind: "height"; height: number };

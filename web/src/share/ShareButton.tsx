@@ -1,17 +1,19 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { lazy } from "../ui/lazy";
-
-const ShareDialog = lazy(async () => (await import("./ShareDialog")).ShareDialog);
+import { loadOnRequest } from "../network";
 
 export function ShareButton(): JSX.Element {
-  const isOpen = useSignal(false);
+  const dialog = useSignal<JSX.Element | undefined>(undefined);
+  async function share(): Promise<void> {
+    const { ShareDialog } = await loadOnRequest("The share dialog", () => import("./ShareDialog"));
+    dialog.value = <ShareDialog onClose={() => (dialog.value = undefined)} />;
+  }
   return (
     <>
-      <button type="button" class="button primary" aria-haspopup="dialog" onClick={() => (isOpen.value = true)}>
+      <button type="button" class="button primary" aria-haspopup="dialog" onClick={share}>
         Share
       </button>
-      {isOpen.value && <ShareDialog onClose={() => (isOpen.value = false)} />}
+      {dialog.value}
     </>
   );
 }

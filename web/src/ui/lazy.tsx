@@ -1,16 +1,31 @@
 import { signal } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { notLoaded, retryLater } from "../network";
 
-/** A component whose code is fetched when it is first drawn. */
+/** A component whose code is fetched when it is first drawn, and again if that fails. */
 export function lazy<Props extends object>(load: () => Promise<FunctionComponent<Props>>): FunctionComponent<Props> {
-  const Failed = () => <p class="nothing">This part of the page could not be loaded. Reload the page to try again.</p>;
   const loaded = signal<FunctionComponent<Props> | undefined>(undefined);
-  const show = (component: FunctionComponent<Props>): void => {
-    loaded.value = component;
-  };
+  const hasFailed = signal(false);
+  async function attempt(): Promise<void> {
+    try {
+      loaded.value ??= await load();
+    } catch {
+      hasFailed.value = true;
+      retryLater(attempt);
+    }
+  }
   return (props) => {
-    if (!loaded.value) load().then(show, () => show(Failed));
+    useLayoutEffect(() => void attempt(), []);
     const Loaded = loaded.value;
-    return Loaded ? <Loaded {...props} /> : null;
+    if (Loaded) return <Loaded {...props} />;
+    return hasFailed.value ? (
+      <p class="nothing" role="alert">
+        {notLoaded("This part of the page")}.{" "}
+        <button type="button" class="link" onClick={attempt}>
+          Try again
+        </button>
+      </p>
+    ) : null;
   };
 }

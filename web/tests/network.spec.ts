@@ -1,0 +1,154 @@
+// The network drops while a part of the page is fetched, and comes back.
+import { expect } from "@playwright/test";
+import { encodeLink } from "rehearse-playground";
+import { seriousViolations } from "./accessibility";
+import { test as base, inside } from "./host";
+import { exampleFile, playground, template, thing } from "./playground";
+
+const test = base.extend({
+  // Many browsers remember a failed import for the page's life. The newest Chromium does so only when told to.
+  launchOptions: [
+    ({ launchOptions }, use) =>
+      use({
+        ...launchOptions,
+        args: [...launchOptions.args, "--disable-blink-features=ModuleMapDoNotCacheFailedFetch"],
+      }),
+    { scope: "worker" },
+  ],
+  app: async ({ page, context }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.goto("./");
+    const app = playground(page);
+    await expect(app.verdict).toContainText("Passes validation");
+    await use(app);
+    expect(errors).toEqual([]);
+  },
+  /** Fails the requests for such files, with no sign to the page that it is offline. Gives the way to end that. */
+  cut: ({ context }, use) =>
+    use(async (files) => {
+      await context.route(files, (route) => route.abort());
+      return () => context.unroute(files);
+    }),
+});
+
+const link = encodeLink({ files: [{ name: "linked.json", text: template([thing("linked")]) }] });
+const click = (name) => (app) => app.button(name).first().click();
+const example = (title) => (app) => app.openExample(title);
+const tryAgain = (within) => within.getByRole("button", { name: "Try again" }).last().click();
+/** Loads the editor's search. Whatever arrives later would have the page try again before the test does. */
+const settle = (app) => app.select("Select all");
+const azureError = '{"error":{"code":"InvalidTemplate","message":"Circular dependency detected on resource: \'a\'"}}';
+
+/** What is asked for, the files that do not arrive, and what shows once they do. */
+const parts = {
+  "the examples": [click("Examples"), /Gallery-/, ".shelf"],
+  "the saved work": [click("Your work"), /WorkList-/, "#works .choice"],
+  "the settings": [click("Settings"), /Settings-/, "#settings input"],
+  "a chunk that the file menu shares": [click(/^File$/), /download-/, ".item"],
+  "the list": [click(/^List$/), /\/List-/, ".order-list"],
+  "the styles of the values": [click("Values"), /ValuesView-.*css/, ".named"],
+  "the whole core for the values": [click("Values"), /\.wasm/, ".named"],
+  "the form and its styles": [click(/^Parameters/), /Parameters-|drawer-/, ".parameter"],
+  "the console": [click("Console"), /Console-/, ".starters"],
+  "the grid": [example("A service that runs nowhere"), /PlacementGrid-/, ".node"],
+  "the worker": [example("A service that runs nowhere"), /worker-/, ".node"],
+  "the worker's script": [example("A service that runs nowhere"), /core-.*js/, ".node"],
+  "the releases": [example("Terraform broke one morning"), /ProviderStrip-/, "[aria-label='Provider releases']"],
+  "a help page": [(app) => app.paste(azureError), /HelpPage-/, ".help-page"],
+  "a chunk two imports below the share dialog": [click("Share"), /browser-/, "dialog"],
+  "the codec for a pasted link": [(app) => app.paste(link), /codec-/, "[aria-label^='Wave 1: linked']"],
+};
+
+for (const [part, [ask, files, selector]] of Object.entries(parts))
+  test(`${part} can be tried again`, async ({ app, page, cut }) => {
+    await settle(app);
+    const mend = await cut(files);
+    await ask(app);
+    await expect(page.getByText(/could not be loaded\. Check your connection/).first()).toBeVisible();
+    await mend();
+    await tryAgain(page);
+    await expect(page.locator(selector).first()).toBeVisible();
+    await expect(page.getByText("could not be loaded")).toHaveCount(0);
+  });
+
+test("what is typed offline stays, and the page catches up by itself", async ({ app, page, context }) => {
+  await context.setOffline(true);
+  await app.pasteOnPage(exampleFile("gateway/ClusterConfig.json"));
+  await expect(app.editor).toContainText("edge0");
+  await app.button("Console").click();
+  await expect(app.verdict).toContainText("could not be loaded");
+  // A try that fails too must not be the last.
+  await tryAgain(page.locator(".drawer"));
+  await expect(page.locator(".drawer")).toContainText("could not be loaded");
+  expect(await seriousViolations(page)).toEqual([]);
+
+  await context.setOffline(false);
+  await expect(page.locator(".node").first()).toBeVisible();
+  await expect(page.locator(".starters")).toBeVisible();
+  await expect(page.getByText("could not be loaded")).toHaveCount(0);
+  await app.editor.press("ControlOrMeta+f");
+  await expect(page.getByRole("textbox", { name: "Find" })).toBeVisible();
+});
+
+test("values that are typed into the form without the whole core count once it is there", async ({
+  app,
+  page,
+  cut,
+}) => {
+  const parameters = { left: { type: "string" }, right: { type: "string" } };
+  const resources = [thing("[concat(parameters('left'), parameters('right'))]")];
+  await settle(app);
+  const mend = await cut(/\.wasm/);
+  await app.openFile("main.json", Buffer.from(JSON.stringify({ parameters, resources })));
+  await app.button(/^Parameters/).click();
+  await page.getByLabel("left", { exact: true }).fill("sea");
+  await page.getByLabel("right", { exact: true }).fill("side");
+  await expect(page.locator(".notice")).toContainText("could not be loaded");
+  await mend();
+  await tryAgain(page);
+  await expect(app.button("Wave 1: seaside")).toBeVisible();
+});
+
+test("a link stays in the address until it could be read", async ({ page, cut }) => {
+  const mend = await cut(/codec-/);
+  await page.goto(link);
+  await expect(page.locator(".notice")).toContainText("could not be loaded");
+  await expect(playground(page).editor).toBeVisible();
+  expect(page.url()).toContain(link);
+  await mend();
+  await tryAgain(page);
+  await expect(playground(page).button("Wave 1: linked")).toBeVisible();
+});
+
+test("the share dialog says that its core did not arrive, and makes the link next time", async ({ app, page, cut }) => {
+  const mend = await cut(/\.wasm/);
+  await app.button("Share").click();
+  await expect(page.getByRole("dialog")).toContainText("could not be loaded. Check your connection");
+  await mend();
+  await page.keyboard.press("Escape");
+  await app.button("Share").click();
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1/);
+});
+
+test("an iframe can be tried again", async ({ page, cut }) => {
+  const mend = await cut(/codec-/);
+  await page.goto(`index.html?embed${link}`);
+  await expect(page.locator(".notice")).toContainText("could not be loaded");
+  await mend();
+  await tryAgain(page);
+  await expect(playground(page).button("Wave 1: linked")).toBeVisible();
+});
+
+for (const [part, files] of Object.entries({ page: /index\.html/, code: /frame-/, files: /ClusterConfig/ }))
+  test(`an element whose ${part} did not arrive can be tried again`, async ({ page, host, cut }) => {
+    const mend = await cut(files);
+    await host('<rehearse-playground id="a" src="files/ClusterConfig.json"></rehearse-playground>');
+    const teller = part === "files" ? inside(page, "a") : page;
+    await expect(teller.getByRole("button", { name: "Try again" })).toBeVisible();
+    await mend();
+    await tryAgain(teller);
+    await expect(inside(page, "a").locator(".node").first()).toBeVisible();
+    await expect(teller.getByRole("button", { name: "Try again" })).toHaveCount(0);
+  });
