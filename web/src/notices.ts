@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { JSX } from "preact";
 import type { Severity } from "./core/messages";
 
 /** Something that the page has to say about itself, such as a link that would not open. */
@@ -8,6 +9,8 @@ export interface Notice {
   severity: Severity;
   /** `Backticks` mark names. */
   text: string;
+  /** Shown under the text. */
+  details?: JSX.Element;
   action?: { label: string; run(): void };
 }
 

@@ -1,5 +1,5 @@
 // Finds and reads the files that the browser hands over.
-import { isSkippedFolder, isWorthReading } from "../../pkg/src/folders.js";
+import { isSkippedFolder, skippedPartOf } from "../../pkg/src/folders.js";
 import type { WorkspaceFile } from "./core/messages";
 
 // The core's limits. It would refuse more, but only after the page had read it all.
@@ -7,6 +7,12 @@ const [mostFiles, mostFileBytes, mostBytes] = [1000, 16 << 20, 64 << 20];
 
 /** A file, and its path from the folder that was chosen. */
 export type Found = [path: string, file: File];
+
+export interface Finds {
+  found: Found[];
+  /** Paths, those of folders with a `/` at the end. What is in such a folder is not listed. */
+  skipped: Set<string>;
+}
 
 /** `readAsText` follows a byte order mark, so UTF-16 from PowerShell reads as well as UTF-8. */
 export function readFile(file: File, name = file.name): Promise<WorkspaceFile> {
@@ -20,7 +26,6 @@ export function readFile(file: File, name = file.name): Promise<WorkspaceFile> {
 
 function checkSize(found: Found[]): void {
   const [tooLarge] = found.find(([, file]) => file.size > mostFileBytes) ?? [];
-  if (found.length === 0) throw new Error("the folder has no template, Terraform or Service Fabric file");
   if (found.length > mostFiles) throw new Error(`there are more than ${mostFiles} files; choose a smaller folder`);
   if (tooLarge) throw new Error(`\`${tooLarge}\` is larger than ${mostFileBytes >> 20} MB`);
   if (found.reduce((sum, [, file]) => sum + file.size, 0) > mostBytes)
@@ -42,17 +47,29 @@ async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEn
   }
 }
 
-/** The files worth reading under what was dropped. */
-export async function filesUnder(roots: FileSystemEntry[]): Promise<Found[]> {
-  const [waiting, found] = [[...roots], [] as Found[]];
+/** Sorts the files of a folder that was picked. */
+export function sifted(all: Found[]): Finds {
+  const finds: Finds = { found: [], skipped: new Set() };
+  for (const [path, file] of all) {
+    const part = skippedPartOf(path);
+    if (part) finds.skipped.add(part);
+    else finds.found.push([path, file]);
+  }
+  return finds;
+}
+
+/** Sorts the files under what was dropped. */
+export async function filesUnder(roots: FileSystemEntry[]): Promise<Finds> {
+  const [waiting, found, skipped] = [[...roots], [] as Found[], new Set<string>()];
   const start = roots.length === 1 ? `${roots[0]?.fullPath}/`.length : 1;
   for (const entry of waiting) {
     const path = entry.fullPath.slice(start);
     if (found.length > mostFiles) break;
-    if (entry.isDirectory && (!path || !isSkippedFolder(entry.name)))
-      waiting.push(...(await entriesOf(entry as FileSystemDirectoryEntry)));
-    else if (entry.isFile && isWorthReading(path))
+    if (entry.isDirectory && path && isSkippedFolder(entry.name)) skipped.add(`${path}/`);
+    else if (entry.isDirectory) waiting.push(...(await entriesOf(entry as FileSystemDirectoryEntry)));
+    else if (skippedPartOf(path)) skipped.add(path);
+    else
       found.push([path, await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]);
   }
-  return found;
+  return { found, skipped };
 }

@@ -1,26 +1,19 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
 import { casesByForm } from "../../pkg/tests/saved/cases.mjs";
+import { seriousViolations } from "./accessibility";
 import { drop, folderOf } from "./dropping";
 import { exampleFile, template, test, thing } from "./playground";
 
 const [main, values] = [exampleFile("environments/main.json"), exampleFile("environments/dev.parameters.json")];
-const tabs = (page) => page.locator(".tab > button:first-child");
-
-async function downloaded(app, page, item) {
-  await app.button(/^File$/).click();
-  const [file] = await Promise.all([page.waitForEvent("download"), app.button(item).click()]);
-  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
-}
 
 const project = { "main.json": main, "env/dev.json": values, "logo.png": "?", "node_modules/a/package.json": "{}" };
 
 test("a dropped folder opens as a work of its own, without what is of no use", async ({ app, page }) => {
   await app.paste(template([thing("mine")]));
   await drop(page, folderOf(project));
-  await expect(tabs(page)).toHaveText(["main.json", "env/dev.json"]);
+  await expect(app.tabs).toHaveText(["main.json", "env/dev.json"]);
   await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
   await app.openWork(/^template.json/);
   await expect(app.button("Wave 1: mine")).toBeVisible();
@@ -45,13 +38,13 @@ test("a folder opens on the file that has a fault", async ({ page, app }) => {
 test("a folder can be picked too", async ({ app, page }) => {
   await app.button(/^File$/).click();
   await page.getByLabel("Open a folder…").setInputFiles(folderOf(project));
-  await expect(tabs(page)).toHaveText(["main.json", "env/dev.json"]);
+  await expect(app.tabs).toHaveText(["main.json", "env/dev.json"]);
 });
 
 test("dropped files join one's own, and overwrite none", async ({ app, page }) => {
   await app.paste(main);
   await drop(page, join(folderOf({ "template.json": values }), "template.json"));
-  await expect(tabs(page)).toHaveText(["template.json", "template-2.json"]);
+  await expect(app.tabs).toHaveText(["template.json", "template-2.json"]);
   await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
 });
 
@@ -67,7 +60,7 @@ test("pasting a second kind of file offers a new tab", async ({ app, page }) => 
   await app.paste(values);
   await expect(page.getByText("You pasted a parameter file into an ARM template.")).toBeVisible();
   await app.button("Move it to a new tab").click();
-  await expect(tabs(page)).toHaveText(["template.json", "parameters.json"]);
+  await expect(app.tabs).toHaveText(["template.json", "parameters.json"]);
   await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
 });
 
@@ -86,17 +79,17 @@ test("a template pasted into the middle of the example can take its place", asyn
   await expect(app.verdict).toContainText("1 resource in 1 wave");
 });
 
-test("files download with their line ends, alone or as a zip", async ({ app, page }) => {
+test("files download with their line ends, alone or as a zip", async ({ app }) => {
   const saved = main.replaceAll("\n", "\r\n");
   await app.openFile("main.json", Buffer.from(saved));
   await expect(app.tab("main.json")).toBeVisible();
   await app.editor.press("Enter");
-  const { name, bytes } = await downloaded(app, page, "Download this file");
+  const { name, bytes } = await app.download();
   expect([name, bytes.toString()]).toEqual(["main.json", `\r\n${saved}`]);
 
   await app.openFile("dev.json", Buffer.from(values));
   await expect(app.tab("dev.json")).toBeVisible();
-  const archive = unzipSync((await downloaded(app, page, "Download all")).bytes);
+  const archive = unzipSync((await app.download("Download all")).bytes);
   expect([Object.keys(archive), strFromU8(archive["dev.json"])]).toEqual([["main.json", "dev.json"], values]);
 });
 
@@ -107,5 +100,45 @@ test("a file cannot be given another's name", async ({ app, page }) => {
   await page.getByLabel("File name").fill("template.json");
   await page.keyboard.press("Enter");
   await expect(page.getByText("There is already a file template.json")).toBeVisible();
-  await expect(tabs(page)).toHaveText(["template.json", "untitled"]);
+  await expect(app.tabs).toHaveText(["template.json", "untitled"]);
+});
+
+const waysToOpen = {
+  dropped: (_, page, folder) => drop(page, folder),
+  async picked(app, page, folder) {
+    await app.button(/^File$/).click();
+    await page.getByLabel("Open a folder…").setInputFiles(folder);
+  },
+};
+const skipped = (page, why) => page.locator(".skipped details", { hasText: why });
+
+for (const [way, open] of Object.entries(waysToOpen))
+  test(`a ${way} folder says what was skipped, and why`, async ({ app, page }) => {
+    await open(app, page, folderOf({ ...project, ".git/a/b.json": "", "env/obj/x.json": "", "env/`odd`.md": "" }));
+    await expect(page.locator(".notice")).toContainText("Skipped 2 files and 3 folders");
+    await expect(skipped(page, "name ends").locator("pre")).toHaveText("env/`odd`.md\nlogo.png");
+    await expect(skipped(page, "hidden").locator("pre")).toHaveText(".git/");
+    await expect(skipped(page, "build output").locator("pre")).toHaveText("env/obj/\nnode_modules/");
+    await expect(skipped(page, "hidden").locator("pre")).toBeVisible();
+    await app.openExample("A cycle that nobody wrote");
+    await expect(page.locator(".notice")).toHaveCount(0);
+  });
+
+test("thousands of skipped files are summed up, and can all be listed", async ({ app, page }) => {
+  const pictures = Array.from({ length: 2500 }, (_, index) => [`art/${index}.png`, ""]);
+  await drop(page, folderOf({ "main.json": main, "main.bicep": "", ...Object.fromEntries(pictures) }));
+  await expect(page.locator(".notice")).toContainText("Skipped 2,501 files");
+  const group = skipped(page, "name ends");
+  await expect(group.locator("summary")).toContainText("2,500 .png, 1 .bicep");
+  await group.locator("summary").press("Enter");
+  expect((await group.locator("pre").innerText()).split("\n")).toHaveLength(2501);
+  await expect(app.editor).toBeInViewport();
+  expect(await seriousViolations(page)).toEqual([]);
+});
+
+test("a folder with nothing to read says what it holds", async ({ app, page }) => {
+  await drop(page, folderOf({ "main.bicep": "" }));
+  await expect(page.getByText("Nothing was opened")).toBeVisible();
+  await expect(skipped(page, "name ends").locator("pre")).toHaveText("main.bicep");
+  await expect(app.tabs).toHaveText(["template.json"]);
 });

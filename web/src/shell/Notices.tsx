@@ -6,8 +6,8 @@ import { SeverityIcon } from "../ui/SeverityIcon";
 export function Notices(): JSX.Element {
   return (
     <div class="notices" aria-live="polite">
-      {notices.value.map(({ topic, severity, text, action }) => (
-        <p key={topic} class={`notice ${severity}`}>
+      {notices.value.map(({ topic, severity, text, details, action }) => (
+        <div key={topic} class={`notice ${severity}`}>
           <SeverityIcon kind={severity} />
           <span>
             <Prose text={text} />
@@ -20,7 +20,8 @@ export function Notices(): JSX.Element {
           <button type="button" class="close" aria-label="Dismiss" onClick={() => dismiss(topic)}>
             ×
           </button>
-        </p>
+          {details}
+        </div>
       ))}
     </div>
   );

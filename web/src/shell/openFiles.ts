@@ -1,9 +1,9 @@
 // Brings picked and dropped files into the session.
-import { isWorthReading } from "../../../pkg/src/folders.js";
 import type { WorkspaceFile } from "../core/messages";
 import { isShared, openLink } from "../links";
+import { loadOnRequest } from "../network";
 import { dismiss, notify } from "../notices";
-import { type Found, filesUnder, readAll } from "../reading";
+import { type Finds, type Found, filesUnder, readAll, sifted } from "../reading";
 import { sessionOf, withFile } from "../session";
 import { adopt, change, newWorkId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
 import { changeUndoably } from "../undo/steps";
@@ -25,42 +25,52 @@ function openAsWork(files: WorkspaceFile[]): void {
   });
 }
 
-/** A folder is a work of its own. Loose files join those that are shown, or take the place of an untouched example. */
-async function take(finding: Found[] | Promise<Found[]>, isFolder: boolean): Promise<void> {
-  try {
-    const found = await finding;
-    if (isFolder) found.sort(byImportance);
-    const read = await readAll(found);
-    dismiss("files");
-    const files = read.filter(({ text }) => !isShared(text));
-    // Links come first, so that the files join them.
-    for (const { text } of read.filter(({ text }) => isShared(text))) await openLink(text);
-    if (files.length === 0) return;
-    if (isFolder || showsPlaceholder()) openAsWork(files);
-    else
-      changeUndoably(
-        `Add ${files.length > 1 ? `${files.length} files` : `\`${files[0]?.name}\``}`,
-        files.reduce(withFile, session.value),
-      );
-  } catch (error) {
-    notify({
-      topic: "files",
-      severity: "error",
-      text: `Nothing was opened: ${error instanceof Error ? error.message : error}.`,
-    });
-  }
+/** Opens those that are links, so that the rest can join them, and gives the rest. */
+async function read(found: Found[]): Promise<WorkspaceFile[]> {
+  const files = await readAll(found);
+  dismiss("files");
+  for (const { text } of files) if (isShared(text)) await openLink(text);
+  return files.filter(({ text }) => !isShared(text));
+}
+
+/** Loose files join those that are shown, or take the place of an untouched example. */
+async function takeFiles(loose: File[]): Promise<void> {
+  const files = await read(loose.map((file) => [file.name, file]));
+  if (files.length === 0) return;
+  const label = `Add ${files.length > 1 ? `${files.length} files` : `\`${files[0]?.name}\``}`;
+  if (showsPlaceholder()) openAsWork(files);
+  else changeUndoably(label, files.reduce(withFile, session.value));
+}
+
+/** A folder is a work of its own. */
+async function takeFolder({ found, skipped }: Finds): Promise<void> {
+  dismiss("skipped");
+  if (found.length === 0) refuse("the folder has no template, Terraform or Service Fabric file");
+  const files = found.length > 0 ? await read(found.sort(byImportance)) : [];
+  if (files.length > 0) openAsWork(files);
+  if (skipped.size === 0) return;
+  const { tellOfSkipped } = await loadOnRequest("The list of skipped files", () => import("./skipped"));
+  tellOfSkipped([...skipped]);
+}
+
+function refuse(why: unknown): void {
+  notify({
+    topic: "files",
+    severity: "error",
+    text: `Nothing was opened: ${why instanceof Error ? why.message : why}.`,
+  });
 }
 
 export function openPicked(input: HTMLInputElement): void {
   const picked = [...(input.files ?? [])];
-  const found = picked.map((file): Found => [file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name, file]);
-  if (picked.length > 0)
-    take(input.webkitdirectory ? found.filter(([path]) => isWorthReading(path)) : found, input.webkitdirectory);
   input.value = "";
+  if (picked.length === 0) return;
+  const inFolder = (file: File): Found => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file];
+  (input.webkitdirectory ? takeFolder(sifted(picked.map(inFolder))) : takeFiles(picked)).catch(refuse);
 }
 
 export function openDropped({ items, files }: DataTransfer): void {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   const isFolder = entries.some((entry) => entry.isDirectory);
-  take(isFolder ? filesUnder(entries) : [...files].map((file): Found => [file.name, file]), isFolder);
+  (isFolder ? filesUnder(entries).then(takeFolder) : takeFiles([...files])).catch(refuse);
 }
