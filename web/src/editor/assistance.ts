@@ -10,6 +10,7 @@ import { definitions } from "./definition";
 import { hover } from "./hover";
 import { placeOf } from "./place";
 
+export { reviewPaste } from "./pasteReview";
 export { openSearchPanel };
 
 export const assistance: Extension = [
