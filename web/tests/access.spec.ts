@@ -20,6 +20,13 @@ const tours = {
     [click("Your work"), ".works"],
     [click("Start empty"), ".welcome h2"],
   ],
+  "what is removed, named and deleted": [
+    [click("New file"), ".tab .close"],
+    [click("Remove template.json"), ".removed li"],
+    [click("Your work"), ".works"],
+    [click("Rename"), ".works input"],
+    [click("Delete"), ".deleted"],
+  ],
   "the values and the drawer": [
     [example("What does this expression give?"), ".problem"],
     [click(/^Parameters/), ".parameter"],

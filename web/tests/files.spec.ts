@@ -116,7 +116,7 @@ for (const [way, open] of Object.entries(waysToOpen))
   test(`a ${way} folder says what was skipped, and why`, async ({ app, page }) => {
     await open(app, page, folderOf({ ...project, ".git/a/b.json": "", "env/obj/x.json": "", "env/`odd`.md": "" }));
     await expect(page.locator(".notice")).toContainText("Skipped 2 files and 3 folders");
-    await expect(skipped(page, "name ends").locator("pre")).toHaveText("env/`odd`.md\nlogo.png");
+    await expect(skipped(page, "another kind").locator("pre")).toHaveText("env/`odd`.md\nlogo.png");
     await expect(skipped(page, "hidden").locator("pre")).toHaveText(".git/");
     await expect(skipped(page, "build output").locator("pre")).toHaveText("env/obj/\nnode_modules/");
     await expect(skipped(page, "hidden").locator("pre")).toBeVisible();
@@ -128,7 +128,7 @@ test("thousands of skipped files are summed up, and can all be listed", async ({
   const pictures = Array.from({ length: 2500 }, (_, index) => [`art/${index}.png`, ""]);
   await drop(page, folderOf({ "main.json": main, "main.bicep": "", ...Object.fromEntries(pictures) }));
   await expect(page.locator(".notice")).toContainText("Skipped 2,501 files");
-  const group = skipped(page, "name ends");
+  const group = skipped(page, "another kind");
   await expect(group.locator("summary")).toContainText("2,500 .png, 1 .bicep");
   await group.locator("summary").press("Enter");
   expect((await group.locator("pre").innerText()).split("\n")).toHaveLength(2501);
@@ -139,6 +139,6 @@ test("thousands of skipped files are summed up, and can all be listed", async ({
 test("a folder with nothing to read says what it holds", async ({ app, page }) => {
   await drop(page, folderOf({ "main.bicep": "" }));
   await expect(page.getByText("Nothing was opened")).toBeVisible();
-  await expect(skipped(page, "name ends").locator("pre")).toHaveText("main.bicep");
+  await expect(skipped(page, "another kind").locator("pre")).toHaveText("main.bicep");
   await expect(app.tabs).toHaveText(["template.json"]);
 });

@@ -150,7 +150,7 @@ test("a work keeps the name that it is given, and a link leaves it out", async (
   await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
 });
 
-test("Escape leaves a work's name as it was, and the list open", async ({ app, page }) => {
+test("Escape leaves a work's name as it was, and a click elsewhere keeps what was typed", async ({ app, page }) => {
   await app.paste(template([thing("first")]));
   await app.button("Your work").click();
   await app.button("Rename template.json").click();
@@ -158,6 +158,10 @@ test("Escape leaves a work's name as it was, and the list open", async ({ app, p
   await page.keyboard.press("Escape");
   await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
   await expect(app.button("Rename template.json")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("Wanted");
+  await app.verdict.click();
+  await expect(page.getByRole("banner")).toContainText("Wanted");
 });
 
 test("works without a name are told apart by what is in them", async ({ app, page }) => {

@@ -29,13 +29,11 @@ function tally(files: string[]): string {
   return parts.slice(0, mostEndings).join(", ") + (parts.length > mostEndings ? ", …" : "");
 }
 
-function Group({ paths, why, isOpen }: { paths: string[]; why: string; isOpen: boolean }): JSX.Element | null {
+function Group({ paths, title, isOpen }: { paths: string[]; title: string; isOpen: boolean }): JSX.Element | null {
   if (paths.length === 0) return null;
   return (
     <details open={isOpen}>
-      <summary>
-        {counted(paths.length, paths.some(isFolder) ? "folder" : "file")} {why}
-      </summary>
+      <summary>{title}</summary>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
       <pre tabIndex={0}>{paths.join("\n")}</pre>
     </details>
@@ -48,15 +46,16 @@ export function tellOfSkipped(paths: string[]): void {
   const [folders, files] = [sorted.filter(isFolder), sorted.filter((path) => !isFolder(path))];
   const counts = [files.length && counted(files.length, "file"), folders.length && counted(folders.length, "folder")];
   const isOpen = paths.length <= mostShown;
+  const [hidden, built] = [folders.filter(isHidden), folders.filter((path) => !isHidden(path))];
   const details = (
     <div class="skipped">
-      <Group paths={files} why={`skipped for how the name ends: ${tally(files)}`} isOpen={isOpen} />
-      <Group paths={folders.filter(isHidden)} why="skipped as hidden" isOpen={isOpen} />
       <Group
-        paths={folders.filter((path) => !isHidden(path))}
-        why="skipped as packages or build output"
+        paths={files}
+        title={`${counted(files.length, "file")} of another kind: ${tally(files)}`}
         isOpen={isOpen}
       />
+      <Group paths={hidden} title={counted(hidden.length, "hidden folder")} isOpen={isOpen} />
+      <Group paths={built} title={`${counted(built.length, "folder")} of packages or build output`} isOpen={isOpen} />
       {files.length > 0 && (
         <p class="hint">
           Of a folder, Rehearse reads {endingsWorthReading.join(", ")}. To add another file, drop it by itself.

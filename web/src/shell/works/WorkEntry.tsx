@@ -4,7 +4,7 @@ import { open, workId } from "../../state";
 import { findWork, keep, type Work } from "../../works";
 import { closePopover } from "../Popover";
 import { bringBack, deleteWork } from "./deleted";
-import { filesOf, particularsOf, titleOf } from "./describing";
+import { particularsOf, titleOf } from "./describing";
 
 const longestName = 80;
 
@@ -35,7 +35,7 @@ function NameField({ work, leave, onEnd }: { work: Work; leave(): void; onEnd():
   return (
     <input
       aria-label="Name of this work"
-      placeholder={filesOf(work)}
+      placeholder="Type a name"
       defaultValue={useRef(work.name ?? "").current}
       maxLength={longestName}
       ref={field}

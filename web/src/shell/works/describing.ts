@@ -4,9 +4,15 @@ import { linesIn } from "../../editor/positions";
 import type { Work } from "../../works";
 
 // With seconds, since two tabs that edit one work leave two within a minute.
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const when = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  second: "2-digit",
+});
 
-export function filesOf({ session: { files } }: Work): string {
+function filesOf({ session: { files } }: Work): string {
   return files.length > 2 ? `${files[0]?.name} and ${files.length - 1} more` : files.map(({ name }) => name).join(", ");
 }
 
