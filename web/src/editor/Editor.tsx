@@ -137,7 +137,8 @@ class FileEditor {
     if (docChanged) this.#shown = { name, text: fileText(state) };
     if (selectionSet) cursor.value = { file: name, offset: offsetsIn(this.#shown.text)(state.selection.main.from) };
     const isByHand = transactions.some((transaction) => transaction.isUserEvent("select"));
-    if (docChanged) this.#isChoiceOwed = chosenCard.value !== undefined && !this.#isFresh;
+    // An answer for half a name has no card of the chosen key, but the choice is still owed.
+    if (docChanged) this.#isChoiceOwed = (this.#isChoiceOwed || chosenCard.value !== undefined) && !this.#isFresh;
     else if (selectionSet) this.#isChoiceOwed = isByHand && !isAnswerCurrent.value;
     if (docChanged)
       changeByTyping(withText(session.value, name, this.#shown.text).files, transactions.some(isRetracing));
