@@ -1,5 +1,5 @@
 // Opens links, whether they are followed, pasted or dropped as a file. The person's own work is never replaced.
-import { isLink, isWorkspaceFile } from "../../pkg/src/link/find.js";
+import { handedOverPath, isLink, isWorkspaceFile, ticketPrefix } from "../../pkg/src/link/find.js";
 import { loadOnRequest } from "./network";
 import { dismiss, notify } from "./notices";
 import { restored } from "./session";
@@ -19,6 +19,18 @@ export async function openLink(link: string): Promise<boolean> {
   }
 }
 
+/** The files of `rehearse open`, which serves them so that none of their secrets is in the address. */
+async function openHandedOver(ticket: string): Promise<boolean> {
+  const link = await fetch(handedOverPath(ticket), { cache: "no-store" })
+    .then((response) => (response.ok ? response.text() : undefined))
+    .catch(() => undefined);
+  if (link !== undefined) return openLink(link);
+  const text =
+    "This address is from a `rehearse open` that has stopped. Run it again, and use the address that it prints.";
+  notify({ topic: "link", severity: "error", text });
+  return false;
+}
+
 /** Whether the text is a link or a workspace file. */
 export const isShared = (text: string): boolean => isLink(text) || isWorkspaceFile(text);
 
@@ -33,8 +45,10 @@ export function followAddress(): Promise<void> {
   }
   async function follow(): Promise<void> {
     shownAt = undefined;
-    if (!/^#v(\d|$)/.test(location.hash)) return;
-    if (await openLink(location.hash)) shownAt = openings.peek();
+    const { hash } = location;
+    const isTicket = hash.startsWith(ticketPrefix);
+    if (!isTicket && !/^#v(\d|$)/.test(hash)) return;
+    if (await (isTicket ? openHandedOver(hash.slice(ticketPrefix.length)) : openLink(hash))) shownAt = openings.peek();
     else forgetLink();
   }
   for (const sign of [openings, isEdited]) sign.subscribe(forgetIfLeft);

@@ -142,3 +142,9 @@ test("a folder with nothing to read says what it holds", async ({ app, page }) =
   await expect(skipped(page, "another kind").locator("pre")).toHaveText("main.bicep");
   await expect(app.tabs).toHaveText(["template.json"]);
 });
+
+test("a file in Windows-1252 is checked, with a warning where it has lost a letter", async ({ app }) => {
+  await app.openFile("main.json", Buffer.from(template([thing("Müller"), thing("Möller")]), "latin1"));
+  await expect(app.verdict).toContainText("2 resources in 1 wave, with 1 warning");
+  await expect(app.problems).toContainText("2 characters in main.json could not be read; save the file as UTF-8");
+});

@@ -4,31 +4,10 @@ import { marked } from "marked";
 import { decodeLink, encodeLink } from "rehearse-playground";
 import { seriousViolations } from "./accessibility";
 import { exampleFile, template, test } from "./playground";
+import { linkTo, share } from "./share";
 
 const fixtures = JSON.parse(readFileSync(new URL("../../pkg/tests/links/v1.json", import.meta.url), "utf8"));
-const linkTo = (text, options) => encodeLink({ files: [{ name: "main.json", text }], options }, { keepSecrets: true });
 const resource = (name, more) => ({ type: "A.B/c", apiVersion: "2020-01-01", name, ...more });
-
-async function share(page) {
-  await page.getByRole("button", { name: "Share", exact: true }).click();
-  const dialog = page.getByRole("dialog", { name: "Share" });
-  const press = (name) => dialog.getByRole("button", { name, exact: true }).click();
-  return {
-    dialog,
-    press,
-    async copy(name) {
-      await press(name);
-      await expect(dialog.getByRole("button", { name: `${name} Copied` })).toBeVisible();
-      const text = await page.evaluate(() => navigator.clipboard.readText());
-      await expect(dialog.getByRole("button", { name, exact: true })).toBeVisible();
-      return text;
-    },
-    async save(name) {
-      const [download] = await Promise.all([page.waitForEvent("download"), press(name)]);
-      return readFileSync(await download.path(), "utf8");
-    },
-  };
-}
 
 /** The kinds of element in an SVG, and its text. */
 const contentsOf = (page, svg) =>
@@ -101,18 +80,22 @@ test("secrets are left out of every form unless asked for, and the dialog says w
   await page.goto(linkTo(JSON.stringify(file, null, 2), { parameters: { pin: "hush-2" } }));
   await expect(app.verdict).toContainText("Azure would reject this");
   const { dialog, copy, save } = await share(page);
-  await expect(dialog.getByRole("list", { name: "Secure values" }).getByRole("listitem")).toHaveText([
+  await expect(dialog.getByRole("list", { name: "Secrets" }).getByRole("listitem")).toHaveText([
+    /SAS signature/,
     /default of word/,
     /pin.*the form/,
   ]);
   await expect(dialog).toContainText(/That changes the answer: the error [\w-]+ goes away/);
-  await expect(dialog.getByRole("list", { name: "May be secret" })).toContainText("SAS token");
   const forms = [await copy("Copy link"), await copy("Copy bug report"), await save("Save as a file")];
-  for (const form of forms) expect(form + JSON.stringify(decodeLink(form))).not.toContain("hush");
+  for (const form of forms) expect(form + JSON.stringify(decodeLink(form))).not.toMatch(/hush|c2lnbmF0dXJl/);
 
-  await dialog.getByLabel("Include secure values").check();
+  await dialog.getByLabel("Include pin").check();
+  await expect(dialog).toContainText("1 secret is included, for anyone with the link to read. 2 secrets are left out.");
+  expect(JSON.stringify(decodeLink(await copy("Copy link"))).match(/hush-.|c2lnbmF0dXJl/g)).toEqual(["hush-2"]);
+  await dialog.getByLabel("Include the default of word").check();
   expect(JSON.stringify(decodeLink(await copy("Copy link")))).toMatch(/hush-1.*hush-2/);
-  await dialog.getByRole("list", { name: "May be secret" }).getByRole("button").click();
+  expect(await seriousViolations(page)).toEqual([]);
+  await dialog.getByRole("list", { name: "Secrets" }).getByRole("button").first().click();
   await expect(dialog).toBeHidden();
 });
 

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
-import { toFragment } from "../link/codec.js";
+import { findSecrets } from "../core.js";
+import { type Shared, toFragment } from "../link/codec.js";
 import { handedOverPath, ticketPrefix } from "../link/find.js";
 import { type Flags, WrongCall } from "./call.js";
 import { readInputs } from "./inputs.js";
@@ -27,6 +28,13 @@ function handOver(pages: Pages, fragment: string): string {
   return `/${ticketPrefix}${ticket}`;
 }
 
+/** So that the page keeps these values out of its storage, whatever becomes of their declarations there. */
+function withSecureNames(workspace: Shared): Shared {
+  if (!workspace.options?.parameters) return workspace;
+  const { secureParameters } = findSecrets(workspace, []);
+  return { ...workspace, options: { ...workspace.options, secureParameters } };
+}
+
 function startBrowser({ href }: URL): void {
   const program = { darwin: "open", win32: "explorer" }[process.platform as string] ?? "xdg-open";
   const child = spawn(program, [href], { stdio: "ignore", detached: true });
@@ -37,7 +45,7 @@ function startBrowser({ href }: URL): void {
 export async function open(paths: string[], flags: Flags): Promise<number> {
   const { workspace } = await readInputs(paths, flags);
   const pages = pagesIn(fileURLToPath(bundledSite));
-  const path = workspace.files.length > 0 ? handOver(pages, toFragment(workspace)) : "/";
+  const path = workspace.files.length > 0 ? handOver(pages, toFragment(withSecureNames(workspace))) : "/";
   const address = new URL(path, await listen(pages, flags.port));
   console.log(address.href);
   console.error("The playground is served at this address, to this computer only. Ctrl+C stops it.");

@@ -1,22 +1,28 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
+import { mask } from "../../../pkg/src/print/text.js";
 import type { Field, Value } from "../core/messages";
 import { query } from "../core/query";
 import { goTo } from "../editor/Editor";
 import { answer, changeOptions, isReadOnly, options } from "../state";
 import { classes } from "../ui/classes";
-import { mask, showsSecrets } from "../ui/PrintedValue";
+import { showsSecrets } from "../ui/PrintedValue";
 import { Prose } from "../ui/Prose";
 
 /** An empty field gives no value, so this stands for the empty text. */
 const emptyText = '""';
 
-export function setParameter(name: string, value: Value | undefined): void {
-  const others = Object.entries(options.value.parameters ?? {}).filter(
-    ([other]) => other.toLowerCase() !== name.toLowerCase(),
-  );
+/** A value that `isSecure` stays so, although its parameter is renamed or its template replaced. */
+export function setParameter(name: string, value: Value | undefined, isSecure = false): void {
+  const isOther = (other: string): boolean => other.toLowerCase() !== name.toLowerCase();
+  const others = Object.entries(options.value.parameters ?? {}).filter(([other]) => isOther(other));
   const entries = value === undefined ? others : [...others, [name, value]];
-  changeOptions({ parameters: entries.length > 0 ? Object.fromEntries(entries) : undefined });
+  const secure = (options.value.secureParameters ?? []).filter(isOther);
+  if (isSecure && value !== undefined) secure.push(name);
+  changeOptions({
+    parameters: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+    secureParameters: secure.length > 0 ? secure : undefined,
+  });
 }
 
 /** The first error that points into the declaration. */
@@ -89,10 +95,12 @@ export function ParameterField({ field }: { field: Field }): JSX.Element {
     if (!asJson) return;
     const { value, error } = field.isText || !entered ? asText : asJson;
     setSyntaxError(error);
-    setParameter(name, value);
+    setParameter(name, value, field.isSecure);
   }
 
-  const complaint = syntaxError ? `This is not JSON: ${syntaxError}` : complaintAbout(field);
+  // The reason may quote what was typed.
+  const reason = field.isSecure && !showsSecrets.value ? "." : `: ${syntaxError}`;
+  const complaint = syntaxError ? `This is not JSON${reason}` : complaintAbout(field);
   return (
     <div class={classes("parameter", !text && !fallback && "unknown")}>
       <p class="declared">

@@ -5,6 +5,7 @@ import { SecretsSwitch } from "../ui/PrintedValue";
 import { ParameterField, setParameter } from "./ParameterField";
 
 export function Parameters({ form: { fields, strays } }: { form: Form }): JSX.Element {
+  const hasSecrets = fields.some(({ isSecure }) => isSecure);
   return (
     <section class="panel form" aria-label="Parameter values">
       {strays.map((name) => (
@@ -25,8 +26,10 @@ export function Parameters({ form: { fields, strays } }: { form: Form }): JSX.El
         <p class="nothing">When the files declare parameters or variables, you can try values for them here.</p>
       ) : (
         <p class="hint foot">
-          <span>What you type here wins over files and defaults.</span>
-          {fields.some(({ isSecure }) => isSecure) && <SecretsSwitch />}
+          <span>
+            What you type here wins over files and defaults.{hasSecrets && " Secrets are kept in this tab alone."}
+          </span>
+          {hasSecrets && <SecretsSwitch />}
         </p>
       )}
     </section>

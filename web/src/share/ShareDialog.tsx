@@ -68,7 +68,10 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
       </header>
       {failure && (
         <Remark kind="error">
-          {contents ? "The analysis stopped, but the link works" : "No link could be made"}: {failure}
+          {contents ? "The analysis stopped, but the link works" : "No link could be made"}: {failure}{" "}
+          <button type="button" class="link" onClick={() => draft.restart(draft.kept.value)}>
+            Try again
+          </button>
         </Remark>
       )}
       {(contents || !failure) && <LinkSection contents={contents} />}

@@ -6,6 +6,7 @@ import { dismiss, notify } from "../notices";
 import { newWorkId, open, openExample, paneSizes, workId } from "../state";
 import { findWork, forget, keep, type Work, works } from "../works";
 import { decode, encode, keyPrefix } from "./format";
+import { forgetSecrets, watchTypedValues, withholdSecrets, withTabsSecrets } from "./typedSecrets";
 
 const delayMs = 250;
 /** In the tab's own storage: which work it shows. */
@@ -24,7 +25,8 @@ const named = (work: Work, name: string | undefined): Work => (work.name === nam
 function pull(id: string): void {
   const [record, last, mine] = [localStorage.getItem(keyPrefix + id), seen.get(id), findWork(id)];
   if (record === (last?.record ?? null)) return;
-  const theirs = record === null ? undefined : decode(id, record);
+  const stored = record === null ? undefined : decode(id, record);
+  const theirs = stored && withTabsSecrets(stored);
   // Naming is no edit and makes no copy: the name is that of whichever tab has changed it.
   const name = mine && mine.name !== last?.work?.name ? mine.name : theirs?.name;
   const isOnlyLookedAt = record && theirs && last?.work?.editedAt === theirs.editedAt;
@@ -58,6 +60,7 @@ function push(): void {
   for (const [id, { work }] of seen) {
     if (!work || findWork(id)) continue;
     localStorage.removeItem(keyPrefix + id);
+    forgetSecrets(id);
     seen.delete(id);
   }
   // One that does not fit must keep no other from being saved.
@@ -74,7 +77,7 @@ function push(): void {
 }
 
 function write(work: Work): void {
-  const record = encode(work);
+  const record = encode(withholdSecrets(work, () => decode(work.id, seen.get(work.id)?.record ?? "")));
   localStorage.setItem(keyPrefix + work.id, record);
   if (work.editedAt !== seen.get(work.id)?.work?.editedAt) editedHere.add(work.id);
   seen.set(work.id, { record, work });
@@ -123,6 +126,8 @@ export function startStorage(): void {
   const work = restore();
   if (work) open(work.session, work.id);
   else openExample(opening);
+
+  watchTypedValues();
 
   let isDue = false;
   function saveSoon(): void {

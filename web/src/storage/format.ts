@@ -17,8 +17,11 @@ function unescaped(_: string, value: unknown): unknown {
   return value.startsWith("~~") ? value.slice(1) : BigInt(value.slice(1));
 }
 
+export const toJson = (value: unknown): string => JSON.stringify(value, escaped);
+export const fromJson = (json: string): unknown => JSON.parse(json, unescaped);
+
 export function encode({ name, editedAt, summary, session }: Work): string {
-  return JSON.stringify({ version, name, editedAt, summary, session }, escaped);
+  return toJson({ version, name, editedAt, summary, session });
 }
 
 /** Undefined for a record that is damaged, or of a later version. */

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { mask } from "../../../pkg/src/print/text.js";
 import type { Printed, Tint } from "../core/messages";
 
 export const showsSecrets = signal(false);
-export const mask = "••••••••";
 
 // Not classes, as values are also shown inside the editor's shadow root.
 const looks: Record<Tint, Record<string, string>> = {

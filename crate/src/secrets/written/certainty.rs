@@ -17,8 +17,8 @@ pub enum Certainty {
     Named(Hint),
 }
 
-/// `holders` are those of one file.
-pub fn judge(holders: &mut [Holder], declarations: &Declarations) {
+/// `holders` are those of one file. If any file `is_broken`, a declaration may be lost.
+pub fn judge(holders: &mut [Holder], declarations: &Declarations, is_broken: bool) {
     let is_undeclared = |holder: &&mut Holder| holder.role == Role::Given && !declarations.has(holder.name);
     let undeclared = holders.iter_mut().filter(is_undeclared).map(|holder| holder.role = Role::Undeclared).count();
     let lacks_secret = (1..=MOST_TYPOS).contains(&undeclared) && {
@@ -30,7 +30,7 @@ pub fn judge(holders: &mut [Holder], declarations: &Declarations) {
         holder.certainty = match holder.role {
             role if role != Role::Member && declarations.is_secure(holder.name) => Some(Certainty::Declared),
             Role::Undeclared if declarations.is_typo_of_secure(holder.name) => Some(Certainty::Declared),
-            Role::Given | Role::Undeclared if has_secure_member(holder.value, declarations) => {
+            Role::Given | Role::Undeclared if is_broken && has_secure_member(holder.value, declarations) => {
                 Some(Certainty::Declared)
             }
             _ if holder.value.holds_entries() => None,

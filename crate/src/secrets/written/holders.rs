@@ -45,8 +45,11 @@ pub fn find(outlines: &[Outline]) -> (Declarations, Vec<Holder<'_>>) {
         search.file = file;
         search.add_file(outline);
     }
+    let is_broken = outlines.iter().any(|outline| outline.is_broken);
     let Search { declarations, mut holders, .. } = search;
-    holders.chunk_by_mut(|left, right| left.file == right.file).for_each(|holders| judge(holders, &declarations));
+    holders
+        .chunk_by_mut(|left, right| left.file == right.file)
+        .for_each(|holders| judge(holders, &declarations, is_broken));
     (declarations, holders)
 }
 
@@ -144,7 +147,7 @@ impl<'a> Search<'a> {
         let goes_by_subject = name.is_empty() || is_value_key(&entry.key) || entry.key == "properties";
         let own_name = if goes_by_subject { place.subject } else { name };
         match place.parent_key {
-            "" if place.is_tfvars && place.is_outermost && !is_block => {
+            "" if place.is_tfvars && place.is_outermost && !is_block && !name.is_empty() => {
                 self.hold(name, Role::Given, entry, entry, is_secure)
             }
             "variables" | "locals" | "module" | "params" => self.hold(name, Role::Passed, entry, entry, is_secure),
