@@ -30,5 +30,5 @@ pub mod wasm;
 mod wording;
 pub mod workspace;
 
-pub use analysis::{analyze, analyze_for_print, analyze_for_view, evaluate};
+pub use analysis::{analyze, analyze_for_print, evaluate};
 pub use fabric::{MatchResult, match_constraint};

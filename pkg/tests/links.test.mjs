@@ -66,7 +66,7 @@ test("no secure value survives in a default link, and all others do", () => {
   for (let round = 0; round < 500; round++) {
     const [hidden, kept] = [[], []];
     const valueFor = ({ isSecure, isObject }) => {
-      const mark = `Q${hidden.length + kept.length}Z`;
+      const mark = `Q${hidden.length + kept.length}.Z`;
       (isSecure ? hidden : kept).push(mark);
       const text =
         some(0, 3, () => pick(['"', "\\", "'", "}", "]", ",", "é", "😀", "\n", "//", "#", "x"])).join("") + mark;

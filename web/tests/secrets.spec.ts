@@ -120,8 +120,10 @@ test("a name that is made from a secret is masked on the page and in every expor
   await page.goto(linkTo(withParameters({ word }, [thing(name, "b"), thing("b", name)])));
   await page.locator(".card > .face", { hasText: "••••••••" }).click();
   await expect(app.problems).toContainText("••••••••");
-  for (const part of [app.verdict, app.problems, page.locator(".order")])
-    expect(await part.innerHTML()).not.toMatch(traces);
+  // The editor's text is in a shadow root, which this leaves out.
+  const besideTheEditor = await page.locator("body").innerHTML();
+  expect(besideTheEditor).toContain("Chosen resource");
+  expect(besideTheEditor).not.toMatch(traces);
 
   const { dialog, copy, save } = await share(page);
   const shared = fromLink(await copy("Copy link"));

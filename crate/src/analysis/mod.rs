@@ -35,17 +35,17 @@ pub struct Analysis {
     pub masking: Masking,
 }
 
-/// Whoever gets the diagnostics may log them, and the fix of an error may write a value again.
 pub fn analyze(workspace: Workspace) -> Analysis {
-    secrecy::masked(analyze_unmasked(workspace, None), Diagnostic::is_error)
+    let mut analysis = analyze_unmasked(workspace, None);
+    // Searching the files for secrets takes longer than analysing them, and most analyses give it nothing to find.
+    if !analysis.diagnostics.iter().any(secrecy::may_hold_unevaluated_secret) {
+        analysis.masking = analysis.masking.of_evaluated_only();
+    }
+    secrecy::mask_diagnostics(&mut analysis);
+    analysis
 }
 
-/// For the page's view, which is made at each key and stands beside the files themselves.
-pub fn analyze_for_view(workspace: Workspace) -> Analysis {
-    secrecy::masked(analyze_unmasked(workspace, None), |_| false)
-}
-
-/// For what leaves the machine: the files are always searched.
+/// For what leaves the machine, the files are always searched.
 pub fn analyze_for_print(workspace: Workspace) -> Analysis {
     let mut analysis = analyze_unmasked(workspace, None);
     secrecy::mask_diagnostics(&mut analysis);

@@ -1,25 +1,13 @@
 //! Applies the masking to an analysis.
 
 use super::Analysis;
-use crate::arm::codes::EXPRESSION_SYNTAX;
 use crate::arm::model::Deployment;
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::edition::if_whole;
 use crate::fabric::model::Cluster;
 use crate::secrets::{Masking, Shown};
-use crate::terraform::codes::TERRAFORM_SYNTAX;
 use crate::value::Value;
-
-/// Searching the files for secrets takes about as long as analysing them. So it is done only if a diagnostic may hold
-/// one that evaluation has not met, or `wants_search` for it.
-pub fn masked(mut analysis: Analysis, wants_search: fn(&Diagnostic) -> bool) -> Analysis {
-    if !analysis.diagnostics.iter().any(|diagnostic| wants_search(diagnostic) || may_quote_unread_secret(diagnostic)) {
-        analysis.masking = analysis.masking.of_evaluated_only();
-    }
-    mask_diagnostics(&mut analysis);
-    analysis
-}
 
 pub fn mask_diagnostics(Analysis { diagnostics, deployments, masking, .. }: &mut Analysis) {
     diagnostics.iter_mut().for_each(|diagnostic| masking.diagnostic(diagnostic));
@@ -32,18 +20,10 @@ fn mask_errors(deployment: &mut Deployment, masking: &Masking) {
     nested.for_each(|nested| mask_errors(nested, masking));
 }
 
-/// What cannot be read is not evaluated, so only a search of the files tells whether the quoted text is a secret.
-fn may_quote_unread_secret(diagnostic: &Diagnostic) -> bool {
-    let mut quotes = diagnostic.message.split('`').skip(1).step_by(2);
-    match diagnostic.code {
-        // Terraform evaluates what stands before the error, which may be half of a secret.
-        TERRAFORM_SYNTAX | codes::PASTED_ERROR => true,
-        codes::JSON_SYNTAX | codes::XML_SYNTAX | codes::FILE_PASSED_OVER | EXPRESSION_SYNTAX => {
-            let is_file_name = |quote: &str| diagnostic.place().is_some_and(|place| place.file_name() == quote);
-            quotes.any(|quote| quote.contains(char::is_alphanumeric) && !is_file_name(quote))
-        }
-        _ => false,
-    }
+/// An error may quote, or its fix write again, what could not be read or has no declaration. So may the note on a file
+/// that is passed over, or on a pasted error.
+pub fn may_hold_unevaluated_secret(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() || [codes::FILE_PASSED_OVER, codes::PASTED_ERROR].contains(&diagnostic.code)
 }
 
 /// Placement works on plain text, so what it has taken from a secure value has lost its mark.

@@ -14,7 +14,6 @@ use super::search::{SHORTEST, Search};
 use super::written::{Written, is_distinctive};
 use super::{SecureTexts, fixes};
 use crate::diagnostic::{Diagnostic, Edit};
-use crate::edition::if_whole;
 use crate::source::{Source, Span};
 use crate::syntax::json;
 use crate::value::{MASK, SharedStr, Value};
@@ -31,7 +30,7 @@ pub struct Masking {
     evaluated: Rc<SecureTexts>,
     shown: Shown,
     is_of_evaluated_only: bool,
-    /// Searching the files takes as long as analysing them, so it waits until it is needed.
+    /// Searching the files takes longer than analysing them, so it waits until it is needed.
     written: OnceCell<InFiles>,
     known: OnceCell<Known>,
     copies: OnceCell<Search>,
@@ -47,7 +46,6 @@ pub struct Shown {
     pub unmarked: Vec<String>,
 }
 
-#[derive(Default)]
 struct InFiles {
     /// By file and in order.
     places: Vec<Span>,
@@ -77,17 +75,11 @@ impl Masking {
         Masking { is_of_evaluated_only: true, ..self }
     }
 
-    /// The small edition cannot, and must then leave the answer to the whole one.
-    pub fn has_searched_files(&self) -> bool {
-        self.written.get().is_some()
-    }
-
     fn written(&self) -> &InFiles {
-        let search = || {
+        self.written.get_or_init(|| {
             let written = Written::find(&self.files, &self.options);
             InFiles { places: written.places(), texts: written.texts().collect() }
-        };
-        self.written.get_or_init(|| if_whole(search).unwrap_or_default())
+        })
     }
 
     fn known(&self) -> &Known {

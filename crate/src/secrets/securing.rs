@@ -114,7 +114,8 @@ fn name_at<'a>(place: Place<'a>, holder: &'a str) -> &'a str {
     }
 }
 
-fn has_look_alike(name: &str, value: &Value) -> bool {
+/// Whether a string in the value is named or shaped like a secret.
+pub fn has_look_alike(name: &str, value: &Value) -> bool {
     match value {
         Value::String(text) => names::is_secret(name, text) || text.len() > 16 && !shapes::in_text(text).is_empty(),
         Value::Array(items) => items.iter().any(|item| has_look_alike(name, item)),

@@ -17,6 +17,7 @@ use crate::azure_error::Explanation;
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::edition::if_whole;
+use crate::source::Span;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +25,8 @@ pub struct View {
     pub verdict: Verdict,
     pub problems: Vec<Problem>,
     pub explanations: Vec<Explanation>,
+    /// What an excerpt of the files must mask: in order for each file, and not overlapping.
+    pub secrets: Vec<Span>,
     /// Absent while the input cannot be read; the page then keeps the last one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
@@ -81,11 +84,21 @@ impl View {
                 .any(|first| first.code == diagnostic.code && first.place() == diagnostic.place()),
             diagnostic,
         };
+        let mut labels = analysis.diagnostics.iter().flat_map(|diagnostic| &diagnostic.labels);
+        let shows_values = labels.any(|label| !is_key_or_bracket(&label.span));
         View {
             verdict,
             problems: analysis.diagnostics.iter().cloned().map(problem).collect(),
             explanations: analysis.explanations.clone(),
+            secrets: if shows_values { analysis.masking.places().to_vec() } else { Vec::new() },
             picture,
         }
     }
+}
+
+/// An excerpt of these shows no secret, so that the files need not be searched for it at each key.
+fn is_key_or_bracket(span: &Span) -> bool {
+    let is_key =
+        span.text().starts_with('"') && span.whole_file().text()[span.range().end..].trim_start().starts_with(':');
+    is_key || ["{", "["].contains(&span.text())
 }

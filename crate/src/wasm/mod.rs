@@ -58,15 +58,12 @@ pub fn form(
 }
 
 /// A `View`, for the page alone. It stays JSON text, which leaves a worker far sooner than its objects would.
-/// The small edition gives none if it cannot mask it.
 #[wasm_bindgen]
 pub fn view(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     toggled: Vec<String>,
-) -> Result<Option<String>, JsValue> {
-    let analysis = crate::analyze_for_view(read_workspace(workspace)?);
-    let json = View::json(&analysis, &toggled).map_err(unwritable)?;
-    Ok((cfg!(feature = "whole") || !analysis.masking.has_searched_files()).then_some(json))
+) -> Result<String, JsValue> {
+    View::json(&crate::analyze(read_workspace(workspace)?), &toggled).map_err(unwritable)
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {

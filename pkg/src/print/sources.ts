@@ -1,7 +1,7 @@
 // Turns the report's offsets into paths, lines, columns and excerpts.
 import type { Span, WorkspaceFile } from "../core.js";
 import { countBefore } from "../offsets.js";
-import { mask } from "./text.js";
+import { MaskedFiles } from "./masked.js";
 
 /** Lines and columns count from 1, and columns in UTF-16 units. The end is just past the last character. */
 export interface Place {
@@ -14,8 +14,7 @@ export interface Place {
 
 export class Sources {
   readonly #texts: Map<string, string>;
-  /** For each file, the start and end of one secret after another. */
-  readonly #secrets = new Map<string, number[]>();
+  readonly #masked: MaskedFiles;
   readonly #lineStarts = new Map<string, number[]>();
 
   constructor(
@@ -24,8 +23,7 @@ export class Sources {
     readonly pathOf: (name: string) => string = (name) => name,
   ) {
     this.#texts = new Map(files.map(({ name, text }) => [name, text]));
-    for (const { name } of files) this.#secrets.set(name, []);
-    for (const { file, start, end } of secrets) this.#secrets.get(file)?.push(start, end);
+    this.#masked = new MaskedFiles(files, secrets);
   }
 
   place({ file, start, end }: Span): Place {
@@ -34,23 +32,12 @@ export class Sources {
   }
 
   /** The span's first line in three parts, with its secrets masked. A span that touches a secret takes in all of it. */
-  excerpt({ file, start, end }: Span): [before: string, within: string, after: string] {
-    const [text, starts, secrets] = [this.#texts.get(file) ?? "", this.#starts(file), this.#secrets.get(file) ?? []];
-    const line = countBefore(starts, start + 1);
-    const [lineStart, lineEnd] = [starts[line - 1] ?? 0, starts[line] ?? text.length];
-    // An odd count of bounds before an offset puts it inside a secret.
-    const [first, last] = [countBefore(secrets, start + 1), countBefore(secrets, end)];
-    const from = Math.max(lineStart, first % 2 ? (secrets[first - 1] ?? start) : start);
-    const to = Math.min(lineEnd, last % 2 ? (secrets[last] ?? end) : Math.max(from, end));
-    const part = (partStart: number, partEnd: number): string => {
-      let shown = "";
-      for (let at = partStart, next = countBefore(secrets, at + 1); at < partEnd; next++) {
-        const stop = Math.min(partEnd, secrets[next] ?? partEnd);
-        shown += next % 2 ? mask : text.slice(at, stop);
-        at = stop;
-      }
-      return shown;
-    };
+  excerpt(span: Span): [before: string, within: string, after: string] {
+    const [{ file, start, end }, starts] = [this.#masked.widened(span), this.#starts(span.file)];
+    const line = countBefore(starts, span.start + 1);
+    const [lineStart, lineEnd] = [starts[line - 1] ?? 0, starts[line] ?? this.#texts.get(file)?.length ?? 0];
+    const [from, to] = [Math.max(lineStart, start), Math.min(lineEnd, end)];
+    const part = (start: number, end: number): string => this.#masked.slice({ file, start, end });
     const [within, after] = [part(from, to), part(to, lineEnd).trimEnd()];
     return [part(lineStart, from), after ? within : within.trimEnd(), after];
   }

@@ -10,32 +10,29 @@ import { classes } from "../ui/classes";
 import { Prose } from "../ui/Prose";
 import { SeverityIcon } from "../ui/SeverityIcon";
 import { Explanations } from "./Explanations";
+import { excerptAt } from "./excerpts";
 import { Fixes } from "./Fixes";
 
 const longestExcerpt = 90;
 const mostOpen = 3;
 
-type Locate = (span: Span) => { place: string; excerpt: string };
+type Locate = (span: Span) => string;
 
 function locator(files: WorkspaceFile[]): Locate {
   const lines = new Map<string, (offset: number) => number>();
-  return ({ file, start, end }) => {
-    const text = files.find(({ name }) => name === file)?.text ?? "";
-    const lineOf = lines.get(file) ?? linesIn(text);
+  return ({ file, start }) => {
+    const lineOf = lines.get(file) ?? linesIn(files.find(({ name }) => name === file)?.text ?? "");
     lines.set(file, lineOf);
-    const excerpt =
-      text.slice(start, Math.min(end, start + longestExcerpt)) + (end - start > longestExcerpt ? "…" : "");
-    return { place: files.length > 1 ? `${file}:${lineOf(start)}` : `line ${lineOf(start)}`, excerpt };
+    return files.length > 1 ? `${file}:${lineOf(start)}` : `line ${lineOf(start)}`;
   };
 }
 
 function Cause({ label, locate }: { label: Label; locate: Locate }): JSX.Element {
-  const { place, excerpt } = locate(label.span);
   return (
     <li>
       <button type="button" class="place" onClick={() => goTo(label.span)}>
-        <span class="where">{place}</span>
-        <code>{excerpt}</code>
+        <span class="where">{locate(label.span)}</span>
+        <code>{excerptAt(label.span, longestExcerpt)}</code>
       </button>
       <Prose text={label.message} />
     </li>

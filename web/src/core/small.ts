@@ -8,6 +8,6 @@ const ifServed = <Result>(workspace: Workspace, call: () => Result): Result | nu
   small.isTemplatesOnly(workspace) ? call() : null;
 
 export const view = (workspace: Workspace, toggled: string[]): string | null =>
-  ifServed(workspace, () => small.view(workspace, toggled) ?? null);
+  ifServed(workspace, () => small.view(workspace, toggled));
 export const form = (workspace: Workspace, file: string): Form | null =>
   ifServed(workspace, () => small.form(workspace, file));

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Fallback, Field, LONGEST_SHOWN, as_typed, is_taken_for_secret, typed_for};
+use crate::arm::expression::is_expression;
 use crate::arm::types::{is_declared_secure, layers};
+use crate::secrets::has_look_alike;
 use crate::syntax::{Member, Node};
 use crate::value::Value;
 use crate::workspace::Options;
@@ -73,13 +75,20 @@ impl Declared<'_> {
                 }
                 (_, allowed) => (allowed, self.bounds(if declared_type == "array" { " items" } else { " characters" })),
             };
+        let from_file = given.and_then(|file| file.get(self.name())?.get("value"));
+        let fallback = from_file
+            .or(self.member.value.get("defaultValue"))
+            .filter(|node| !node.as_str().is_some_and(is_expression));
+        let holds_secret =
+            allowed.is_empty() && fallback.is_some_and(|node| has_look_alike(self.name(), &node.to_value()));
         Field {
             name: self.name().to_owned(),
             name_span: self.member.key_span.clone(),
             declaration: self.member.value.span.clone(),
             bounds,
             description: description(&self.member.value).to_owned(),
-            is_secure: self.is_declared_secure()
+            is_secure: holds_secret
+                || self.is_declared_secure()
                 || is_taken_for_secret(self.name(), is_text && allowed.is_empty(), options),
             is_text,
             is_collection: declared_type == "array" || declared_type.ends_with("object"),

@@ -21,14 +21,12 @@ fn workspace_of(Planted { files, options, .. }: &Planted) -> Value {
     json!({ "files": Vec::from_iter(files.iter().map(|(name, text)| json!({ "name": name, "text": text }))), "options": options })
 }
 
-/// What the page shows of a result while secrets are not revealed. It applies edits, and does not show them.
+/// What the page shows of a result while secrets are not revealed.
 fn unrevealed(result: &Value) -> String {
     match result {
         Value::Array(run) if run.first().is_some_and(|tint| tint == "secret") => MASK.to_owned(),
         Value::Array(items) => items.iter().map(unrevealed).collect(),
-        Value::Object(members) => {
-            members.iter().filter(|(key, _)| *key != "edits").map(|(_, member)| unrevealed(member)).collect()
-        }
+        Value::Object(members) => members.values().map(unrevealed).collect(),
         other => other.to_string(),
     }
 }
@@ -51,6 +49,11 @@ fn ways_out(planted: &Planted) -> Vec<(&'static str, String)> {
             list(&printable["secrets"]).iter().filter(|span| span["file"] == *name).cloned().collect();
         with_edits(text, &secrets, |_| MASK)
     });
+    let view: Value = serde_json::from_str(&View::json(&rehearse::analyze(workspace()), &[]).unwrap()).unwrap();
+    let labels = list(&view["problems"]).iter().flat_map(|problem| list(&problem["diagnostic"]["labels"]));
+    let run = Run { workspace: workspace_of(planted), report: Value::Null };
+    let shown_excerpts = labels.filter(|_| list(&view["secrets"]).is_empty()).map(|label| run.spanned(&label["span"]));
+    assert!(list(&view["secrets"]).is_empty() || view["secrets"] == printable["secrets"]);
     let secrets = json!(find_secrets(workspace(), &[]));
     let shared = planted
         .files
@@ -74,12 +77,8 @@ fn ways_out(planted: &Planted) -> Vec<(&'static str, String)> {
     let console = ["variables('v')", "json(variables('v'))", "deployment().properties.parameters"].map(str::to_owned);
     vec![
         ("the messages of analyze", format!("{}{}", report["diagnostics"], report["deployments"][0]["error"])),
-        (
-            "the view",
-            unrevealed(
-                &serde_json::from_str(&View::json(&rehearse::analyze_for_view(workspace()), &[]).unwrap()).unwrap(),
-            ),
-        ),
+        ("the view", view.to_string()),
+        ("the page's excerpts", shown_excerpts.collect()),
         ("the command's report", printable.to_string()),
         ("excerpts", excerpts.collect()),
         ("the link", shared.chain(typed).chain([secrets["findings"].to_string()]).collect()),

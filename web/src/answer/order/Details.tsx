@@ -5,6 +5,7 @@ import { linesIn } from "../../editor/positions";
 import { chooseArrow, chooseCard, chooseNothing, chosenArrow, chosenCard } from "../../selection";
 import { answer, change } from "../../state";
 import { Prose } from "../../ui/Prose";
+import { excerptAt } from "../excerpts";
 import { lights } from "./lighting";
 
 const longestExcerpt = 300;
@@ -17,7 +18,7 @@ function Source({ span }: { span: Span }): JSX.Element {
       <button type="button" class="link" onClick={() => goTo(span)}>
         line {linesIn(text)(span.start)}
       </button>{" "}
-      <code>{text.slice(span.start, Math.min(span.end, span.start + longestExcerpt))}</code>
+      <code>{excerptAt(span, longestExcerpt)}</code>
     </p>
   );
 }
