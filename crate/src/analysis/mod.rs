@@ -13,7 +13,7 @@ use crate::azure_error::{self, Explanation};
 use crate::diagnostic::Diagnostic;
 use crate::edition::if_whole;
 use crate::fabric::model::Cluster;
-use crate::secrets::{Masking, Shown};
+use crate::secrets::{Masking, Results};
 use crate::sorting::Sorting;
 use crate::terraform::model::{Configuration, Instance};
 use crate::value::Value;
@@ -39,7 +39,7 @@ pub fn analyze(workspace: Workspace) -> Analysis {
     let mut analysis = analyze_unmasked(workspace, None);
     // Searching the files for secrets takes longer than analysing them, and most analyses give it nothing to find.
     if !analysis.diagnostics.iter().any(secrecy::may_hold_unevaluated_secret) {
-        analysis.masking = analysis.masking.of_evaluated_only();
+        analysis.masking = analysis.masking.without_file_search();
     }
     secrecy::mask_diagnostics(&mut analysis);
     analysis
@@ -107,13 +107,12 @@ fn rehearse(mut inputs: Inputs, options: &Options) -> (Analysis, usize) {
         diagnostics
             .push(Diagnostic::note(codes::INPUT_LIMIT, format!("at least {left_out} more problems are not listed")));
     }
+    let (configurations, masking, explanations) = (terraform.configurations, Masking::default(), Vec::new());
+    let mut analysis = Analysis { diagnostics, deployments, cluster, terraform: configurations, explanations, masking };
     let secure_texts = inputs.arm.secure_texts;
-    let shown = if secure_texts.is_empty() { Shown::default() } else { secrecy::shown(&deployments, cluster.as_ref()) };
-    let (masking, explanations) = (Masking::new(inputs.files, options, secure_texts, shown), Vec::new());
-    (
-        Analysis { diagnostics, deployments, cluster, terraform: terraform.configurations, explanations, masking },
-        terraform.work,
-    )
+    let results = if secure_texts.is_empty() { Results::default() } else { secrecy::results(&analysis) };
+    analysis.masking = Masking::new(inputs.files, options, secure_texts, results);
+    (analysis, terraform.work)
 }
 
 impl Analysis {
@@ -137,7 +136,7 @@ impl Analysis {
 pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
     let inputs = read(workspace.files);
     arm::evaluate(text, &inputs.arm, &workspace.options).map_err(|mut error| {
-        Masking::new(inputs.files, &workspace.options, inputs.arm.secure_texts, Shown::default())
+        Masking::new(inputs.files, &workspace.options, inputs.arm.secure_texts, Results::default())
             .diagnostic(&mut error);
         error
     })

@@ -5,8 +5,7 @@ use crate::arm::model::Deployment;
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::edition::if_whole;
-use crate::fabric::model::Cluster;
-use crate::secrets::{Masking, Shown};
+use crate::secrets::{Masking, Results};
 use crate::value::Value;
 
 pub fn mask_diagnostics(Analysis { diagnostics, deployments, masking, .. }: &mut Analysis) {
@@ -26,12 +25,14 @@ pub fn may_hold_unevaluated_secret(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error() || [codes::FILE_PASSED_OVER, codes::PASTED_ERROR].contains(&diagnostic.code)
 }
 
-/// Placement works on plain text, so what it has taken from a secure value has lost its mark.
-pub fn shown(deployments: &[Deployment], cluster: Option<&Cluster>) -> Shown {
-    let unmarked = cluster.and_then(|cluster| if_whole(|| cluster.texts().cloned().collect())).unwrap_or_default();
-    let mut shown = Shown { values: Vec::new(), unmarked };
-    deployments.iter().for_each(|deployment| add_values(deployment, &mut shown.values));
-    shown
+pub fn results(analysis: &Analysis) -> Results {
+    let Analysis { deployments, cluster, .. } = analysis;
+    let placed = cluster.as_ref().and_then(|cluster| if_whole(|| cluster.texts().cloned().collect()));
+    let mut results = Results { values: Vec::new(), plain_texts: placed.unwrap_or_default() };
+    let instance_keys = analysis.addresses().flatten().flat_map(|address| address.split('"').skip(1).step_by(2));
+    results.plain_texts.extend(instance_keys.map(str::to_owned));
+    deployments.iter().for_each(|deployment| add_values(deployment, &mut results.values));
+    results
 }
 
 fn add_values(deployment: &Deployment, values: &mut Vec<Value>) {

@@ -36,6 +36,7 @@ impl<'a> Reader<'a> {
                 Kind::Comma | Kind::Close => true,
                 Kind::Separator => false,
                 _ if parts.last().is_some_and(|last| last.token.kind == Kind::Separator) => false,
+                _ if parts.len() > 2 && self.tokens.is_hcl_key(token) => true,
                 _ => token.starts_line || self.tokens.is_json_key(token),
             };
             if !parts.is_empty() && token.as_ref().is_none_or(ends_entry) {

@@ -56,11 +56,21 @@ impl<'a> Tokens<'a> {
             && self.text[self.at..].trim_start().starts_with(':')
     }
 
+    /// The same for an attribute of HCL, before which the line's end may be missing.
+    pub fn is_hcl_key(&self, token: &Token) -> bool {
+        let after = self.text[self.at..].trim_start_matches(' ').strip_prefix('=');
+        self.dialect == Dialect::Hcl
+            && after.is_some_and(|value| !value.starts_with(['=', '>']))
+            && self.text[token.range.clone()].chars().all(|next| next.is_alphanumeric() || next == '_')
+    }
+
     fn skip_blanks_and_comments(&mut self) {
         loop {
             let rest = self.text[self.at..].trim_start_matches(is_blank);
             let start = self.text.len() - rest.len();
-            let length = if rest.starts_with("//") || (rest.starts_with('#') && self.dialect == Dialect::Hcl) {
+            let length = if rest.starts_with("//")
+                || (rest.starts_with('#') && matches!(self.dialect, Dialect::Hcl | Dialect::Bicep))
+            {
                 rest.find(LINE_ENDS).unwrap_or(rest.len())
             } else if rest.starts_with("/*") && start >= self.searched_to {
                 rest[2..].find("*/").map(|inside| inside + 4).unwrap_or_else(|| {

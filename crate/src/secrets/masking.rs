@@ -28,22 +28,23 @@ pub struct Masking {
     files: Vec<Span>,
     options: Options,
     evaluated: Rc<SecureTexts>,
-    shown: Shown,
-    is_of_evaluated_only: bool,
+    results: Results,
+    skips_file_search: bool,
     /// Searching the files takes longer than analysing them, so it waits until it is needed.
     written: OnceCell<InFiles>,
-    known: OnceCell<Known>,
+    secrets: OnceCell<AllSecrets>,
     copies: OnceCell<Search>,
     searched: Cell<usize>,
 }
 
-/// What an analysis shows beside its messages.
+/// What an analysis has computed, by which a quote is told to be a secret or none.
 #[derive(Default)]
-pub struct Shown {
-    /// Their plain parts are no secrets, although a secure value may be built around them.
+pub struct Results {
+    /// A string in these that is not secure may be quoted, even if it also stands inside a secure one, as a host does in a
+    /// connection string.
     pub values: Vec<Value>,
-    /// Texts that may come from values, and cannot tell whether those were secure.
-    pub unmarked: Vec<String>,
+    /// Names in a cluster and keys of `for_each`. They are made from values, and have lost the mark of a secure one.
+    pub plain_texts: Vec<String>,
 }
 
 struct InFiles {
@@ -52,17 +53,17 @@ struct InFiles {
     texts: Vec<SharedStr>,
 }
 
-struct Known {
+struct AllSecrets {
     texts: FxHashSet<SharedStr>,
-    /// The same, a line each, as a message would quote them.
+    /// The texts, a line each, as a message would quote them.
     quotable: String,
-    /// The values and the files, less their secrets.
+    /// What may be quoted: the values, and the files, each less their secrets.
     public: [OnceCell<String>; 2],
 }
 
 impl Masking {
-    pub fn new(files: Vec<Span>, options: &Options, evaluated: Rc<SecureTexts>, shown: Shown) -> Masking {
-        Masking { files, options: options.clone(), evaluated, shown, ..Masking::default() }
+    pub fn new(files: Vec<Span>, options: &Options, evaluated: Rc<SecureTexts>, results: Results) -> Masking {
+        Masking { files, options: options.clone(), evaluated, results, ..Masking::default() }
     }
 
     /// For a further evaluation to add to, before anything is masked.
@@ -70,9 +71,9 @@ impl Masking {
         &self.evaluated
     }
 
-    /// It masks what evaluation has found to be secure, and does not search the files for more.
-    pub fn of_evaluated_only(self) -> Masking {
-        Masking { is_of_evaluated_only: true, ..self }
+    /// It then masks only what evaluation has found to be secure.
+    pub fn without_file_search(self) -> Masking {
+        Masking { skips_file_search: true, ..self }
     }
 
     fn written(&self) -> &InFiles {
@@ -82,21 +83,21 @@ impl Masking {
         })
     }
 
-    fn known(&self) -> &Known {
-        self.known.get_or_init(|| {
-            let written = if self.is_of_evaluated_only { &[][..] } else { &self.written().texts };
+    fn secrets(&self) -> &AllSecrets {
+        self.secrets.get_or_init(|| {
+            let written = if self.skips_file_search { &[][..] } else { &self.written().texts };
             let texts: FxHashSet<SharedStr> = self.evaluated.all().into_iter().chain(written.iter().cloned()).collect();
             let quotable = texts.iter().flat_map(|text| visible(text).chain(['\n'])).collect();
-            Known { texts, quotable, public: Default::default() }
+            AllSecrets { texts, quotable, public: Default::default() }
         })
     }
 
-    /// Of the secrets that can be nothing else, wherever they stand.
+    /// Finds those secrets that are too odd to stand anywhere by chance.
     fn copies(&self) -> &Search {
         self.copies.get_or_init(|| {
-            let distinctive = self.known().texts.iter().map(|text| &**text).filter(|text| is_distinctive(text));
-            let unmarked = self.shown.unmarked.iter().map(String::as_str);
-            let pieces = unmarked.filter(|text| self.is_piece(&visible(text).collect::<String>()));
+            let distinctive = self.secrets().texts.iter().map(|text| &**text).filter(|text| is_distinctive(text));
+            let plain_texts = self.results.plain_texts.iter().map(String::as_str);
+            let pieces = plain_texts.filter(|text| self.is_piece(&visible(text).collect::<String>()));
             Search::new(
                 distinctive.chain(pieces).flat_map(|text| [text.into(), visible(text).collect::<String>().into()]),
             )
@@ -110,7 +111,7 @@ impl Masking {
 
     /// The secrets that an edit must leave as they are.
     pub(super) fn places_to_keep(&self, Edit { span, text }: &Edit) -> Vec<&Span> {
-        let matters = !self.is_of_evaluated_only || !self.copies_in(text).is_empty();
+        let matters = !self.skips_file_search || !self.copies_in(text).is_empty();
         if matters { self.places_touching(span).collect() } else { Vec::new() }
     }
 
@@ -127,10 +128,13 @@ impl Masking {
         self.copies().places_in(text).into_iter().map(|(place, _)| place).collect()
     }
 
-    /// As [`Masking::copies_in`], for a whole value, which is a copy even of a secret that is short.
+    /// As [`Masking::copies_in`], for a whole value, which may be the text of a file, or a copy even of a secret that is short.
     pub fn copies_in_value(&self, text: &str) -> Vec<Range<usize>> {
+        if let Some(file) = self.files.iter().find(|file| file.text() == text) {
+            return self.places_touching(file).map(Span::range).collect();
+        }
         let is_copy = text.len() >= SHORTEST
-            && self.known().texts.contains(text.trim())
+            && self.secrets().texts.contains(text.trim())
             && self.is_piece(&visible(text.trim()).collect::<String>());
         if is_copy { std::iter::once(0..text.len()).collect() } else { self.copies_in(text) }
     }
@@ -160,16 +164,16 @@ impl Masking {
     }
 
     fn is_piece(&self, quote: &str) -> bool {
-        let known = self.known();
+        let secrets = self.secrets();
         let is_in = |text: &str| {
             self.searched.set(self.searched.get().saturating_add(text.len()));
             (self.searched.get() <= ALLOWANCE).then(|| text.contains(quote))
         };
         // A parser names the mark that it expects.
         !"(){}[],:=".contains(quote)
-            && is_in(&known.quotable) != Some(false)
-            && is_in(known.public[0].get_or_init(|| self.public_values())) != Some(true)
-            && is_in(known.public[1].get_or_init(|| self.public_files())) != Some(true)
+            && is_in(&secrets.quotable) != Some(false)
+            && is_in(secrets.public[0].get_or_init(|| self.public_values())) != Some(true)
+            && is_in(secrets.public[1].get_or_init(|| self.public_files())) != Some(true)
     }
 
     fn public_files(&self) -> String {
@@ -179,13 +183,13 @@ impl Masking {
 
     fn public_values(&self) -> String {
         let mut text = String::new();
-        self.shown.values.iter().for_each(|value| self.add_plain(value, &mut text));
+        self.results.values.iter().for_each(|value| self.add_plain(value, &mut text));
         text
     }
 
     fn add_plain(&self, value: &Value, public: &mut String) {
         match value {
-            Value::String(text) if !text.is_secure() && !self.known().texts.contains(text.trim()) => {
+            Value::String(text) if !text.is_secure() && !self.secrets().texts.contains(text.trim()) => {
                 public.extend([text, "\n"])
             }
             Value::Array(items) => items.iter().for_each(|item| self.add_plain(item, public)),
@@ -195,7 +199,7 @@ impl Masking {
     }
 
     pub fn diagnostic(&self, diagnostic: &mut Diagnostic) {
-        if self.known().quotable.is_empty() {
+        if self.secrets().quotable.is_empty() {
             return;
         }
         diagnostic.fixes = std::mem::take(&mut diagnostic.fixes)
@@ -212,7 +216,7 @@ impl Masking {
     /// As JSON with no copy of a secret in any string, but for the names of the files, by which spans are found.
     pub fn to_json(&self, shown: &impl Serialize) -> serde_json::Result<String> {
         let json = serde_json::to_string(shown)?;
-        if self.known().quotable.is_empty() {
+        if self.secrets().quotable.is_empty() {
             return Ok(json);
         }
         let (mut safe, mut copied) = (String::new(), 0);

@@ -12,7 +12,7 @@ mod securing;
 mod shapes;
 pub mod written;
 
-pub use masking::{Masking, Shown};
+pub use masking::{Masking, Results};
 pub use securing::{Replacing, SecureTexts, Securing, has_look_alike};
 
 /// Stands in a link where a value cannot simply be removed. It is long enough for most rules on passwords.

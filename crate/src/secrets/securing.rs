@@ -4,13 +4,15 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use super::{names, shapes};
+use super::{names, shapes, written};
 use crate::budget::Budget;
 use crate::source::Span;
 use crate::value::{Place, SharedStr, Value};
 
 /// What keeping a text is charged, beside its length.
 const RECORD: usize = 128;
+/// The bytes of a value that are searched for one unit of the budget.
+const SEARCHED_PER_STEP: usize = 2;
 
 /// The texts of all values that one analysis has marked. By these a secret is known where it has lost its mark, as in
 /// a message that quotes a part of it.
@@ -71,12 +73,20 @@ impl Securing<'_> {
 
     /// With those strings secure that are named or shaped like a secret, although nothing declares them one.
     pub fn look_alikes(&self, name: &str, value: &Value) -> Value {
+        // Members may be shared, so there can be far more of them than it took to make the value.
+        if value.is_collection() && self.budget.spend(value.measure().weight / SEARCHED_PER_STEP, self.place).is_err() {
+            return value.clone();
+        }
+        self.look_alikes_in(name, value)
+    }
+
+    fn look_alikes_in(&self, name: &str, value: &Value) -> Value {
         match value {
             _ if !has_look_alike(name, value) => value.clone(),
             Value::String(_) => self.whole(value),
             _ => self.replaced(
                 value,
-                value.map_members(&mut |place, member| self.look_alikes(name_at(place, name), member)),
+                value.map_members(&mut |place, member| self.look_alikes_in(name_at(place, name), member)),
             ),
         }
     }
@@ -117,11 +127,20 @@ fn name_at<'a>(place: Place<'a>, holder: &'a str) -> &'a str {
 /// Whether a string in the value is named or shaped like a secret.
 pub fn has_look_alike(name: &str, value: &Value) -> bool {
     match value {
-        Value::String(text) => names::is_secret(name, text) || text.len() > 16 && !shapes::in_text(text).is_empty(),
+        Value::String(text) => {
+            names::is_secret(name, text)
+                || text.len() > 16 && !shapes::in_text(text).is_empty()
+                || may_be_connection_string(text) && written::has_secret_inside(text)
+        }
         Value::Array(items) => items.iter().any(|item| has_look_alike(name, item)),
         Value::Object(object) => {
             object.iter().any(|(key, member)| has_look_alike(name_at(Place::Key(key), name), member))
         }
         _ => false,
     }
+}
+
+/// A script or a whole template with a secret in it is left to the search of the files, which masks just that secret.
+fn may_be_connection_string(text: &str) -> bool {
+    text.contains('=') && !text.contains(['\n', '{']) && names::may_have_secret_word(text)
 }

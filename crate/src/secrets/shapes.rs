@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::STAND_IN;
-use super::names::is_among;
+use super::names::{Hint, hint, is_among};
 
 const SHORTEST_PASSWORD: usize = 8;
 /// Longer Base64 is a script, a certificate or a picture.
@@ -19,7 +19,9 @@ pub fn in_text(text: &str) -> Vec<(Range<usize>, &'static str)> {
         let word = &rest[..rest.bytes().position(|byte| !is_in_key(&byte)).unwrap_or(rest.len())];
         let (length, secret) = match word {
             _ if word.ends_with("-----BEGIN") => pem_block(rest),
-            "sig" | "Sig" if rest[3..].starts_with('=') => signature(rest),
+            "sig" | "Sig" if rest[3..].starts_with('=') => value_after(word, rest, "a SAS signature"),
+            "code" if rest[4..].starts_with('=') && before.ends_with(['?', '&']) => value_after(word, rest, "a key"),
+            "Bearer" | "Basic" if rest[word.len()..].starts_with(' ') => credentials_after(word, rest),
             _ if word.starts_with("//") && before.ends_with(':') => password_in_address(rest, word),
             _ => (word.len(), token(word, before)),
         };
@@ -48,13 +50,19 @@ fn pem_block(text: &str) -> Reading {
     (start + body.len(), is_private.then_some((lines, "a private key")))
 }
 
-fn signature(text: &str) -> Reading {
-    let start = "sig=".len();
+/// `text` starts with `word` and one separator.
+fn value_after(word: &str, text: &str, kind: &'static str) -> Reading {
+    let start = word.len() + 1;
     let end = start + text[start..].bytes().take_while(|byte| is_in_key(byte) || b"%=".contains(byte)).count();
-    (
-        end,
-        (end - start >= SHORTEST_PASSWORD && &text[start..end] != STAND_IN).then_some((start..end, "a SAS signature")),
-    )
+    (end, (end - start >= SHORTEST_PASSWORD && &text[start..end] != STAND_IN).then_some((start..end, kind)))
+}
+
+/// As in an `Authorization` header. Else the word is that of a sentence, or of a SKU.
+fn credentials_after(scheme: &str, text: &str) -> Reading {
+    match value_after(scheme, text, "a token") {
+        (end, Some((part, kind))) if may_be_password(&text[part.clone()]) => (end, Some((part, kind))),
+        _ => (scheme.len(), None),
+    }
 }
 
 /// Of `//name:password@host`. `word` is the start of that, up to the colon.
@@ -127,6 +135,8 @@ pub fn is_plainly_public(text: &str) -> bool {
     /// An id, a reference to a key vault, and one to the protected settings of a DSC extension.
     const POINTERS: [&str; 4] =
         ["/subscriptions/", "@Microsoft.KeyVault(", "PrivateSettingsRef:", "privateSettingsRef:"];
+    const SETTINGS: &str =
+        "true false null none yes no enabled disabled auto managedidentity systemassigned userassigned";
     const GAPS: [(&str, &str); 7] =
         [("#{", "}#"), ("$(", ")"), ("${", "}"), ("{", "}"), ("__", "__"), ("<", ">"), ("%", "%")];
     let text = text.trim();
@@ -135,12 +145,15 @@ pub fn is_plainly_public(text: &str) -> bool {
         call.is_some_and(|(name, rest)| name.chars().all(char::is_alphabetic) && rest.starts_with(['\'', ')']));
     let is_gap = |(start, end): &(&str, &str)| {
         let name = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-        name.is_some_and(|name| name.chars().all(|next| next.is_alphanumeric() || " ._-'{}<>".contains(next)))
+        // A password may happen to stand in brackets, but hardly in those of a pipeline.
+        let is_name = |name: &str| start.contains(['#', '$']) || !may_be_password(name) || hint(name) != Hint::None;
+        name.is_some_and(|name| {
+            name.chars().all(|next| next.is_alphanumeric() || " ._-'{}<>".contains(next)) && is_name(name)
+        })
     };
     !text.contains(char::is_alphanumeric)
         || text == STAND_IN
-        || text.len() < 16
-            && is_among(&text.to_ascii_lowercase(), "true false null none yes no enabled disabled auto managedidentity")
+        || text.len() < 16 && is_among(&text.to_ascii_lowercase(), SETTINGS)
         || PUBLIC_KEYS.iter().any(|start| text.starts_with(start)) && !text.contains("PRIVATE")
         || POINTERS.iter().any(|start| text.starts_with(start))
         || is_workflow_expression

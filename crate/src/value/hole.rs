@@ -41,6 +41,8 @@ impl Hole {
     pub fn call(function: &str, arguments: &[Value], kind: Option<Kind>) -> Hole {
         // Ids make long arguments, and their last segment is what a reader knows them by.
         let brief = |argument: &Value| match argument.as_text().map(|text| text.segments()) {
+            // The text of a file is too long to help, and nothing says what is in it.
+            _ if argument.as_str().is_some_and(|text| text.len() > 2 && text.contains('\n')) => "'…'".to_owned(),
             Some(segments) if segments.len() > 2 => format!("'…/{}'", segments[segments.len() - 1]),
             _ => argument.to_string(),
         };

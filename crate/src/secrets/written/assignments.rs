@@ -27,6 +27,15 @@ struct Group<'a> {
     is_value: bool,
 }
 
+impl<'a> Group<'a> {
+    /// The group that opens in this one, after `word`.
+    fn opened(self, word: &'a str, outer: &mut Vec<Group<'a>>) -> Group<'a> {
+        outer.push(self);
+        let is_value = self.is_value || is_value_key(word);
+        Group { subject: if is_value { self.subject } else { word }, is_value }
+    }
+}
+
 /// `value`, `defaultValue`, `default`, and typos of these.
 pub fn is_value_key(key: &str) -> bool {
     let is_near = |word: &str, edits: usize| {
@@ -42,20 +51,18 @@ pub fn is_value_key(key: &str) -> bool {
 
 pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
     let (mut group, mut outer): (Group, Vec<Group>) = Default::default();
-    let (mut at, mut word) = (0, "");
+    let (mut at, mut word, mut previous_value) = (0, "", None);
     std::iter::from_fn(move || {
         loop {
             let (start, rest) = (at, &text[at..]);
             let first = rest.chars().next()?;
             at += first.len_utf8();
             match first {
-                '{' => {
-                    outer.push(group);
-                    let is_value = group.is_value || is_value_key(word);
-                    group = Group { subject: if is_value { group.subject } else { word }, is_value };
-                }
+                '{' => group = group.opened(word, &mut outer),
                 '}' => (group, word) = (outer.pop().unwrap_or_default(), ""),
-                '<' if rest[1..].starts_with(char::is_alphabetic) && outer.is_empty() => group = Group::default(),
+                '<' if rest[1..].starts_with(char::is_alphabetic) && outer.is_empty() => {
+                    group = Group { subject: name_in_tag(&rest[1..]).unwrap_or_default(), is_value: false };
+                }
                 _ if is_in_name(first) => {
                     at = start + rest.find(|next| !is_in_name(next)).unwrap_or(rest.len());
                     let previous_word = std::mem::replace(&mut word, &text[start..at]);
@@ -63,6 +70,11 @@ pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
                         group.subject = word;
                     }
                     let Some((separator, value_start)) = separator(text, start..at) else { continue };
+                    // Without its opening brace, an object's first member stands right after the object's name.
+                    let gap = previous_value.replace(value_start).and_then(|previous| text.get(previous..start));
+                    if gap.is_some_and(|gap| gap.trim() == "\"") && text[at..].starts_with("\":") {
+                        group = group.opened(previous_word, &mut outer);
+                    }
                     // Bicep has the type between the name and the value.
                     let key = if word == "string" { previous_word } else { word };
                     if key.eq_ignore_ascii_case("name") || key.eq_ignore_ascii_case("key") {
@@ -91,21 +103,30 @@ pub fn secure_names(text: &str) -> impl Iterator<Item = &str> {
         let value = name_at(&text[assignment.value_start..]).unwrap_or_default().to_ascii_lowercase();
         is_among(&value, "securestring secureobject") || assignment.key == "sensitive" && value == "true"
     };
-    let mut previous: Option<Assignment> = None;
-    let owner = move |assignment| {
-        let before = previous.replace(assignment);
-        let assignment = previous.as_ref().filter(|assignment| is_mark(assignment))?;
-        // Without its opening brace, a declaration's first member stands right after its name.
-        let before = before
-            .filter(|before| text.get(before.value_start..assignment.key_start).is_some_and(|gap| gap.trim() == "\""));
-        Some(before.map_or(assignment.group, |before| before.key))
-    };
-    in_text(text).filter_map(owner)
+    in_text(text).filter(is_mark).map(|assignment| assignment.group)
+}
+
+/// The `Name` or `Key` of the XML tag that starts the text, which may stand after its `Value`.
+fn name_in_tag(text: &str) -> Option<&str> {
+    let tag = text.split('<').next()?;
+    tag.match_indices([' ', '\t', '\n']).find_map(|(at, _)| {
+        let rest = ["Name", "name", "Key", "key"].iter().find_map(|key| tag[at + 1..].strip_prefix(key))?;
+        rest.starts_with([' ', '=', '"']).then(|| name_at(rest.trim_start_matches([' ', '='])))?
+    })
+}
+
+/// All that stands between the tags of an element that has only text, without the marks of CDATA.
+fn element_text(after_tag: &str) -> Option<&str> {
+    match after_tag.trim_start().strip_prefix("<![CDATA[") {
+        Some(data) => data.split("<![CDATA[").next()?.split_once("]]>").map(|(text, _)| text.trim()),
+        None => after_tag.split_once('<').filter(|(_, rest)| rest.starts_with('/')).map(|(text, _)| text.trim()),
+    }
 }
 
 fn name_at(text: &str) -> Option<&str> {
     let text = text.trim_start_matches('\\').trim_start_matches(QUOTES);
-    let (length, _) = text.char_indices().take(LONGEST_NAME).find(|&(_, next)| !is_in_name(next) && next != '.')?;
+    let ends = text.char_indices().chain([(text.len(), ' ')]);
+    let (length, _) = ends.take(LONGEST_NAME).find(|&(_, next)| !is_in_name(next) && next != '.')?;
     Some(&text[..length])
 }
 
@@ -131,6 +152,10 @@ impl Assignment<'_> {
     /// that has none, up to a space or any of `ends`. Of a list of strings, it is all the items.
     pub fn value(&self, text: &str, ends: &[char]) -> (Range<usize>, bool) {
         let written = &text[self.value_start..];
+        if let Some(inside) = (self.separator == '>').then(|| element_text(written)).flatten() {
+            let start = inside.as_ptr().addr() - text.as_ptr().addr();
+            return (start..start + inside.len(), true);
+        }
         if let Some(items) = written.strip_prefix('[').map(str::trim_start).filter(|items| items.starts_with(QUOTES)) {
             let start = text.len() - items.len();
             return (start..start + items[..items.find([']', '}']).unwrap_or(items.len())].trim_end().len(), false);

@@ -12,6 +12,7 @@ const TYPE_PARTS: [&str; 3] = ["items", "additionalproperties", "discriminator"]
 const TYPE_LISTS: [&str; 3] = ["properties", "prefixitems", "mapping"];
 
 /// Names are in lower case, and are not told apart by template or module: one that is secure anywhere is secure everywhere.
+/// A member goes by its path, as in `settings.login`.
 #[derive(Default)]
 pub struct Declarations {
     all: FxHashSet<String>,
@@ -72,7 +73,7 @@ impl Declarations {
     }
 
     pub fn secure_names(&self) -> impl Iterator<Item = &str> {
-        self.secure.iter().map(String::as_str)
+        self.secure.iter().map(String::as_str).filter(|name| !name.contains('.'))
     }
 
     pub fn is_typo_of_secure(&self, name: &str) -> bool {
@@ -91,7 +92,7 @@ impl Declarations {
 pub fn is_marked_secure(declaration: &Entry) -> bool {
     let mut flags =
         declaration.children.iter().filter(|child| child.children.is_empty() && child.span.text().len() < 40);
-    flags.any(|flag| match (flag.key.as_str(), flag.value.text().trim_matches('"')) {
+    flags.any(|flag| match (flag.key.as_str(), flag.value.text().trim_matches(['"', ':', '=', ' '])) {
         ("", words) => words.starts_with("sensitive") && !words.contains("false"),
         (key, truth) if truth.ends_with("true") => closest(key, ["sensitive", "ephemeral"]).is_some(),
         (key, kind) => key.len() < 6 && names::is_secure_type(kind),

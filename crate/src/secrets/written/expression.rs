@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::certainty::Certainty;
 use super::literals::{SHORTEST_NUMBER, is_in_name};
+use crate::arm::functions;
 use crate::outline::{Entry, Outline};
 use crate::secrets::STAND_IN;
 use crate::secrets::names::{Hint, is_among};
@@ -71,7 +72,10 @@ impl Expression {
         let is_text = content.range() != leaf.value.range();
         let call =
             content.text().strip_prefix('[').filter(|code| code.ends_with(']')).and_then(|code| code.split_once('('));
+        let lacks_brackets =
+            || content.text().strip_prefix('[').and_then(|code| functions::find(code.strip_suffix(']')?)).is_some();
         let (range, quoting, start) = match call {
+            None if is_text && lacks_brackets() => (content.range(), Quoting::Arm, Start::Code),
             Some((name, _)) if is_text && name.trim().chars().all(|next| is_in_name(next) || next == '.') => {
                 (content.range(), Quoting::Arm, Start::Code)
             }
@@ -110,6 +114,15 @@ impl Expression {
                     expression.literals.extend((!is_naming && !is_key && !is_compared).then_some(from..at));
                 }
                 (Some(_), _) => {}
+                // The argument has lost its opening quote.
+                (None, _)
+                    if byte == quote
+                        && start == Start::Call
+                        && expression.literals.is_empty()
+                        && bytes[at - 1].is_ascii_alphanumeric() =>
+                {
+                    expression.literals.extend(file[range.start..at].find('(').map(|open| range.start + open + 1..at));
+                }
                 (None, _) if byte == quote => {
                     outer.push(level);
                     // A quote that was typed twice.

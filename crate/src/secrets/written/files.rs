@@ -84,8 +84,7 @@ impl SecretReads {
 pub fn whole(outline: &Outline, reads: &SecretReads) -> Option<Secret> {
     let (name, content) = (base_name(outline.file.file_name()).to_lowercase(), outline.file.trimmed());
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, &name));
-    let is_key_file = outline.is_prose
-        && !outline.is_xml()
+    let is_key_file = (outline.is_prose && !outline.is_xml() || outline.is_data && !name.contains(".tf"))
         && (is_among(extension, KEY_FILES) || name.starts_with(".env") || names::hint(stem) != Hint::None);
     let what = if reads.has(&name) {
         "a file that is read into a secret"

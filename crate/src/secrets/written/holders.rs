@@ -1,15 +1,19 @@
 //! The places that give a name a value.
 
 use super::assignments::{self, is_value_key};
+use super::bicep;
 use super::certainty::{Certainty, judge};
 use super::declarations::{Declarations, is_marked_secure};
-use super::literals::referred_name;
+use super::sources::source_of;
 use crate::outline::{Entry, Outline};
-use crate::secrets::names::{Hint, is_among};
+use crate::secrets::names::{self, Hint, is_among};
+use crate::wording::closest;
 
 /// All that a declaration may have and that holds no value of it.
 const DECLARATION_KEYS: &str =
     "type $ref description metadata nullable sensitive ephemeral minlength maxlength minvalue maxvalue name";
+/// So many objects have these that a secure value of the same name says nothing about them.
+const COMMON_KEYS: &str = "name type value key id location";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -46,11 +50,35 @@ pub fn find(outlines: &[Outline]) -> (Declarations, Vec<Holder<'_>>) {
         search.add_file(outline);
     }
     let is_broken = outlines.iter().any(|outline| outline.is_broken);
-    let Search { declarations, mut holders, .. } = search;
+    let Search { declarations, holders, .. } = search;
+    let mut holders = with_secure_members(holders, &declarations);
     holders
         .chunk_by_mut(|left, right| left.file == right.file)
         .for_each(|holders| judge(holders, &declarations, is_broken));
     (declarations, holders)
+}
+
+/// A member of a plain value is a secret if it is what a secure one is given, or has the name of a secure one.
+fn with_secure_members<'a>(holders: Vec<Holder<'a>>, declarations: &Declarations) -> Vec<Holder<'a>> {
+    let mut all = Vec::with_capacity(holders.len());
+    for holder in holders {
+        let (file, name, members) = (holder.file, holder.name, &holder.value.children);
+        let is_object = holder.role != Role::Member && holder.value.holds_entries() && !declarations.is_secure(name);
+        let is_secure = |member: &&Entry| {
+            declarations.is_secure(&format!("{name}.{}", member.name))
+                || declarations.is_secure(&member.name) && !is_among(&member.key, COMMON_KEYS)
+        };
+        all.push(holder);
+        all.extend(members.iter().filter(|_| is_object).filter(is_secure).map(|member| Holder {
+            file,
+            name: &member.name,
+            role: Role::Member,
+            entry: member,
+            value: member,
+            certainty: Some(Certainty::Declared),
+        }));
+    }
+    all
 }
 
 #[derive(Default)]
@@ -78,6 +106,9 @@ impl<'a> Search<'a> {
         if outline.is_bicep() {
             self.add_bicep_declarations(&outline.entries);
         }
+        if outline.is_bicep() || outline.is_prose {
+            bicep::secure_names(outline.file.text()).for_each(|name| self.declarations.make_secure(name));
+        }
         outline.entries.iter().filter(|_| !outline.is_xml()).for_each(|entry| self.add(entry, place));
         if outline.is_broken {
             assignments::secure_names(outline.file.text()).for_each(|name| self.declarations.make_secure(name));
@@ -88,7 +119,10 @@ impl<'a> Search<'a> {
         let mut is_secure = false;
         for entry in entries {
             let header = if entry.key == "type" { entry.span.text() } else { entry.header() };
-            is_secure |= entry.key.is_empty() && entry.span.text().starts_with("@secure") || header.contains("@secure");
+            is_secure |= entry.key.is_empty()
+                && entry.span.text().starts_with('@')
+                && bicep::is_secure_decorator(entry.span.text())
+                || header.split('@').skip(1).any(bicep::is_secure_decorator);
             if !is_among(&entry.key, "param var output type") {
                 is_secure &= entry.span.text().starts_with('@');
                 continue;
@@ -109,8 +143,11 @@ impl<'a> Search<'a> {
     }
 
     fn hold(&mut self, name: &'a str, role: Role, entry: &'a Entry, value: &'a Entry, is_secure: bool) {
-        if let Some(source) = referred_name(value).filter(|_| !matches!(role, Role::Given | Role::Member)) {
-            self.declarations.imply(name, source);
+        match source_of(value) {
+            Some(_) if role == Role::Given => {}
+            Some(source) if names::hint(name) == Hint::Strong => self.declarations.make_secure(source.as_str()),
+            Some(source) if role != Role::Member => self.declarations.imply(name, &source),
+            _ => {}
         }
         self.holders.push(Holder {
             file: self.file,
@@ -150,7 +187,9 @@ impl<'a> Search<'a> {
             "" if place.is_tfvars && place.is_outermost && !is_block && !name.is_empty() => {
                 self.hold(name, Role::Given, entry, entry, is_secure)
             }
-            "variables" | "locals" | "module" | "params" => self.hold(name, Role::Passed, entry, entry, is_secure),
+            "variables" | "locals" | "module" | "params" | "vars" => {
+                self.hold(name, Role::Passed, entry, entry, is_secure)
+            }
             _ if supplied().next().is_some() && place.is_outermost && !is_block => {
                 supplied().for_each(|value| self.hold(name, Role::Given, entry, value, is_secure))
             }
@@ -170,7 +209,12 @@ impl<'a> Search<'a> {
         let is_outermost = place.is_outermost && (entry.key.is_empty() || entry.key == "parameters");
         // In `.tf.json` a module's name is one more level.
         let is_module = place.parent_key == "module" && !is_block && entry.child("source").is_some();
-        let parent_key = if is_module { "module" } else { &entry.key };
+        let parent_key = match entry.key.as_str() {
+            _ if is_module => "module",
+            _ if entry.value.text().starts_with("templatefile(") => "templatefile",
+            "" if place.parent_key == "templatefile" => "vars",
+            key => key,
+        };
         // The arguments of a call are judged with the call.
         let subject = if entry.holds_entries() { subject_of(entry).unwrap_or(own_name) } else { "" };
         entry.children.iter().for_each(|child| self.add(child, Place { parent_key, subject, is_outermost, ..place }));
@@ -181,7 +225,7 @@ impl<'a> Search<'a> {
 fn holds_stray_value(child: &Entry) -> bool {
     child.key == "allowedvalues"
         || !child.holds_entries()
-            && !is_among(&child.key, DECLARATION_KEYS)
+            && closest(&child.key, DECLARATION_KEYS.split(' ')).is_none()
             && child.value.text().starts_with('"')
             && !child.text().to_lowercase().starts_with("secure")
 }
@@ -194,7 +238,9 @@ fn subject_of(entry: &Entry) -> Option<&str> {
     let is_of_vault = entry
         .child("type")
         .is_some_and(|kind| ["/secrets\"", "\"secrets\""].iter().any(|end| kind.value.text().ends_with(end)));
-    if is_of_vault || ["/secrets@", "_secret\""].iter().any(|mark| entry.header().contains(mark)) {
+    if is_of_vault
+        || ["/secrets@", "'secrets'", "'secrets@", "_secret\""].iter().any(|mark| entry.header().contains(mark))
+    {
         return Some("secret");
     }
     let name = entry.child("name").or(entry.child("key")).filter(|_| entry.child("value").is_some())?.value.text();

@@ -6,10 +6,7 @@ use super::certainty::Certainty;
 use super::expression::Expression;
 use crate::outline::{Entry, Outline};
 use crate::secrets::STAND_IN;
-use crate::secrets::names::is_among;
 
-/// These give what they are given, in another form.
-const WRAPPERS: &str = "base64 string trim tolower toupper base64encode tostring trimspace chomp lower upper sensitive";
 /// A shorter number under a name such as `maxTokens` is a setting.
 pub const SHORTEST_NUMBER: usize = 6;
 
@@ -36,21 +33,6 @@ pub fn secrets_in(leaf: &Entry, outline: &Outline, certainty: Certainty, is_data
         Certainty::Named(hint) => hint.fits(&text) && (text.len() >= SHORTEST_NUMBER || source.parse::<f64>().is_err()),
     };
     Vec::from_iter((is_secret && !is_nothing).then(|| (leaf.content().range(), text)))
-}
-
-/// Of `[parameters('name')]`, `var.name` and their kin, also inside a call such as `base64()`.
-pub fn referred_name(value: &Entry) -> Option<&str> {
-    let between = |text, start: &str, end: &str| str::strip_prefix(text, start)?.strip_suffix(end);
-    let source = value.value.text();
-    let mut code = between(source, "\"[", "]\"").or(between(source, "\"${", "}\"")).unwrap_or(source);
-    while let Some((_, inner)) =
-        code.split_once('(').filter(|(call, _)| call.len() < 16 && is_among(&call.to_ascii_lowercase(), WRAPPERS))
-    {
-        code = inner.strip_suffix(')')?;
-    }
-    let name = between(code, "parameters('", "')").or(between(code, "variables('", "')"));
-    let name = name.or(code.strip_prefix("var.")).or(code.strip_prefix("local.")).unwrap_or(code);
-    Some(name).filter(|name| name.chars().all(is_in_name))
 }
 
 pub fn is_in_name(character: char) -> bool {

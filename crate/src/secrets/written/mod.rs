@@ -2,6 +2,7 @@
 //! shaped like a secret, and the copies of these. It evaluates nothing, so it serves broken and lone files too.
 
 mod assignments;
+mod bicep;
 mod certainty;
 mod copies;
 mod declarations;
@@ -11,6 +12,7 @@ mod files;
 mod holders;
 mod literals;
 mod prose;
+mod sources;
 mod typed;
 
 use std::ops::Range;
@@ -18,6 +20,7 @@ use std::ops::Range;
 use self::certainty::Certainty;
 use self::copies::Originals;
 pub use self::copies::is_distinctive;
+use self::declarations::Declarations;
 use self::expression::{Expression, sensitive_calls};
 use self::holders::{Holder, Role};
 pub use self::typed::TypedSecret;
@@ -104,11 +107,19 @@ impl Written {
     }
 }
 
+/// As a connection string has a password.
+pub fn has_secret_inside(text: &str) -> bool {
+    typed::has_secret_inside(text, &Declarations::default())
+}
+
 fn held_by(holder: &Holder, outline: &Outline, originals: &mut Originals) -> Option<Secret> {
     let name = if holder.name.is_empty() { "a secure value".to_owned() } else { quoted(holder.name) };
     let mut parts = Vec::new();
     for leaf in literals::leaves(holder.value) {
-        let is_data = matches!(holder.role, Role::Given | Role::Undeclared) && !outline.is_bicep();
+        // Terraform's default can read nothing, so a bare word there has lost its quotes.
+        let is_default = holder.entry.key == "default"
+            && !["(", "var.", "local."].iter().any(|code| leaf.value.text().contains(code));
+        let is_data = (matches!(holder.role, Role::Given | Role::Undeclared) || is_default) && !outline.is_bicep();
         for (part, text) in literals::secrets_in(leaf, outline, holder.certainty?, is_data) {
             let member = (leaf.span != holder.value.span).then_some(leaf.name.as_str());
             originals.add(&name, member, &text);

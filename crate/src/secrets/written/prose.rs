@@ -37,8 +37,23 @@ pub fn secrets(outline: &Outline, declarations: &Declarations, held: &[Secret]) 
         let passwords = words(text, region.clone()).filter(|word| looks_like_password(&text[word.clone()]));
         found.extend(passwords.map(|word| Secret::at(word, "what looks like a password".to_owned())));
     }
+    found.extend(outline.comments.iter().flat_map(|comment| recalled_in(text, comment)));
     found.extend(held.iter().filter_map(|secret| comment_beside(secret, outline)));
     found
+}
+
+/// In a comment that speaks of a secret or of what a value was, a word need be less odd to count.
+fn recalled_in(text: &str, comment: &Range<usize>) -> impl Iterator<Item = Secret> {
+    let mut is_expected = false;
+    let is_recalled = move |word: &Range<usize>| {
+        let word = &text[word.clone()];
+        let is_cue = names::is_among(word, "was old previous") || names::hint(word) != Hint::None;
+        is_expected |= is_cue;
+        is_expected && !is_cue && may_be_password(word) && !word.contains(['/', '.', '_', '=', '$'])
+    };
+    words(text, comment.clone())
+        .filter(is_recalled)
+        .map(|word| Secret::at(word, "what looks like a password".to_owned()))
 }
 
 /// The values that are given to secure names, or to names like those of secrets.
@@ -53,16 +68,18 @@ fn assigned(outline: &Outline, declarations: &Declarations) -> Vec<Secret> {
             start if start < read => continue,
             _ if outline.is_prose || is_within(&outline.comments) => Setting::Prose,
             _ if is_within(&outline.strings) => Setting::String,
-            _ if outline.is_broken || outline.is_data => Setting::Code,
+            _ if outline.is_broken || outline.is_data || outline.is_bicep() => Setting::Code,
             _ => continue,
         };
         let hint_of = |name: &str| {
             let is_typo =
                 || setting == Setting::Code && assignment.subject == Some(name) && declarations.is_typo_of_secure(name);
-            if declarations.is_secure(name) && name.len() > 1 || is_typo() {
-                Hint::Strong
-            } else {
-                declarations.hint(name)
+            // A single letter stands before a `=` for many reasons.
+            let is_telling = name.len() > 1 || text[assignment.value_start..].starts_with(['"', '\'']);
+            match name {
+                _ if declarations.is_secure(name) && is_telling || is_typo() => Hint::Strong,
+                "-p" | "-P" if !text[assignment.value_start..].starts_with(['/', '.', '~']) => Hint::Weak,
+                _ => declarations.hint(name),
             }
         };
         let mut names = assignment.subject.into_iter().chain([assignment.key]).map(|name| (name, hint_of(name)));

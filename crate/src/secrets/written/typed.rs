@@ -77,7 +77,7 @@ fn texts_in<'a>(value: &'a Value, member: Option<&'a str>, texts: &mut Vec<(Opti
     }
 }
 
-fn has_secret_inside(text: &str, declarations: &Declarations) -> bool {
+pub fn has_secret_inside(text: &str, declarations: &Declarations) -> bool {
     !prose::secrets(&Outline::of_prose(&Source::open("", text)), declarations, &[]).is_empty()
 }
 

@@ -208,5 +208,9 @@ fn not_computed(evaluator: &Evaluator, call: &Call, values: &[Value], span: &Spa
         None => Diagnostic::note(code, format!("Rehearse does not compute {}", quoted(name)))
             .with_label(place, "its result is taken as unknown"),
     });
+    if name == "yamldecode" {
+        // Any member of the document may be a secret.
+        return Hole::derived("yamldecode(…)", values, None).into();
+    }
     Hole::call(name, values, STRING.filter(|_| is_listed)).into()
 }

@@ -24,7 +24,7 @@ use super::module::Declaration;
 use super::paths::Files;
 use super::plan::Plan;
 use super::provider::Version;
-use super::syntax::{Block, Dialect};
+use super::syntax::{Block, Dialect, Form};
 use super::values::Values;
 use crate::arm::{self, Doubt};
 use crate::diagnostic::Diagnostic;
@@ -141,9 +141,11 @@ impl Run<'_> {
         let evaluate = |expr| self.within(instance, &Member::default(), &|scope| self.evaluator.argument(expr, scope));
         let outcome = match (node.declaration, node.callee) {
             (Declaration::Variable(block), _) => self.variable(block, instance),
-            (Declaration::Local(local), _) => evaluate(&local.value).map(|value| match local.value.as_plain_text() {
-                Some(_) => self.evaluator.securing(&local.value.span).look_alikes(&local.name.text, &value),
-                None => value,
+            (Declaration::Local(local), _) => evaluate(&local.value).map(|value| {
+                let is_written = matches!(local.value.form, Form::Object(_) | Form::Tuple(_))
+                    || local.value.as_plain_text().is_some();
+                let securing = self.evaluator.securing(&local.value.span);
+                if is_written { securing.look_alikes(&local.name.text, &value) } else { value }
             }),
             (Declaration::Output(block), _) => {
                 let value = block.body.get("value").map_or(Ok(Hole::new(&address, None, ()).into()), evaluate);

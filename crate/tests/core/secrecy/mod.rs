@@ -197,6 +197,24 @@ fn a_secret_that_terraform_fills_in_masks_only_its_own_value() {
 }
 
 #[test]
+fn a_connection_string_with_a_password_is_secure() {
+    let parameters = json!({ "db": { "type": "string", "defaultValue": "Server=a;Password=hush;" } });
+    let name = "[toUpper(parameters('db'))]";
+    run(json!({ "parameters": parameters, "resources": [waiting(name, &[name])] }))
+        .says("self-dependency", &format!("`{MASK}`"));
+}
+
+#[test]
+fn an_instance_key_that_is_a_secret_is_masked() {
+    let main = "variable \"word\" {\n sensitive = true\n default = \"swordfish\"\n}\n\
+        resource \"azurerm_resource_group_template_deployment\" \"d\" {\n for_each = toset([nonsensitive(var.word)])\n\
+        name = \"d\"\n resource_group_name = \"g\"\n deployment_mode = \"Incremental\"\n template_content = \"{\"\n}\n";
+    let workspace = serde_json::from_value(run_files(&[("main.tf", main)], json!({})).workspace).unwrap();
+    let printed = Printable::json(&rehearse::analyze_for_print(workspace)).unwrap();
+    assert!(printed.contains(&format!("d[\\\"{MASK}")) && !printed.contains("swordfish"), "{printed}");
+}
+
+#[test]
 fn a_fix_edits_around_a_secret() {
     let declared = template(json!({ "parameters": { "word": { "type": "securestring" } } })).to_string();
     let run = run_files(

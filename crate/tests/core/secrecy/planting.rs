@@ -114,6 +114,7 @@ fn arm(secret: &'static str, place: usize, changes: &[&str], used: &Value) -> Pl
         Some(json!({ "contentVersion": "1.0.0.0", "parameters": { name: { "value": value } } }))
     };
     let typed_member = json!({ "type": "object", "properties": { "inner": secure } });
+    let login = json!({ "user": "admin", "password": secret });
     let (name, declaration, read, file, typed) = match place {
         0 => ("word", merged(secure, json!({ "defaultValue": secret, "minLength": 99 })), word, None, None),
         1 => ("word", secure, word, given("word", secret.into()), None),
@@ -129,6 +130,8 @@ fn arm(secret: &'static str, place: usize, changes: &[&str], used: &Value) -> Pl
         5 => ("word", typed_member, "parameters('word').inner", given("word", json!({ "inner": secret })), None),
         6 => ("word", secure, word, given("wrod", secret.into()), None),
         7 => ("sqlPwd", json!({ "type": "string", "defaultValue": secret }), "parameters('sqlPwd')", None, None),
+        8 => ("word", merged(secure, json!({ "defaultValeu": secret })), word, None, None),
+        9 => ("word", secure, "variables('login').password", None, None),
         _ => (
             "adminPasswordOrKey",
             json!({ "type": "string" }),
@@ -141,7 +144,7 @@ fn arm(secret: &'static str, place: usize, changes: &[&str], used: &Value) -> Pl
     let used: Value = serde_json::from_str(&used.to_string().replace('X', value.trim_matches('"'))).unwrap();
     let sections = merged(
         used,
-        json!({ "parameters": { name: declaration }, "variables": { "v": format!("[{}]", changed(read, changes)) } }),
+        json!({ "parameters": { name: declaration }, "variables": { "v": format!("[{}]", changed(read, changes)), "login": (place == 9).then_some(login) } }),
     );
     let files = [("main.json", Some(template(sections))), ("main.parameters.json", file)];
     Planted {
@@ -162,6 +165,9 @@ fn terraform(secret: &'static str, place: usize, changes: &[&str], used: &str) -
         5 => (format!("locals {{\n  word = sensitive({spelled})\n}}"), "local.word", None),
         6 => ("locals {\n  word = sensitive(file(\"word.txt\"))\n}".to_owned(), "local.word", Some(("word.txt", secret.to_owned()))),
         7 => ("locals {\n  word = jsondecode(sensitive(file(\"word.json\")))\n}".to_owned(), "local.word.a", Some(("word.json", format!("{{ \"a\": {spelled} }}")))),
+        8 => (format!("locals {{\n  login = {{ user = \"admin\", password = {spelled} }}\n}}"), "local.login.password", None),
+        9 => (sensitive.to_owned(), "var.word", Some(("terraform.tfvars", format!("# word = {spelled}\n")))),
+        10 => ("locals {\n  all = yamldecode(file(\"all.yaml\"))\n}".to_owned(), "local.all.name", Some(("all.yaml", format!("name: a\npassword: {spelled}\n")))),
         _ => ("variable \"db_password\" {}".to_owned(), "var.db_password", Some(("terraform.tfvars", format!("db_password = <<END\n{secret}\nEND\n")))),
     };
     let used = used
@@ -186,7 +192,12 @@ fn unevaluated(secret: &'static str, place: usize) -> Planted {
             ("main.bicepparam", format!("param word = '{bicep}'\nusing 'main.bicep'\n")),
         ],
         2 => vec![("main.bicep", format!("var sqlPassword = '{bicep}'\n"))],
-        3 => vec![(
+        3 => vec![("main.bicep", format!("@sys.secure()\n#disable-next-line a\nparam word string = '{bicep}'\n"))],
+        4 => vec![("a.json", format!("{{ \"parameters\": {{ \"dbPwd\": {{ \"value\": {} }} }} }}", json!(secret)))],
+        5 => {
+            vec![("Cloud.xml", format!("<Application><Parameter Value=\"{xml}\" Name=\"DbPassword\" /></Application>"))]
+        }
+        6 => vec![(
             "Cloud.xml",
             format!(
                 "<Application><Parameters><Parameter Name=\"DbPassword\" Value=\"{xml}\" /></Parameters></Application>"
@@ -210,9 +221,9 @@ pub fn sound() -> impl Strategy<Value = Planted> {
     let secret = || select(&SECRETS[..]);
     let changes = |all: &'static [&'static str]| prop::collection::vec(select(all), 0..3);
     prop_oneof![
-        8 => (secret(), 0..9usize, changes(&ARM_CHANGES), select(arm_uses())).prop_map(|(secret, place, changes, used)| arm(secret, place, &changes, &used)),
-        6 => (secret(), 0..9usize, changes(&TERRAFORM_CHANGES), select(&TERRAFORM_USES[..])).prop_map(|(secret, place, changes, used)| terraform(secret, place, &changes, used)),
-        1 => (secret(), 0..5usize).prop_map(|(secret, place)| unevaluated(secret, place)),
+        8 => (secret(), 0..11usize, changes(&ARM_CHANGES), select(arm_uses())).prop_map(|(secret, place, changes, used)| arm(secret, place, &changes, &used)),
+        6 => (secret(), 0..12usize, changes(&TERRAFORM_CHANGES), select(&TERRAFORM_USES[..])).prop_map(|(secret, place, changes, used)| terraform(secret, place, &changes, used)),
+        2 => (secret(), 0..8usize).prop_map(|(secret, place)| unevaluated(secret, place)),
     ]
 }
 
@@ -237,14 +248,15 @@ pub fn broken() -> impl Strategy<Value = Planted> {
             let marks: Vec<usize> = text
                 .match_indices(['{', '}', '[', ']', '"', '\'', ',', ':', '=', '>'])
                 .map(|(at, _)| at)
-                .filter(|&at| !is_in_secret(at))
+                // A comment has no syntax to break.
+                .filter(|&at| !is_in_secret(at) && !text.starts_with('#'))
                 .collect();
             let Some(&at) = marks.get(place.index(marks.len().max(1))) else { return planted };
             match kind {
                 0 => drop(text.remove(at)),
                 1 => text.insert(at, char::from(text.as_bytes()[at])),
                 // Nothing would be left to say that there is a secret.
-                _ if ["secure", "sensitive", "word."].iter().any(|sign| text[at..].contains(sign)) => {}
+                _ if ["secure", "sensitive", "word.", "DbPassword"].iter().any(|sign| text[at..].contains(sign)) => {}
                 _ => text.truncate(at),
             }
             planted

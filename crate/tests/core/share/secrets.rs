@@ -163,6 +163,7 @@ fn a_lone_parameter_file_loses_what_is_named_or_shaped_like_a_secret() {
             "settings": { "value": [{ "name": "DB_PASSWORD", "value": "«swordfish»" }, { "name": "MODE", "value": "fast" }] },
             "keyVaultName": { "value": "Vault01x" }, "partitionKey": { "value": "/tenantId" }, "vmSize": { "value": "Standard_D2s_v3" },
             "sshKey": { "value": "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABgQC7x9Kq2Lm5Np8Rs1Tv4Wy me@host" },
+            "pwd": { "value": "«<Sw0rdfish>»" }, "pwd2": { "value": "<yourPassword1>" }, "envKey": { "value": "production" },
             "token": { "value": "$(token)" }, "maxTokens": { "value": 4096 } } }"#,
     )]);
 }
@@ -202,6 +203,7 @@ fn comments_lose_old_secrets_and_keep_their_prose() {
                 // "value": "«old one»",
                 "reference": {} },
                 /* "word": { "value": "«older»" }, "size": { "value": "S" } */
+                // the old password is «Sw0rdfish», for Standard_D2s_v3
                 // it was «Tr0ub4dor&3», see a.example/b#c1
             }"#,
         ),
@@ -222,6 +224,9 @@ fn secrets_are_known_by_their_shapes() {
         "Server=a;Password=«sword fish»;".replace(' ', "-"),
         "[concat('AccountName=', parameters('a'), ';AccountKey=«abc==»')]".to_owned(),
         "postgres://me:«swordfish»@host/db".to_owned(),
+        "sqlcmd -U sa -P «Sw0rdfish»; mkdir -p /opt/App2019".to_owned(),
+        "Authorization: Bearer «Sw0rdfish», Basic Standard".to_owned(),
+        "https://a.example/api/b?code=«Sw0rdfish==»&c=d".to_owned(),
         "setup.sh --admin-password «swordfish» --quiet".to_owned(),
         r#"{\"apiKey\": \"«swordfish»\"}"#.to_owned(),
     ];
@@ -229,6 +234,10 @@ fn secrets_are_known_by_their_shapes() {
     check(&[(
         "a.xml",
         r#"<a><Parameter Name="DbPassword" Value="«x1»" /><Parameter Name="Port" Value="80" /><Secret>«x2»</Secret></a>"#,
+    )]);
+    check(&[(
+        "a.xml",
+        "<a><P Value=\"«x1»\" Name=\"DbPassword\" /><P Value=\"80\" Name=\"Port\" /><Pwd><![CDATA[«x<2»]]></Pwd><Pwd>\n «x 3»\n</Pwd></a>",
     )]);
     check(&[("notes.txt", "export CLIENT_SECRET=«abc»\nregion: north\npassword: «swordfish»\n")]);
 }
@@ -278,6 +287,70 @@ fn bicep_loses_its_secrets_too() {
 }
 
 #[test]
+fn a_secure_decorator_counts_however_it_is_written() {
+    let decorators = [
+        "@secure()\n#disable-next-line secure-parameter-default",
+        "@sys.secure()",
+        "@Secure()",
+        "@secure(",
+        "secure()",
+    ];
+    for decorator in decorators {
+        check(&[("main.bicep", &format!("{decorator}\nparam p string = '«hush»'\nparam size string = 'S'\n"))]);
+    }
+    check(&[("main.bicep", "@secure()\nparm word string = '«hush»'\n")]);
+    check(&[("main.bicep", "//@secure()\n//param word string = '«hush»'\n// param size string = 'S'\n")]);
+    check(&[("main.bicep", "@secure()\n// param p string = '«hush»'\nparam p string\n")]);
+    check(&[("main.bicep", "resource s 'secrets' = {\n  name: 's'\n  properties: { value: '«hush»' }\n}\n")]);
+}
+
+#[test]
+fn what_a_secret_is_made_from_goes_and_the_names_around_it_stay() {
+    let declared = ("t.json", r#"{ "parameters": { "word": { "type": "securestring" } } }"#);
+    let passing = |variables: &str, value: &str| {
+        let passed = format!(r#"{{ "parameters": {{ "word": {{ "value": "{value}" }} }} }}"#);
+        let file = format!(r#"{{ "variables": {{ {variables} }}, "resources": [{{ "properties": {passed} }}] }}"#);
+        check(&[declared, ("main.json", &file)]);
+    };
+    passing(r#""a": "«hush»""#, "[base64(concat(variables('a'), '1'))]");
+    passing(r#""a": { "b": "«hush»", "c": "kept" }"#, "[variables('a').b]");
+    passing(r#""a": "kept""#, "[concat('Server=', variables('a'))]");
+    passing(r#""a": "kept", "b": "too""#, "[concat(variables('a'), variables('b'))]");
+    passing(r#""a": "kept""#, "[uniqueString(variables('a'))]");
+    check(&[("a", r#"{ "variables": { "a": "«hush»" }, "resources": [{ "adminPassword": "[variables('a')]" }] }"#)]);
+    check(&[declared, ("main.bicepparam", "using 't.json'\nvar a = '«hush»'\nparam word = '${a}-1'\n")]);
+    check(&[declared, ("main.tf", "locals {\n  all = { word = \"«hush»\", size = \"S\" }\n}\n")]);
+    check(&[
+        ("t.tpl", r#"{ "parameters": { "word": { "type": "securestring", "defaultValue": "${x}" } } }"#),
+        ("main.tf", "locals {\n  all = templatefile(\"t.tpl\", { x = \"«hush»\", y = \"kept\" })\n}\n"),
+    ]);
+}
+
+#[test]
+fn a_mistyped_default_goes() {
+    for lines in [
+        "sensitive = true\n  default = hush",
+        "sensitive = true\n  default = \"a${hush}\"",
+        "default = \"hush\"  sensitive = true",
+    ] {
+        let file = format!("variable \"word\" {{\n  {lines}\n}}\n");
+        assert!(!cleaned(&[("main.tf", &file)])[0].contains("hush"), "{file}");
+    }
+    for start in [r#"{ "type":: "securestring""#, r#""type": "securestring""#] {
+        let file = format!(r#"{{ "parameters": {{ "word": {start}, "defaultValue": "hush" }} }} }}"#);
+        assert!(!cleaned(&[("main.json", &file)])[0].contains("hush"), "{file}");
+    }
+}
+
+#[test]
+fn a_typo_that_holds_no_secret_stays() {
+    check(&[(
+        "t",
+        r#"{ "parameters": { "p": { "type": "securestring", "defaultValue": "[newGuid]", "descripton": "A word" } } }"#,
+    )]);
+}
+
+#[test]
 fn a_file_that_is_read_into_a_secret_goes() {
     let main = r#"variable "from" { default = "b.txt" }
 locals {
@@ -300,6 +373,7 @@ resource "a" "b" {
         ("d.json", r#"{ "word": "«four»", "size": "S" }"#),
         ("e.txt", "kept"),
         ("id_rsa", "«five»"),
+        ("secrets.json", r#"{ "db": "«six»" }"#),
     ]);
 }
 
