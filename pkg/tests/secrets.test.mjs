@@ -75,3 +75,12 @@ test("a file in Windows-1252 is checked, but for the value that lost a letter", 
   assert.equal(status, 0);
   assert.match(stdout, /^warning\[lost-character\]: .*save the file as UTF-8\n +┌─ p\.json:1:24\n/);
 });
+
+test("values that are given as the Azure CLI takes them are refused, and not repeated", () => {
+  for (const values of [["size=S", `word=${secret}`], [JSON.stringify({ word: { value: `${secret}=` } })]]) {
+    const { status, stderr } = rehearse(["check", "a.json", "--parameters", ...values], { "a.json": template({}) });
+    assert.equal(status, 2);
+    assert.match(stderr, /NAME=VALUE/);
+    assert.doesNotMatch(stderr, traces);
+  }
+});

@@ -93,7 +93,7 @@ test("a stored secret from an earlier release opens, and goes with the first edi
     files,
     options: { parameters: { word: secret, size: "small" } },
     activeFile: "main.json",
-    toggled: [],
+    toggled: [`main.json/A.B/things ${secret}`],
   };
   const record = JSON.stringify({ version: 1, editedAt: 1, summary: "", session });
   await page.evaluate((record) => localStorage.setItem("rehearse.work.1-2", record), record);
@@ -112,6 +112,21 @@ test("a stored secret from an earlier release opens, and goes with the first edi
   await page.reload();
   await app.button(/^Parameters/).click();
   await expect(field(page, "word")).toHaveValue(secret);
+});
+
+test("a secret that came in a link stays one when the template is replaced", async ({ app, page }) => {
+  await page.goto(linkTo(withParameters(declared), { parameters: { word: secret, size: "small" } }));
+  await expect((await share(page)).dialog).toContainText("1 secret is left out");
+  await page.keyboard.press("Escape");
+  await watchWrites(page);
+  await app.paste(withParameters({ ...declared, word: { type: "string" } }, [thing("replaced")]));
+  await expect.poll(() => lasting(page)).toContain("replaced");
+  for (const _ of ["before a reload", "and after"]) {
+    const { copy } = await share(page);
+    expect(decodeLink(await copy("Copy link")).options.parameters).toEqual({ size: "small" });
+    await page.reload();
+  }
+  expect(await lasting(page)).not.toMatch(traces);
 });
 
 test("a name that is made from a secret is masked on the page and in every export", async ({ app, page }) => {

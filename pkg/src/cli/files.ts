@@ -16,7 +16,10 @@ export interface DiskFile {
 }
 
 function unreadable(path: string, error: unknown): WrongCall {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  const { code, errno = 0, message } = error as NodeJS.ErrnoException;
+  // The Azure CLI takes several values after one flag, and such a value may be a secret.
+  const [, name] = (code === "ENOENT" && /^([^=/\\]+)=/.exec(path)) || [];
+  if (name) return new WrongCall(`there is no file ${name}=…; write --parameters before each NAME=VALUE`);
   return new WrongCall(`cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
 }
 

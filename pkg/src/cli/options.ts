@@ -6,6 +6,9 @@ const isAssignment = (given: string): boolean => /^[^=/\\@]+=/.test(given);
 
 /** The path that `--parameters` names, if it names one. The Azure CLI marks a file with `@`. */
 export function parameterFileOf({ parameters = [] }: Flags): string | undefined {
+  // The refusal does not repeat it, as it may hold a secret.
+  if (parameters.some((given) => given.trimStart().startsWith("{")))
+    throw new WrongCall("--parameters takes no JSON; put it in a file, or give NAME=VALUE");
   const paths = parameters.filter((given) => !isAssignment(given));
   if (paths.length > 1) throw new WrongCall("--parameters takes only one file, and any number of NAME=VALUE");
   return paths[0]?.replace(/^@/, "");

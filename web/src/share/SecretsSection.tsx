@@ -53,7 +53,7 @@ function Findings({ findings, ...props }: Props & { findings: Finding[] }): JSX.
       <Remark kind={included > 0 ? "warning" : "pass"}>
         {included > 0 && `${secretsAre(included)} included, for anyone with the link to read. `}
         {leftOut > 0 && `${secretsAre(leftOut)} left out. `}
-        {included === 0 && `Tick ${leftOut === 1 ? "it" : "one"} to put it back.`}
+        {leftOut > 0 && `Tick ${leftOut === 1 ? "it" : "one"} to put it back.`}
       </Remark>
       <ul class="findings" aria-label="Secrets">
         {findings.slice(0, listed).map((finding, index) => (

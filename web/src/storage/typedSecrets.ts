@@ -2,26 +2,31 @@
 // others are kept in the tab's own storage, which outlives a reload and nothing more.
 import { effect } from "@preact/signals";
 import { core } from "../core/editions";
-import type { Value, Workspace } from "../core/messages";
+import type { Workspace } from "../core/messages";
+import { isSecret, noteVerdict, type Typed, withSecretsNamed } from "../secretVerdicts";
+import type { Session } from "../session";
 import { workId, workspace } from "../state";
 import { findWork, keep, type Work } from "../works";
 import { fromJson, toJson } from "./format";
 
-type Typed = [name: string, value: Value];
+/** What the tab keeps of a work. Choices go by names, which may be made from the typed values. */
+interface Withheld {
+  typed: Typed[];
+  choices: Pick<Session, "selected" | "selectedNode" | "toggled">;
+}
 
 const keyPrefix = "rehearse.typed.";
 const pauseMs = 100;
 
-/** By each name and value. One that was a secret stays one, whatever becomes of its declaration. */
-const isSecret = new Map<string, boolean>();
 /** The ids of the works that this tab has edited. */
 const edited = new Set<string>();
 
 const typedIn = (work: Work | undefined): Typed[] => Object.entries(work?.session.options.parameters ?? {});
 
-function withTyped(work: Work, typed: Typed[]): Work {
+function withParts(work: Work, { typed, choices }: Withheld): Work {
   const parameters = typed.length > 0 ? Object.fromEntries(typed) : undefined;
-  return { ...work, session: { ...work.session, options: { ...work.session.options, parameters } } };
+  const options = { ...withSecretsNamed(work.session.options), parameters };
+  return { ...work, session: { ...work.session, ...choices, options } };
 }
 
 /**
@@ -34,7 +39,7 @@ export function withholdSecrets(work: Work, readStored: () => Work | undefined):
   if (work.editedAt !== stored?.editedAt) edited.add(work.id);
   const alreadyStored = new Set(typedIn(stored).map(toJson));
   const lasts = (entry: Typed): boolean => {
-    const [isStored, verdict] = [alreadyStored.has(toJson(entry)), isSecret.get(toJson(entry))];
+    const [isStored, verdict] = [alreadyStored.has(toJson(entry)), isSecret(entry)];
     if (isStored && !edited.has(work.id)) return true;
     return ![work.session.options.secureParameters].flat().includes(entry[0]) && !(verdict ?? !isStored);
   };
@@ -43,28 +48,33 @@ export function withholdSecrets(work: Work, readStored: () => Work | undefined):
     forgetSecrets(work.id);
     return work;
   }
-  sessionStorage.setItem(keyPrefix + work.id, toJson(withheld));
-  return withTyped(work, typed.filter(lasts));
+  const { selected, selectedNode, toggled } = work.session;
+  sessionStorage.setItem(
+    keyPrefix + work.id,
+    toJson({ typed: withheld, choices: { selected, selectedNode, toggled } }),
+  );
+  const choices = { selected: undefined, selectedNode: undefined, toggled: [] };
+  return withParts(work, { typed: typed.filter(lasts), choices });
 }
 
 export function withTabsSecrets(work: Work): Work {
   const withheld = sessionStorage.getItem(keyPrefix + work.id);
-  return withheld === null ? work : withTyped(work, [...(fromJson(withheld) as Typed[]), ...typedIn(work)]);
+  if (withheld === null) return work;
+  const { typed, choices } = fromJson(withheld) as Withheld;
+  return withParts(work, { typed: [...typed, ...typedIn(work)], choices });
 }
 
 export const forgetSecrets = (id: string): void => sessionStorage.removeItem(keyPrefix + id);
 
-async function judge(id: string, asked: Workspace): Promise<void> {
+async function judge(id: string | undefined, asked: Workspace): Promise<void> {
   const secrets = await core.call("findSecrets", asked, []);
   if (!secrets) return;
   let isNews = false;
   for (const entry of Object.entries(asked.options?.parameters ?? {})) {
-    const [key, verdict] = [toJson(entry), secrets.secureParameters.includes(entry[0])];
+    const verdict = secrets.secureParameters.includes(entry[0]);
     // Of a value that nothing declares, the core cannot tell.
     const isInDoubt = !verdict && secrets.parameters.includes(entry[0]);
-    if (isInDoubt || isSecret.get(key) || isSecret.get(key) === verdict) continue;
-    isSecret.set(key, verdict);
-    isNews = true;
+    if (!isInDoubt && noteVerdict(entry, verdict)) isNews = true;
   }
   // A new object is saved again.
   const work = findWork(id);
@@ -74,7 +84,7 @@ async function judge(id: string, asked: Workspace): Promise<void> {
 export function watchTypedValues(): void {
   effect(() => {
     const [id, asked] = [workId.value, workspace.value];
-    if (!id || !asked.options?.parameters) return;
+    if (!asked.options?.parameters) return;
     // If the core fails, the values stay with the tab.
     const timer = setTimeout(() => judge(id, asked).catch(() => {}), pauseMs);
     return () => clearTimeout(timer);
