@@ -4,10 +4,10 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use rehearse::report::Report;
-use rehearse::view::View;
-use rehearse::workspace::{File, Workspace};
-use rehearse::{query, share};
+use base::workspace::{File, Workspace};
+use ide::report::Report;
+use ide::view::View;
+use ide::{query, share};
 
 static KIND: LazyLock<String> = LazyLock::new(|| std::env::var("REHEARSE_FUZZ").unwrap_or_default());
 
@@ -15,7 +15,7 @@ const TEMPLATE: &str = include_str!("../../../web/examples/circular/template.jso
 const SHRINKING_STEPS: usize = 4;
 
 libfuzzer_sys::fuzz_target!(|text: &str| match KIND.as_str() {
-    "expression" => drop(serde_json::to_string(&rehearse::evaluate(text, Workspace::default()))),
+    "expression" => drop(serde_json::to_string(&ide::evaluate(text, Workspace::default()))),
     "constraint" => match_constraint(text),
     "json" => analyze(&[("template.json", text)]),
     "xml" => analyze(&[("Manifest.xml", text)]),
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| match KIND.as_str() {
 fn match_constraint(text: &str) {
     let (constraint, value) = text.split_once('\n').unwrap_or((text, "1"));
     for is_primary in [false, true] {
-        rehearse::match_constraint(constraint, |_| Some(value), is_primary);
+        fabric::match_constraint(constraint, |_| Some(value), is_primary);
     }
 }
 
@@ -71,7 +71,7 @@ fn analyze(files: &[(&str, &str)]) {
     let workspace = workspace(files);
     // One of the two for each input, since the analysis is most of the work.
     let wants_view = workspace.files.first().is_some_and(|file| file.text.len() % 2 == 0);
-    let analysis = rehearse::analyze(workspace);
+    let analysis = ide::analyze(workspace);
     let written = match wants_view {
         true => View::json(&analysis, &[]),
         false => serde_json::to_string(&Report::new(analysis, true)),

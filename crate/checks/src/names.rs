@@ -1,0 +1,101 @@
+//! Names that a resource provider, or Windows, refuses.
+
+use base::diagnostic::Diagnostic;
+use base::value::{Text, Value};
+use base::wording::quoted;
+use template::codes;
+use template::naming::{noun, titled};
+
+use crate::Findings;
+use crate::name_rules::NameRule;
+use crate::renaming::{mend, rename};
+use crate::subnets::{NETWORK, SUBNET};
+use crate::tree::{Item, Tree};
+use crate::written::{Origin, Written};
+
+/// Each searches the whole tree.
+const MOST_RENAMES: usize = 20;
+const AZURE_CODES: [(&str, &str); 2] =
+    [("Microsoft.Storage/storageAccounts", "AccountNameInvalid"), ("Microsoft.KeyVault/vaults", "VaultNameNotValid")];
+const ASSUMED: &str =
+    "Part of this name comes from the assumed resource group or subscription; the settings take the real ones.";
+/// The type, the way to its machine's profiles, the member that names the host, and that name's greatest length.
+const HOSTS: [(&str, &[&str], &str, usize); 2] = [
+    ("Microsoft.Compute/virtualMachines", &[], "computerName", 15),
+    ("Microsoft.Compute/virtualMachineScaleSets", &["virtualMachineProfile"], "computerNamePrefix", 9),
+];
+
+pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
+    let resource = item.resource;
+    let Some(node) = resource.node.get("name") else { return };
+
+    // Another count of segments is an error already.
+    if let Some((rule, hazard)) = invalid_name(&resource.resource_type, resource.short_name())
+        && resource.name.segments().len() == resource.resource_type.matches('/').count()
+    {
+        let value = Value::from(resource.name.clone());
+        let written = Written::new(&value, node, item.authoring);
+        let is_among_first = findings.diagnostics.len() < MOST_RENAMES;
+        findings.add(codes::INVALID_RESOURCE_NAME, item, &node.span, || {
+            let hazard = hazard.with_label(&node.span, format!("this takes {}", rule.describe()));
+            let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);
+            let hazard = Diagnostic { azure_code, ..hazard }
+                .with_fixes(is_among_first.then(|| rename(item, &written, rule, tree)).flatten());
+            if resource.is_name_assumed { hazard.with_note(ASSUMED) } else { hazard }
+        });
+    }
+    let subnets = item.properties().filter(|_| item.is_of_type(NETWORK));
+    for name in subnets.and_then(|all| all.get("subnets")?.items()).iter().flatten().filter_map(|each| each.get("name"))
+    {
+        if let Some((rule, hazard)) = name.text().and_then(|text| invalid_name(SUBNET, &text)) {
+            findings.add(codes::INVALID_RESOURCE_NAME, item, &name.place(), || {
+                hazard.with_label(&name.place(), format!("this takes {}", rule.describe()))
+            });
+        }
+    }
+}
+
+fn invalid_name(resource_type: &str, name: &Text) -> Option<(NameRule, Diagnostic)> {
+    let rule = NameRule::of(resource_type, name)?;
+    let breach = rule.breach(name)?;
+    let message = format!("the {} name {} {breach}", noun(resource_type), quoted(name));
+    Some((rule, Diagnostic::warning(codes::INVALID_RESOURCE_NAME, message)))
+}
+
+pub fn check_computer_name(item: &Item, findings: &mut Findings) {
+    let Some(&(_, path, key, longest)) = HOSTS.iter().find(|(own, ..)| item.is_of_type(own)) else { return };
+    let Some(machine) = item.properties().and_then(|properties| properties.at(path)) else { return };
+    let Some((written, sign)) = machine.at(&["osProfile", key]).zip(sign_of_windows(&machine)) else { return };
+    let (Some(name), rule) = (written.text(), NameRule::of_windows_host(longest)) else { return };
+    let is_number =
+        name.as_str().is_some_and(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+    let Some(breach) = rule.breach(&name).or(is_number.then(|| "is all digits".to_owned())) else { return };
+    findings.add(codes::INVALID_COMPUTER_NAME, item, &written.place(), || {
+        let message = format!("the host name {} of {} {breach}", quoted(&name), titled(item.resource));
+        // The host gets a name of its own: what it reads often names the resource too.
+        let here = written.own_node();
+        let origin = here.map(|node| Origin { span: node.span.clone(), is_definition: false, takes_expression: true });
+        let fix = origin
+            .and_then(|origin| mend(name.as_str().filter(|_| !name.is_secure())?, rule, &origin))
+            .map(|(_, fix)| fix);
+        let rule =
+            format!("on Windows this takes at most {longest} characters, not only digits, and no punctuation but `-`");
+        Diagnostic::warning(codes::INVALID_COMPUTER_NAME, message)
+            .with_label(&written.place(), rule)
+            .with_label(&sign.place(), "this makes it a Windows machine")
+            .with_note("The rule is for the host name alone; the resource's own name may be longer.")
+            .with_azure_code("InvalidParameter")
+            .with_fixes(fix)
+    });
+}
+
+fn sign_of_windows<'a>(machine: &Written<'a>) -> Option<Written<'a>> {
+    let is_of_windows = |publisher: &Written| {
+        publisher.value.as_str().is_some_and(|name| name.to_ascii_lowercase().starts_with("microsoftwindows"))
+    };
+    let configuration =
+        machine.at(&["osProfile", "windowsConfiguration"]).filter(|found| matches!(found.value, Value::Object(_)));
+    configuration
+        .or_else(|| machine.at(&["storageProfile", "osDisk", "osType"]).filter(|kind| kind.is("Windows")))
+        .or_else(|| machine.at(&["storageProfile", "imageReference", "publisher"]).filter(is_of_windows))
+}

@@ -1,0 +1,185 @@
+//! Two things that Azure will not do at once, and that nothing keeps apart.
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::sorting::Sorting;
+use base::syntax::edits;
+use base::wording::quoted;
+use indexmap::IndexMap;
+use template::codes;
+use template::context::Context;
+use template::model::Rule;
+use template::naming::{noun, titled};
+use template::request::Request;
+use template::resource_id::{Key, ResourceId};
+use template::spelling::{expression_at, name_expressions, reads_index, spell_expression};
+
+use crate::Findings;
+use crate::tree::{Item, Tree};
+use crate::waits::{add_wait, mark_missing};
+
+/// The children of which a parent takes one at a time, and Azure's code for a second.
+const ONE_AT_A_TIME: [(&str, &str); 3] = [
+    ("Microsoft.Network/virtualNetworks/subnets", "AnotherOperationInProgress"),
+    (
+        "Microsoft.ManagedIdentity/userAssignedIdentities/federatedIdentityCredentials",
+        "ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity",
+    ),
+    ("Microsoft.CognitiveServices/accounts/deployments", "RequestConflict"),
+];
+
+pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
+    const CODE: &str = codes::CONCURRENT_CHILD_WRITES;
+    for (child_type, azure_code) in ONE_AT_A_TIME {
+        let rule = || {
+            format!(
+                "One {} takes one such change at a time. Which of them fails differs from run to run.",
+                noun(child_type.rsplit_once('/').unwrap_or_default().0)
+            )
+        };
+        for children in tree.children_of_type(child_type).into_values() {
+            for child in children.iter().filter(|child| is_parallel_loop_of_unknown_count(child)) {
+                findings.add(CODE, child, child.resource.name_span(), || {
+                    let message = format!("each {} of this loop is written at the same time", noun(child_type));
+                    Diagnostic::warning(CODE, message)
+                        .with_label(child.resource.name_span(), "this can fail once the loop has two members")
+                        .with_note(rule())
+                        .with_azure_code(azure_code)
+                        .with_fixes(make_serial(child))
+                });
+            }
+            for (earlier, later) in unordered_pairs(children, tree) {
+                let place = later.resource.name_span();
+                mark_missing(later, earlier, place, "their parent takes one change at a time", tree, findings);
+                findings.add(CODE, later, place, || {
+                    let message = format!(
+                        "{} and {} can be written at the same time",
+                        titled(earlier.resource),
+                        titled(later.resource)
+                    );
+                    label_pair(Diagnostic::warning(CODE, message), earlier, later)
+                        .with_note(rule())
+                        .with_azure_code(azure_code)
+                        .with_fixes(keep_apart(earlier, later, tree))
+                });
+            }
+        }
+    }
+}
+
+pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context, findings: &mut Findings) {
+    const CODE: &str = codes::DUPLICATE_DEPLOYMENT_NAME;
+    let hazard = |item: &Item, complaint: &str| {
+        Diagnostic::warning(CODE, format!("the nested deployment {} {complaint}", quoted(&item.resource.name)))
+            .with_note("A scope has one deployment of a name at a time. A second is refused while the first runs, or overwrites its outputs.")
+            .with_azure_code("DeploymentActive")
+    };
+    let mut namesakes: IndexMap<Key, Vec<&Item>> = IndexMap::new();
+    for item in tree.declared().filter(|item| item.resource.is_deployment()) {
+        namesakes.entry(item.resource.id.key()).or_default().push(item);
+    }
+    let top = ResourceId::of_scope(&request.scope)
+        .sibling("Microsoft.Resources/deployments", std::slice::from_ref(&request.name));
+    // The top one's name may be our own default, which only `deployment().name` is sure to equal.
+    let is_top_name_assumed = context.assumes(&request.name.clone().into());
+    for item in namesakes
+        .get(&top.key())
+        .into_iter()
+        .flatten()
+        .filter(|item| item.resource.is_name_assumed || !is_top_name_assumed)
+    {
+        findings.add(CODE, item, item.resource.name_span(), || {
+            hazard(item, "has the name of the top deployment")
+                .with_label(item.resource.name_span(), "that is still running when this starts")
+                .with_fixes(rename_after_caller(item))
+        });
+    }
+    for (earlier, later) in namesakes.into_values().flat_map(|items| unordered_pairs(items, tree)) {
+        let holds = tree.outwards(later).any(|outer| outer.position == earlier.position);
+
+        findings.add(CODE, later, later.resource.name_span(), || {
+            let hazard = match holds {
+                true => hazard(later, "has the name of a deployment around it")
+                    .with_label(later.resource.name_span(), "this starts inside the other")
+                    .with_label(earlier.resource.name_span(), "this is still running then"),
+                false => label_pair(hazard(later, "can run at the same time as another of its name"), earlier, later),
+            };
+            hazard
+                .with_fixes(rename_after_caller(later))
+                .with_fixes(keep_apart(earlier, later, tree).filter(|_| !holds))
+        });
+    }
+}
+
+/// Each pair in the order of the listing. Sorted by their starts, all are in order if each waits for the one before.
+fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec<(&'t Item<'a>, &'t Item<'a>)> {
+    items.retain(|item| item.start.is_some());
+    items.order_by_key(|item| item.start);
+    let is_unordered = |&(first, second): &(&Item<'a>, &Item<'a>)| {
+        // One id twice in a template is a validation error.
+        !(first.shares_template(second) && first.resource.id.key() == second.resource.id.key())
+            && (first.comes_with(second) || second.comes_with(first))
+            && !tree.may_wait_for(second, first)
+            && !tree.may_wait_for(first, second)
+    };
+    let pairs = items.windows(2).map(|pair| (pair[0], pair[1])).filter(is_unordered);
+    pairs
+        .map(|(first, second)| if first.position < second.position { (first, second) } else { (second, first) })
+        .collect()
+}
+
+fn is_parallel_loop_of_unknown_count(child: &Item) -> bool {
+    let has_one_parent = || {
+        let names = name_expressions(child.resource, &child.deployment.resources);
+        names.is_some_and(|names| !reads_index(&names[0]))
+    };
+    let is_parallel = child
+        .resource
+        .member
+        .as_ref()
+        .is_some_and(|member| !member.index.is_known() && member.of.batch_size != Some(1));
+    is_parallel
+        && !child.resource.node.items_of("dependsOn").iter().any(|entry| entry.as_str().is_some_and(reads_index))
+        && has_one_parent()
+}
+
+fn label_pair(hazard: Diagnostic, earlier: &Item, later: &Item) -> Diagnostic {
+    let (earlier, later) = (earlier.resource.name_span(), later.resource.name_span());
+    match earlier == later {
+        true => hazard.with_label(later, "this is deployed several times, in parallel"),
+        false => hazard.with_label(later, "this does not wait for the other").with_label(earlier, "nor this for that"),
+    }
+}
+
+fn keep_apart<'a>(earlier: &Item<'a>, later: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
+    let (first, second) = tree.meet(earlier, later);
+    if first.resource.node.span == second.resource.node.span {
+        make_serial(second)
+    } else {
+        add_wait(later, earlier, tree)
+    }
+}
+
+fn make_serial(member: &Item) -> Option<Fix> {
+    let resources = &member.deployment.resources;
+    let is_fellow = |index: usize| resources[index].node.span == member.resource.node.span;
+    // Waits among the members might run against the loop's order.
+    let has_own_order = (0..resources.len())
+        .filter(|&index| is_fellow(index))
+        .flat_map(|index| &resources[index].edges)
+        .any(|edge| edge.cause.rule != Rule::SerialBatch && is_fellow(edge.target));
+    let copy = member.resource.node.get("copy").filter(|_| !has_own_order)?;
+    Some(Fix::new(
+        "Deploy the loop's members one at a time",
+        edits::set_members(copy, &[("mode", "\"serial\""), ("batchSize", "1")])?,
+    ))
+}
+
+/// Offered only where nothing else names the deployment, or names it by its symbol.
+fn rename_after_caller(item: &Item) -> Option<Fix> {
+    let (span, authoring) = (item.resource.name_span(), item.authoring);
+    let own = expression_at(span).filter(|_| !authoring.is_pre_evaluated)?;
+    let name =
+        spell_expression(&format!("format('{{0}}-{{1}}', take({own}, 50), uniqueString(deployment().name, {own}))"));
+    (authoring.is_symbolic || !item.is_named_by_others())
+        .then(|| Fix::replace("Build its name from its caller's", span, name))
+}

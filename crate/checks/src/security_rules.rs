@@ -1,0 +1,100 @@
+//! Two rules of one network security group with the same priority and direction.
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::value::Text;
+use base::wording::quoted;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use template::codes;
+use template::resource_id::Key;
+
+use crate::Findings;
+use crate::tree::{Item, Tree};
+use crate::written::Written;
+
+const GROUP: &str = "Microsoft.Network/networkSecurityGroups";
+const RULE: &str = "Microsoft.Network/networkSecurityGroups/securityRules";
+const LAST_PRIORITY: i64 = 4096;
+
+struct SecurityRule<'t, 'a> {
+    /// The group if the rule is inline.
+    item: &'t Item<'a>,
+    name: Text,
+    written: Written<'a>,
+    priority: i64,
+    direction: String,
+}
+
+pub fn check(tree: &Tree, findings: &mut Findings) {
+    let mut groups: IndexMap<Key, Vec<SecurityRule>> = IndexMap::new();
+    for item in tree.declared() {
+        if item.is_of_type(GROUP) {
+            let inline =
+                item.properties().and_then(|properties| properties.get("securityRules")?.items()).unwrap_or_default();
+            let read = |rule: &_| SecurityRule::read_inline(item, rule);
+            groups.entry(item.resource.id.key()).or_default().extend(inline.iter().filter_map(read));
+        } else if let Some(group) = item.is_of_type(RULE).then(|| item.parent_id()).flatten() {
+            let rule = item
+                .properties()
+                .and_then(|properties| SecurityRule::read(item, item.resource.short_name().clone(), &properties));
+            groups.entry(group.key()).or_default().extend(rule);
+        }
+    }
+    for rules in groups.values() {
+        let mut holders: FxHashMap<(i64, &str), &SecurityRule> = FxHashMap::default();
+        for rule in rules {
+            if let Some(earlier) =
+                holders.insert((rule.priority, &rule.direction), rule).filter(|earlier| rule.conflicts_with(earlier))
+            {
+                findings.add(codes::SECURITY_RULE_CONFLICT, rule.item, &rule.written.place(), || {
+                    rule.describe(earlier, rules)
+                });
+            }
+        }
+    }
+}
+
+impl<'t, 'a> SecurityRule<'t, 'a> {
+    fn read_inline(group: &'t Item<'a>, rule: &Written<'a>) -> Option<SecurityRule<'t, 'a>> {
+        SecurityRule::read(group, rule.get("name")?.text()?, &rule.get("properties")?)
+    }
+
+    fn read(item: &'t Item<'a>, name: Text, properties: &Written<'a>) -> Option<SecurityRule<'t, 'a>> {
+        let written = properties.get("priority")?;
+        let priority = written.value.as_int().or_else(|| written.value.as_str()?.trim().parse().ok())?;
+        let direction = properties.get("direction")?.value.as_str()?.to_ascii_lowercase();
+        Some(SecurityRule { item, name, written, priority, direction })
+    }
+
+    fn conflicts_with(&self, other: &SecurityRule) -> bool {
+        self.name.key() != other.name.key() && self.item.coexists_with(other.item, GROUP)
+    }
+
+    fn describe(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Diagnostic {
+        let message = format!(
+            "the security rules {} and {} both have priority {}",
+            quoted(&earlier.name),
+            quoted(&self.name),
+            self.priority
+        );
+        let label = format!("each {} rule needs a priority of its own", quoted(&self.direction));
+        let hazard =
+            Diagnostic::warning(codes::SECURITY_RULE_CONFLICT, message).with_label(&self.written.place(), label);
+        let hazard = match earlier.written.place() == self.written.place() {
+            true => hazard.with_note("Both priorities come from this one text: change the value that it reads, or in a loop add `copyIndex()`."),
+            false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),
+        };
+        hazard.with_azure_code("SecurityRuleConflict").with_fixes(self.renumber(earlier, all))
+    }
+
+    fn renumber(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Option<Fix> {
+        let origin = |rule: &SecurityRule| rule.written.origin().map(|origin| origin.span);
+        let taken: FxHashSet<i64> =
+            all.iter().filter(|rule| rule.direction == self.direction).map(|rule| rule.priority).collect();
+        let free = (self.priority.max(100)..=LAST_PRIORITY)
+            .find(|next| !taken.contains(next))
+            .filter(|_| origin(self) != origin(earlier))?;
+        let text = if self.written.value.as_int().is_some() { free.to_string() } else { format!("\"{free}\"") };
+        self.written.replace_literal(format!("Give {} priority {free}", quoted(&self.name)), &text)
+    }
+}

@@ -1,0 +1,206 @@
+//! The resources of a deployment and of all that it nests, and which of them waits for which.
+
+use std::cell::OnceCell;
+
+use base::graph::Reach;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use template::dependencies::graph_of;
+use template::doubt::Doubt;
+use template::model::{Authoring, Deployment, Edge, Resource, Rule};
+use template::resource_id::{Key, ResourceId};
+use template::spelling::expression_at;
+
+use crate::written::Written;
+
+pub struct Tree<'a> {
+    /// In the order of Azure's listing, with a nested deployment's contents straight after it.
+    items: Vec<Item<'a>>,
+    by_id: FxHashMap<Key, SmallVec<[usize; 2]>>,
+    /// For each deployment.
+    reach: Vec<OnceCell<Reach>>,
+}
+
+pub struct Item<'a> {
+    pub resource: &'a Resource,
+    pub deployment: &'a Deployment,
+    pub authoring: &'a Authoring,
+    /// Its own, or that of a deployment around it.
+    pub doubt: Doubt,
+    /// The length of its longest chain of predecessors; None if a cycle holds it up.
+    pub start: Option<usize>,
+    pub position: usize,
+    /// Among its deployment's resources.
+    pub index: usize,
+    deployment_number: usize,
+    holder: Option<usize>,
+}
+
+impl<'a> Item<'a> {
+    fn is_declared(&self) -> bool {
+        !self.resource.is_skipped() && !self.resource.is_existing
+    }
+
+    pub fn is_of_type(&self, resource_type: &str) -> bool {
+        self.resource.resource_type.eq_ignore_ascii_case(resource_type)
+    }
+
+    pub fn is_in_namespace(&self, namespace: &str) -> bool {
+        self.resource.resource_type.split_once('/').is_some_and(|(own, _)| own.eq_ignore_ascii_case(namespace))
+    }
+
+    /// Whether it is deployed whenever `other` is.
+    pub fn comes_with(&self, other: &Item) -> bool {
+        self.doubt.is_sure() || self.doubt == other.doubt
+    }
+
+    /// Whether the parts that the two write end up side by side. A later declaration of their owner replaces its list.
+    pub fn coexists_with(&self, other: &Item, owner_type: &str) -> bool {
+        let are_rivals = self.is_of_type(owner_type) && other.is_of_type(owner_type) && self.position != other.position;
+        !are_rivals && (self.comes_with(other) || other.comes_with(self))
+    }
+
+    pub fn shares_template(&self, other: &Item) -> bool {
+        self.deployment_number == other.deployment_number
+    }
+
+    pub fn properties(&self) -> Option<Written<'a>> {
+        Some(Written::new(
+            self.resource.body_member("properties")?,
+            self.resource.node.get("properties")?,
+            self.authoring,
+        ))
+    }
+
+    /// Whether anything in its template may name it, and so break if its name changed.
+    pub fn is_named_by_others(&self) -> bool {
+        let resources = &self.deployment.resources;
+        let is_fellow = |index: usize| resources[index].node.span == self.resource.node.span;
+        let names_it = |edge: &Edge| {
+            !matches!(edge.cause.rule, Rule::Loop | Rule::SerialBatch | Rule::Symbol) && is_fellow(edge.target)
+        };
+        // Outputs and skipped resources make no edges, so the text is searched too.
+        let spelling = expression_at(self.resource.name_span()).unwrap_or_default();
+        let (text, spelling) = (self.authoring.root.span.text(), spelling.trim_matches('\''));
+        let (own, all) = (self.resource.node.span.text().matches(spelling).count(), text.matches(spelling).count());
+        all > own || resources.iter().flat_map(|resource| &resource.edges).any(names_it)
+    }
+
+    pub fn parent_id(&self) -> Option<ResourceId> {
+        self.resource.id.ancestors(false).next()
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(top: &'a Deployment) -> Tree<'a> {
+        let mut tree = Tree { items: Vec::new(), by_id: FxHashMap::default(), reach: Vec::new() };
+        tree.add(top, None);
+        for position in 0..tree.items.len() {
+            let holder_start = tree.items[position].holder.map_or(Some(0), |holder| tree.items[holder].start);
+            let item = &mut tree.items[position];
+            item.start = item.start.zip(holder_start).map(|(own, holder)| own + holder);
+            tree.by_id.entry(item.resource.id.key()).or_default().push(position);
+        }
+        tree
+    }
+
+    /// Each start is counted from that of the deployment. Gives the length of the deployment's longest chain.
+    fn add(&mut self, deployment: &'a Deployment, holder: Option<usize>) -> usize {
+        let Some(authoring) = deployment.authoring.as_deref() else { return 1 };
+        let deployment_number = self.reach.len();
+        self.reach.push(OnceCell::new());
+        let (mut positions, mut ends) = (Vec::new(), Vec::new());
+        for (index, resource) in deployment.resources.iter().enumerate() {
+            let position = self.items.len();
+            let doubt = resource.doubt.or(holder.map_or(&Doubt::NONE, |holder| &self.items[holder].doubt));
+            let start = None;
+            self.items.push(Item {
+                resource,
+                deployment,
+                authoring,
+                doubt,
+                start,
+                position,
+                index,
+                deployment_number,
+                holder,
+            });
+            positions.push(position);
+            ends.push(resource.nested.as_ref().map_or(1, |nested| self.add(nested, Some(position))));
+        }
+        for &index in deployment.waves.iter().flatten() {
+            let start = deployment.resources[index].edges.iter().map(|edge| ends[edge.target]).max().unwrap_or(0);
+            self.items[positions[index]].start = Some(start);
+            ends[index] += start;
+        }
+        ends.into_iter().max().unwrap_or(1)
+    }
+
+    pub fn declared(&self) -> impl Iterator<Item = &Item<'a>> {
+        self.items.iter().filter(|item| item.is_declared())
+    }
+
+    /// Skipped and `existing` ones too.
+    pub fn with_id(&self, id: &ResourceId) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
+        self.by_id.get(&id.key()).into_iter().flatten().map(|&position| &self.items[position])
+    }
+
+    /// A resource is declared more than once where a later deployment updates it.
+    pub fn declarations_of(&self, id: &ResourceId) -> Vec<&Item<'a>> {
+        self.with_id(id).filter(|item| item.is_declared()).collect()
+    }
+
+    /// The declarations of its parent.
+    pub fn owners_of(&self, id: &ResourceId) -> Vec<&Item<'a>> {
+        id.ancestors(false).next().map_or(Vec::new(), |parent| self.declarations_of(&parent))
+    }
+
+    /// The declared resources of a type, by the key of their parent's id.
+    pub fn children_of_type(&self, resource_type: &str) -> IndexMap<Key, Vec<&Item<'a>>> {
+        let mut families: IndexMap<_, Vec<_>> = IndexMap::new();
+        for child in self.declared().filter(|item| item.is_of_type(resource_type)) {
+            families.entry(child.parent_id().map(|id| id.key()).unwrap_or_default()).or_default().push(child);
+        }
+        families
+    }
+
+    /// The item, and then each deployment around it.
+    pub fn outwards<'t>(&'t self, item: &'t Item<'a>) -> impl Iterator<Item = &'t Item<'a>> {
+        std::iter::successors(Some(item), |inner| inner.holder.map(|holder| &self.items[holder]))
+    }
+
+    /// What stands for each in the innermost template that holds both: itself, or a deployment around it.
+    /// They are one and the same if either holds the other.
+    pub fn meet<'t>(&'t self, left: &'t Item<'a>, right: &'t Item<'a>) -> (&'t Item<'a>, &'t Item<'a>) {
+        let beside = |own: &'t Item<'a>| Some((own, self.outwards(right).find(|other| other.shares_template(own))?));
+        self.outwards(left).find_map(beside).unwrap_or((left, right))
+    }
+
+    /// By any path. Contents inherit their deployment's waits, and to wait for a deployment is to wait for all in it.
+    pub fn waits_for(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
+        let (source, target) = self.meet(source, target);
+        source.resource.edges.iter().any(|edge| edge.target == target.index)
+            || self.awaited_by(source).any(|index| index == target.index)
+    }
+
+    /// Also true if unknown values hide some of the edges that could lead there.
+    pub fn may_wait_for(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
+        let (outer, _) = self.meet(source, target);
+        let has_hidden_edges = |index: usize| outer.deployment.resources[index].has_hidden_edges;
+        source.start.is_none()
+            || self.waits_for(source, target)
+            || self.awaited_by(outer).chain([outer.index]).any(has_hidden_edges)
+    }
+
+    /// The indexes of all in its own template that it waits for.
+    fn awaited_by(&self, item: &Item<'a>) -> impl Iterator<Item = usize> + use<'_> {
+        self.reach_in(item).waited_for_by(item.index)
+    }
+
+    /// Of the template that holds `item`.
+    pub fn reach_in(&self, item: &Item<'a>) -> &Reach {
+        let Deployment { resources, waves, .. } = item.deployment;
+        self.reach[item.deployment_number].get_or_init(|| graph_of(resources, |_, _| true).reach(waves))
+    }
+}

@@ -1,0 +1,188 @@
+//! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
+
+use base::diagnostic::Fix;
+use base::source::Span;
+use base::syntax::{Content, Node, json};
+use base::value::{Text, Value, same_ignoring_case};
+use template::evaluate::Section;
+use template::expression;
+use template::model::Authoring;
+use template::spelling::expression_at;
+
+const LONGEST_CHAIN: usize = 16;
+/// What a later loop makes is checked too, and its label points at the object around it.
+const MOST_LOOPS_SEARCHED: usize = 256;
+
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub value: &'a Value,
+    node: &'a Node,
+    /// False if `node` gave more than this value: it is an expression for a whole object, or the input of a loop.
+    is_exact: bool,
+    /// `node` is what each item comes from.
+    is_loop: bool,
+    authoring: &'a Authoring,
+}
+
+impl<'a> Written<'a> {
+    pub fn new(value: &'a Value, node: &'a Node, authoring: &'a Authoring) -> Written<'a> {
+        Written { value, node, is_exact: true, is_loop: false, authoring }.followed()
+    }
+
+    /// A list or an object that is merely read here is looked for where it is written out.
+    fn followed(self) -> Written<'a> {
+        let is_read = self.is_exact && self.value.measure().depth > 0 && !self.authoring.is_pre_evaluated;
+        let definition = || {
+            let (section, name) = lone_read(self.node.as_str().filter(|_| is_read)?)?;
+            let declared = self.authoring.root.get(section.key())?.get(&name)?;
+            let is_supplied = self.authoring.supplied.iter().any(|given| same_ignoring_case(&given.name, &name));
+            if section == Section::Variables {
+                Some(declared)
+            } else {
+                declared.get("defaultValue").filter(|_| !is_supplied)
+            }
+        };
+        Written { node: definition().filter(|node| node.leaf().is_none()).unwrap_or(self.node), ..self }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Written<'a>> {
+        let value = self.value.get(key).filter(|value| !matches!(value, Value::Null))?;
+        Some(self.member(key, value))
+    }
+
+    fn member(&self, key: &str, value: &'a Value) -> Written<'a> {
+        if let Some(node) = self.node.get(key) {
+            return Written { value, node, is_loop: false, ..*self }.followed();
+        }
+        let makes_it =
+            |each: &&Node| each.get("name").and_then(Node::as_str).is_some_and(|name| same_ignoring_case(name, key));
+        let input = self
+            .node
+            .items_of("copy")
+            .iter()
+            .take(MOST_LOOPS_SEARCHED)
+            .find(makes_it)
+            .and_then(|each| each.get("input"));
+        Written { value, node: input.unwrap_or(self.node), is_exact: false, is_loop: input.is_some(), ..*self }
+    }
+
+    pub fn at(&self, path: &[&str]) -> Option<Written<'a>> {
+        path.iter().try_fold(*self, |part, key| part.get(key))
+    }
+
+    /// None unless this is an array of known length.
+    pub fn items(&self) -> Option<Vec<Written<'a>>> {
+        let Value::Array(values) = self.value else { return None };
+        let nodes = Some(self.node.items()).filter(|nodes| nodes.len() == values.len() && !self.is_loop);
+        let item = |(index, value)| Written {
+            value,
+            node: nodes.map_or(self.node, |nodes| &nodes[index]),
+            is_exact: self.is_exact && nodes.is_some(),
+            is_loop: false,
+            ..*self
+        };
+        Some(values.iter().enumerate().map(item).collect())
+    }
+
+    /// Visits every object, each with whether it is an item of an array.
+    pub fn each_object(&self, is_item: bool, visit: &mut dyn FnMut(&Written<'a>, bool)) {
+        match self.value {
+            Value::Array(_) => self.items().iter().flatten().for_each(|item| item.each_object(true, visit)),
+            Value::Object(object) => {
+                visit(self, is_item);
+                let holders = object.iter().filter(|(_, value)| value.measure().depth > 0);
+                holders.for_each(|(key, value)| self.member(key, value).each_object(false, visit));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn text(&self) -> Option<Text> {
+        self.value.as_text()
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        self.value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(word))
+    }
+
+    pub fn place(&self) -> Span {
+        self.node.opening()
+    }
+
+    /// The node, if an edit to it changes this value alone.
+    pub fn own_node(&self) -> Option<&'a Node> {
+        self.is_exact.then_some(self.node)
+    }
+
+    /// The string as an expression without brackets, to be used in another.
+    pub fn expression(&self) -> Option<String> {
+        expression_at(&self.own_node()?.span)
+    }
+
+    /// Where the value is spelled out: here, or in the variable or the parameter that this merely reads.
+    pub fn origin(&self) -> Option<Origin> {
+        let mut origin = Origin { span: self.own_node()?.span.clone(), is_definition: false, takes_expression: true };
+        for _ in 0..LONGEST_CHAIN {
+            match origin.definition(self.authoring) {
+                Some(definition) => origin = definition,
+                None => break,
+            }
+        }
+        Some(origin)
+    }
+
+    /// The fix that writes `text`, which is JSON, where the value is spelled out as a literal.
+    pub fn replace_literal(&self, title: String, text: &str) -> Option<Fix> {
+        let span = self.origin()?.span;
+        let is_literal = match self.value {
+            Value::Int(number, _) => span.text() == number.to_string(),
+            value => value.as_str().is_some() && json::string_at(&span).as_deref() == value.as_str(),
+        };
+        is_literal.then(|| Fix::replace(title, &span, text))
+    }
+}
+
+pub struct Origin {
+    pub span: Span,
+    /// It is that of a variable or a parameter, so all that read it follow a change.
+    pub is_definition: bool,
+    /// False in a parameter file.
+    pub takes_expression: bool,
+}
+
+impl Origin {
+    fn definition(&self, authoring: &Authoring) -> Option<Origin> {
+        let (section, name) = lone_read(&json::string_at(&self.span)?)
+            .filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
+        let name = name.as_str();
+        let defined = |node: &Node, takes_expression| {
+            matches!(node.content, Content::Leaf(_)).then(|| Origin {
+                span: node.span.clone(),
+                is_definition: true,
+                takes_expression,
+            })
+        };
+        if section == Section::Variables {
+            return defined(authoring.root.get("variables")?.get(name)?, true);
+        }
+        // Another value might break the parameter's own rules.
+        let is_free = |node: &&Node| {
+            ["allowedValues", "minLength", "minValue", "maxValue", "$ref"].iter().all(|rule| node.get(rule).is_none())
+        };
+        let declaration = authoring.root.get("parameters")?.get(name).filter(is_free)?;
+        match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
+            Some(given) => {
+                Some(Origin { span: given.value_span.clone()?, is_definition: true, takes_expression: false })
+            }
+            None => defined(declaration.get("defaultValue")?, true),
+        }
+    }
+}
+
+/// What `text` reads, if it is `[variables('name')]` or `[parameters('name')]` and nothing more.
+fn lone_read(text: &str) -> Option<(Section, String)> {
+    let expr = expression::parse(Some(text).filter(|text| expression::is_expression(text))?).ok()?;
+    let call = expr.as_call()?;
+    let section = [Section::Variables, Section::Parameters].into_iter().find(|section| call.is(section.key()))?;
+    Some((section, call.arguments.first()?.as_literal_str()?.to_owned()))
+}

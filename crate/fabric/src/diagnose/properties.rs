@@ -1,0 +1,94 @@
+//! A property that only some node types have. There is no short circuit, so it excludes the others whatever else holds.
+
+use base::diagnostic::{Diagnostic, Edit, Fix};
+use base::syntax::{edits, json, xml};
+use base::wording::{listed, quoted};
+use indexmap::{IndexMap, IndexSet};
+
+use super::constraint::Subject;
+use crate::constraint::{Lookup, Verdict, number};
+use crate::eligibility::BUILT_IN_PROPERTIES;
+use crate::model::{Cluster, NodeType, PropertySite};
+
+/// Node types that are named; one is enough for the warning.
+const MOST_TYPES: usize = 8;
+/// Properties that one fix declares.
+const MOST_DECLARED: usize = 32;
+
+/// `fault` with the node types that would match but for a property that they lack. None if there are none.
+pub fn explain_gaps(subject: &Subject, fault: &Diagnostic) -> Option<Diagnostic> {
+    let (cluster, constraint) = (subject.cluster, subject.service.placement.constraint.as_ref()?);
+    let names: IndexSet<&str> = constraint.comparisons().map(|comparison| comparison.property).collect();
+    let declarable = names.into_iter().filter(|name| !BUILT_IN_PROPERTIES.contains(name));
+    let fillers: IndexMap<&str, &str> = declarable.map(|name| (name, filler(cluster, name))).collect();
+    let would_match = |node_type: &&NodeType| {
+        node_type.sample.is_some_and(|node| {
+            let filled = |name: &str| match (cluster.property(node, name), fillers.get(name)) {
+                (Lookup::Missing, Some(filler)) => Lookup::Value(filler),
+                (own, _) => own,
+            };
+            cluster.verdict(constraint, node, false) == Verdict::Error
+                && constraint.evaluate(&filled, false) == Verdict::Match
+        })
+    };
+    let excluded: Vec<&NodeType> = cluster.node_types.iter().filter(would_match).take(MOST_TYPES).collect();
+    let gaps = |node_type: &NodeType| -> Vec<(&str, &str)> {
+        fillers
+            .iter()
+            .filter(|(name, _)| !node_type.properties.contains_key(**name))
+            .map(|(name, value)| (*name, *value))
+            .collect()
+    };
+    let (first, mut fault) = (gaps(excluded.first()?), fault.clone());
+
+    let names = listed(excluded.iter().map(|node_type| quoted(&node_type.name.text)));
+    if let Some(comparison) = constraint.comparisons().find(|comparison| comparison.property == first[0].0) {
+        let label =
+            format!("{} is missing on {names}, so the whole constraint fails there", quoted(comparison.property));
+        fault = fault.with_label(&subject.place(comparison.place), label);
+    }
+    for node_type in excluded.iter().filter(|_| !cluster.is_assumed()) {
+        let lacking = listed(gaps(node_type).iter().map(|(name, _)| quoted(name)));
+        fault = fault.with_label(&node_type.name.span, format!("this has no {lacking}"));
+    }
+    let edits: Option<Vec<Vec<Edit>>> = excluded.iter().map(|node_type| declare(node_type, &gaps(node_type))).collect();
+    let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
+    Some(
+        fault
+            .with_note(
+                "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
+            )
+            .with_fixes(edits.map(|edits| Fix::new(format!("Declare {declared} on {names}"), edits.concat()))),
+    )
+}
+
+/// A value that says "this node has none of it", in the style of the other nodes' values.
+fn filler(cluster: &Cluster, name: &str) -> &'static str {
+    match cluster.values_of(name).first().copied() {
+        Some("True" | "False") => "False",
+        Some("true" | "false") => "false",
+        Some(value) if number(value).is_some() => "0",
+        _ => "none",
+    }
+}
+
+fn declare(node_type: &NodeType, properties: &[(&str, &str)]) -> Option<Vec<Edit>> {
+    match node_type.site.as_ref().filter(|_| properties.len() <= MOST_DECLARED)? {
+        PropertySite::Xml { span, before, after } => {
+            let element =
+                |(name, value): &(&str, &str)| format!(r#"<Property Name="{}" Value="{value}" />"#, xml::escape(name));
+            let elements: String = properties.iter().map(element).collect();
+            Some(vec![Edit { span: span.clone(), text: format!("{before}{elements}{after}") }])
+        }
+        PropertySite::Json(entry) => {
+            let spelled: Vec<(&str, String)> =
+                properties.iter().map(|(name, value)| (*name, json::spell(value))).collect();
+            let Some(map) = entry.get("placementProperties") else {
+                let members: Vec<String> =
+                    spelled.iter().map(|(name, value)| format!("{}: {value}", json::spell(name))).collect();
+                return edits::add_member(entry, "placementProperties", &format!("{{ {} }}", members.join(", ")));
+            };
+            edits::set_members(map, &Vec::from_iter(spelled.iter().map(|(name, value)| (*name, value.as_str()))))
+        }
+    }
+}

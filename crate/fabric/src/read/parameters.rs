@@ -1,0 +1,183 @@
+//! The manifests' parameters: which values apply, and which are used or set without being declared.
+
+use base::budget::Budget;
+use base::diagnostic::{Diagnostic, Fix};
+use base::value::{Value, fold_case};
+use base::wording::{closest, quoted};
+use base::workspace::Options;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::manifests::{Kind, Manifest};
+use super::templates;
+use crate::model::{Form, Written};
+use crate::{Inputs, codes};
+
+pub struct Parameter {
+    pub name: Written,
+    pub value: Written,
+}
+
+/// By name, with the case folded.
+pub type ParameterList = indexmap::IndexMap<String, Parameter>;
+
+/// Each map is by name, with the case folded.
+pub struct Parameters<'a> {
+    budget: &'a Budget,
+    /// From the options.
+    typed: FxHashMap<String, &'a Value>,
+    /// From the parameter files that apply, or from an application in a template.
+    given: FxHashMap<String, Written>,
+    /// The manifests, by file name, of other applications than the one that the parameter file is for.
+    strangers: FxHashSet<String>,
+    /// Of all the manifests; a fragment may rely on any of them.
+    defaults: FxHashMap<String, Written>,
+}
+
+impl<'a> Parameters<'a> {
+    pub fn new(
+        manifests: &[Manifest],
+        inputs: &Inputs,
+        options: &'a Options,
+        budget: &'a Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let values = |list: &ParameterList| -> Vec<(String, Written)> {
+            list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
+        };
+        let mut given: FxHashMap<String, Written> = templates::application_parameters(&inputs.resources).collect();
+        let mut strangers = FxHashSet::default();
+        for (kind, declarer) in [(Kind::ApplicationValues, Kind::Application), (Kind::StartupValues, Kind::Startup)] {
+            let Some(file) = chosen(manifests, kind, options, diagnostics) else { continue };
+            diagnostics.extend(undeclared_values(file, manifests, declarer));
+            given.extend(values(&file.values));
+            strangers.extend(farther_than_the_nearest(file, manifests, declarer));
+        }
+        // Of two names that differ only in case, the first holds.
+        let typed = options.parameters.iter().flatten().rev().map(|(name, value)| (fold_case(name), value)).collect();
+        Parameters {
+            budget,
+            typed,
+            given,
+            strangers,
+            defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
+        }
+    }
+
+    pub fn into_values(mut self) -> FxHashMap<String, Written> {
+        self.defaults.extend(self.given);
+        self.defaults
+    }
+
+    /// A parameter is substituted only when it is the whole value. One without a value is reported, and is unknown.
+    pub fn substitute(&self, written: Written, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Written {
+        let name = written.text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let Some(name) = name.filter(|name| !name.contains(['[', ']'])) else { return written };
+        if self.budget.refusal().is_some() {
+            return Written { form: Form::Unknown, ..written };
+        }
+        let key = fold_case(name);
+        let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
+        let default =
+            own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
+        if own.is_none() && manifest.xml.has_lost_parameter() {
+            return Written { form: Form::Unknown, ..written };
+        } else if default.is_none() && manifest.kind != Kind::Fragment {
+            diagnostics.extend(
+                (diagnostics.len() <= base::limits::DIAGNOSTICS).then(|| undeclared_use(name, &written, manifest)),
+            );
+            return Written { form: Form::Unknown, ..written };
+        }
+        let typed = self.typed.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let given = self.given.get(&key).filter(|_| !self.strangers.contains(written.span.file_name()));
+        let value = typed.map(|text| Written::computed(&text, &written.span)).or(given.or(default).cloned());
+        // Each use is a copy.
+        let value = value.filter(|value| self.budget.spend(value.text.len(), &written.span).is_ok());
+        value.unwrap_or_else(|| {
+            let note =
+                Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));
+            diagnostics.push(
+                note.with_label(&written.span, "this is unknown; add the manifest's `<Parameters>` to fill it in"),
+            );
+            Written { form: Form::Unknown, ..written.clone() }
+        })
+    }
+}
+
+/// A single parameter file applies unasked; of several, only the one that the options name.
+fn chosen<'a>(
+    manifests: &'a [Manifest<'a>],
+    kind: Kind,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<&'a Manifest<'a>> {
+    let files: Vec<&Manifest> = manifests.iter().filter(|manifest| manifest.kind == kind).collect();
+    let base = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+    let named = options.parameter_file.as_deref();
+    let exact = files.iter().position(|file| files.len() == 1 || named == Some(file.opening().file_name()));
+    // The application's file and that of its startup services go in pairs, under one name in two folders.
+    let chosen =
+        exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
+    for (_, unused) in files.iter().enumerate().filter(|&(index, _)| Some(index) != chosen) {
+        let name = unused.opening().file_name().to_owned();
+        let note = Diagnostic::note(
+            base::codes::FILE_PASSED_OVER,
+            format!("the parameter file {} is not used", quoted(&name)),
+        );
+        let fix = Fix::set_options(
+            format!("Use {}", quoted(&name)),
+            Options { parameter_file: Some(name), ..Options::default() },
+        );
+        diagnostics
+            .push(note.with_label(&unused.opening(), "only one parameter file applies at a time").with_fixes([fix]));
+    }
+    Some(files[chosen?])
+}
+
+/// The names of the manifests of this kind that share fewer folders with `file` than another does.
+fn farther_than_the_nearest(file: &Manifest, manifests: &[Manifest], kind: Kind) -> Vec<String> {
+    let own = file.opening();
+    let closeness = |name: &str| {
+        let steps = name.split(['/', '\\']).zip(own.file_name().split(['/', '\\']));
+        steps.take_while(|(one, other)| one == other).count()
+    };
+    let declarers = manifests.iter().filter(|manifest| manifest.kind == kind);
+    let names = declarers.map(|manifest| manifest.opening().file_name().to_owned());
+    let nearest = names.clone().map(|name| closeness(&name)).max();
+    names.filter(|name| Some(closeness(name)) < nearest).collect()
+}
+
+fn nearest<'a>(name: &str, declared: impl Iterator<Item = &'a Parameter>) -> Option<&'a str> {
+    closest(name, declared.map(|parameter| parameter.name.text.as_str()))
+}
+
+fn undeclared_use(name: &str, written: &Written, manifest: &Manifest) -> Diagnostic {
+    let message = format!("the manifest does not declare the parameter {}", quoted(name));
+    let label = match manifest.kind {
+        Kind::Service | Kind::Cluster => "only an application manifest takes parameters; set this on the service there",
+        _ => "declare it under `<Parameters>`, with a `DefaultValue`",
+    };
+    let fix = nearest(name, manifest.defaults.values()).and_then(|meant| written.change_to(&format!("[{meant}]")));
+    Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message).with_label(&written.span, label).with_fixes(fix)
+}
+
+/// Only a whole manifest of the kind `declarer` can tell that a value is for no parameter.
+fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) -> Vec<Diagnostic> {
+    let is_in_doubt = manifests.iter().any(|manifest| manifest.xml.has_lost_parameter());
+    if is_in_doubt || manifests.iter().all(|manifest| manifest.kind != declarer) {
+        return Vec::new();
+    }
+    let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();
+    let fault = |(_, Parameter { name, .. }): (&String, &Parameter)| {
+        let meant = nearest(&name.text, manifests.iter().flat_map(|manifest| manifest.defaults.values()));
+        let fix = meant.and_then(|meant| name.change_to(meant));
+        let message = format!("the parameter file sets {}, which the manifest does not declare", quoted(&name.text));
+        let fault = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
+        fault.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
+    };
+    file.values
+        .iter()
+        .filter(|(key, _)| !declared.contains_key(key))
+        .take(base::limits::DIAGNOSTICS)
+        .map(fault)
+        .collect()
+}

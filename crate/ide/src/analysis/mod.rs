@@ -1,0 +1,209 @@
+//! The way through the core: recognise the files, evaluate Terraform, rehearse the templates, place the services.
+
+mod coverage;
+mod environments;
+mod inputs;
+mod secrecy;
+mod trial;
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::sorting::Sorting;
+use base::value::Value;
+use base::workspace::{Options, Workspace};
+use base::{codes, limits, lost_characters};
+use fabric::model::Cluster;
+use lang_terraform::model::{Configuration, Instance};
+use secrets::{Masking, Results};
+use serde::{Deserialize, Serialize};
+use template::model::Deployment;
+use template::watch::Watch;
+use tsify::Tsify;
+use {fabric, lang_terraform, template};
+
+pub use self::coverage::Coverage;
+use self::environments::FailingEnvironment;
+pub use self::inputs::{Inputs, has_interpolation, read};
+use crate::azure_error::{self, Explanation};
+use crate::recognise::outline;
+
+/// All that is known. The public report and the page's view are two ways to tell it.
+#[derive(Default)]
+pub struct Analysis {
+    /// The worst first.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Terraform's come first, in the order of their blocks.
+    pub deployments: Vec<Deployment>,
+    /// One for each root module.
+    pub terraform: Vec<Configuration>,
+    pub cluster: Option<Cluster>,
+    /// Of the errors from Azure that were pasted as files.
+    pub explanations: Vec<Explanation>,
+    /// The diagnostics are masked already. Whatever else is shown must pass through this.
+    pub masking: Masking,
+    pub failing_environments: Vec<FailingEnvironment>,
+    pub coverage: Coverage,
+    /// How many fixes are not offered, because there was no time to try them.
+    pub untried_fixes: usize,
+    /// How many parameter files were checked beside those whose values are shown.
+    pub environment_runs: usize,
+    work: usize,
+    terraform_work: usize,
+}
+
+/// What the command knows of a project beyond its files.
+#[derive(Clone, Default, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Surroundings {
+    /// The files that must be checked, as the person has named them.
+    pub required: Vec<String>,
+    pub has_whole_folders: bool,
+    /// Whether other projects are Terraform root modules too.
+    pub has_other_roots: bool,
+}
+
+pub fn analyze(workspace: Workspace) -> Analysis {
+    let mut analysis = analyze_unmasked(workspace, None);
+    // Searching the files for secrets takes longer than analysing them, and most analyses give it nothing to find.
+    if !analysis.diagnostics.iter().any(secrecy::may_hold_unevaluated_secret) {
+        analysis.masking = analysis.masking.without_file_search();
+    }
+    secrecy::mask_diagnostics(&mut analysis);
+    analysis
+}
+
+/// For what leaves the machine, the files are always searched.
+pub fn analyze_for_print(workspace: Workspace, command: Option<&Surroundings>) -> Analysis {
+    let mut analysis = analyze_in(workspace, None, command);
+    secrecy::mask_diagnostics(&mut analysis);
+    analysis
+}
+
+/// Watching nothing, since a watched analysis spends no time on trying fixes and other releases.
+pub fn analyze_for_values(workspace: Workspace) -> Analysis {
+    analyze_unmasked(workspace, Some(Rc::new(Watch::nowhere())))
+}
+
+/// For a caller that shows none of the diagnostics.
+pub fn analyze_unmasked(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
+    analyze_in(workspace, watch, None)
+}
+
+fn analyze_in(workspace: Workspace, watch: Option<Rc<Watch>>, command: Option<&Surroundings>) -> Analysis {
+    let read = |files| {
+        let mut inputs = read(files);
+        inputs.terraform.has_whole_folders = command.is_some_and(|surroundings| surroundings.has_whole_folders);
+        inputs.terraform.has_other_roots = command.is_some_and(|surroundings| surroundings.has_other_roots);
+        inputs
+    };
+    let (mut inputs, options) = (read(workspace.files), &workspace.options);
+    // Whoever watches wants values, and has no use for fixes, other environments or other releases.
+    let is_watched = watch.is_some();
+    (inputs.arm.watch, inputs.terraform.skips_survey) = (watch, is_watched);
+    let mut analysis = check(&inputs, options, command);
+    if !is_watched {
+        trial::keep_sound_fixes(&mut analysis, &inputs.files, command.is_some(), &|files| {
+            let mut inputs = read(files);
+            inputs.terraform.skips_survey = true;
+            check(&inputs, options, command).diagnostics
+        });
+    }
+    analysis.explanations = azure_error::explain(
+        &inputs.pasted_errors,
+        &analysis.deployments,
+        !analysis.terraform.is_empty(),
+        options,
+        &|options| {
+            let mut inputs = inputs.clone();
+            inputs.terraform.skips_survey = true;
+            let Analysis { deployments, diagnostics, .. } = rehearse(inputs, options);
+            (deployments, diagnostics)
+        },
+        &mut analysis.diagnostics,
+    );
+    let secure_texts = inputs.arm.secure_texts;
+    let results = if secure_texts.is_empty() { Results::default() } else { secrecy::results(&analysis) };
+    analysis.masking = Masking::new(inputs.files, outline, options, secure_texts, results);
+    analysis
+}
+
+/// In every environment, unless the options choose one.
+fn check(inputs: &Inputs, options: &Options, command: Option<&Surroundings>) -> Analysis {
+    let mut analysis = rehearse(inputs.clone(), options);
+    analysis.diagnostics.extend(inputs.judge_choice(options));
+    let is_exhaustive =
+        options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name)) && inputs.arm.watch.is_none();
+    let left = if is_exhaustive { environments::check(&mut analysis, inputs, options, command) } else { Vec::new() };
+    let named = command.iter().flat_map(|surroundings| &surroundings.required);
+    let chosen = options.parameter_file.iter().filter(|_| inputs.has_subject());
+    coverage::assess(&mut analysis, inputs, &Vec::from_iter(named.chain(chosen).map(String::as_str)), left);
+
+    let diagnostics = &mut analysis.diagnostics;
+    diagnostics.order_by_key(|diagnostic| diagnostic.severity);
+    if diagnostics.len() > limits::DIAGNOSTICS {
+        let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
+        diagnostics
+            .push(Diagnostic::note(codes::INPUT_LIMIT, format!("at least {left_out} more problems are not listed")));
+    }
+    analysis
+}
+
+/// In one environment. Nothing is masked yet.
+fn rehearse(mut inputs: Inputs, options: &Options) -> Analysis {
+    let mut diagnostics = Vec::new();
+    let mut terraform =
+        lang_terraform::analyze(&inputs.terraform, &inputs.files, &inputs.arm, options, &mut diagnostics);
+    inputs.leave_to(&terraform);
+    diagnostics.append(&mut inputs.diagnostics);
+    diagnostics.extend(inputs.files.iter().filter_map(lost_characters::warning));
+    let mut deployments = std::mem::take(&mut terraform.deployments);
+    let templates = template::analyze(&inputs.arm, options, &mut diagnostics);
+    deployments.extend(templates.deployments);
+    inputs.fabric.resources = fabric::resources_in(&deployments);
+    let cluster = fabric::analyze(&inputs.fabric, options, &mut diagnostics);
+    // Placement tells no work, so it counts as a fair share of what it may take.
+    let placement_work = if cluster.is_some() { limits::WORK / 32 } else { 0 };
+    let size: usize = inputs.files.iter().map(|file| file.text().len()).sum();
+    Analysis {
+        diagnostics,
+        deployments,
+        cluster,
+        terraform: terraform.configurations,
+        work: (size + placement_work + templates.work).saturating_add(terraform.work.min(limits::WORK)),
+        terraform_work: terraform.work,
+        ..Analysis::default()
+    }
+}
+
+impl Analysis {
+    fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.terraform.iter().flat_map(|configuration| &configuration.blocks).flat_map(|block| &block.deployments)
+    }
+
+    /// Whether the options choose one parameter file of several, so that the others are not checked.
+    pub fn has_unchosen_environments(&self) -> bool {
+        self.environment_runs == 0 && self.diagnostics.iter().any(|note| environments::offered_file(note).is_some())
+    }
+
+    /// For each deployment, Terraform's address for it.
+    pub fn addresses(&self) -> impl Iterator<Item = Option<&str>> {
+        let of_terraform = self.instances().map(|instance| Some(instance.address.as_str()));
+        of_terraform.chain(std::iter::repeat(None)).take(self.deployments.len())
+    }
+
+    /// Those of templates that Terraform does not deploy.
+    pub fn lone_deployments(&self) -> &[Deployment] {
+        &self.deployments[self.instances().count()..]
+    }
+}
+
+/// `text` as it would stand in the outputs of the workspace's first template.
+pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
+    let inputs = read(workspace.files);
+    template::evaluate(text, &inputs.arm, &workspace.options).map_err(|mut error| {
+        Masking::new(inputs.files, outline, &workspace.options, inputs.arm.secure_texts, Results::default())
+            .diagnostic(&mut error);
+        error
+    })
+}

@@ -1,0 +1,179 @@
+//! Tries each fix on a copy of the files, and drops one that would bring a new error.
+
+use base::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
+use base::sorting::Sorting;
+use base::source::Span;
+use base::workspace::File;
+use base::{codes, limits};
+use lang_terraform::fixes::Respeller;
+use rustc_hash::FxHashMap;
+use template::model::Deployment;
+
+use super::Analysis;
+
+/// What a resource and a diagnostic add to the cost of a trial, in bytes of text that take as long.
+const RESOURCE: usize = 300;
+const DIAGNOSTIC: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Sound,
+    /// It stays, as the last choice.
+    BringsWarning,
+    Unsound,
+    Untried,
+}
+
+struct Trials<'a> {
+    files: &'a [Span],
+    analyze: &'a dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+    before: Tally,
+    cost: usize,
+    done: usize,
+    is_for_command: bool,
+}
+
+/// The worst faults go first. Once the allowance is used up, further fixes are not offered.
+pub fn keep_sound_fixes(
+    analysis: &mut Analysis,
+    files: &[Span],
+    is_for_command: bool,
+    analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+) {
+    let Analysis { diagnostics, deployments, terraform, terraform_work, environment_runs, untried_fixes, .. } =
+        analysis;
+    if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
+        return;
+    }
+    let respeller = Respeller::new(files, terraform, deployments);
+    let size: usize = files.iter().map(|file| file.text().len()).sum();
+    let resources: usize = deployments.iter().map(count_resources).sum();
+    let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
+    let cost = one_run.saturating_mul(1 + *environment_runs);
+    let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, done: 0, is_for_command };
+    for fault in diagnostics.iter_mut() {
+        let judge = |mut fix: Fix| {
+            let of_terraform = trials.for_terraform(&respeller, fault.code, &mut fix);
+            (of_terraform.unwrap_or_else(|| trials.for_plain_files(fault.code, fault.severity, &fix)), fix)
+        };
+        let mut judged: Vec<(Outcome, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
+        judged.order_by_key(|&(outcome, _)| outcome);
+        let untried = judged.iter().filter(|&&(outcome, _)| outcome == Outcome::Untried).count();
+        *untried_fixes += untried;
+        fault.fixes =
+            judged.into_iter().filter(|&(outcome, _)| outcome < Outcome::Unsound).map(|(_, fix)| fix).collect();
+        if untried > 0 && fault.fixes.is_empty() {
+            fault.notes.push("A fix is offered once the problems before this are gone.".to_owned());
+        }
+    }
+    for error in deployments.iter_mut().filter_map(|deployment| deployment.error.as_mut()) {
+        let listed = diagnostics.iter().find(|fault| fault.is_error() && fault.key() == error.key());
+        error.fixes = listed.map_or(Vec::new(), |listed| listed.fixes.clone());
+    }
+}
+
+impl Trials<'_> {
+    /// None if the fix is no concern of Terraform's.
+    fn for_terraform(&mut self, respeller: &Respeller, code: Code, fix: &mut Fix) -> Option<Outcome> {
+        if fix.edits.is_empty() || respeller.is_beyond_doubt(code, fix) {
+            return Some(Outcome::Sound);
+        }
+        respeller.concerns(fix).then(|| {
+            if !self.can_afford(limits::TERRAFORM_FIX_TRIALS) {
+                return Outcome::Untried;
+            }
+            let mends =
+                respeller.respell(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
+            if mends { Outcome::Sound } else { Outcome::Unsound }
+        })
+    }
+
+    fn for_plain_files(&mut self, code: Code, severity: Severity, fix: &Fix) -> Outcome {
+        if fix.edits.is_empty() {
+            return Outcome::Sound;
+        } else if !self.can_afford(limits::FIX_TRIALS) {
+            return Outcome::Untried;
+        }
+        match self.after(fix) {
+            Some(after) if !after.has_no_new_kind_of_error(code, &self.before) => Outcome::Unsound,
+            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => Outcome::BringsWarning,
+            Some(_) => Outcome::Sound,
+            None => Outcome::Unsound,
+        }
+    }
+
+    fn can_afford(&self, allowance: usize) -> bool {
+        let allowance = if self.is_for_command { limits::COMMAND_FIX_TRIALS } else { allowance };
+        self.done < limits::LEAST_FIX_TRIALS || self.cost.saturating_mul(self.done + 1) <= allowance
+    }
+
+    fn after(&mut self, fix: &Fix) -> Option<Tally> {
+        self.done += 1;
+        Some(Tally::of(&(self.analyze)(edited(self.files, fix)?)))
+    }
+}
+
+fn count_resources(deployment: &Deployment) -> usize {
+    deployment.resources.iter().map(|resource| 1 + resource.nested.as_ref().map_or(0, count_resources)).sum()
+}
+
+/// None if edits collide, as those in the rounds of a Terraform loop may.
+fn edited(files: &[Span], fix: &Fix) -> Option<Vec<File>> {
+    let edit = |file: &Span| {
+        let mut edits: Vec<&Edit> = fix.edits.iter().filter(|edit| file.contains(&edit.span)).collect();
+        edits.order_by_key(|edit| edit.span.range().start);
+        if edits.windows(2).any(|pair| pair[0].span.range().start == pair[1].span.range().start) {
+            return None;
+        }
+        let (mut text, mut copied) = (String::new(), 0);
+        for Edit { span, text: replacement } in edits {
+            text += file.text().get(copied..span.range().start)?;
+            text += replacement;
+            copied = span.range().end;
+        }
+        Some(File { name: file.file_name().to_owned(), text: text + &file.text()[copied..] })
+    };
+    files.iter().map(edit).collect()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    all: usize,
+    errors: usize,
+}
+
+struct Tally(FxHashMap<Code, Count>);
+
+impl Tally {
+    fn of(diagnostics: &[Diagnostic]) -> Tally {
+        let mut counts: FxHashMap<Code, Count> = FxHashMap::default();
+        for fault in diagnostics {
+            let count = counts.entry(fault.code).or_default();
+            count.all += 1;
+            count.errors += usize::from(fault.is_error());
+        }
+        Tally(counts)
+    }
+
+    fn get(&self, code: Code) -> Count {
+        self.0.get(code).copied().unwrap_or_default()
+    }
+
+    fn has_new_kind(&self, before: &Tally) -> bool {
+        self.0.keys().any(|code| before.get(code).all == 0)
+    }
+
+    /// A file that could not be read may show any error once it can.
+    fn has_no_new_kind_of_error(&self, mended: Code, before: &Tally) -> bool {
+        [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&mended)
+            || self.0.iter().all(|(code, count)| count.errors == 0 || before.get(code).errors > 0)
+    }
+
+    /// A name that is out of scope where an edit puts it is no error here, but would be one for Terraform.
+    fn mends(&self, mended: Code, before: &Tally) -> bool {
+        let undeclared = |tally: &Tally| tally.get(lang_terraform::codes::TERRAFORM_UNDECLARED).all;
+        self.get(mended).all < before.get(mended).all
+            && undeclared(self) <= undeclared(before)
+            && self.0.iter().all(|(code, count)| count.errors <= before.get(code).errors)
+    }
+}

@@ -1,0 +1,344 @@
+//! The few words, or the code, by which each of Azure's errors is known, and the diagnostics that can explain it.
+
+use base::codes::JSON_SYNTAX;
+use base::diagnostic::{Code, Diagnostic};
+use fabric::codes::{NO_ELIGIBLE_NODE, REPLICAS_UNPLACED, SERVICE_REJECTED};
+use lang_terraform::codes::*;
+use template::codes::*;
+
+use super::text::squeeze;
+use super::{PastedError, unforeseeable};
+
+/// In each row the first diagnostic is the likeliest cause.
+type Signs = [(&'static str, &'static [Code])];
+
+/// Words of the error, the diagnostics that can explain it, and the topics of which such a diagnostic must have one.
+type Phrase = (&'static str, &'static [Code], &'static [&'static str]);
+
+/// A log may hold any number of errors.
+const MOST_READINGS: usize = 32;
+
+const EXPRESSION_FAULTS: &[Code] =
+    &[INVALID_ARGUMENT, TYPE_MISMATCH, UNKNOWN_NAME, LATE_EXPRESSION_ERROR, TEMPLATE_FAILS, FAILS_WITH_ASSUMED_CONTEXT];
+const UNKNOWN_NAMES: &[Code] = &[UNKNOWN_NAME, LATE_EXPRESSION_ERROR, FAILS_WITH_ASSUMED_CONTEXT];
+const STRUCTURE: &[Code] = &[TEMPLATE_STRUCTURE];
+const SHAPES: &[Code] = &[TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE];
+const MISSING_WAITS: &[Code] = &[MISSING_REFERENCE_DEPENDENCY, UNDECLARED_SUB_RESOURCE, REFERENCE_TO_SKIPPED_RESOURCE];
+
+/// The first that a statement has counts, so the more telling ones come first.
+const PHRASES: &[Phrase] = &[
+    ("Circular dependency detected", &[DEPENDENCY_CYCLE], &[]),
+    ("cannot reference itself", &[SELF_DEPENDENCY], &[]),
+    ("is not defined in the template", &[DEPENDENCY_NOT_FOUND], &[]),
+    ("could not find template resource", &[DEPENDENCY_NOT_FOUND], &[]),
+    ("' is malformed", &[MALFORMED_RESOURCE_ID, LATE_EXPRESSION_ERROR], &[]),
+    ("' is ambiguous", &[AMBIGUOUS_REFERENCE], &[]),
+    ("requires an API version", &[REFERENCE_NEEDS_API_VERSION], &[]),
+    ("defined multiple times", &[DUPLICATE_RESOURCE], &[]),
+    ("incorrect segment lengths", &[SEGMENT_COUNT], &[]),
+    ("doesn't depend on parent", &[INLINE_CHILD_WITHOUT_PARENT], &[]),
+    ("nested deployment has api-version", &[NESTED_API_VERSION_TOO_NEW], &[]),
+    ("does not support 'Scope'", &[API_VERSION_TOO_OLD], &["scope"]),
+    ("used to deploy the template", &[API_VERSION_TOO_OLD, INVALID_COPY_COUNT], &[]),
+    ("with api-version older than", &[API_VERSION_TOO_OLD], &["apiVersion"]),
+    ("symbolic name resources requires", &[API_VERSION_TOO_OLD], &["symbolic"]),
+    ("requires a minimum API version", &[API_VERSION_TOO_OLD], &[]),
+    ("'ApiVersion' property is invalid", &[INVALID_NESTED_DEPLOYMENT], &["apiVersion"]),
+    ("'location' property must be specified for", &[INVALID_NESTED_DEPLOYMENT], &["location"]),
+    ("is not supported for nested deployment '", &[INVALID_NESTED_DEPLOYMENT], &["mode"]),
+    ("The provided deployment name '", &[INVALID_NESTED_DEPLOYMENT], &["name"]),
+    ("is not part of the allowed value", &[INVALID_PARAMETER_VALUE], &["allowedValues"]),
+    ("Length of the value should be less", &[INVALID_PARAMETER_VALUE], &["maxLength"]),
+    ("Length of the value should be greater", &[INVALID_PARAMETER_VALUE], &["minLength"]),
+    (". Value should be less than", &[INVALID_PARAMETER_VALUE], &["maxValue"]),
+    (". Value should be greater than", &[INVALID_PARAMETER_VALUE], &["minValue"]),
+    ("Length of the value should be", &[INVALID_PARAMETER_VALUE], &["minLength", "maxLength"]),
+    (". Value should be", &[INVALID_PARAMETER_VALUE], &["minValue", "maxValue"]),
+    ("the property was null or missing", &[INVALID_PARAMETER_VALUE], &["nullable"]),
+    ("of the user-defined function '", &[TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
+    (
+        "but received a value of type",
+        &[INVALID_PARAMETER_VALUE, TYPE_MISMATCH, LATE_EXPRESSION_ERROR],
+        &["must be a ", "must be an "],
+    ),
+    ("provided value for the template parameter", &[INVALID_PARAMETER_VALUE], &[]),
+    ("Template parameter JToken type is not valid", &[INVALID_PARAMETER_VALUE], &[]),
+    ("' is not provided", &[MISSING_PARAMETER], &[]),
+    ("do not correspond to any parameters", &[UNDECLARED_PARAMETER], &[]),
+    ("are not present in the original template", &[UNDECLARED_PARAMETER], &[]),
+    ("parameters are using case sensitive names", &[PARAMETER_FILE_STRUCTURE], &["twice"]),
+    ("cycles back to itself", &[VARIABLE_CYCLE], &["each other"]),
+    ("references itself in its own definition", &[VARIABLE_CYCLE], &["its own"]),
+    ("input parameters limit exceeded", &[TEMPLATE_LIMIT], &["parameters"]),
+    ("template variables limit exceeded", &[TEMPLATE_LIMIT], &["variables"]),
+    ("template resources limit exceeded", &[TEMPLATE_LIMIT], &["resources"]),
+    ("expression length limit exceeded", &[TEMPLATE_LIMIT], &["expression"]),
+    ("outputs limit exceeded", &[TEMPLATE_LIMIT], &["outputs"]),
+    ("output parameters limit exceeded", &[TEMPLATE_LIMIT], &["outputs"]),
+    ("limit exceeded. Limit:", &[TEMPLATE_LIMIT], &[]),
+    ("request content size exceeds", &[TEMPLATE_LIMIT], &["MB"]),
+    ("copy count must be a positive integer", &[INVALID_COPY_COUNT], &["no members"]),
+    ("invalid copy count", &[INVALID_COPY_COUNT], &[]),
+    ("Resource copy count must be an integer", &[TYPE_MISMATCH], &["count"]),
+    ("invalid copy mode", STRUCTURE, &["mode"]),
+    ("copy batch size", &[TEMPLATE_STRUCTURE, TYPE_MISMATCH], &["batchSize"]),
+    ("Copying nested resources", STRUCTURE, &["inside another"]),
+    ("has nested copy arrays", STRUCTURE, &["`copy` loop"]),
+    ("null or empty resource id", STRUCTURE, &["`dependsOn` entry"]),
+    ("name property cannot be null or empty", STRUCTURE, &["`name`"]),
+    ("type property cannot be", STRUCTURE, &["`type`"]),
+    ("api-profile property for the template", STRUCTURE, &["`apiVersion`"]),
+    ("The type property is invalid", STRUCTURE, &["resource type"]),
+    ("Template schema '", STRUCTURE, &["$schema"]),
+    ("does not support 'Outer'", STRUCTURE, &["outer"]),
+    ("must use symbolic resource names", STRUCTURE, &["`resources` is an object"]),
+    ("language version must be specified", STRUCTURE, &["languageVersion"]),
+    ("The template language version '", STRUCTURE, &["languageVersion"]),
+    ("has empty or invalid content", STRUCTURE, &["must be an object"]),
+    ("cannot be a template language expression", STRUCTURE, &[]),
+    ("'value' property must be specified", &[TEMPLATE_STRUCTURE, TYPE_MISMATCH], &["value"]),
+    ("Invalid reference encountered at", STRUCTURE, &["$ref", "type"]),
+    ("The deployment metadata '", &[FUNCTION_NOT_ALLOWED_HERE, LATE_EXPRESSION_ERROR], &[]),
+    (
+        "'lambdaVariables' is not expected",
+        &[FUNCTION_NOT_ALLOWED_HERE, UNKNOWN_NAME, LATE_EXPRESSION_ERROR],
+        &["lambda"],
+    ),
+    ("'lambda' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
+    ("ResourceId' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
+    ("The language expression '", &[EXPRESSION_SYNTAX, UNKNOWN_FUNCTION, LATE_EXPRESSION_ERROR], &[]),
+    ("' can't be evaluated", EXPRESSION_FAULTS, &[]),
+    ("is not expected at this location", &[FUNCTION_NOT_ALLOWED_HERE, LATE_EXPRESSION_ERROR], &[]),
+    ("Unable to parse language expression", &[EXPRESSION_SYNTAX, LATE_EXPRESSION_ERROR], &[]),
+    ("language expression property '", UNKNOWN_NAMES, &[]),
+    ("doesn't exist in the resource", UNKNOWN_NAMES, &["copyIndex", "loop"]),
+    ("language expression property array index '", EXPRESSION_FAULTS, &["no item"]),
+    ("Evaluation result of language expression", &[TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
+    ("template language function '", EXPRESSION_FAULTS, &[]),
+    ("Unable to evaluate template language function", EXPRESSION_FAULTS, &[]),
+    ("The template function '", &[UNKNOWN_FUNCTION, INVALID_ARGUMENT, TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
+    ("' is not found", UNKNOWN_NAMES, &[]),
+    ("Could not find member '", SHAPES, &["no member", "parameters file"]),
+    ("Required property '", STRUCTURE, &[" no ", "missing", "null", "needs", "must", "empty"]),
+    ("Error converting value", SHAPES, &[]),
+    ("Cannot populate JSON", SHAPES, &["must be"]),
+    ("when populating object", SHAPES, &["must be"]),
+    ("Error reading string. Unexpected token", SHAPES, &["single value", "must be a string"]),
+    ("when parsing enum", STRUCTURE, &["type"]),
+    ("TemplateResourceConverter encountered", STRUCTURE, &["`resources` must"]),
+    ("Cannot deserialize the current JSON", SHAPES, &["must be"]),
+    ("Parent resource '", &[MISSING_PARENT_DEPENDENCY], &[]),
+    ("referenced by resource /subscriptions", MISSING_WAITS, &[]),
+    (
+        "' under resource group '",
+        &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY, REFERENCE_TO_SKIPPED_RESOURCE],
+        &[],
+    ),
+    ("Another operation on this or dependent resource", &[CONCURRENT_CHILD_WRITES], &[]),
+    ("overwrite an existing deployment that is still active", &[DUPLICATE_DEPLOYMENT_NAME], &[]),
+    ("is not a valid storage account name", &[INVALID_RESOURCE_NAME], &["storage"]),
+    ("role assignment ID must be a GUID", &[ROLE_ASSIGNMENT_NAME_NOT_GUID], &[]),
+    ("Windows computer name", &[INVALID_COMPUTER_NAME], &[]),
+    ("not valid in virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP], &[]),
+    ("is outside the IP address range of virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE], &[]),
+    ("overlaps with that of an existing subnet", &[SUBNET_OVERLAP], &[]),
+    ("does not belong to the range of subnet prefix", &[STATIC_IP_OUTSIDE_SUBNET], &[]),
+    ("cannot have the same Priority and Direction", &[SECURITY_RULE_CONFLICT], &[]),
+    ("an unexpected character was encountered", &[JSON_SYNTAX], &[]),
+    ("Unexpected character encountered while parsing", &[JSON_SYNTAX, TEMPLATE_STRUCTURE], &[]),
+    (
+        "could not be deserialized",
+        &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE],
+        &[],
+    ),
+    ("Error: Cycle:", &[TERRAFORM_CYCLE], &[]),
+    ("* Cycle:", &[TERRAFORM_CYCLE], &[]),
+    ("Self-referential block", &[TERRAFORM_CYCLE], &[]),
+    ("Error: Reference to undeclared", &[TERRAFORM_UNDECLARED], &[]),
+    ("Error: Invalid count argument", &[TERRAFORM_UNKNOWN_COUNT], &[]),
+    ("Error: Invalid for_each argument", &[TERRAFORM_UNKNOWN_COUNT], &[]),
+    ("does not support resource type", &[PROVIDER_LACKS_FEATURE], &[]),
+    ("contains an invalid JSON", &[PROVIDER_STRICT_JSON], &[]),
+    ("below target replica or instance count", &[NO_ELIGIBLE_NODE, REPLICAS_UNPLACED], &[]),
+    ("' could not be found", &[MISSING_GROUP_DEPENDENCY], &[]),
+];
+
+/// Of those above, the ones that any tool may print start so.
+const EVERYDAY_PHRASES: [&str; 3] = ["' is not found", "' could not be found", ". Value should be"];
+/// The JSON reader names the class that it was filling, and its path. These show that it was not reading parameter values.
+const IN_TEMPLATE: [&str; 8] = [
+    "of type 'Template",
+    ".Entities.Template",
+    "Path 'properties.template.",
+    "Path 'resources",
+    "Path 'variables",
+    "Path 'outputs",
+    "Path 'functions",
+    "Path 'definitions",
+];
+/// How a message starts whose words are otherwise everyday ones, or are not listed.
+const OPENINGS: [&str; 4] =
+    ["The template resource '", "The template parameter '", "The template variable '", "Resource group '"];
+
+/// These say only at which stage it failed. They count if nothing more telling is said.
+const STAGES: &Signs = &[
+    ("Unable to evaluate template outputs", EXPRESSION_FAULTS),
+    ("The template output '", EXPRESSION_FAULTS),
+    ("Unable to process template language expressions", EXPRESSION_FAULTS),
+    ("Deployment template language expression evaluation failed", EXPRESSION_FAULTS),
+];
+
+const VALIDATION_FAILED: [&str; 2] = ["Deployment template validation failed", "Deployment template parse failed"];
+/// The kinds of fault that Azure words in too many ways for a list.
+const SUNDRY_FAULTS: &[Code] = &[
+    TEMPLATE_STRUCTURE,
+    TYPE_MISMATCH,
+    INVALID_ARGUMENT,
+    INVALID_NESTED_DEPLOYMENT,
+    INVALID_PARAMETER_VALUE,
+    PARAMETER_FILE_STRUCTURE,
+    TEMPLATE_FAILS,
+];
+
+const CODES: &Signs = &[
+    ("ParentResourceNotFound", &[MISSING_PARENT_DEPENDENCY]),
+    ("InvalidResourceReference", MISSING_WAITS),
+    ("DeploymentOutputEvaluationFailed", &[LATE_EXPRESSION_ERROR]),
+    ("CaseSensitiveDeploymentParameterNamesFound", &[PARAMETER_FILE_STRUCTURE]),
+    ("DeploymentParameterValueAndReferenceConflict", &[PARAMETER_FILE_STRUCTURE]),
+    ("KeyVaultParameterReferenceInvalidResourceId", &[PARAMETER_FILE_STRUCTURE]),
+    ("InvalidDeploymentParameter", &[PARAMETER_FILE_STRUCTURE]),
+    ("RequestContentTooLarge", &[TEMPLATE_LIMIT]),
+    ("DeploymentJobSizeExceeded", &[TEMPLATE_LIMIT]),
+    ("ResourceGroupNotFound", &[MISSING_GROUP_DEPENDENCY]),
+    ("AnotherOperationInProgress", &[CONCURRENT_CHILD_WRITES]),
+    ("ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity", &[CONCURRENT_CHILD_WRITES]),
+    ("RequestConflict", &[CONCURRENT_CHILD_WRITES]),
+    ("DeploymentActive", &[DUPLICATE_DEPLOYMENT_NAME]),
+    ("AccountNameInvalid", &[INVALID_RESOURCE_NAME]),
+    ("VaultNameNotValid", &[INVALID_RESOURCE_NAME]),
+    ("InvalidResourceName", &[INVALID_RESOURCE_NAME]),
+    ("InvalidRoleAssignmentId", &[ROLE_ASSIGNMENT_NAME_NOT_GUID]),
+    ("NetcfgSubnetRangeOutsideVnet", &[SUBNET_OUTSIDE_ADDRESS_SPACE]),
+    ("NetcfgSubnetRangesOverlap", &[SUBNET_OVERLAP]),
+    ("NetcfgInvalidSubnet", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP]),
+    ("PrivateIPAddressNotInSubnet", &[STATIC_IP_OUTSIDE_SUBNET]),
+    ("PrivateIPAddressInReservedRange", &[STATIC_IP_OUTSIDE_SUBNET]),
+    ("SecurityRuleConflict", &[SECURITY_RULE_CONFLICT]),
+    ("InvalidNestedDeploymentMode", &[INVALID_NESTED_DEPLOYMENT]),
+    ("InvalidDeploymentParameterType", &[PARAMETER_FILE_STRUCTURE]),
+    ("ConstraintKeyUndefined", &[SERVICE_REJECTED]),
+    ("InsufficientClusterCapacity", &[SERVICE_REJECTED]),
+    ("ResourceNotFound", &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY]),
+    ("NotFound", &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY]),
+    ("InvalidDeployment", &[INVALID_NESTED_DEPLOYMENT, API_VERSION_TOO_OLD]),
+];
+
+/// Codes that only say that there is another error inside.
+const WRAPPERS: [&str; 4] =
+    ["DeploymentFailed", "InvalidTemplateDeployment", "ResourceDeploymentFailure", "PreflightValidationCheckFailed"];
+const WRAPPER_PHRASES: [&str; 2] = ["according to the validation procedure", "resource deployment operation failed"];
+/// These wrap another error if there is one.
+const STATUSES: [&str; 2] = ["Conflict", "BadRequest"];
+
+/// One way to understand an error, or one of the errors in a text.
+pub struct Reading<'a> {
+    /// Squeezed.
+    pub statement: &'a str,
+    /// The likeliest first.
+    pub causes: &'static [Code],
+    /// The cause must concern one of these, if there are any.
+    pub topics: &'static [&'static str],
+    /// A diagnostic that foresees this code can explain it too.
+    azure_code: Option<&'a str>,
+    /// The kind alone is too weak a sign.
+    pub needs_name: bool,
+    /// Even with the right names, it may be another fault in the same place.
+    pub is_vague: bool,
+}
+
+impl<'a> Reading<'a> {
+    fn new(statement: &'a str, causes: &'static [Code]) -> Reading<'a> {
+        Reading { statement, causes, topics: &[], azure_code: None, needs_name: false, is_vague: false }
+    }
+
+    pub fn admits(&self, fault: &Diagnostic) -> bool {
+        self.causes.contains(&fault.code) || self.azure_code.is_some() && self.azure_code == fault.azure_code
+    }
+}
+
+/// The likeliest first.
+pub fn readings(error: &PastedError) -> Vec<Reading<'_>> {
+    let phrases: Vec<(String, &Phrase)> = PHRASES.iter().map(|row| (squeeze(row.0), row)).collect();
+    let read = |statement| {
+        let (_, (_, causes, topics)) = phrases.iter().find(|(phrase, _)| str::contains(statement, phrase.as_str()))?;
+        let is_in_template = || IN_TEMPLATE.iter().any(|sign| str::contains(statement, &squeeze(sign)));
+        let causes = if *causes == SHAPES && is_in_template() { STRUCTURE } else { causes };
+        Some(Reading { topics, ..Reading::new(statement, causes) })
+    };
+    let mut readings: Vec<Reading> =
+        error.statements().into_iter().rev().filter_map(read).take(MOST_READINGS).collect();
+    readings.reverse();
+    let whole = error.whole();
+    if readings.is_empty() {
+        let stage = STAGES.iter().find(|(phrase, _)| error.says(phrase));
+        readings.extend(stage.map(|(_, causes)| Reading { is_vague: true, ..Reading::new(whole, causes) }));
+    }
+    for &(code, causes) in CODES.iter().filter(|(code, _)| has_code(error, code)) {
+        // A code says less than the message that goes with it.
+        if !readings.iter().any(|reading| reading.causes.iter().any(|cause| causes.contains(cause))) {
+            readings.push(Reading { azure_code: Some(code), ..Reading::new(whole, causes) });
+        }
+    }
+    if !readings.is_empty() || unforeseeable::reason(error).is_some() {
+        return readings;
+    }
+    if is_of_validation(error) || has_code(error, "InvalidRequestContent") {
+        readings.push(Reading { needs_name: true, is_vague: true, ..Reading::new(whole, SUNDRY_FAULTS) });
+    } else if error.says("name") {
+        // Each provider has codes of its own for a bad name.
+        readings.push(Reading { needs_name: true, ..Reading::new(whole, &[INVALID_RESOURCE_NAME]) });
+    }
+    readings
+}
+
+/// The diagnostic that most often explains such an error.
+pub fn usual_cause(error: &PastedError) -> Option<Code> {
+    readings(error).iter().find(|reading| !reading.needs_name).map(|reading| reading.causes[0])
+}
+
+/// A short phrase may stand in anyone's notes, so it counts only where more suggests an error.
+pub fn has_phrase(error: &PastedError, is_suggestive: bool) -> bool {
+    let is_telling = |phrase: &&&str| !EVERYDAY_PHRASES.iter().any(|start| phrase.starts_with(start));
+    let telling = PHRASES.iter().map(|(phrase, ..)| phrase).filter(is_telling);
+    let mut phrases =
+        telling.chain(STAGES.iter().map(|(phrase, _)| phrase)).chain(&VALIDATION_FAILED).chain(&WRAPPER_PHRASES);
+    phrases.any(|phrase| (is_suggestive || phrase.len() > 24) && error.says(phrase))
+        || unforeseeable::reason(error).is_some()
+        || OPENINGS.iter().any(|opening| error.whole().trim_start_matches(['\'', '"']).starts_with(&squeeze(opening)))
+}
+
+pub fn has_known_code(error: &PastedError) -> bool {
+    CODES.iter().any(|(code, _)| code.len() > "NotFound".len() && has_code(error, code))
+}
+
+pub fn is_of_validation(error: &PastedError) -> bool {
+    VALIDATION_FAILED.iter().any(|phrase| error.says(phrase))
+        || has_code(error, "InvalidTemplate")
+        || OPENINGS.iter().any(|opening| opening.starts_with("The template") && error.says(opening))
+}
+
+/// The innermost code that says more than that something failed.
+pub fn telling_code(error: &PastedError) -> Option<&str> {
+    let known = CODES.iter().map(|&(code, _)| code).find(|code| has_code(error, code));
+    known.or(error
+        .codes
+        .iter()
+        .map(String::as_str)
+        .filter(|code| !WRAPPERS.contains(code))
+        .min_by_key(|code| STATUSES.contains(code)))
+}
+
+fn has_code(error: &PastedError, code: &str) -> bool {
+    error.codes.contains(code) || error.words.iter().any(|word| word.rsplit(['=', ':']).next() == Some(code))
+}

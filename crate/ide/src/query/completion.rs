@@ -1,0 +1,175 @@
+//! What may be typed next inside an expression. It is half-written, so it is read from its text and not parsed.
+
+use base::source::Source;
+use base::syntax::Node;
+use base::value::Value;
+use base::workspace::Workspace;
+use secrets::names::is_secret;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::place::{Place, Surroundings, Symbol};
+use super::{console, hcl, manual};
+use crate::analysis::analyze_for_values;
+use crate::recognise::{Recognised, recognise};
+
+#[derive(Serialize, Tsify)]
+pub struct Completions {
+    /// The UTF-16 units before the cursor that a choice replaces.
+    pub typed: usize,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Choice {
+    pub kind: ChoiceKind,
+    pub label: String,
+    /// A function's arguments, or a parameter's type.
+    pub detail: String,
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum ChoiceKind {
+    Function,
+    /// Stands between quotes.
+    Name,
+    Member,
+}
+
+/// In the file at `place`; or, given what stands before the cursor in the `console`, for the template in that file.
+pub fn complete(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
+    let in_terraform = console.is_none().then(|| terraform(&workspace, place)).flatten();
+    in_terraform.or_else(|| template(workspace, place, console))
+}
+
+/// Once the first part of a name, such as `var.`, is typed.
+fn terraform(workspace: &Workspace, place: &Place) -> Option<Completions> {
+    let (text, at) = place.locate(workspace)?;
+    let (start, typed) = hcl::last_reference(&text[..at]).rsplit_once('.')?;
+    let names = hcl::names(workspace, place)?;
+    let rests = names.iter().filter_map(|(name, _)| name.strip_prefix(start)?.strip_prefix('.'));
+    let choices: Vec<Choice> = rests.map(|rest| choice(ChoiceKind::Member, rest, "", "")).collect();
+    (!choices.is_empty()).then(|| Completions { typed: typed.encode_utf16().count(), choices })
+}
+
+fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
+    let (before, root, at) = match console {
+        Some(before) => {
+            let deployments = analyze_for_values(workspace.clone()).deployments;
+            (before, console::chosen(&deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
+        }
+        None => {
+            let (text, at) = place.locate(&workspace)?;
+            (
+                open_expression(&text[..at])?,
+                Some(mended(&place.file, text, at).or_else(|| place.template(&workspace))?),
+                at - 1,
+            )
+        }
+    };
+    let surroundings = root.as_ref().map(|root| Surroundings::new(root, at));
+    let completions = |typed: &str, choices| Some(Completions { typed: typed.encode_utf16().count(), choices });
+
+    if before.matches('\'').count() % 2 == 1 {
+        let (call, typed) = before.rsplit_once('\'')?;
+        let function = last_word(call.trim_end().strip_suffix('(')?.trim_end());
+        return completions(typed, names(function, before, &surroundings?));
+    }
+    let typed = last_word(before);
+    match before[..before.len() - typed.len()].strip_suffix('.').map(last_operand) {
+        Some(base) if base.contains('(') => {
+            let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
+            let value =
+                console::value(workspace.clone(), &analyze_for_values(workspace.clone()), &place.file, base).ok();
+            completions(typed, members(&value.filter(|_| is_outermost)?))
+        }
+        _ => completions(last_operand(before), functions(surroundings.as_ref())),
+    }
+}
+
+/// What follows the `"[` of the string that `before` ends in.
+fn open_expression(before: &str) -> Option<&str> {
+    let (quote, _) = before.rmatch_indices('"').find(|&(at, _)| !before[..at].ends_with('\\'))?;
+    let expression = before[quote + 1..].strip_prefix('[').filter(|rest| !rest.starts_with('['))?;
+    (expression.matches('[').count() >= expression.matches(']').count()).then_some(expression)
+}
+
+/// The file's template, read whole even if the string at the cursor is not closed yet.
+fn mended(file: &str, text: &str, at: usize) -> Option<Node> {
+    ["", "\"", "\","].into_iter().find_map(|closing| {
+        match recognise(&Source::open(file, [&text[..at], closing, &text[at..]].concat())) {
+            Recognised::Template(template) if template.error.is_none() => Some(template.root),
+            _ => None,
+        }
+    })
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_in_name).len()..]
+}
+
+/// `variables('a').b[0]` out of `concat('x', variables('a').b[0]`.
+fn last_operand(text: &str) -> &str {
+    let (mut depth, mut is_quoted) = (0usize, false);
+    let belongs = |&(_, character): &(usize, char)| {
+        match character {
+            '\'' if depth > 0 => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            ')' | ']' => depth += 1,
+            '(' | '[' if depth > 0 => depth -= 1,
+            _ => return depth > 0 || is_in_name(character) || character == '.',
+        }
+        true
+    };
+    text.char_indices().rev().take_while(belongs).last().map_or("", |(start, _)| &text[start..])
+}
+
+fn names(function: &str, before: &str, surroundings: &Surroundings) -> Vec<Choice> {
+    let name = |label: &str| choice(ChoiceKind::Name, label, "", "");
+    if function.eq_ignore_ascii_case("lambdaVariables") {
+        let declared = before.split("lambda(").skip(1).flat_map(|arguments| {
+            arguments.split(',').map_while(|argument| argument.trim().strip_prefix('\'')?.strip_suffix('\''))
+        });
+        return declared.map(name).collect();
+    }
+    let described = |symbol: &Symbol| {
+        let declaration = symbol.declaration;
+        let detail = match function.eq_ignore_ascii_case("variables") {
+            true => declaration
+                .leaf()
+                .filter(|_| !declaration.as_str().is_some_and(|text| is_secret(&symbol.name, text)))
+                .map(Value::to_string),
+            false => declaration.get("type").and_then(Node::as_str).map(str::to_owned),
+        };
+        choice(ChoiceKind::Name, &symbol.name, &detail.unwrap_or_default(), super::form::description(declaration))
+    };
+    surroundings.symbols(function).iter().map(described).collect()
+}
+
+fn functions(surroundings: Option<&Surroundings>) -> Vec<Choice> {
+    let built_in = manual::entries()
+        .map(|entry| choice(ChoiceKind::Function, entry.name(), &entry.signature[entry.name().len()..], entry.summary));
+    let own = surroundings.map_or(Vec::new(), Surroundings::user_functions).into_iter().map(|function| {
+        let parameters = function.declaration.items_of("parameters").iter();
+        let names: Vec<&str> = parameters.filter_map(|parameter| parameter.get("name")?.as_str()).collect();
+        choice(ChoiceKind::Function, &function.name, &format!("({})", names.join(", ")), "")
+    });
+    built_in.chain(own).collect()
+}
+
+fn members(value: &Value) -> Vec<Choice> {
+    let Value::Object(object) = value else { return Vec::new() };
+    let kind = |member: &Value| member.kind().map_or(String::new(), |kind| kind.to_string());
+    let plain = object.iter().filter(|(key, _)| !key.is_secure() && key.chars().all(is_in_name));
+    plain.map(|(key, member)| choice(ChoiceKind::Member, key, &kind(member), "")).collect()
+}
+
+fn choice(kind: ChoiceKind, label: &str, detail: &str, summary: &str) -> Choice {
+    Choice { kind, label: label.to_owned(), detail: format!("{detail:.60}"), summary: format!("{summary:.300}") }
+}

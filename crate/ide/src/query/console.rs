@@ -1,0 +1,67 @@
+//! An expression typed beside a template, evaluated as one of its outputs would be.
+
+use base::diagnostic::Diagnostic;
+use base::value::Value;
+use base::workspace::Workspace;
+use serde::Serialize;
+use template::TemplateFile;
+use template::model::Deployment;
+use tsify::Tsify;
+
+use super::printed::{Printed, print};
+use crate::analysis::{Analysis, analyze_for_values, read};
+
+const ROOM: usize = 20_000;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Evaluation {
+    Value(Printed),
+    Error(String),
+}
+
+/// The texts may lack their brackets. Without a template in `file`, the first one serves.
+pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evaluation> {
+    let analysis = analyze_for_values(workspace.clone());
+    // All are evaluated first, so that the masking knows what they make of secrets.
+    let values: Vec<_> = texts.iter().map(|text| value(workspace.clone(), &analysis, file, text)).collect();
+    let evaluation = |value: Result<Value, Box<Diagnostic>>| match value {
+        Ok(value) => Evaluation::Value(print(&value, &analysis.masking, ROOM)),
+        Err(fault) => Evaluation::Error(analysis.masking.message(&fault.message)),
+    };
+    values.into_iter().map(evaluation).collect()
+}
+
+pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'a Deployment> {
+    deployments.iter().find(|deployment| deployment.span.file_name() == file).or(deployments.first())
+}
+
+pub(super) fn value(
+    workspace: Workspace,
+    analysis: &Analysis,
+    file: &str,
+    text: &str,
+) -> Result<Value, Box<Diagnostic>> {
+    let Workspace { files, mut options } = workspace;
+    let mut inputs = template::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(files).arm };
+    if let Some(deployment) = chosen(&analysis.deployments, file) {
+        if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
+            let own = inputs
+                .templates
+                .iter()
+                .position(|template| template.root.span.file_name() == deployment.span.file_name());
+            inputs.templates.rotate_left(own.unwrap_or(0));
+        } else if let Some(root) = super::root_of(deployment) {
+            inputs.templates.insert(0, TemplateFile { root: root.clone(), is_fragment: false, error: None });
+        }
+        // Wherever its values came from, Terraform included, these are the ones that it got.
+        if let Value::Object(parameters) = &deployment.parameters {
+            options.parameters =
+                Some(parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect());
+        }
+    }
+    let text = text.trim();
+    let text = text.trim_end_matches(',').strip_prefix("\"[").and_then(|rest| rest.strip_suffix("]\"")).unwrap_or(text);
+    let bracketed = if text.starts_with('[') { text.to_owned() } else { format!("[{text}]") };
+    template::evaluate(&bracketed, &inputs, &options)
+}

@@ -1,0 +1,78 @@
+//! Where the name at a place is declared.
+
+use base::source::Span;
+use base::value::same_ignoring_case;
+use base::workspace::Workspace;
+use template::expression::{self, Expr};
+use template::model::Deployment;
+use template::pairing::Pairing;
+
+use super::hcl;
+use super::place::{Place, Surroundings};
+use crate::analysis::{analyze_for_values, read};
+
+pub fn definition(workspace: Workspace, place: &Place) -> Option<Span> {
+    let (text, at) = place.locate(&workspace)?;
+    in_terraform(&workspace, place, &text[at - hcl::last_reference(&text[..at]).len()..])
+        .or_else(|| symbol(&Surroundings::new(&place.template(&workspace)?, at), at))
+        .or_else(|| given_parameter(&workspace, place, at))
+        .or_else(|| {
+            analyze_for_values(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at))
+        })
+}
+
+fn in_terraform(workspace: &Workspace, place: &Place, text: &str) -> Option<Span> {
+    hcl::names(workspace, place)?.into_iter().find(|(name, _)| hcl::refers_to(text, name)).map(|(_, span)| span)
+}
+
+/// Of the innermost call around the place that names a parameter, a variable, a loop or a user function.
+fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
+    let leaf = surroundings.path.last()?;
+    let whole = expression::parse(leaf.as_str().filter(|text| expression::is_expression(text))?).ok()?;
+    let place = |expr: &Expr| leaf.span_within(expr.place.clone()).range();
+    // Finding a place reads the whole string, so few are tried.
+    let around: Vec<&Expr> = std::iter::successors(Some(&whole), |expr| {
+        let children: Vec<&Expr> = expr.children().collect();
+        let next = children.get(children.partition_point(|child| place(child).end <= at));
+        next.copied().filter(|child| place(child).contains(&at))
+    })
+    .collect();
+    around.iter().rev().filter_map(|expr| expr.as_call()).find_map(|call| {
+        let (symbols, name) = match call.function {
+            Some(function) => (surroundings.symbols(function.name), call.arguments.first()?.as_literal_str()?),
+            None => (surroundings.user_functions(), &*call.name),
+        };
+        symbols.iter().rfind(|symbol| same_ignoring_case(&symbol.name, name)).map(|symbol| symbol.name_span.clone())
+    })
+}
+
+/// From a name in a parameter file to its declaration.
+fn given_parameter(workspace: &Workspace, place: &Place, at: usize) -> Option<Span> {
+    let inputs = read(workspace.files.clone()).arm;
+    let mut given = inputs.parameter_files.iter().flat_map(|file| file.members());
+    let name = &given.find(|member| place.is_in(&member.key_span, at))?.key;
+    let mut options = workspace.options.clone();
+    options.parameter_file = Some(place.file.clone());
+    let pairing = Pairing::new(&inputs, &options);
+    let mut served = inputs
+        .templates
+        .iter()
+        .filter(|template| pairing.parameters_for(template).is_some_and(|file| file.span.file_name() == place.file));
+    served.find_map(|template| Some(template.root.get("parameters")?.member(name)?.key_span.clone()))
+}
+
+/// From the text that makes an edge to the resource that it names, or from a link to its template.
+fn resource(deployment: &Deployment, place: &Place, at: usize) -> Option<Span> {
+    deployment.resources.iter().find_map(|source| {
+        let edge = source.edges.iter().find(|edge| place.is_in(&edge.cause.span, at));
+        let target = edge.and_then(|edge| Some(deployment.resource_at(*edge.cause.matches.first()?)));
+        target.map(|target| target.name_span().clone()).or_else(|| {
+            let nested = source.nested.as_ref()?;
+            let link = source.node.get("properties").and_then(|properties| properties.get("templateLink"));
+            match link.filter(|link| place.is_in(&link.span, at)) {
+                Some(_) => Some(nested.span.slice(0..1)),
+                None => resource(nested, place, at),
+            }
+        })
+    })
+}

@@ -1,0 +1,72 @@
+//! The values that the sub-expression under the pointer takes.
+
+use std::rc::Rc;
+
+use base::source::Span;
+use base::wording::{quoted, shortened};
+use base::workspace::Workspace;
+use secrets::Masking;
+use serde::Serialize;
+use template::watch::{Sighting, Watch};
+use tsify::Tsify;
+
+use super::manual::{self, ManualEntry};
+use super::place::Place;
+use super::printed::{Printed, print};
+use crate::analysis::analyze_unmasked;
+
+const MOST_SHOWN: usize = 50;
+const ROOM_FOR_ALL: usize = 10_000;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Hover {
+    pub span: Span,
+    /// If the sub-expression is a call. Terraform has functions of the same names, so its files get none.
+    pub function: Option<ManualEntry>,
+    /// One for each member of the loops around it, unless they all agree.
+    pub cases: Vec<Case>,
+    pub cases_left_out: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Case {
+    /// Such as "disks = 2"; empty if this is the only case.
+    pub when: String,
+    pub value: Printed,
+}
+
+pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
+    let is_in_terraform = super::hcl::module_files(&workspace, place).is_some();
+    let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
+    let masking = analyze_unmasked(workspace, Some(watch.clone())).masking;
+    let watched = watch.take()?;
+    let first = watched.sightings.first()?;
+    let agree = watched.sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
+    let sightings = if agree { &watched.sightings[..1] } else { &watched.sightings };
+    let shown = &sightings[..sightings.len().min(MOST_SHOWN)];
+    let case = |sighting: &Sighting| Case {
+        when: if agree { String::new() } else { when(sighting, &masking) },
+        value: print(&sighting.value, &masking, ROOM_FOR_ALL / shown.len()),
+    };
+    let text = watched.span.text();
+    Some(Hover {
+        function: text
+            .split_once('(')
+            .filter(|_| text.ends_with(')') && !is_in_terraform)
+            .and_then(|(name, _)| manual::entry(name.trim())),
+        cases: shown.iter().map(case).collect(),
+        cases_left_out: sightings.len() - shown.len(),
+        span: watched.span,
+    })
+}
+
+fn when(sighting: &Sighting, masking: &Masking) -> String {
+    // A loop's name may be computed too.
+    let masked = |text: &str| masking.message(&quoted(text)).trim_matches('`').to_owned();
+    let each = sighting.circumstances.iter().map(|(name, value)| {
+        format!("{} = {}", if name.is_empty() { String::new() } else { masked(name) }, masked(&shortened(value, 40)))
+    });
+    each.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,110 @@
+//! The files of a repository, each with its standing. No tree is kept, so there may be any number.
+
+use std::rc::Rc;
+
+use base::path::Path;
+use base::source::{Source, Span};
+use base::syntax::json;
+use base::workspace::{File, Options};
+use rustc_hash::{FxHashMap, FxHashSet};
+use template::pairing::Claim;
+use template::{Library, TemplateFile};
+
+use super::Group;
+use super::standing::{Foreign, Standing};
+use crate::recognise::{Recognised, recognise};
+
+pub struct Catalog {
+    pub entries: Vec<Entry>,
+    pub library: Rc<Library>,
+    by_name: FxHashMap<String, usize>,
+}
+
+pub struct Entry {
+    pub file: Span,
+    pub path: Path,
+    pub standing: Standing,
+    pub is_named: bool,
+}
+
+pub fn template_in(file: &Span) -> TemplateFile {
+    match recognise(file) {
+        Recognised::Template(template) => *template,
+        _ => TemplateFile { root: json::parse(file).root, is_fragment: false, error: None },
+    }
+}
+
+/// An empty file that has a parameter file is a template.
+fn claim_empty_templates(entries: &mut [Entry]) {
+    let parameter_files = entries.iter().filter(|entry| matches!(entry.standing, Standing::Parameters(..)));
+    let paths: Vec<Path> = parameter_files.map(|entry| entry.path.clone()).collect();
+    for Entry { path, standing, .. } in entries {
+        let is_its_own = |file: &Path| file.is_named_after(path) && file.folder() == path.folder();
+        if matches!(standing, Standing::Foreign(Foreign::Empty)) && paths.iter().any(is_its_own) {
+            *standing = Standing::Unreadable;
+        }
+    }
+}
+
+impl Catalog {
+    pub fn new(files: Vec<File>, named: &[String], options: &Options) -> Catalog {
+        let named: FxHashSet<&String> = named.iter().chain(&options.parameter_file).collect();
+        let entry = |File { name, text }: File| {
+            let (is_named, is_chosen) = (named.contains(&name), options.parameter_file.as_ref() == Some(&name));
+            let (path, file) = (Path::new(&name), Source::open(name, text));
+            let standing = match Standing::of(&file, is_named) {
+                Standing::Parameters(signature, _) if is_chosen => Standing::Parameters(signature, Claim::Chosen),
+                Standing::Template(..) if is_chosen => Standing::Unreadable,
+                standing => standing,
+            };
+            Entry { file, path, standing, is_named }
+        };
+        let mut entries: Vec<Entry> = files.into_iter().map(entry).collect();
+        claim_empty_templates(&mut entries);
+        let mut library = Library::default();
+        for Entry { file, .. } in entries.iter().filter(|entry| matches!(entry.standing, Standing::Template(..))) {
+            let own = file.clone();
+            library.add(file, move || template_in(&own));
+        }
+        let by_name =
+            entries.iter().enumerate().map(|(index, entry)| (entry.file.file_name().to_owned(), index)).collect();
+        Catalog { entries, library: Rc::new(library), by_name }
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn indexes_of(&self, is_wanted: impl Fn(&Standing) -> bool) -> Vec<usize> {
+        (0..self.entries.len()).filter(|&index| is_wanted(&self.entries[index].standing)).collect()
+    }
+
+    pub fn shared_depth(&self, one: usize, other: usize) -> usize {
+        self.entries[one].path.shared_depth(&self.entries[other].path)
+    }
+
+    /// The names of the typed values that one of these files may take.
+    pub fn declared_among<'a>(
+        &self,
+        options: &'a Options,
+        files: impl Iterator<Item = usize> + Clone,
+    ) -> Vec<&'a String> {
+        let takes = |name: &str, Entry { file, standing, .. }: &Entry| match standing {
+            Standing::Template(signature, _) => signature.declares(name),
+            Standing::Terraform(_) | Standing::Fabric(_) => file.text().contains(&format!("\"{name}\"")),
+            _ => false,
+        };
+        let names = options.parameters.iter().flat_map(|typed| typed.keys());
+        names.filter(|name| files.clone().any(|index| takes(name, &self.entries[index]))).collect()
+    }
+
+    /// Less the parameter file and the typed values that are for other projects. `declared` are those that any has.
+    pub fn options_for(&self, group: &Group, options: &Options, declared: &[&String]) -> Options {
+        let (mut own, taken) = (options.clone(), self.declared_among(options, group.iter().copied()));
+        own.parameter_file.take_if(|name| self.index_of(name).is_none_or(|index| !group.contains(&index)));
+        if let Some(typed) = &mut own.parameters {
+            typed.retain(|name, _| taken.contains(&name) || !declared.contains(&name));
+        }
+        own
+    }
+}

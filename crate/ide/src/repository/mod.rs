@@ -1,0 +1,128 @@
+//! Parts any number of files into projects, each of which is checked by itself. A project is something that is deployed,
+//! with all that it reads, so its answer is the same whatever else the repository holds.
+
+mod catalog;
+mod fabric;
+mod standing;
+mod summary;
+mod templates;
+mod terraform;
+
+use base::path::best;
+use base::sorting::Sorting;
+use base::source::Source;
+use base::workspace::{File, Options, Workspace};
+use indexmap::IndexSet;
+use lang_terraform::model::FileRead;
+use serde::{Deserialize, Serialize};
+use template::pairing::Claim;
+use tsify::Tsify;
+
+use self::catalog::Catalog;
+use self::standing::{Foreign, Standing};
+pub use self::summary::{Checked, summarize};
+use crate::analysis::Surroundings;
+
+#[derive(Serialize, Tsify)]
+pub struct Plan {
+    pub projects: Vec<Project>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Project {
+    /// The names of its files; a file may be in several projects. The first is the one that it is known by.
+    pub files: Vec<String>,
+    pub options: Options,
+    pub surroundings: Surroundings,
+}
+
+/// A file of a folder that is in no project.
+#[derive(Clone, Debug, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Skipped {
+    pub file: String,
+    /// Such as "Bicep source".
+    pub reason: String,
+    /// Whether it is a part of some deployment, so that a pass must say that it is not checked.
+    pub is_deployable: bool,
+    /// Whether it does no harm in a workspace, where Terraform may come to read it.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub is_data: bool,
+}
+
+/// Indexes into the catalog.
+type Group = IndexSet<usize>;
+
+/// None if a file of a folder may be in a project. The text may be cut short.
+pub fn reason_to_skip(File { name, text }: File) -> Option<Skipped> {
+    match Standing::of(&Source::open(name.as_str(), text), false) {
+        Standing::Foreign(Foreign::Empty) => None,
+        foreign @ Standing::Foreign(_) if !Standing::may_be_parameters(&name) => foreign.skipped(&name),
+        _ => None,
+    }
+}
+
+/// The files that Terraform asks for, be they in the workspace or not.
+pub fn terraform_reads(workspace: Workspace, named: &[String]) -> Vec<FileRead> {
+    let Workspace { files, options } = workspace;
+    terraform::roots(&Catalog::new(files, named, &options), &options).into_iter().flat_map(|root| root.reads).collect()
+}
+
+/// The files that are `named` were given one by one, and the rest were found in folders.
+pub fn plan(Workspace { files, options }: Workspace, named: &[String]) -> Plan {
+    let catalog = Catalog::new(files, named, &options);
+    let mut groups: Vec<Group> = terraform::roots(&catalog, &options).into_iter().map(|root| root.files).collect();
+    let has_several_roots = groups.len() > 1;
+    groups.extend(templates::entries(&catalog, &options, &covered(&groups)));
+    groups = fabric::joined(&catalog, groups);
+
+    let (is_covered, mut skipped) = (covered(&groups), Vec::new());
+    for (index, entry) in catalog.entries.iter().enumerate().filter(|(index, _)| !is_covered.contains(index)) {
+        match entry.standing.skipped(entry.file.file_name()) {
+            Some(reason) if !entry.is_named => skipped.push(reason),
+            _ if matches!(entry.standing, Standing::PastedError) => add_pasted_error(index, &catalog, &mut groups),
+            _ => groups.push(Group::from([index])),
+        }
+    }
+    groups.order_by_key(|group| group[0]);
+    let declared = catalog.declared_among(&options, 0..catalog.entries.len());
+    let shared_folders = terraform::shared_by_copying(&catalog);
+    let project = |group: Group| {
+        let name = |&index: &usize| catalog.entries[index].file.file_name().to_owned();
+        let named = || group.iter().filter(|&&index| catalog.entries[index].is_named);
+        let is_served = matches!(catalog.entries[group[0]].standing, Standing::Template(..));
+        let is_faulty = |&&index: &&usize| match catalog.entries[index].standing {
+            Standing::Parameters(_, claim) => is_served && claim == Claim::Doubtful,
+            ref other => matches!(other, Standing::Unreadable | Standing::Foreign(_)),
+        };
+        let is_configuration = |&index: &usize| catalog.entries[index].standing.is_configuration();
+        Project {
+            files: group.iter().map(name).collect(),
+            options: Options {
+                // Terraform gives such a template its values, once its `count` is above 0.
+                strict: options.strict.filter(|_| !is_served || !terraform::mentions(&catalog, group[0])),
+                ..catalog.options_for(&group, &options, &declared)
+            },
+            surroundings: Surroundings {
+                required: named().chain(group.iter().filter(is_faulty)).map(name).collect(),
+                has_whole_folders: !named().any(is_configuration) && !shared_folders.contains(&group[0]),
+                has_other_roots: has_several_roots,
+            },
+        }
+    };
+    Plan { projects: groups.into_iter().map(project).collect(), skipped }
+}
+
+fn covered(groups: &[Group]) -> Group {
+    groups.iter().flatten().copied().collect()
+}
+
+/// It is about one of the nearest projects, so those become one.
+fn add_pasted_error(error: usize, catalog: &Catalog, groups: &mut Vec<Group>) {
+    let nearest = best(0..groups.len(), |&number| Some(catalog.shared_depth(groups[number][0], error)));
+    let mut joined: Vec<Group> = nearest.into_iter().rev().map(|number| groups.remove(number)).collect();
+    joined.reverse();
+    groups.push(joined.into_iter().flatten().chain([error]).collect());
+}

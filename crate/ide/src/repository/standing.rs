@@ -1,0 +1,252 @@
+//! What a file is to a repository. A folder holds other tools' files too, so there a file must be plainly one of ours.
+
+use base::path::Path;
+use base::source::Span;
+use base::syntax::{Node, json};
+use fabric::root_name;
+use lang_terraform::files::{Role, role_of};
+use template::TemplateFile;
+use template::pairing::{Claim, Signature};
+
+use super::Skipped;
+use crate::analysis::has_interpolation;
+use crate::recognise::{Recognised, is_bicep, is_resource, recognise, schema};
+
+pub enum Standing {
+    /// With its part in a Service Fabric cluster, if it has one.
+    Template(Signature, Option<FabricPart>),
+    Parameters(Signature, Claim),
+    Terraform(Role),
+    Fabric(FabricPart),
+    PastedError,
+    /// It is ours, and its error is for the analysis to tell.
+    Unreadable,
+    /// A template that a tool must fill in first. With what it is, in words.
+    Unfinished(&'static str),
+    Bicep,
+    Foreign(Foreign),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Foreign {
+    Json,
+    Xml,
+    Empty,
+    /// A policy definition, say, looks like a resource.
+    Lookalike,
+    Broken,
+    OldCopy,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FabricPart {
+    Cluster,
+    Application,
+    /// A service manifest, a parameter file or a fragment.
+    Piece,
+}
+
+const TEMPLATE_HEADER: &str = "deploymenttemplate.json";
+const PARAMETERS_HEADER: &str = "deploymentparameters.json";
+const TEMPLATE_MEMBERS: [&str; 11] = [
+    "$schema",
+    "contentVersion",
+    "languageVersion",
+    "apiProfile",
+    "metadata",
+    "definitions",
+    "parameters",
+    "variables",
+    "functions",
+    "resources",
+    "outputs",
+];
+const TEMPLATE_NAMES: [&str; 4] = ["azuredeploy", "main", "maintemplate", "template"];
+const COPY_EXTENSIONS: [&str; 6] = ["bak", "orig", "old", "rej", "swp", "snap"];
+const SOURCE_EXTENSIONS: [&str; 8] = ["tftpl", "tpl", "tmpl", "j2", "jinja", "liquid", "hbs", "mustache"];
+
+impl Standing {
+    /// A file that `is_named` by itself is taken for what the page would take it.
+    pub fn of(file: &Span, is_named: bool) -> Standing {
+        let path = Path::new(file.file_name());
+        let is_json = matches!(path.extension(), "json" | "jsonc");
+        let is_terraforms = [".tf", ".tofu", ".tfvars", ".lock.hcl"]
+            .iter()
+            .any(|ending| path.name().strip_suffix(".json").unwrap_or(path.name()).ends_with(ending));
+        let standing = match recognise(file) {
+            _ if path.extension().starts_with("bicep") => Standing::Bicep,
+            Recognised::Terraform(role, _) if is_named || is_terraforms => Standing::Terraform(role),
+            Recognised::Empty if is_terraforms => role_of(file).map_or(Standing::Unreadable, Standing::Terraform),
+            Recognised::Empty
+                if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) =>
+            {
+                Standing::Unreadable
+            }
+            Recognised::Empty => Standing::Foreign(Foreign::Empty),
+            Recognised::Template(template) if is_named || is_whole(&template) => {
+                let signature = Signature::new(file.file_name(), template.root.get("parameters"));
+                match template.error.is_some() && !is_named && is_unfilled(file) {
+                    true => Standing::Unfinished("a template that is not JSON until a tool fills it in"),
+                    false => Standing::Template(signature, part_of_template(file)),
+                }
+            }
+            Recognised::Parameters(_) => parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Json)),
+            Recognised::ClusterConfig(_) if is_named => Standing::Fabric(FabricPart::Cluster),
+            Recognised::ClusterConfig(root) if is_whole_config(&root) => Standing::Fabric(FabricPart::Cluster),
+            Recognised::Xml(content) => match part_of_manifest(&content) {
+                Some(part) => Standing::Fabric(part),
+                None if is_named => Standing::Fabric(FabricPart::Piece),
+                None => Standing::Foreign(Foreign::Xml),
+            },
+            Recognised::AzureError(_) if is_named || path.stem().contains("error") => Standing::PastedError,
+            Recognised::Other { is_unrelated: false, .. } => match header(file) {
+                Some(TEMPLATE_HEADER) => Standing::Unreadable,
+                _ if file.text().contains("nodeTypeRef") => Standing::Unreadable,
+                _ => broken_parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Broken)),
+            },
+            _ if is_named && is_bicep(file) => Standing::Bicep,
+            Recognised::Other { .. } if is_json && is_named_as_parameters(&path) => {
+                bare_values(file).unwrap_or(Standing::Foreign(Foreign::Json))
+            }
+            Recognised::Template(_) => Standing::Foreign(Foreign::Lookalike),
+            _ => Standing::Foreign(Foreign::Json),
+        };
+        match standing {
+            Standing::Template(..) | Standing::Parameters(..) | Standing::Unreadable if !is_named && !is_json => {
+                if COPY_EXTENSIONS.contains(&path.extension()) || path.name().ends_with('~') {
+                    Standing::Foreign(Foreign::OldCopy)
+                } else if SOURCE_EXTENSIONS.contains(&path.extension())
+                    && (has_interpolation(file) || file.text().contains("{{"))
+                {
+                    Standing::Unfinished("a template that a tool fills in")
+                } else {
+                    standing
+                }
+            }
+            _ => standing,
+        }
+    }
+
+    /// By its name. If it is named after a template too, it is ours whatever it holds.
+    pub fn may_be_parameters(name: &str) -> bool {
+        let path = Path::new(name);
+        path.extension().starts_with("json") && path.stem().contains("param") && !path.stem().contains("schema")
+    }
+
+    pub fn is_configuration(&self) -> bool {
+        matches!(self, Standing::Terraform(Role::Configuration))
+    }
+
+    /// What to say of it if no project has it. None if it is a project then.
+    pub fn skipped(&self, name: &str) -> Option<Skipped> {
+        let (reason, is_deployable) = match self {
+            Standing::Bicep => ("Bicep source", true),
+            Standing::Unfinished(reason) => (*reason, true),
+            Standing::Foreign(Foreign::Json) | Standing::Parameters(_, Claim::Doubtful) => {
+                ("JSON that is no template", false)
+            }
+            Standing::Foreign(Foreign::Xml) => ("XML that is no Service Fabric manifest", false),
+            Standing::Foreign(Foreign::Empty) => ("empty", false),
+            Standing::Foreign(Foreign::Lookalike) => ("a definition or a snippet, and no whole template", false),
+            Standing::Foreign(Foreign::Broken) => ("broken JSON that is no template", false),
+            Standing::Foreign(Foreign::OldCopy) => ("an old copy", false),
+            _ => return None,
+        };
+        let is_data = matches!(self, Standing::Foreign(Foreign::Json | Foreign::Xml | Foreign::Empty));
+        Some(Skipped { file: name.to_owned(), reason: reason.to_owned(), is_deployable, is_data })
+    }
+}
+
+/// A policy or a catalogue has resources and templates inside it, and a saved report has a list of `resources`.
+fn is_whole(TemplateFile { root, is_fragment, error }: &TemplateFile) -> bool {
+    let resources = root.get("resources");
+    let mut each =
+        resources.iter().flat_map(|all| all.items().iter().chain(all.members().iter().map(|one| &one.value)));
+    let is_declaration = |resource: &Node| is_resource(resource) && resource.get("apiVersion").is_some();
+    let is_own = |key: &str| TEMPLATE_MEMBERS.iter().any(|own| own.eq_ignore_ascii_case(key));
+    let strangers = root.members().iter().filter(|member| !is_own(&member.key)).count();
+    match schema(root) {
+        schema if schema.contains("deploymenttemplate") => true,
+        schema if !schema.is_empty() && !schema.contains("management.azure.com") || *is_fragment => false,
+        _ if strangers > 1 => false,
+        _ if strangers == 1 => each.any(is_declaration),
+        _ if root.get("contentVersion").is_some() => resources.is_some() || error.is_some(),
+        _ => each.any(is_declaration),
+    }
+}
+
+/// As far as the file can be read. None if its `$schema` is another tool's.
+fn parameters(file: &Span, is_named: bool) -> Option<Standing> {
+    let root = json::parse_with_tokens(&file.trimmed()).root;
+    let claim = match schema(&root) {
+        _ if is_named || header(file) == Some(PARAMETERS_HEADER) => Claim::Sure,
+        schema if !schema.is_empty() && !schema.contains("management.azure.com") => return None,
+        _ if root.get("contentVersion").is_some() => Claim::Sure,
+        _ => Claim::Doubtful,
+    };
+    let values = root.get("parameters").or(Some(&root).filter(|_| claim == Claim::Doubtful || is_named));
+    Some(Standing::Parameters(Signature::new(file.file_name(), values), claim))
+}
+
+fn is_named_as_parameters(path: &Path) -> bool {
+    let is_so_named =
+        |name: &str| ["parameters", "params"].iter().any(|word| name.split(['.', '-', '_']).any(|part| part == *word));
+    !path.stem().contains("schema")
+        && (is_so_named(path.stem()) || path.folder().last().is_some_and(|folder| is_so_named(folder)))
+}
+
+/// `{ "size": 9 }`, which is a mistake if a template has that parameter. A policy declares types in such a file.
+fn bare_values(file: &Span) -> Option<Standing> {
+    let root = json::parse(&file.trimmed()).root;
+    let is_bare = root.members().iter().all(|member| member.value.get("type").is_none()) && schema(&root).is_empty();
+    is_bare.then(|| Standing::Parameters(Signature::new(file.file_name(), Some(&root)), Claim::Doubtful))
+}
+
+fn broken_parameters(file: &Span, is_named: bool) -> Option<Standing> {
+    let has_entry = file.text().contains("\"value\"") || header(file).is_some();
+    parameters(file, is_named).filter(|_| has_entry)
+}
+
+/// The `$schema` of the outermost object. It is found in the text, as an error may stand before it.
+fn header(file: &Span) -> Option<&'static str> {
+    let text = file.text().to_ascii_lowercase();
+    let found = [TEMPLATE_HEADER, PARAMETERS_HEADER].into_iter().filter_map(|word| Some((text.find(word)?, word)));
+    let (at, word) = found.min()?;
+    (text[..at].matches('{').count() <= text[..at].matches('}').count() + 1).then_some(word)
+}
+
+/// Whether it has the marks of Terraform, Jinja or their kin outside its strings, where no script would have them.
+fn is_unfilled(file: &Span) -> bool {
+    let starts = [": ${", ":${", "%{", "${jsonencode(", ": {{", "{% ", "<%"];
+    starts.iter().any(|start| file.text().contains(start))
+}
+
+/// Other JSON has `nodeTypes` too, as the record of a deployed cluster does.
+fn is_whole_config(root: &Node) -> bool {
+    root.items_of("nodes").iter().any(|node| node.get("nodeTypeRef").is_some())
+        || root.get("clusterConfigurationVersion").is_some()
+}
+
+fn part_of_template(file: &Span) -> Option<FabricPart> {
+    let text = file.text().to_ascii_lowercase();
+    let types = || text.match_indices("\"microsoft.servicefabric/").map(|(at, start)| &text[at + start.len()..]);
+    let is_cluster = types().any(|rest| rest.starts_with("clusters\"") || rest.starts_with("managedclusters\""));
+    types().next().map(|_| if is_cluster { FabricPart::Cluster } else { FabricPart::Application })
+}
+
+fn part_of_manifest(content: &Span) -> Option<FabricPart> {
+    // A broken manifest has no root for the parser, but its first tag still tells.
+    let first_tag = || {
+        let mut tags = content.text().split('<').skip(1).filter(|tag| tag.starts_with(char::is_alphabetic));
+        Some(tags.next()?.split(|next: char| !next.is_alphanumeric()).next()?.to_owned())
+    };
+    let mentions = |word: &str| content.text().to_ascii_lowercase().contains(word);
+    match root_name(content).or_else(first_tag)?.to_ascii_lowercase().as_str() {
+        "clustermanifest" => Some(FabricPart::Cluster),
+        "applicationmanifest" if !mentions("xmlns") || mentions("/fabric") => Some(FabricPart::Application),
+        "servicemanifest" if !mentions("xmlns") || mentions("/fabric") => Some(FabricPart::Piece),
+        "startupservicesmanifest" | "startupservices" => Some(FabricPart::Piece),
+        "application" if mentions("fabric") => Some(FabricPart::Piece),
+        _ => None,
+    }
+}

@@ -1,0 +1,111 @@
+//! A project for each ARM template that is deployed by itself: its parameter files, and the templates that it links.
+
+use base::path::Path;
+use base::sorting::Sorting;
+use base::workspace::Options;
+use template::may_link;
+use template::pairing::Ranking;
+
+use super::Group;
+use super::catalog::{Catalog, template_in};
+use super::standing::Standing;
+use crate::recognise::{Recognised, recognise};
+
+/// A template, and the parameter files that serve it.
+struct Served {
+    template: usize,
+    parameter_files: Vec<usize>,
+    /// Named after it, but unreadable or no parameter files.
+    faulty_files: Vec<usize>,
+}
+
+/// `taken` are the files that Terraform reads.
+pub fn entries(catalog: &Catalog, options: &Options, taken: &Group) -> Vec<Group> {
+    let mut all = pair(catalog, taken);
+    let (mut groups, mut linked) = (Vec::new(), taken.clone());
+    // A template that links goes first, and may later turn out to be linked itself.
+    let (linkers, others): (Vec<&Served>, Vec<&Served>) =
+        all.iter().partition(|served| may_link(&catalog.entries[served.template].file));
+    for served in linkers.into_iter().chain(others) {
+        if !linked.contains(&served.template) {
+            let links = links_of(catalog, options, served);
+            linked.extend(links.iter().filter(|&&link| link != served.template));
+            groups.push(served.group(links));
+        }
+    }
+    groups.retain(|group: &Group| !linked.contains(&group[0]));
+
+    // A linked template is also deployed by itself, if it has parameter files that are for no other.
+    let mut covered: Group = groups.iter().flatten().copied().collect();
+    for served in all.iter_mut().filter(|served| linked.contains(&served.template)) {
+        served.parameter_files.retain(|file| !covered.contains(file));
+        let is_lost = !covered.contains(&served.template) && !taken.contains(&served.template);
+        if is_lost || !served.parameter_files.is_empty() {
+            let group = served.group(links_of(catalog, options, served));
+            covered.extend(&group);
+            groups.push(group);
+        }
+    }
+    groups
+}
+
+impl Served {
+    fn group(&self, links: Vec<usize>) -> Group {
+        let own = [self.template].into_iter().chain(self.parameter_files.iter().chain(&self.faulty_files).copied());
+        own.chain(links).collect()
+    }
+}
+
+fn pair(catalog: &Catalog, taken: &Group) -> Vec<Served> {
+    let (mut all, mut signatures, mut rivals) = (Vec::new(), Vec::new(), Vec::<Path>::new());
+    for (template, entry) in catalog.entries.iter().enumerate() {
+        match &entry.standing {
+            Standing::Template(signature, _) => {
+                all.push(Served { template, parameter_files: Vec::new(), faulty_files: Vec::new() });
+                signatures.push(signature.clone());
+            }
+            Standing::Bicep | Standing::Unfinished(_) | Standing::Unreadable => rivals.push(entry.path.clone()),
+            _ => {}
+        }
+    }
+    let ranking = Ranking::new(&signatures, &rivals);
+    for (index, entry) in catalog.entries.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+        match &entry.standing {
+            Standing::Parameters(signature, claim) => {
+                for number in ranking.served_by(signature, *claim) {
+                    all[number].parameter_files.push(index);
+                }
+            }
+            Standing::Foreign(_) if Standing::may_be_parameters(entry.file.file_name()) && !entry.is_named => {
+                let namesakes = ranking.namesakes(&entry.path, |_| true).into_iter().take(1);
+                namesakes.for_each(|number| all[number].faulty_files.push(index));
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+/// Those that it links in any of its environments, or would with other values.
+fn links_of(catalog: &Catalog, options: &Options, served: &Served) -> Vec<usize> {
+    let file = &catalog.entries[served.template].file;
+    if !may_link(file) {
+        return Vec::new();
+    }
+    let values = |&index: &usize| match recognise(&catalog.entries[index].file) {
+        Recognised::Parameters(values) => Some(values),
+        _ => None,
+    };
+    let mut environments: Vec<_> = served.parameter_files.iter().map(values).collect();
+    environments.extend(environments.is_empty().then_some(None));
+    let mut inputs =
+        template::Inputs { templates: vec![template_in(file)], library: catalog.library.clone(), ..Default::default() };
+    let mut links = Vec::new();
+    for values in environments {
+        inputs.parameter_files = Vec::from_iter(values);
+        let linked = template::analyze(&inputs, options, &mut Vec::new()).linked;
+        links.extend(linked.iter().filter_map(|linked| catalog.index_of(linked.file_name())));
+    }
+    links.order();
+    links
+}

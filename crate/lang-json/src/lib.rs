@@ -1,0 +1,1 @@
+//! ARM templates and parameter files in JSON.

@@ -1,0 +1,176 @@
+//! `azurerm_template_deployment` the four resources that replace it, and azurestack's copy of it.
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::source::Span;
+use base::value::{Text, Value};
+use base::wording::{closest, quoted};
+use base::workspace::Level;
+use template::embedded::Destination;
+
+use super::{Request, parameters};
+use crate::codes;
+use crate::json::Document;
+use crate::provider::Version;
+use crate::provider::releases::{EXACT_MODE, LEGACY_REMOVED, PARAMETERS_BODY, Sender, TEMPLATE_SPECS};
+use crate::run::{Arguments, Run};
+
+const MODES: [&str; 2] = ["Incremental", "Complete"];
+
+/// `release` is that of azurerm, if that is the provider and it is known.
+pub fn request(run: &Run, arguments: &Arguments, sender: Sender, release: Option<Version>) -> Request {
+    let level = if let Sender::Scoped(level) = sender { level } else { Level::Group };
+    let (template, typed_parameters) = match sender {
+        Sender::Legacy => ("template_body", "parameters_body"),
+        Sender::Scoped(_) => ("template_content", "parameters_content"),
+    };
+    let mut faults = Vec::from_iter(release.and_then(|release| check_release(arguments, sender, release)));
+    if !arguments.block.is_broken {
+        faults.extend(check_arguments(arguments, sender, level));
+    }
+    faults
+        .extend(check_mode(arguments, sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE)));
+    let mut read = |name: &str| {
+        let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
+        let Document { root, fault, is_reused } = Document::read(&run.evaluator, string, place);
+        faults.extend(fault.map(|fault| trace_to_argument(fault, string, place)));
+        Some((root, is_reused))
+    };
+    let (template, is_template_reused) = read(template).unzip();
+    let typed = read(typed_parameters).map(|(root, _)| root);
+    let parameters = match (typed, arguments.get("parameters").filter(|_| sender == Sender::Legacy)) {
+        (Some(typed), _) => Some(parameters::inner_object(
+            typed,
+            run,
+            arguments.get(typed_parameters).map(|(_, place)| place),
+            &mut faults,
+        )),
+        (None, map) => map.map(|(map, place)| parameters::from_string_map(run, map, place, &mut faults)),
+    };
+    let name = match level {
+        Level::Group => arguments.text("resource_group_name"),
+        _ => arguments.text("management_group_id").and_then(|id| id.segments().pop()),
+    };
+    let location = arguments.text("location").as_ref().and_then(Text::as_str).map(str::to_owned);
+    let is_complete = arguments.text("deployment_mode").is_some_and(|mode| mode.is("Complete"));
+    Request {
+        api_version: release.and_then(|release| sender.api_version(release)).map(str::to_owned),
+        destination: Destination { level, subscription: None, name, location },
+        template,
+        parameters,
+        complete_mode: arguments.get("deployment_mode").filter(|_| is_complete).map(|(_, place)| place.clone()),
+        is_stack: false,
+        is_template_reused: is_template_reused == Some(true),
+        faults,
+    }
+}
+
+/// `fault` is in the JSON of `string`, which the argument at `place` gives.
+fn trace_to_argument(fault: Diagnostic, string: &Value, place: &Span) -> Diagnostic {
+    if fault.place().is_some_and(|own| place.contains(own)) {
+        return fault;
+    }
+    let is_unfilled = place.text().starts_with("file(") && string.as_str().is_some_and(|text| text.contains("${"));
+    let label = if is_unfilled {
+        "`file` leaves each `${…}` as it is; `templatefile` fills them in"
+    } else {
+        "the provider reads it here"
+    };
+    fault.with_label(place, label)
+}
+
+fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Option<Diagnostic> {
+    let lacks = |message: String, place: &Span| {
+        Diagnostic::error(codes::PROVIDER_LACKS_FEATURE, message)
+            .with_label(place, "the selected release does not have this")
+    };
+    let (name, place) = (quoted(arguments.resource_type()), &arguments.block.labels[0].span);
+    match sender.api_version(release) {
+        None if sender == Sender::Legacy => Some(lacks(format!("azurerm {} removed {name}", LEGACY_REMOVED.short()), place).with_note(
+            "`azurerm_resource_group_template_deployment` replaces it: `template_body` becomes `template_content`, and the parameters `parameters_content`.",
+        )),
+        None => Some(lacks(format!("{name} came with azurerm {}", sender.since().short()), place)),
+        Some(_) => {
+            let (argument, since) =
+                if sender == Sender::Legacy { ("parameters_body", PARAMETERS_BODY) } else { ("template_spec_version_id", TEMPLATE_SPECS) };
+            let written = arguments.block.body.attribute(argument).filter(|_| release < since)?;
+            Some(lacks(format!("`{argument}` came with azurerm {}", since.short()), &written.name.span))
+        }
+    }
+}
+
+fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<Diagnostic> {
+    let (block, kind) = (arguments.block, quoted(arguments.resource_type()));
+    let fault = |message: String, place: &Span, label: &str| {
+        Diagnostic::error(codes::TERRAFORM_BLOCK, message).with_label(place, label)
+    };
+    let (required, optional): (&[&str], &[&str]) = match (sender, level) {
+        (Sender::Legacy, _) => {
+            (&["name", "resource_group_name", "deployment_mode"], &["template_body", "parameters", "parameters_body"])
+        }
+        (_, Level::Group) => {
+            (&["name", "resource_group_name", "deployment_mode"], &["template_content", "parameters_content"])
+        }
+        (_, Level::ManagementGroup) => {
+            (&["name", "location", "management_group_id"], &["template_content", "parameters_content"])
+        }
+        _ => (&["name", "location"], &["template_content", "parameters_content"]),
+    };
+    let mut faults = Vec::new();
+    for missing in required.iter().filter(|name| arguments.get(name).is_none()) {
+        faults.push(fault(format!("{kind} needs `{missing}`"), block.name_span(), "this block does not set it"));
+    }
+    // Only arguments of the sibling resources are refused: a release that is not known here may have new ones.
+    let siblings = [
+        "resource_group_name",
+        "deployment_mode",
+        "location",
+        "template_body",
+        "parameters",
+        "parameters_body",
+        "template_content",
+        "parameters_content",
+    ];
+    let foreign = siblings.iter().filter(|name| !required.contains(name) && !optional.contains(name));
+    for written in foreign.filter_map(|name| block.body.attribute(name)) {
+        let stem = written.name.text.split('_').next().unwrap_or_default();
+        let own = optional.iter().rfind(|name| name.starts_with(stem));
+        let label = own.map_or("remove this".to_owned(), |own| format!("here it is `{own}`"));
+        let fix =
+            own.filter(|_| written.name.text.contains('_')).map(|own| Fix::change_to(own, &written.name.span, *own));
+        faults.push(
+            fault(format!("{kind} has no argument `{}`", written.name.text), &written.name.span, &label)
+                .with_fixes(fix),
+        );
+    }
+    let is_set = |name: &&str| arguments.get(name).is_some_and(|(value, _)| value.kind().is_some());
+    let rivals = if sender == Sender::Legacy {
+        ["parameters", "parameters_body"]
+    } else {
+        ["template_content", "template_spec_version_id"]
+    };
+    if let Some((second, _)) = arguments.find(rivals[1]).filter(|_| rivals.iter().all(is_set)) {
+        faults.push(fault(
+            format!("`{}` and `{}` exclude each other", rivals[0], rivals[1]),
+            &second.name.span,
+            "remove one of them",
+        ));
+    } else if sender != Sender::Legacy && faults.is_empty() && rivals.iter().all(|name| arguments.get(name).is_none()) {
+        faults.push(fault(
+            format!("{kind} needs `{}` or `{}`", rivals[0], rivals[1]),
+            block.name_span(),
+            "this block sets neither",
+        ));
+    }
+    faults
+}
+
+fn check_mode(arguments: &Arguments, takes_any_case: bool) -> Option<Diagnostic> {
+    let (value, place) = arguments.get("deployment_mode")?;
+    let mode = value.as_str().filter(|mode| !MODES.contains(mode))?;
+    if takes_any_case && MODES.iter().any(|known| known.eq_ignore_ascii_case(mode)) {
+        return None;
+    }
+    let fix = closest(mode, MODES).map(|meant| Fix::change_to(meant, place, format!("\"{meant}\"")));
+    let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, "`deployment_mode` must be `Incremental` or `Complete`");
+    Some(fault.with_label(place, format!("this is {}", quoted(mode))).with_fixes(fix))
+}

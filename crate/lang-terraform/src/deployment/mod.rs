@@ -1,0 +1,237 @@
+//! Resources that deploy an ARM template: what the provider makes of their arguments, and what Azure then says.
+
+mod azapi;
+mod azurerm;
+mod complete_mode;
+mod outputs;
+mod parameters;
+
+use base::budget::Budget;
+use base::diagnostic::{Diagnostic, Fix, Severity};
+use base::source::Span;
+use base::syntax::Node;
+use base::value::{Hole, Kind, Text, Value};
+use base::wording::quoted;
+use template::embedded::{self, Destination, Embedded};
+use template::model::Deployment;
+use template::{Doubt, SETTINGS_CHOOSE};
+
+use crate::provider::releases::{NEWEST_API_VERSION, Sender};
+use crate::run::{Arguments, Run};
+use crate::syntax::Block;
+use crate::{allowance, codes};
+pub use complete_mode::{Resident, warn_of_complete_mode};
+
+const AZAPI: &str = "azapi_resource";
+const AZURESTACK: &str = "azurestack_template_deployment";
+const LONGEST_NAME: usize = 64;
+
+/// What a provider is about to send.
+struct Request {
+    api_version: Option<String>,
+    destination: Destination,
+    /// An unknown leaf, or None, if it cannot be known.
+    template: Option<Node>,
+    parameters: Option<Node>,
+    /// Where the mode is written, if it is Complete.
+    complete_mode: Option<Span>,
+    /// A deployment stack, whose name has rules of its own.
+    is_stack: bool,
+    /// An earlier deployment holds the same tree.
+    is_template_reused: bool,
+    /// Why Terraform or the provider stops first, and warnings on the way.
+    faults: Vec<Diagnostic>,
+}
+
+/// One instance of a deploying resource, rehearsed.
+pub struct Sent {
+    pub node: usize,
+    pub address: String,
+    pub deployment: Deployment,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Of its worst fault, notes aside.
+    pub severity: Option<Severity>,
+    /// What the rehearsal of its template took.
+    pub work: usize,
+    /// The bytes of its template's tree, unless an earlier deployment holds that too.
+    pub template_size: usize,
+    group: Option<Text>,
+    complete_mode: Option<Span>,
+}
+
+/// Whether the block is of a type that can deploy a template.
+pub fn may_send(block: &Block) -> bool {
+    &*block.kind.text == "resource" && (block.label(0) == AZAPI || schema_of(block.label(0)).is_some())
+}
+
+/// The resource of azurerm whose arguments and attributes this type has.
+fn schema_of(resource_type: &str) -> Option<Sender> {
+    if resource_type == AZURESTACK { Some(Sender::Legacy) } else { Sender::of(resource_type) }
+}
+
+/// None unless the resource deploys a template.
+pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
+    let mut request = match arguments.resource_type() {
+        _ if !may_send(arguments.block) => return None,
+        AZAPI => azapi::request(run, arguments)?,
+        AZURESTACK => azurerm::request(run, arguments, Sender::Legacy, None),
+        other => azurerm::request(run, arguments, Sender::of(other)?, run.release),
+    };
+    // The request holds a copy of each argument. If that spends the budget, the next step tells of it.
+    let _ = run.evaluator.spend(arguments.weight(), arguments.block.name_span());
+    request.faults.extend(check_name(arguments).filter(|_| !request.is_stack));
+    let tree_size = request.template.as_ref().map_or(0, allowance::tree_size);
+    let is_shared = request.is_template_reused && !request.template.as_ref().is_some_and(embedded::has_holes_in_text);
+    request.faults.iter_mut().for_each(|fault| fault.resource = Some(arguments.address.clone()));
+    let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());
+    let mut diagnostics = std::mem::take(&mut request.faults);
+    let refusal = arguments.fault.as_deref().or(diagnostics.iter().find(|fault| fault.is_error())).cloned();
+    let is_explained = refusal.is_some() || arguments.block.is_broken;
+    // Each template has the budget that it would have alone.
+    let budget = Budget::default();
+    let (mut deployment, mut found) = rehearse(run, arguments, request, is_explained, &budget);
+    if let Some(refusal) = budget.refusal() {
+        found.retain(|fault| fault.code != refusal.code);
+        found.push(refusal.clone());
+        forget_contents(&mut deployment);
+    }
+    for fault in found.iter_mut().chain(&mut deployment.error) {
+        explain_api_version(fault, run, arguments, deployment.api_version.as_deref());
+        parameters::explain_string_map(fault, run, arguments);
+    }
+    diagnostics.append(&mut found);
+    if arguments.block.is_broken {
+        (deployment.ok, deployment.error) = (None, None);
+    } else if refusal.is_some() {
+        (deployment.ok, deployment.error) = (Some(false), refusal);
+    }
+    let worst = diagnostics.iter().chain(&deployment.error).map(|fault| fault.severity).min();
+    Some(Sent {
+        node,
+        address: arguments.address.clone(),
+        work: allowance::work_of(&budget).saturating_add(tree_size / 8),
+        template_size: if is_shared { 0 } else { tree_size },
+        severity: worst.filter(|&worst| worst != Severity::Note),
+        deployment,
+        diagnostics,
+        group,
+        complete_mode,
+    })
+}
+
+/// `is_explained` says that an unknown template needs no note of its own.
+fn rehearse(
+    run: &Run,
+    arguments: &Arguments,
+    request: Request,
+    is_explained: bool,
+    budget: &Budget,
+) -> (Deployment, Vec<Diagnostic>) {
+    let Request { api_version, mut destination, template, parameters, .. } = request;
+    let (evaluator, block) = (&run.evaluator, arguments.block);
+    let Some(template) = template.clone().filter(|root| !matches!(root.leaf(), Some(Value::Unknown(_)))) else {
+        let place = template.as_ref().map_or(block.name_span(), |root| &root.span);
+        let note = unknown_template("the template", template.as_ref(), arguments);
+        return (Deployment::unread(place, api_version, None), Vec::from_iter((!is_explained).then_some(note)));
+    };
+    let location = destination.group().and_then(|group| run.locations.borrow().get(&group.key()).cloned());
+    destination.location = location.or(destination.location);
+    let embedded = Embedded {
+        name: arguments
+            .text("name")
+            .unwrap_or_else(|| Hole::new("name", Some(Kind::String), &arguments.address).into()),
+        api_version,
+        destination,
+        template,
+        parameters,
+        has_hidden_parameters: block.is_broken,
+        is_watched: evaluator.watch.is_some(),
+    };
+    let mut outcome = embedded::rehearse(embedded, run.setting.arm, run.setting.options, budget);
+    outcome.linked.iter().for_each(|file| evaluator.files.mark_read(file));
+    outcome
+        .diagnostics
+        .extend(outcome.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments)));
+    (outcome.deployment, outcome.diagnostics)
+}
+
+/// `unknown` is the leaf that stands for `what`, if there is one.
+fn unknown_template(what: &str, unknown: Option<&Node>, arguments: &Arguments) -> Diagnostic {
+    let (place, label) = match unknown.and_then(|node| Some((&node.span, node.leaf()?))) {
+        Some((place, value)) => (place, format!("this is {}", quoted(value))),
+        None => (arguments.block.name_span(), "it is kept in Azure, or behind a link".to_owned()),
+    };
+    Diagnostic::note(
+        codes::TERRAFORM_TEMPLATE_UNKNOWN,
+        format!("{what} of {} is not known here", quoted(&arguments.address)),
+    )
+    .with_label(place, label)
+    .with_resource(&arguments.address)
+}
+
+fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
+    let (name, (_, place)) = (arguments.text("name")?, arguments.get("name")?);
+    let characters = || name.known_parts().flat_map(str::chars);
+    let complaint = match characters().find(|&next| !next.is_alphanumeric() && !"-_.()".contains(next)) {
+        Some(character) => {
+            format!("has {} in it, and Azure allows only letters, digits and `-_.()`", quoted(character))
+        }
+        None if characters().count() > LONGEST_NAME => {
+            format!("is longer than the {LONGEST_NAME} characters that Azure allows")
+        }
+        None => return None,
+    };
+    let warning = Diagnostic::warning(codes::TERRAFORM_BLOCK, format!("the deployment's name {complaint}"));
+    Some(warning.with_label(place, format!("this is {}", quoted(&name))))
+}
+
+/// The template's analysis would have the settings choose a newer api-version. Here the provider or the `type` does.
+fn explain_api_version(fault: &mut Diagnostic, run: &Run, arguments: &Arguments, sent: Option<&str>) {
+    let offered = fault
+        .fixes
+        .extract_if(.., |fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some()))
+        .last();
+    let Some((needed, sent)) = offered.and_then(|fix| fix.options?.api_version).zip(sent) else { return };
+    fault.notes.retain(|note| note != SETTINGS_CHOOSE);
+    if let Some((_, place)) = arguments.get("type") {
+        let fix = Fix::replace(format!("Deploy with `{needed}`"), place, place.text().replace(sent, &needed));
+        *fault = fault
+            .clone()
+            .with_label(place, "this names the deploy api-version")
+            .with_fixes(place.text().contains(sent).then_some(fix));
+        return;
+    }
+    let release = run.release.map_or(String::new(), |release| format!(" {}", release.short()));
+    let mut note = format!(
+        "The deploy api-version is not in your files: azurerm{release} sends `{sent}`. Azure first sees the template at apply, so `terraform plan` shows nothing."
+    );
+    if needed.as_str() > NEWEST_API_VERSION {
+        note += " No release sends one that is new enough; an `azapi_resource` of the type `Microsoft.Resources/deployments@2022-09-01` does.";
+    }
+    fault.notes.insert(0, note);
+}
+
+/// Keeps only the verdict.
+pub fn forget_contents(deployment: &mut Deployment) {
+    let unread = Deployment::unread(&deployment.span, deployment.api_version.take(), deployment.error.take());
+    *deployment = Deployment { ok: deployment.ok, ..unread };
+}
+
+impl Sent {
+    /// The attribute that holds the template's outputs.
+    pub fn outputs(&self, run: &Run, resource_type: &str) -> Option<(&'static str, Value)> {
+        outputs::attribute(&run.evaluator, schema_of(resource_type)?, &self.deployment, &self.address)
+    }
+
+    /// An instance that may not exist cannot be sure to fail.
+    pub fn soften(&mut self, doubt: &Doubt) {
+        if doubt.is_sure() {
+            return;
+        }
+        self.diagnostics = std::mem::take(&mut self.diagnostics).into_iter().map(|fault| doubt.soften(fault)).collect();
+        self.severity = self.severity.map(|worst| worst.max(Severity::Warning));
+        if self.deployment.error.take().is_some() {
+            self.deployment.ok = None;
+        }
+    }
+}

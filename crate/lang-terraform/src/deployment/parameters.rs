@@ -1,0 +1,105 @@
+//! The two ways to give parameters: the legacy map of strings, and the inner object of a parameters file.
+
+use base::diagnostic::{Diagnostic, Edit, Fix};
+use base::source::Span;
+use base::syntax::{Content, Member, Node};
+use base::value::{Kind, Value};
+use base::wording::quoted;
+
+use crate::codes;
+use crate::convert::{self, type_name};
+use crate::run::{Arguments, Run};
+use crate::syntax::Dialect;
+
+pub fn unknown(run: &Run, place: &Span) -> Node {
+    Node { span: place.clone(), content: Content::Leaf(run.evaluator.unknown(place, None).into()) }
+}
+
+/// `given`, or its `parameters` if it is a whole file. `argument` is the expression that gives it as text.
+pub fn inner_object(given: Node, run: &Run, argument: Option<&Span>, faults: &mut Vec<Diagnostic>) -> Node {
+    let header = ["$schema", "contentVersion"]
+        .iter()
+        .find_map(|key| given.member(key).filter(|member| member.value.as_str().is_some()));
+    let Some((header, inner)) = header.zip(given.get("parameters")) else { return given };
+    let fix = argument
+        .filter(|argument| run.evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<"))
+        .map(|argument| {
+            Fix::replace(
+                "Send only its `parameters`",
+                argument,
+                format!("jsonencode(jsondecode({}).parameters)", argument.text()),
+            )
+        });
+    let mut fault = Diagnostic::error(
+        codes::PROVIDER_PARAMETERS_FILE,
+        "a whole parameters file is sent where only its `parameters` object belongs",
+    );
+    if let Some(argument) = argument {
+        fault = fault.with_label(argument, "this must be of the form `{ \"name\": { \"value\": … } }`");
+    }
+    let fault =
+        fault.with_label(&header.key_span, "Azure takes this for a parameter").with_azure_code("InvalidRequestContent");
+    faults.push(fault.with_fixes(fix));
+    inner.clone()
+}
+
+/// The legacy `parameters`, as the inner object that the provider makes of it.
+pub fn from_string_map(run: &Run, map: &Value, place: &Span, faults: &mut Vec<Diagnostic>) -> Node {
+    let written = run.evaluator.state.origins.to_node(map, place);
+    if !written.is_object() {
+        return unknown(run, place);
+    }
+    let entry = |member: &Member| {
+        let (value, span) = (member.value.to_value(), &member.value.span);
+        let text = convert::to_string(&value).unwrap_or_else(|| {
+            let message =
+                format!("`parameters` holds only strings, but {} is {}", quoted(&member.key), type_name(&value));
+            faults.push(
+                Diagnostic::error(codes::TERRAFORM_BLOCK, message)
+                    .with_label(span, "use `parameters_body`, which keeps types"),
+            );
+            run.evaluator.unknown(span, None).into()
+        });
+        let value = Member {
+            key: "value".into(),
+            key_span: span.clone(),
+            value: Node { span: span.clone(), content: Content::Leaf(text) },
+        };
+        Member {
+            value: Node { span: span.clone(), content: Content::Object([value].into_iter().collect()) },
+            ..member.clone()
+        }
+    };
+    let is_set = |member: &&Member| member.value.leaf().and_then(Value::kind) != Some(Kind::Null);
+    Node {
+        span: written.span.clone(),
+        content: Content::Object(written.members().iter().filter(is_set).map(entry).collect()),
+    }
+}
+
+/// Says why a value that looks right is refused.
+pub fn explain_string_map(fault: &mut Diagnostic, run: &Run, arguments: &Arguments) {
+    let Some((map, _)) =
+        arguments.find("parameters").filter(|_| fault.code == template::codes::INVALID_PARAMETER_VALUE)
+    else {
+        return;
+    };
+    fault
+        .notes
+        .push("The provider sends every value in `parameters` as a string. `parameters_body` keeps types.".to_owned());
+    if run.evaluator.dialect == Dialect::Old {
+        fault.notes.push(
+            "Terraform 0.11 reads a bare `true` as `\"1\"` and `false` as `\"0\"`; in quotes they stay as they are."
+                .to_owned(),
+        );
+        return;
+    }
+    let (text, end) = (&map.value.span, map.value.span.text().len());
+    let edits = [
+        (map.name.span.clone(), "parameters_body"),
+        (text.slice(0..0), "jsonencode({ for name, value in "),
+        (text.slice(end..end), " : name => { value = value } })"),
+    ];
+    let edits = edits.into_iter().map(|(span, text)| Edit { span, text: text.to_owned() });
+    fault.fixes.push(Fix::new("Send the values with their types", edits.collect()));
+}

@@ -1,0 +1,138 @@
+//! Members, indexes and splats.
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::lost_characters::may_be_same;
+use base::source::Span;
+use base::value::{Hole, Kind, Text, Value};
+use base::wording::{closest, counted, listed, quoted};
+
+use super::{Evaluator, Outcome, Scope, failure, mismatch};
+use crate::convert::{self, is_unknown};
+use crate::syntax::{Dialect, Name, Step};
+
+/// `member` is read straight from the block at `address`, whose `count` is `instances`.
+pub(super) fn missing_index(
+    root: &str,
+    address: &Span,
+    member: &Name,
+    instances: usize,
+    scope: Scope,
+) -> Box<Diagnostic> {
+    let noun = match root {
+        "module" => "module",
+        "data" => "data source",
+        _ => "resource",
+    };
+    let written = address.text();
+    let message =
+        format!("the {noun} {} has `count`, so {} needs an index before it", quoted(written), quoted(&member.text));
+    let is_in_count = scope.bindings().any(|binding| binding.name == "count");
+    let choices = [
+        ("Read the first instance", "[0]", instances > 0),
+        ("Read the instance with this block's index", "[count.index]", instances > 0 && is_in_count),
+        ("Read all instances as a list", "[*]", true),
+    ];
+    let fixes = choices.into_iter().filter(|&(.., fits)| fits).map(|(title, index, _)| {
+        Fix::replace(format!("{title}, with {}", quoted(index)), address, format!("{written}{index}"))
+    });
+    let label = format!("this is a list of {}", counted(instances, "instance"));
+    Box::new(failure(message, address, label).with_fixes(fixes))
+}
+
+impl Evaluator<'_> {
+    pub(super) fn traverse(&self, mut value: Value, mut steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+        while let Some((step, rest)) = steps.split_first() {
+            steps = rest;
+            self.spend(step.weight(), place)?;
+            value = match step {
+                Step::Member(name) => self.member(&value, &Value::String(name.text.clone()), &name.span)?,
+                Step::Index(index) => {
+                    let key = self.evaluate(index, scope)?;
+                    self.spend(key.measure().weight, &index.span)?;
+                    self.member(&value, &key, &index.span)?
+                }
+                Step::Splat | Step::MemberSplat => {
+                    let members = rest.iter().take_while(|inner| matches!(inner, Step::Member(_)));
+                    let (inside, after) =
+                        rest.split_at(if matches!(step, Step::Splat) { rest.len() } else { members.count() });
+                    steps = after;
+                    self.splat(&value, inside, place, scope)?
+                }
+            };
+        }
+        Ok(value)
+    }
+
+    fn splat(&self, value: &Value, steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+        let items = match value {
+            Value::Array(items) => items,
+            Value::Null => &[][..],
+            Value::Unknown(_) => return Ok(self.unknown(place, Some(Kind::Array)).into()),
+            single => std::slice::from_ref(single),
+        };
+        items.iter().map(|item| self.deeper(place, &mut || self.traverse(item.clone(), steps, place, scope))).collect()
+    }
+
+    /// The member or item `key`, which is written at `place`.
+    pub fn member(&self, container: &Value, key: &Value, place: &Span) -> Outcome {
+        let unknown = |container: &Value| {
+            self.spend(container.measure().weight, place).map(|()| Value::from(Hole::member(container, key)))
+        };
+        match container {
+            Value::Unknown(_) => unknown(container),
+            Value::Array(_) | Value::Object(_) if is_unknown(key) => unknown(container),
+            Value::Array(items) => match convert::to_number(key).as_ref().and_then(Value::as_int) {
+                Some(index) => {
+                    usize::try_from(index).ok().and_then(|index| items.get(index)).cloned().ok_or_else(|| {
+                        failure(
+                            format!("there is no item {}", Value::from(index).as_secure_as(key)),
+                            place,
+                            format!("the list has {}", counted(items.len(), "item")),
+                        )
+                    })
+                }
+                // 0.11 reads a block with a `count` of 1 as that one instance.
+                None if self.dialect == Dialect::Old && items.len() == 1 => self.member(&items[0], key, place),
+                None if self.dialect == Dialect::Old => unknown(container),
+                None => Err(mismatch("an index into a list", "a whole number", key, place)),
+            },
+            // 0.11 wraps a map inside a map in a list of one.
+            Value::Object(object) if self.dialect == Dialect::Old && key.as_int() == Some(0) => {
+                Ok(object.get_exactly("0").unwrap_or(container).clone())
+            }
+            Value::Object(object) => {
+                let name = convert::to_string(key).ok_or_else(|| mismatch("a key", "a string", key, place))?;
+                let name = name.as_str().unwrap_or_default();
+                match (object.get_exactly(name), object.rest()) {
+                    (Some(member), _) => Ok(member.clone()),
+                    (None, Some(rest)) => unknown(&Value::Unknown(rest.clone())),
+                    (None, None) if object.iter().any(|(own, _)| may_be_same(own, name)) => unknown(container),
+                    (None, None) => {
+                        self.spend(64 * object.iter().len(), place)?;
+                        let keys = || object.iter().map(|(key, _)| &**key);
+                        let label = match object.iter().len() {
+                            0 => "the map is empty".to_owned(),
+                            _ => {
+                                format!("the map has {}", listed(object.iter().map(|(key, _)| quoted(Text::from(key)))))
+                            }
+                        };
+                        let meant = closest(name, keys()).filter(|_| place.text().trim_matches('"') == name);
+                        let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(name, meant)));
+                        Err(Box::new(
+                            failure(
+                                format!("there is no member {}", quoted(convert::to_text(key).unwrap_or_default())),
+                                place,
+                                label,
+                            )
+                            .with_fixes(fix),
+                        ))
+                    }
+                }
+            }
+            _ => {
+                let label = format!("this is read from {}", convert::describe(container));
+                Err(failure(format!("{} has no members", convert::type_name(container)), place, label))
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Whether each reference names something that is declared. Terraform checks that even where it evaluates nothing.
+
+use base::budget::{Budget, Exhausted};
+use base::diagnostic::Diagnostic;
+
+use super::references::{Pick, Reference, References, Standing};
+use super::{Plan, WAIT, faults};
+use crate::module::Declaration;
+use crate::syntax::{Block, Name};
+
+impl Plan<'_> {
+    pub(super) fn check_reference(
+        &self,
+        reference: &Reference,
+        scope: usize,
+        budget: &Budget,
+    ) -> Result<Option<Diagnostic>, Exhausted> {
+        let Some(node) = self.scopes[scope].find(&reference.address).map(|node| &self.nodes[node]) else {
+            return faults::undeclared(reference, self.scopes[scope].module, self.extent, budget);
+        };
+        let (Declaration::Call(call), Some(callee)) = (node.declaration, node.callee) else { return Ok(None) };
+        let callee = &self.scopes[callee];
+        let is_missing = |output: &&Name| {
+            callee.find(&format!("output.{}", output.text)).is_none() && self.shows_all_outputs(callee.module)
+        };
+        let missing = output_read(reference, call).filter(is_missing);
+        missing.map(|output| faults::no_such_output(output, call, callee.module, budget)).transpose()
+    }
+
+    /// The references that make no wait: those of providers, checks, imports, actions and the validations of variables.
+    pub(super) fn check_side_blocks(
+        &self,
+        scope: usize,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<(), Exhausted> {
+        let module = self.scopes[scope].module;
+        let providers = module.settings.iter().filter(|block| &*block.kind.text == "provider");
+        let variables = module.declarations.values().filter_map(|declared| match declared {
+            Declaration::Variable(block) => Some(block),
+            _ => None,
+        });
+        let validations = variables.flat_map(|variable| variable.body.blocks_of("validation"));
+        for block in providers.chain(&module.side_blocks).chain(validations) {
+            budget.spend(WAIT + block.span.text().len(), block.name_span())?;
+            let mut references = References::default();
+            match &*block.kind.text {
+                // Terraform can generate the resource that `to` names.
+                "import" => {
+                    let values = ["id", "identity", "for_each"].into_iter().filter_map(|name| block.body.get(name));
+                    values.for_each(|value| references.in_expr(value));
+                }
+                _ => references.in_body(&block.body),
+            }
+            // A check may hold one data source of its own.
+            let own =
+                block.body.blocks_of("data").next().map(|data| format!("data.{}.{}", data.label(0), data.label(1)));
+            for reference in references.found.iter().filter(|reference| Some(&reference.address) != own.as_ref()) {
+                diagnostics.extend(self.check_reference(reference, scope, budget)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The output that a reference to the module `call` is sure to read.
+fn output_read<'a>(reference: &'a Reference, call: &Block) -> Option<&'a Name> {
+    let has = |argument: &str| call.body.get(argument).is_some();
+    match reference.picks.as_slice() {
+        _ if reference.is_guarded || reference.standing == Standing::InDependsOn || call.is_broken => None,
+        [Pick::Splat, Pick::Name(output)] if !has("for_each") => Some(output),
+        [Pick::Index | Pick::Name(_), Pick::Name(output)] if has("count") || has("for_each") => Some(output),
+        [Pick::Name(output), ..] if !has("count") && !has("for_each") => Some(output),
+        _ => None,
+    }
+}

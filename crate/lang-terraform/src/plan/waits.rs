@@ -1,0 +1,93 @@
+//! What each node waits for.
+
+use base::budget::{Budget, Exhausted};
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+
+use super::references::{Reference, References, Standing};
+use super::{Plan, WAIT};
+use crate::model::Wait;
+use crate::module::Declaration;
+
+impl Plan<'_> {
+    pub(super) fn find_waits(
+        &self,
+        index: usize,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Wait>, Exhausted> {
+        let node = &self.nodes[index];
+        let (mut references, mut scope) = (References::default(), node.scope);
+        let call = self.scopes[scope].call;
+        match node.declaration {
+            Declaration::Local(local) => references.in_expr(&local.value),
+            // A module's variable is its caller's argument.
+            Declaration::Variable(variable) => {
+                if let Some((caller, block)) = call {
+                    block.body.get(variable.label(0)).into_iter().for_each(|argument| references.in_expr(argument));
+                    scope = self.nodes[caller].scope;
+                }
+            }
+            Declaration::Call(block) if node.callee.is_some() => {
+                for name in ["count", "for_each", "depends_on"] {
+                    block.body.get(name).into_iter().for_each(|argument| references.in_argument(name, argument));
+                }
+                block.enabled().into_iter().for_each(|condition| references.in_expr(condition));
+            }
+            Declaration::Call(block) | Declaration::Output(block) | Declaration::Resource(block) => {
+                references.in_body(&block.body)
+            }
+        }
+        let wait = |target: usize, span: &Span, is_explicit| Wait {
+            target,
+            span: span.clone(),
+            is_explicit,
+            is_doubtful: false,
+            through: None,
+        };
+        let mut waits = Vec::from_iter(call.map(|(caller, block)| wait(caller, block.name_span(), false)));
+        for reference in &references.found {
+            let targets = self.targets(reference, scope);
+            budget.spend(WAIT * (1 + targets.len()), &reference.span)?;
+            diagnostics.extend(self.check_reference(reference, scope, budget)?);
+            let counts = |&target: &usize| target != index || reference.standing != Standing::AfterCreation;
+            let is_explicit = reference.standing == Standing::InDependsOn;
+            waits.extend(targets.into_iter().filter(counts).map(|target| wait(target, &reference.span, is_explicit)));
+        }
+        Ok(waits)
+    }
+
+    pub(super) fn doubt_rings_through_opaque_modules(&mut self) {
+        for ring in self.graph().cycles() {
+            for &member in &ring {
+                let node = &mut self.nodes[member];
+                if matches!(node.declaration, Declaration::Call(_)) && node.callee.is_none() {
+                    let closes = |wait: &&mut Wait| !wait.is_explicit && ring.binary_search(&wait.target).is_ok();
+                    node.waits.iter_mut().filter(closes).for_each(|wait| wait.is_doubtful = true);
+                }
+            }
+        }
+    }
+
+    /// A module's output waits only for what it reads, but `depends_on` waits for all that is in the module.
+    fn targets(&self, reference: &Reference, scope: usize) -> Vec<usize> {
+        let mut targets = Vec::from_iter(self.scopes[scope].find(&reference.address));
+        let Some(callee) = targets.first().and_then(|&call| Some(&self.scopes[self.nodes[call].callee?])) else {
+            return targets;
+        };
+        if reference.standing == Standing::InDependsOn {
+            let mut next = 0;
+            while let Some(&target) = targets.get(next) {
+                targets.extend(self.nodes[target].callee.into_iter().flat_map(|inner| self.scopes[inner].nodes()));
+                next += 1;
+            }
+        } else if let Some(output) = reference.member.as_ref().and_then(|name| callee.find(&format!("output.{name}"))) {
+            targets.push(output);
+        } else {
+            targets.extend(
+                callee.nodes().filter(|&inner| matches!(self.nodes[inner].declaration, Declaration::Output(_))),
+            );
+        }
+        targets
+    }
+}

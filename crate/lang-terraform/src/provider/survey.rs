@@ -1,0 +1,196 @@
+//! Tries a configuration with every range of releases.
+
+use std::rc::Rc;
+
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Span;
+use base::wording::listed;
+use base::{codes, limits};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::releases::{ERAS, NEWEST, Sender};
+use super::{Selection, Version};
+use crate::allowance::Allowance;
+use crate::model::Releases;
+use crate::run::Findings;
+
+/// Releases that the files cannot come to use are tried only until the runs have done this much work together.
+const MOST_WORK: usize = limits::WORK / 2;
+
+pub struct Survey {
+    /// One for each era, oldest first.
+    pub eras: Vec<Releases>,
+    /// For each era, how it went; None if it was not tried.
+    trials: Vec<Option<Rc<Trial>>>,
+    /// The eras that the files may come to use, and that a limit kept from being tried.
+    missed: Vec<usize>,
+}
+
+/// What is kept of one run.
+struct Trial {
+    /// By code and place.
+    errors: IndexMap<(Code, Option<Span>), Rc<Diagnostic>>,
+    /// For each deployment by its address: whether the release sent it, and the fault that stopped it.
+    deployments: Vec<(String, bool, Option<Diagnostic>)>,
+    passes: bool,
+}
+
+impl Trial {
+    fn has(&self, fault: &Diagnostic) -> bool {
+        self.errors.contains_key(&(fault.code, fault.place().cloned()))
+    }
+
+    fn of(findings: &Findings) -> Rc<Trial> {
+        let rejections = findings.deployments.iter().filter_map(|sent| sent.deployment.error.as_ref());
+        let mut errors = IndexMap::new();
+        for fault in rejections.chain(findings.diagnostics.iter().filter(|fault| fault.is_error())) {
+            errors.entry((fault.code, fault.place().cloned())).or_insert_with(|| Rc::new(fault.clone()));
+        }
+        let verdicts = findings
+            .deployments
+            .iter()
+            .map(|sent| (sent.address.clone(), sent.deployment.api_version.is_some(), sent.deployment.error.clone()));
+        Rc::new(Trial {
+            errors,
+            deployments: verdicts.collect(),
+            passes: findings.deployments.iter().all(|sent| sent.deployment.ok == Some(true)),
+        })
+    }
+}
+
+/// Whether every release has this error.
+fn is_shared(trials: &[Option<Rc<Trial>>], fault: &Diagnostic) -> bool {
+    trials.iter().flatten().all(|trial| trial.has(fault))
+}
+
+impl Survey {
+    /// `own` is the run with the selected release. Releases that treat the `senders` alike share one run.
+    pub fn new(
+        selection: &Selection,
+        senders: &[Sender],
+        own: &Findings,
+        allowance: &Allowance,
+        run: &dyn Fn(Version) -> Findings,
+    ) -> Survey {
+        let behaviour = |release: Version| {
+            (
+                selection.dialect(Some(release)),
+                senders.iter().map(|sender| sender.behaviour(release)).collect::<Vec<_>>(),
+            )
+        };
+        let mut done = Vec::from_iter(selection.version.map(|release| (behaviour(release), Trial::of(own))));
+        let mut work = own.work;
+        let mut trial = |release: Version, is_needed: bool| {
+            let key = behaviour(release);
+            if let Some((_, trial)) = done.iter().find(|(other, _)| *other == key) {
+                return Some(trial.clone());
+            }
+            let is_wanted = !own.is_cut_short && (is_needed || work <= MOST_WORK && allowance.is_mostly_left());
+            let findings = (is_wanted && !allowance.is_spent()).then(|| run(release))?;
+            work = work.saturating_add(findings.work);
+            if findings.is_cut_short {
+                return None;
+            }
+            done.push((key, Trial::of(&findings)));
+            done.last().map(|(_, trial)| trial.clone())
+        };
+        let is_admitted = |index: usize| selection.admitted.iter().any(|&version| Survey::era_of(version) == index);
+        // Left to itself, Terraform takes no release from before a resource came.
+        let is_needed = |&index: &usize| {
+            let first = ERAS[index].0;
+            let is_too_early = selection.is_unpinned && senders.iter().all(|sender| first < sender.since());
+            let is_locked = selection.locked.as_ref().is_some_and(|(locked, _)| Survey::era_of(*locked) == index);
+            is_locked || is_admitted(index) && selection.can_use(first) && !is_too_early
+        };
+        let (needed, others): (Vec<usize>, Vec<usize>) = (0..ERAS.len()).partition(is_needed);
+        let mut trials = vec![None; ERAS.len()];
+        needed.iter().for_each(|&index| trials[index] = trial(ERAS[index].0, true));
+        others.iter().for_each(|&index| trials[index] = trial(ERAS[index].0, false));
+        let missed = needed.into_iter().filter(|&index| trials[index].is_none()).collect();
+        let era = |(index, trial): (usize, &Option<Rc<Trial>>)| {
+            let (first, last) = ERAS[index];
+            let errors = || trial.iter().flat_map(|trial| trial.errors.values());
+            let own_fault = errors().find(|fault| !is_shared(&trials, fault));
+            let mut seen = FxHashSet::default();
+            Releases {
+                first,
+                last,
+                api_versions: senders
+                    .iter()
+                    .filter_map(|sender| sender.api_version(first))
+                    .filter(|version| seen.insert(*version))
+                    .collect(),
+                is_usable: selection.can_use(first),
+                is_admitted: is_admitted(index),
+                fault: own_fault.or(errors().next()).cloned(),
+                is_own_fault: own_fault.is_some(),
+                passes: trial.as_ref().is_some_and(|trial| trial.passes && trial.errors.is_empty()),
+            }
+        };
+        Survey { eras: trials.iter().enumerate().map(era).collect(), trials, missed }
+    }
+
+    /// Says which releases were left out that could have given a warning or an error.
+    pub fn gap(&self, first_sender: &Span) -> Option<Diagnostic> {
+        let releases = listed(self.missed.iter().map(|&era| self.eras[era].title(" to ")));
+        let message = format!("the deployments were not checked with azurerm {releases}, as that takes too much work");
+        let warning = Diagnostic::warning(codes::INPUT_LIMIT, message)
+            .with_label(first_sender, "the files admit those releases")
+            .with_note("A narrower pin leaves fewer releases to check.");
+        (!self.missed.is_empty()).then_some(warning)
+    }
+
+    /// The index of the era that holds a release.
+    pub fn era_of(release: Version) -> usize {
+        ERAS.iter().rposition(|(first, _)| *first <= release.min(NEWEST)).unwrap_or(0)
+    }
+
+    /// Whether the error comes with this era, and not with all.
+    pub fn is_due_to(&self, era: usize, fault: &Diagnostic) -> bool {
+        self.trials[era].as_ref().is_some_and(|trial| trial.has(fault)) && !is_shared(&self.trials, fault)
+    }
+
+    /// Whether a configuration is best off with this era: it can be used, was tried, and has no fault of its own.
+    pub fn is_fine(&self, era: usize) -> bool {
+        self.eras[era].is_usable && self.trials[era].is_some() && !self.eras[era].is_own_fault
+    }
+
+    /// With no release chosen, a deployment's verdict is one that all usable releases with its resource share.
+    pub fn settle(&self, findings: &mut Findings) {
+        let usable = self.eras.iter().zip(&self.trials).filter(|(era, _)| era.is_usable);
+        let trials: Vec<_> = usable.map(|(_, trial)| trial.as_ref()).collect();
+        for (index, sent) in
+            findings.deployments.iter_mut().enumerate().filter(|(_, sent)| sent.deployment.ok == Some(true))
+        {
+            let outcomes = trials.iter().flatten().filter_map(|trial| trial.deployments.get(index));
+            let faults: Vec<_> = outcomes
+                .filter(|(address, is_sent, _)| *is_sent && *address == sent.address)
+                .map(|(.., fault)| fault)
+                .collect();
+            if let Some(Some(newest)) = faults.last().filter(|_| faults.iter().all(|fault| fault.is_some())) {
+                (sent.deployment.ok, sent.deployment.error) = (Some(false), Some(newest.clone()));
+                sent.severity = Some(newest.severity);
+                findings.diagnostics.push(newest.clone());
+            } else if faults.iter().any(|fault| fault.is_some()) || !self.missed.is_empty() {
+                sent.deployment.ok = None;
+            }
+        }
+    }
+
+    /// The eras, with neighbours joined where nothing that a person sees tells them apart.
+    pub fn ranges(&self) -> Vec<Releases> {
+        let look = |era: &Releases| match &era.fault {
+            Some(fault) => (era.api_versions.clone(), Some(fault.message.clone()), false),
+            None if era.is_usable => (era.api_versions.clone(), None, era.passes),
+            None => (Vec::new(), None, false),
+        };
+        let join = |alike: &[Releases]| Releases {
+            last: alike[alike.len() - 1].last,
+            is_usable: alike.iter().any(|era| era.is_usable),
+            is_admitted: alike.iter().any(|era| era.is_admitted),
+            ..alike[0].clone()
+        };
+        self.eras.chunk_by(|left, right| look(left) == look(right)).map(join).collect()
+    }
+}

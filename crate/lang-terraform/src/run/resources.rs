@@ -1,0 +1,179 @@
+//! Resources and data sources. An argument reads back as it was written; any other attribute is unknown.
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use base::value::{Hole, Kind, Object, SharedStr, Text, Value, total_weight};
+use template::scope::Scope;
+
+use super::Run;
+use super::repetition::Member;
+use crate::convert;
+use crate::deployment::{self, Resident};
+use crate::evaluate::{Evaluator, Outcome};
+use crate::functions::read_file;
+use crate::syntax::{Attribute, Block};
+
+const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
+
+/// A deployment's JSON, which the provider stores in a spelling of its own.
+const REWRITTEN: [&str; 5] = ["template_body", "template_content", "parameters_body", "parameters_content", "body"];
+
+/// One instance's arguments, less those that are null.
+pub struct Arguments<'a> {
+    pub block: &'a Block,
+    pub address: String,
+    values: Vec<(&'a Attribute, Value)>,
+    /// The first that failed. Its value is unknown.
+    pub fault: Option<Box<Diagnostic>>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn find(&self, name: &str) -> Option<(&'a Attribute, &Value)> {
+        self.values
+            .iter()
+            .find(|(attribute, _)| &*attribute.name.text == name)
+            .map(|(attribute, value)| (*attribute, value))
+    }
+
+    /// The value and its place.
+    pub fn get(&self, name: &str) -> Option<(&Value, &'a Span)> {
+        self.find(name).map(|(attribute, value)| (value, &attribute.value.span))
+    }
+
+    pub fn text(&self, name: &str) -> Option<Text> {
+        convert::to_text(self.get(name)?.0)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(attribute, _)| &*attribute.name.text)
+    }
+
+    pub fn weight(&self) -> usize {
+        total_weight(self.values.iter().map(|(_, value)| value))
+    }
+
+    pub fn resource_type(&self) -> &'a str {
+        self.block.label(0)
+    }
+
+    pub fn is_managed(&self) -> bool {
+        &*self.block.kind.text == "resource"
+    }
+}
+
+/// A provider may add to the objects in an argument, so only text, lists of it and tags are sure to read back.
+fn reads_back(name: &str, value: &Value) -> bool {
+    match value {
+        // A write-only argument is not stored.
+        _ if name.ends_with("_wo") || name == "sensitive_body" => false,
+        Value::Array(items) => items.iter().all(convert::is_primitive),
+        Value::Object(_) => matches!(name, "tags" | "triggers" | "keepers" | "parameters" | "vars" | "input"),
+        _ => true,
+    }
+}
+
+/// An instance may copy a text, and looks through a list; a map it only shares.
+fn cost_of_keeping(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.len(),
+        Value::Object(_) => 0,
+        _ => value.measure().weight,
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn resource(
+        &self,
+        block: &Block,
+        node: usize,
+        address: String,
+        instance: usize,
+        member: &Member,
+    ) -> Value {
+        let opening = deployment::may_send(block).then(|| self.open_account(block));
+        let mut arguments = Arguments { block, address, values: Vec::new(), fault: None };
+        for attribute in
+            block.body.attributes.iter().filter(|attribute| !META_ARGUMENTS.contains(&&*attribute.name.text))
+        {
+            let value = self.within(instance, member, &|scope| {
+                let value = self.evaluator.argument(&attribute.value, scope)?;
+                self.evaluator.spend(cost_of_keeping(&value), &attribute.value.span).map(|()| value)
+            });
+            let value = value.unwrap_or_else(|fault| {
+                self.evaluator.advise(*fault.clone());
+                arguments.fault.get_or_insert(fault);
+                self.evaluator.unknown(&attribute.value.span, None).into()
+            });
+            arguments.values.extend((!matches!(value, Value::Null)).then_some((attribute, value)));
+        }
+        let is_stopped = self.evaluator.state.budget.refusal().is_some();
+        let sent = if is_stopped { None } else { deployment::send(self, &arguments, node) };
+        if let Some(opening) = opening {
+            self.close_account(&opening, sent.as_ref());
+        }
+        let rest = Rc::new(Hole::new(&arguments.address, Some(Kind::Object), ()));
+        let kept = arguments.values.iter().filter(|(attribute, value)| reads_back(&attribute.name.text, value));
+        let kept = kept.filter(|(attribute, _)| sent.is_none() || !REWRITTEN.contains(&&*attribute.name.text));
+        let mut members: Vec<_> = kept.map(|(attribute, value)| (attribute.name.text.clone(), value.clone())).collect();
+        match self.computed(&arguments) {
+            Ok(computed) => members.extend(computed.map(|(name, value)| (name.into(), value))),
+            Err(fault) => self.evaluator.advise(*fault),
+        }
+        match sent {
+            Some(mut sent) => {
+                members.extend(sent.outputs(self, block.label(0)).map(|(name, value)| (name.into(), value)));
+                self.keep(&mut sent);
+                self.found.borrow_mut().deployments.push(sent);
+            }
+            None => self.found.borrow_mut().residents.extend(Resident::of(&arguments)),
+        }
+        convert::object(members).with_rest(Some(rest)).into()
+    }
+
+    /// The one attribute, if any, that can be worked out from the arguments.
+    fn computed(&self, arguments: &Arguments) -> Outcome<Option<(&'static str, Value)>> {
+        let evaluator = &self.evaluator;
+        Ok(match arguments.resource_type() {
+            "template_file" => match arguments.get("template") {
+                Some((template, place)) => {
+                    let variables = string_map(evaluator, arguments.get("vars"))?;
+                    Some(("rendered", evaluator.render_text(template, &variables, place)?))
+                }
+                None => None,
+            },
+            "local_file" | "local_sensitive_file" if !arguments.is_managed() => arguments
+                .get("filename")
+                .and_then(|(path, place)| Some(("content", read_file(evaluator, &path.as_text()?, place)?))),
+            "null_data_source" => match arguments.get("inputs") {
+                Some(inputs) => Some(("outputs", string_map(evaluator, Some(inputs))?)),
+                None => None,
+            },
+            "terraform_data" => arguments.get("input").map(|(input, _)| ("output", input.clone())),
+            "azurerm_resource_group" | "azurestack_resource_group" => arguments.text("name").map(|name| {
+                if let Some(location) = arguments.text("location").as_ref().and_then(Text::as_str) {
+                    self.locations.borrow_mut().insert(name.key(), location.to_owned());
+                }
+                let subscription = Hole::new("subscription_id", Some(Kind::String), ()).into();
+                ("id", Scope::Group { subscription, name }.id().into())
+            }),
+            _ => None,
+        })
+    }
+}
+
+/// As a provider keeps a map of strings, such as the variables of a `template_file`.
+fn string_map(evaluator: &Evaluator, variables: Option<(&Value, &Span)>) -> Outcome {
+    Ok(match variables {
+        Some((Value::Object(object), place)) => {
+            evaluator.spend(64 * object.iter().len(), place)?;
+            let as_text = |(key, value): (&SharedStr, &Value)| {
+                (key.clone(), convert::to_string(value).unwrap_or_else(|| "".into()))
+            };
+            Object::new(object.iter().map(as_text).collect()).with_rest(object.rest().cloned()).into()
+        }
+        Some((unknown, _)) => unknown.clone(),
+        None => Value::object([]),
+    })
+}

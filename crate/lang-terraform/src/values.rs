@@ -1,0 +1,56 @@
+//! Which `.tfvars` files apply to a root module, and what they set.
+
+use base::codes;
+use base::diagnostic::{Diagnostic, Fix};
+use base::path::{base_name, folder_of};
+use base::sorting::Sorting;
+use base::source::Span;
+use base::wording::quoted;
+use base::workspace::Options;
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{self, Expr, Role};
+
+/// When Terraform loads a file unasked; a later one wins. None if it must be asked for.
+fn rank(file: &Span) -> Option<u8> {
+    match base_name(file.file_name()) {
+        "terraform.tfvars" => Some(0),
+        "terraform.tfvars.json" => Some(1),
+        name => name.trim_end_matches(".json").ends_with(".auto.tfvars").then_some(2),
+    }
+}
+
+pub struct Values {
+    pub by_name: FxHashMap<String, Expr>,
+    /// The names of the files that apply only if they are chosen.
+    pub choices: Vec<String>,
+}
+
+impl Values {
+    /// `files` are those that may serve the root module in `folder`.
+    pub fn read(files: &[&Span], folder: &str, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Values {
+        let (mut loaded, others): (Vec<&Span>, Vec<&Span>) =
+            files.iter().partition(|file| rank(file).is_some() && folder_of(file) == folder);
+        loaded.order_by_key(|file| (rank(file), file.file_name()));
+        let is_chosen = |file: &Span| options.parameter_file.as_deref() == Some(file.file_name());
+        loaded.extend(files.iter().filter(|file| is_chosen(file)));
+        diagnostics.extend(others.iter().filter(|file| !is_chosen(file)).map(|file| not_loaded(file)));
+        let mut by_name = FxHashMap::default();
+        for file in loaded {
+            let parsed = syntax::parse(file, Role::Values);
+            diagnostics.extend(parsed.errors);
+            by_name.extend(
+                parsed.body.attributes.into_iter().map(|attribute| (attribute.name.text.to_string(), attribute.value)),
+            );
+        }
+        Values { by_name, choices: others.iter().map(|file| file.file_name().to_owned()).collect() }
+    }
+}
+
+fn not_loaded(file: &Span) -> Diagnostic {
+    let name = file.file_name();
+    let options = Options { parameter_file: Some(name.to_owned()), ..Options::default() };
+    Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(name)))
+        .with_label(&file.trimmed().slice(0..1), "Terraform loads this only when `-var-file` names it")
+        .with_fixes([Fix::set_options(format!("Use {}", quoted(name)), options)])
+}

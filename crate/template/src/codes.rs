@@ -1,0 +1,105 @@
+//! Diagnostic codes for ARM templates.
+
+use base::diagnostic::Code;
+
+/// A member is missing, unknown or of the wrong form.
+pub const TEMPLATE_STRUCTURE: Code = "template-structure";
+/// One of Azure's limits on a template is passed.
+pub const TEMPLATE_LIMIT: Code = "template-limit";
+/// The deploy api-version is older than a feature that the template uses.
+pub const API_VERSION_TOO_OLD: Code = "api-version-too-old";
+/// A nested deployment's api-version is too new for the deploy api-version.
+pub const NESTED_API_VERSION_TOO_NEW: Code = "nested-api-version-too-new";
+/// A nested deployment is not a valid request.
+pub const INVALID_NESTED_DEPLOYMENT: Code = "invalid-nested-deployment";
+/// A linked template is not among the files.
+pub const LINKED_TEMPLATE_MISSING: Code = "linked-template-missing";
+/// Templates link each other in a circle.
+pub const LINKED_TEMPLATE_CYCLE: Code = "linked-template-cycle";
+
+/// A parameter has no value.
+pub const MISSING_PARAMETER: Code = "missing-parameter";
+/// A value is supplied for a parameter that the template does not declare.
+pub const UNDECLARED_PARAMETER: Code = "undeclared-parameter";
+/// A parameter's value breaks its type or its constraints.
+pub const INVALID_PARAMETER_VALUE: Code = "invalid-parameter-value";
+/// An entry of a parameter file has the wrong form.
+pub const PARAMETER_FILE_STRUCTURE: Code = "parameter-file-structure";
+/// A variable or a default needs its own value.
+pub const VARIABLE_CYCLE: Code = "variable-cycle";
+
+/// An expression does not parse.
+pub const EXPRESSION_SYNTAX: Code = "expression-syntax";
+/// No function has this name.
+pub const UNKNOWN_FUNCTION: Code = "unknown-function";
+/// No parameter, variable, loop or member has this name.
+pub const UNKNOWN_NAME: Code = "unknown-name";
+/// A function is given too few arguments, too many, or a value that it cannot use.
+pub const INVALID_ARGUMENT: Code = "invalid-argument";
+/// A value is not of the type that its place needs.
+pub const TYPE_MISMATCH: Code = "type-mismatch";
+/// The function exists, but not in this part of a template.
+pub const FUNCTION_NOT_ALLOWED_HERE: Code = "function-not-allowed-here";
+/// The template calls `fail()`.
+pub const TEMPLATE_FAILS: Code = "template-fails";
+/// An expression passes validation and fails during the deployment.
+pub const LATE_EXPRESSION_ERROR: Code = "late-expression-error";
+/// An expression fails with the assumed resource group or subscription, and may work with the real one.
+pub const FAILS_WITH_ASSUMED_CONTEXT: Code = "fails-with-assumed-context";
+
+/// A loop's count is negative or too large.
+pub const INVALID_COPY_COUNT: Code = "invalid-copy-count";
+/// A resource's name and type have different numbers of segments.
+pub const SEGMENT_COUNT: Code = "segment-count";
+/// Two resources have the same id.
+pub const DUPLICATE_RESOURCE: Code = "duplicate-resource";
+
+/// Resources wait for each other.
+pub const DEPENDENCY_CYCLE: Code = "dependency-cycle";
+/// Loops of no members wait for each other, which Azure's engine cannot resolve.
+pub const EMPTY_LOOP_CYCLE: Code = "empty-loop-cycle";
+/// A resource waits for itself.
+pub const SELF_DEPENDENCY: Code = "self-dependency";
+/// What a resource waits for or reads is not in the template.
+pub const DEPENDENCY_NOT_FOUND: Code = "dependency-not-found";
+/// What a resource waits for hangs on an unknown value.
+pub const DEPENDENCY_UNKNOWN: Code = "dependency-unknown";
+/// Text with a slash is not a resource id.
+pub const MALFORMED_RESOURCE_ID: Code = "malformed-resource-id";
+/// `reference()` or `list*()` matches several resources.
+pub const AMBIGUOUS_REFERENCE: Code = "ambiguous-reference";
+/// `reference()` to a resource that is not deployed here has no api-version.
+pub const REFERENCE_NEEDS_API_VERSION: Code = "reference-needs-api-version";
+/// A resource written inside another does not depend on it.
+pub const INLINE_CHILD_WITHOUT_PARENT: Code = "inline-child-without-parent";
+
+/// A bare `dependsOn` name matches several resources, and Azure waits for all of them.
+pub const AMBIGUOUS_DEPENDENCY: Code = "ambiguous-dependency";
+/// A child resource does not wait for its parent.
+pub const MISSING_PARENT_DEPENDENCY: Code = "missing-parent-dependency";
+/// A resource names another by its id, and does not wait for it.
+pub const MISSING_REFERENCE_DEPENDENCY: Code = "missing-reference-dependency";
+/// A nested deployment does not wait for the resource group that it goes to.
+pub const MISSING_GROUP_DEPENDENCY: Code = "missing-group-dependency";
+/// An id names a resource whose condition is false.
+pub const REFERENCE_TO_SKIPPED_RESOURCE: Code = "reference-to-skipped-resource";
+/// An id names a part that its network, load balancer or gateway does not list.
+pub const UNDECLARED_SUB_RESOURCE: Code = "undeclared-sub-resource";
+/// Children of a parent that takes one change at a time are deployed together.
+pub const CONCURRENT_CHILD_WRITES: Code = "concurrent-child-writes";
+/// Two deployments of one name can run at once in one scope.
+pub const DUPLICATE_DEPLOYMENT_NAME: Code = "duplicate-deployment-name";
+/// A name breaks the rules of its resource type.
+pub const INVALID_RESOURCE_NAME: Code = "invalid-resource-name";
+/// Windows cannot take this host name.
+pub const INVALID_COMPUTER_NAME: Code = "invalid-computer-name";
+/// A role assignment's name is no GUID.
+pub const ROLE_ASSIGNMENT_NAME_NOT_GUID: Code = "role-assignment-name-not-guid";
+/// A subnet lies outside its network's address space.
+pub const SUBNET_OUTSIDE_ADDRESS_SPACE: Code = "subnet-outside-address-space";
+/// Two subnets of a network share addresses.
+pub const SUBNET_OVERLAP: Code = "subnet-overlap";
+/// A static address is outside its subnet, or reserved.
+pub const STATIC_IP_OUTSIDE_SUBNET: Code = "static-ip-outside-subnet";
+/// Two rules of a security group have one priority and direction.
+pub const SECURITY_RULE_CONFLICT: Code = "security-rule-conflict";

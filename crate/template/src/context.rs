@@ -1,0 +1,92 @@
+//! Where and when the deployment runs: the options, with defaults for what they leave out.
+
+use base::codes;
+use base::diagnostic::Diagnostic;
+use base::value::Value;
+use base::wording::quoted;
+use base::workspace::{Level, Options};
+
+use crate::dotnet::dates::Moment;
+pub use crate::dotnet::dates::starts_with_day;
+use crate::scope::Scope;
+
+pub const DEFAULT_API_VERSION: &str = "2022-09-01";
+
+#[derive(Clone)]
+pub struct Context {
+    pub is_strict: bool,
+    pub api_version: String,
+    pub tenant_id: String,
+    pub subscription_id: String,
+    pub resource_group: String,
+    pub location: String,
+    pub management_group: String,
+    pub deployment_name: String,
+    pub now: Option<Moment>,
+    pub seed: Option<String>,
+    /// The defaults that stand in for what the options leave out.
+    assumed: Vec<&'static str>,
+}
+
+impl Context {
+    pub fn new(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Context {
+        let given = options.context.clone().unwrap_or_default();
+        let mut assumed = vec!["Playground"];
+        let mut or_assume = |value: Option<String>, default: &'static str| {
+            value.unwrap_or_else(|| {
+                assumed.push(default);
+                default.to_owned()
+            })
+        };
+        let api_version =
+            checked(options.api_version.as_deref(), "an api-version such as `2022-09-01`", diagnostics, |text| {
+                starts_with_day(text).then_some(text)
+            });
+        let now = checked(given.now.as_deref(), "a time in ISO 8601", diagnostics, Moment::parse);
+        Context {
+            is_strict: options.strict.unwrap_or(false),
+            api_version: api_version.unwrap_or(DEFAULT_API_VERSION).to_owned(),
+            tenant_id: or_assume(given.tenant_id, "00000000-0000-0000-0000-000000000002"),
+            subscription_id: or_assume(given.subscription_id, "00000000-0000-0000-0000-000000000001"),
+            resource_group: or_assume(given.resource_group, "stage"),
+            location: or_assume(given.location, "westus2"),
+            management_group: or_assume(given.management_group, "playground-mg"),
+            deployment_name: or_assume(given.deployment_name, "playground"),
+            now,
+            seed: given.seed,
+            assumed,
+        }
+    }
+
+    pub fn scope(&self, level: Level) -> Scope {
+        let subscription = self.subscription_id.as_str().into();
+        match level {
+            Level::Tenant => Scope::Tenant,
+            Level::ManagementGroup => Scope::ManagementGroup(self.management_group.as_str().into()),
+            Level::Subscription => Scope::Subscription(subscription),
+            Level::Group => Scope::Group { subscription, name: self.resource_group.as_str().into() },
+        }
+    }
+
+    /// Whether a member of `resourceGroup()` or its kin holds a default. In a whole request the defaults are facts.
+    pub fn assumes(&self, member: &Value) -> bool {
+        !self.is_strict && member.as_str().is_some_and(|text| text.split('/').any(|part| self.assumed.contains(&part)))
+    }
+}
+
+fn checked<'a, T>(
+    option: Option<&'a str>,
+    form: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+    read: impl Fn(&'a str) -> Option<T>,
+) -> Option<T> {
+    let text = option?.trim();
+    let value = read(text);
+    if value.is_none() {
+        diagnostics.push(Diagnostic::error(
+            codes::INVALID_OPTION,
+            format!("{} is not {form}, so it is not used", quoted(text)),
+        ));
+    }
+    value
+}

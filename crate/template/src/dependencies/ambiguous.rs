@@ -1,0 +1,52 @@
+//! A bare `dependsOn` name that matches several resources. Azure waits for all of them.
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::wording::quoted;
+
+use super::fixes;
+use crate::codes;
+use crate::evaluate::Evaluator;
+use crate::model::{Cause, Resource, Rule};
+use crate::naming::{all_titled, titled};
+
+pub const BARE_NAME_RULE: &str =
+    "A `dependsOn` entry without a slash matches every resource whose last name segment equals it, children included.";
+
+/// Whether a bare name matched resources of more than one declaration and id.
+pub fn is_ambiguous(cause: &Cause, resources: &[Resource]) -> bool {
+    let mut deployed = cause.matches.iter().map(|&index| &resources[index]).filter(|resource| !resource.is_skipped());
+    let is_in_named_loop =
+        |resource: &Resource| resource.member.as_ref().is_some_and(|member| member.of.name.key() == cause.text.key());
+    let differs = |first: &Resource, other: &Resource| {
+        other.id.key() != first.id.key() && !(is_in_named_loop(first) && is_in_named_loop(other))
+    };
+    cause.rule == Rule::Name
+        && cause.function.is_none()
+        && deployed.next().is_some_and(|first| deployed.any(|other| differs(first, other)))
+}
+
+pub fn report(source: usize, evaluator: &Evaluator, resources: &[Resource]) {
+    let (resource, faults) = (&resources[source], evaluator.faults);
+    for edges in resource.edges.chunk_by(|left, right| Rc::ptr_eq(&left.cause, &right.cause)) {
+        let cause = &edges[0].cause;
+        if !is_ambiguous(cause, resources)
+            || faults.has_error_at(&cause.span)
+            || faults.has(&cause.span, codes::AMBIGUOUS_DEPENDENCY)
+        {
+            continue;
+        }
+        let message = format!(
+            "the bare name {} matches {}",
+            quoted(&cause.text),
+            all_titled(&cause.matches, |index| &resources[index])
+        );
+        let hazard = Diagnostic::warning(codes::AMBIGUOUS_DEPENDENCY, message)
+            .with_label(&cause.span, format!("so {} waits for all of them", titled(resource)))
+            .with_note(BARE_NAME_RULE)
+            .with_resource(&resource.id)
+            .with_fixes(fixes::narrow(source, cause, |_| true, evaluator.authoring(), resources));
+        faults.advise(hazard);
+    }
+}

@@ -1,0 +1,99 @@
+//! The waits that come with loops: of one batch for the one before, and through a loop of no members.
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::graph::Graph;
+use base::value::Text;
+use base::wording::quoted;
+use rustc_hash::FxHashSet;
+
+use super::matching::{Links, Matcher, Mention};
+use crate::evaluate::Frame;
+use crate::faults::{MatchingStep, Stage};
+use crate::model::{Resource, Rule};
+use crate::resource_id::{Key, Target};
+use crate::spelling::reads_index;
+use crate::{codes, expand};
+
+impl Matcher<'_> {
+    pub(super) fn link_previous_batch(&self, source: usize, links: &mut Links) {
+        let resource = &self.resources[source];
+        let Some(member) = resource.member.as_ref().filter(|_| resource.written_in.is_none()) else { return };
+        let Some((size, index)) = member.of.batch_size.zip(member.index.as_int()) else { return };
+        let batch = |other: &Resource| {
+            other
+                .member
+                .as_ref()
+                .filter(|other| Rc::ptr_eq(&other.of, &member.of))?
+                .index
+                .as_int()
+                .map(|index| index / size as i64)
+        };
+        let wanted = index / size as i64 - 1;
+        let nearby =
+            (0..source).rev().take_while(|&other| batch(&self.resources[other]).is_some_and(|batch| batch >= wanted));
+        let mut previous: Vec<usize> = nearby
+            .filter(|&other| {
+                batch(&self.resources[other]) == Some(wanted) && self.resources[other].written_in.is_none()
+            })
+            .collect();
+        previous.reverse();
+        for other in previous {
+            // Azure writes these as ids without a scope, so they match namesakes in other scopes too.
+            let other = &self.resources[other];
+            let text = other.symbol.clone().unwrap_or_else(|| Text::join(other.id.own_path(), "/"));
+            let mention = Mention::entry(source, &member.of.span, &text);
+            if let Some((_, found)) = self.index.find(&mention.target, false, self.resources) {
+                self.add(&mention, Rule::SerialBatch, found, links);
+            }
+        }
+    }
+
+    /// Azure evaluates an empty loop's `dependsOn`, less entries with an index, and matches it only if something waits for the loop.
+    pub(super) fn link_empty_loops(&self, links: &mut [Links]) {
+        let evaluate = |resource: &Resource| {
+            let entries = resource.node.items_of("dependsOn").iter();
+            let entries = entries.filter(|entry| !entry.as_str().is_some_and(reads_index));
+            expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::Syntax))
+        };
+        let entries: Vec<_> = self.resources[self.listed..].iter().map(evaluate).collect();
+        for (source, entries) in (self.listed..).zip(&entries) {
+            let malformed: Vec<_> =
+                entries.iter().filter(|(_, text)| matches!(Target::parse(text), Target::Malformed)).cloned().collect();
+            self.link_entries(source, source, &malformed, &mut Links::new());
+        }
+        let empty_targets = |links: &Links| {
+            links.edges.iter().map(|edge| edge.target).filter(|&target| target >= self.listed).collect::<Vec<_>>()
+        };
+        // Each with the first resource that leads to it.
+        let reached =
+            |(origin, links): (usize, &Links)| empty_targets(links).into_iter().map(move |target| (origin, target));
+        let mut waiting: Vec<(usize, usize)> = links.iter().enumerate().rev().flat_map(reached).collect();
+        let (mut origins, mut waits) = (vec![None; links.len()], Vec::new());
+        while let Some((origin, source)) = waiting.pop() {
+            if origins[source].is_none() {
+                origins[source] = Some(origin);
+                self.link_entries(source, origin, &entries[source - self.listed], &mut links[source]);
+                // Here too, resources that differ only in scope count as one.
+                let mut seen = FxHashSet::default();
+                links[source].edges.retain(|edge| {
+                    edge.target >= self.listed || seen.insert(Key::of(self.resources[edge.target].id.own_path()))
+                });
+                waiting.extend(reached((origin, &links[source])));
+                waits.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));
+            }
+        }
+        for members in Graph::new(if waits.is_empty() { 0 } else { links.len() }, waits).cycles() {
+            let first = &self.resources[members[0]];
+            let fault = Diagnostic::error(
+                codes::EMPTY_LOOP_CYCLE,
+                format!("the empty loop {} waits for itself", quoted(&first.name)),
+            );
+            let stage = Stage::Matching { resource: origins[members[0]].unwrap_or(0), step: MatchingStep::Reads };
+            self.evaluator
+                .faults
+                .add(stage, fault.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! From the texts in `dependsOn` and `reference()` to the resources that they mean.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::source::Span;
+use base::value::{Text, Value};
+
+use super::{EDGE_COST, Index};
+use crate::doubt::Doubt;
+use crate::evaluate::{Evaluator, Read};
+use crate::expand::{Expansion, Mentions};
+use crate::faults::{MatchingStep, Stage};
+use crate::model::{Cause, Edge, Resource, Rule};
+use crate::resource_id::{ResourceId, Target};
+
+/// What one resource names directly.
+pub struct Links {
+    pub edges: Vec<Edge>,
+    pub missing: Vec<Missing>,
+    /// False if some text could not be matched.
+    pub is_complete: bool,
+    /// Where it first reads a resource that is not deployed here.
+    pub first_outside_read: Option<usize>,
+}
+
+/// What is not in the template. Azure minds only if the resource that names it, or one that waits for that, is deployed.
+pub enum Missing {
+    Id {
+        source: usize,
+        span: Span,
+        text: Text,
+    },
+    /// A name that is read, and that a loop has too.
+    Namesake(Box<Diagnostic>),
+}
+
+pub struct Matcher<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    pub index: &'a Index,
+    pub resources: &'a [Resource],
+    pub listed: usize,
+    /// The waits that fixes would add. One that would close a cycle is withdrawn once the graph is known.
+    pub proposals: RefCell<Vec<Proposal>>,
+}
+
+pub struct Proposal {
+    pub source: usize,
+    pub target: usize,
+    pub fix: Fix,
+}
+
+/// One text that names a resource.
+pub(super) struct Mention<'a> {
+    /// None in an output.
+    pub source: Option<usize>,
+    /// The resource with which Azure checks it: the source, or for an empty loop the first that waits for it.
+    pub checked_with: Option<usize>,
+    pub span: &'a Span,
+    pub text: &'a Text,
+    pub target: Target,
+    pub read: Option<&'a Read>,
+}
+
+impl<'a> Mention<'a> {
+    /// An entry of `dependsOn`.
+    pub(super) fn entry(source: usize, span: &'a Span, text: &'a Text) -> Mention<'a> {
+        Mention {
+            source: Some(source),
+            checked_with: Some(source),
+            span,
+            text,
+            target: Target::parse(text),
+            read: None,
+        }
+    }
+
+    pub(super) fn matching_stage(&self) -> Stage {
+        let step = if self.read.is_some() { MatchingStep::Reads } else { MatchingStep::DependsOn };
+        self.checked_with.map_or(Stage::ReadTargets, |resource| Stage::Matching { resource, step })
+    }
+}
+
+impl Links {
+    pub(super) fn new() -> Links {
+        Links { edges: Vec::new(), missing: Vec::new(), is_complete: true, first_outside_read: None }
+    }
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>, index: &'a Index, expansion: &'a Expansion) -> Matcher<'a> {
+        Matcher {
+            evaluator,
+            index,
+            resources: &expansion.resources,
+            listed: expansion.listed,
+            proposals: RefCell::default(),
+        }
+    }
+
+    pub fn link_all(&self, mentions: &[Mentions]) -> Vec<Links> {
+        let link = |(source, mentions): (usize, &Mentions)| {
+            let mut links = Links::new();
+            let written = self.resources[source].node.get("dependsOn");
+            links.is_complete = source >= self.listed
+                || self.resources[source].dropped.is_some()
+                || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
+            self.link_entries(source, source, &mentions.depends_on, &mut links);
+            self.link_previous_batch(source, &mut links);
+            // With symbolic names, Azure looks only at the form of what a skipped resource reads.
+            let is_ignored = self.evaluator.template.is_symbolic && self.resources[source].is_skipped();
+            let reads = mentions
+                .reads
+                .iter()
+                .filter(|_| self.resources[source].dropped.is_none())
+                .filter(|read| !is_ignored || matches!(Target::parse(&read.target), Target::Malformed));
+            reads.for_each(|read| self.link_read(Some(source), read, &mut links));
+            links
+        };
+        let mut links: Vec<Links> = mentions.iter().enumerate().map(link).collect();
+        self.link_empty_loops(&mut links);
+        links
+    }
+
+    pub fn link_outputs(&self, reads: &[Read]) -> Links {
+        let mut links = Links::new();
+        reads.iter().for_each(|read| self.link_read(None, read, &mut links));
+        links
+    }
+
+    pub(super) fn link_entries(&self, source: usize, checked_with: usize, entries: &[(Span, Text)], links: &mut Links) {
+        for (span, text) in entries {
+            let mention = Mention { checked_with: Some(checked_with), ..Mention::entry(source, span, text) };
+            match self.index.find(&mention.target, true, self.resources) {
+                Some((rule, found)) => self.add(&mention, rule, found, links),
+                None => self.link_unmatched(&mention, links),
+            }
+        }
+    }
+
+    /// Notes that `fix` makes the mention's resource wait for `target`.
+    pub(super) fn propose(&self, mention: &Mention, target: usize, fix: Option<Fix>) -> Option<Fix> {
+        let proposal = mention.source.zip(fix.clone()).map(|(source, fix)| Proposal { source, target, fix });
+        self.proposals.borrow_mut().extend(proposal);
+        fix
+    }
+
+    /// What a branch that may not be taken would do is not reported.
+    pub(super) fn report(&self, mention: &Mention, stage: Stage, mut fault: Diagnostic) {
+        let source = mention.source.map(|source| &self.resources[source]);
+        let count = source
+            .and_then(|source| source.member.as_ref())
+            .map(|member| &member.of.count)
+            .filter(|count| !matches!(count, Value::Int(..)));
+        fault.resource = source.map(|source| source.id.to_string());
+        if mention.read.is_none_or(|read| read.is_sure) {
+            self.evaluator.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
+        }
+    }
+
+    pub(super) fn add(&self, mention: &Mention, rule: Rule, matches: Vec<usize>, links: &mut Links) {
+        self.add_as(mention, rule, matches, None, links);
+    }
+
+    /// `read_id` is the resource that is read, where that is not the one matched.
+    pub(super) fn add_as(
+        &self,
+        mention: &Mention,
+        rule: Rule,
+        matches: Vec<usize>,
+        read_id: Option<&ResourceId>,
+        links: &mut Links,
+    ) {
+        if self.evaluator.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
+            return;
+        }
+        let job = mention
+            .read
+            .filter(|read| read.has_api_version)
+            .map(|_| read_id.unwrap_or(&self.resources[matches[0]].id).text());
+        let function = mention.read.map(|read| read.function.clone());
+        let cause = Rc::new(Cause {
+            source: mention.source,
+            span: mention.span.clone(),
+            text: mention.text.clone(),
+            rule,
+            matches,
+            function,
+            job,
+        });
+        let is_sure = rule != Rule::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
+        links.edges.extend(cause.matches.iter().map(|&target| Edge {
+            target,
+            cause: cause.clone(),
+            through: None,
+            is_sure,
+        }));
+    }
+}

@@ -1,0 +1,214 @@
+//! Evaluates whole JSON trees, with their `copy` loops. A part that fails spoils only itself.
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::syntax::{Content, Member, Node};
+use base::value::{Hole, Kind, Members, Object, SharedStr, Text, Value};
+use base::wording::quoted;
+
+use super::{Binding, Evaluator, Frame};
+use crate::doubt::Doubt;
+use crate::expression::{Reading, reading};
+use crate::faults::Stage;
+use crate::structure::{MOST_RESOURCES, structure};
+use crate::{api_version, codes};
+
+/// What a member named `copy` means in a tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loops {
+    AreData,
+    Expand,
+    /// This is a loop's input. It may hold no loop, and Azure evaluates it twice.
+    Inside,
+}
+
+/// One entry of `"copy": [{ "name", "count", "input" }]`.
+#[derive(Clone)]
+pub struct PropertyLoop {
+    pub name: Node,
+    pub count: Node,
+    pub input: Node,
+}
+
+impl PropertyLoop {
+    /// None unless the member is a list of loops; any other `copy` is plain data.
+    #[inline]
+    pub fn all_in(member: &Member) -> Option<Vec<PropertyLoop>> {
+        let read = |entry: &Node| {
+            let part = |key: &str| entry.get(key).filter(|part| part.as_str() != Some("")).cloned();
+            Some(PropertyLoop {
+                name: part("name").filter(|name| name.leaf().is_some())?,
+                count: part("count")?,
+                input: part("input")?,
+            })
+        };
+        (member.key.eq_ignore_ascii_case("copy") && member.value.is_array())
+            .then(|| member.value.items().iter().map(read).collect())?
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn tree(&self, node: &Node, loops: Loops, frame: Frame) -> Value {
+        let value = self.deeper(node, || {
+            Ok(match &node.content {
+                Content::Leaf(_) if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
+                Content::Leaf(_) => self.leaf(node, frame)?,
+                Content::Array(items) => items.iter().map(|item| self.tree(item, loops, frame)).collect(),
+                Content::Object(members) => self.deeper(node, || Ok(self.object(members, loops, frame)))?,
+            })
+        });
+        self.settle(value, frame)
+    }
+
+    fn again(&self, value: Value, node: &Node, frame: Frame) -> Value {
+        fn has_brackets(value: &Value) -> bool {
+            match value {
+                Value::String(text) => !matches!(reading(text), Reading::Plain),
+                Value::Array(items) => items.iter().any(has_brackets),
+                Value::Object(object) => object.iter().any(|(_, member)| has_brackets(member)),
+                _ => false,
+            }
+        }
+        let is_affordable = self.session.budget.spend(value.measure().weight, &node.span).is_ok();
+        if is_affordable && has_brackets(&value) {
+            self.tree(&Node::of_value(&value, node), Loops::AreData, frame)
+        } else {
+            value
+        }
+    }
+
+    pub fn object(&self, written: &[Member], loops: Loops, frame: Frame) -> Value {
+        let is_plain = |member: &Member| !member.key.starts_with('[') && !member.key.eq_ignore_ascii_case("copy");
+        if !written.iter().all(is_plain) {
+            return self.object_with_computed_keys(written, loops, frame);
+        }
+        let evaluate = |member: &Member| (member.key.clone(), self.tree(&member.value, loops, frame));
+        Object::of_distinct(written.iter().map(evaluate).collect()).into()
+    }
+
+    /// Expressions and loops may give a key that is unknown, or one that is there already.
+    #[inline(never)]
+    fn object_with_computed_keys(&self, written: &[Member], loops: Loops, frame: Frame) -> Value {
+        let mut members = Members::default();
+        let mut rest = None;
+        let mut insert = |key: Option<Value>, written: &Node, value: Value, stage: Stage| {
+            let key: SharedStr = match key {
+                Some(Value::String(known)) => known,
+                Some(unknown) => {
+                    rest = Some(Rc::new(Hole::derived("{…}", &[unknown.clone(), value.clone()], Some(Kind::Object))));
+                    unknown.as_text().unwrap_or_default().spelled()
+                }
+                None => written.as_str().unwrap_or_default().into(),
+            };
+            // Among a resource's properties the later one silently wins.
+            if members.insert(key.clone(), value).is_some() && stage != Stage::Deploying {
+                let fault = structure(
+                    format!("an object gets two members {}", quoted(Text::from(&key))),
+                    &written.span,
+                    "this is the second",
+                );
+                self.report(fault, Frame { stage, ..frame });
+            }
+        };
+        for member in written {
+            match PropertyLoop::all_in(member).filter(|_| loops != Loops::AreData) {
+                Some(_) if loops == Loops::Inside => self.report_nested_loop(member, frame),
+                Some(all) => all.iter().for_each(|each| {
+                    let frame_for_name = frame.at_validation(Stage::Resources);
+                    let name = self.checked_loop_name(&each.name, frame_for_name);
+                    insert(name, &each.name, self.repeat_input(each, frame), frame_for_name.stage);
+                }),
+                None => {
+                    let key_node = member.key_node();
+                    let key = match reading(&member.key) {
+                        Reading::Plain => Some(Value::String(member.key.clone())),
+                        _ => self.typed(&key_node, Kind::String, &"a member's name", frame),
+                    };
+                    insert(key, &key_node, self.tree(&member.value, loops, frame), frame.stage);
+                }
+            }
+        }
+        Object::new(members).with_rest(rest).into()
+    }
+
+    pub(super) fn report_nested_loop(&self, member: &Member, frame: Frame) {
+        let fault = structure(
+            "a `copy` loop cannot stand in the input of another",
+            &member.key_span,
+            "build this inner list in a variable, or with `map`",
+        );
+        self.report(fault, frame.at_validation(Stage::Loops));
+    }
+
+    pub(super) fn repeat_input(&self, each: &PropertyLoop, frame: Frame) -> Value {
+        self.repeat(&self.loop_name(each, frame), &each.count, frame, |frame| {
+            self.tree(&each.input, Loops::Inside, frame)
+        })
+    }
+
+    /// A fault is reported, and gives None.
+    pub fn checked_loop_name(&self, node: &Node, frame: Frame) -> Option<Value> {
+        let name = self.typed(node, Kind::String, &"a loop's name", frame)?;
+        let text = name.as_text()?;
+        if text.is_empty() || text.known_parts().any(|part| part.contains('/')) {
+            let fault = structure(
+                "a loop's name cannot be empty or hold `/`",
+                &node.span,
+                format!("this is {}", quoted(&name)),
+            );
+            self.report(fault, frame);
+        }
+        Some(name)
+    }
+
+    pub(super) fn loop_name(&self, each: &PropertyLoop, frame: Frame) -> String {
+        let name = self.checked_loop_name(&each.name, frame.at_validation(Stage::Resources));
+        name.and_then(|name| name.as_text()).unwrap_or_default().spelled().to_string()
+    }
+
+    /// The array of what `input` gives for each index. With an unknown count it is tried once, and the array is unknown.
+    pub fn repeat(&self, name: &str, count: &Node, frame: Frame, mut input: impl FnMut(Frame) -> Value) -> Value {
+        let mut at = |index: &Value, doubt: &Doubt| {
+            let binding = Binding { name, value: index, outer: frame.loops };
+            self.with_large_frames(|| input(Frame { loops: Some(&binding), doubt, ..frame }))
+        };
+        match self.count(count, frame.at_validation(Stage::Resources)) {
+            None => Value::Failed("the loop's count has failed".into()),
+            Some(Value::Int(count, _)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
+            Some(unknown) => {
+                let item = self.tentatively(|| at(&unknown_index(&unknown), &frame.doubt.or(&Doubt::count(&unknown))));
+                let is_affordable = self.session.budget.spend(item.measure().weight, &count.span).is_ok();
+                Hole::call("copy", &[unknown, if is_affordable { item } else { Value::Null }], Some(Kind::Array)).into()
+            }
+        }
+    }
+
+    /// A loop's count: an integer within Azure's limits, or an unknown. A fault is reported, and gives None.
+    pub fn count(&self, node: &Node, frame: Frame) -> Option<Value> {
+        let count = self.typed(node, Kind::Int, &"a loop's `count`", frame)?;
+        let fault = match count.as_int() {
+            Some(0) => self.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
+            Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
+                let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
+                Some(Diagnostic::error(codes::INVALID_COPY_COUNT, message).with_label(
+                    &node.span,
+                    if number < 0 {
+                        "keep it from falling below 0 with `max(0, …)`"
+                    } else {
+                        "split the work across several loops or nested deployments"
+                    },
+                ))
+            }
+            _ => None,
+        };
+        let Some(fault) = fault else { return Some(count) };
+        self.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..fault }, frame);
+        None
+    }
+}
+
+/// The index of any one member. Loops over the same unknown count share it, so their members pair up.
+pub fn unknown_index(count: &Value) -> Value {
+    Hole::derived("i", std::slice::from_ref(count), Some(Kind::Int)).into()
+}

@@ -1,0 +1,172 @@
+//! The functions that a template declares.
+
+use std::ops::Range;
+
+use base::diagnostic::Diagnostic;
+use base::graph::Graph;
+use base::syntax::{Content, Member, Node};
+use base::value::{Hole, Object, SharedStr, Value, fold_case};
+use base::wording::{counted, quoted};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Evaluated, Evaluator, Failure, Frame, Loops, Place};
+use crate::codes;
+use crate::expression::{Call, is_expression};
+use crate::faults::{Faults, Stage};
+use crate::session::Session;
+use crate::structure::{Template, structure};
+use crate::types::Type;
+
+pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
+
+struct UserFunction {
+    name: String,
+    declaration: Member,
+    /// Its fault is reported already, and calling it might never end.
+    is_broken: bool,
+}
+
+impl UserFunctions {
+    pub fn declare(template: &Template, session: &Session, faults: &Faults) -> UserFunctions {
+        let mut functions = IndexMap::default();
+        for group in template.root.items_of("functions") {
+            let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
+            for member in group.get("members").map_or(&[][..], Node::members) {
+                let name = format!("{namespace}.{}", member.key);
+                functions
+                    .insert(fold_case(&name), UserFunction { name, declaration: member.clone(), is_broken: false });
+            }
+        }
+        let mut functions = UserFunctions(functions);
+        if !functions.0.is_empty() {
+            functions.check(session, faults);
+        }
+        functions
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.values().map(|function| function.name.as_str())
+    }
+
+    fn check(&mut self, session: &Session, faults: &Faults) {
+        let mut calls = Vec::new();
+        let mut broken = Vec::new();
+        for (caller, function) in self.0.values().enumerate() {
+            let Some(body) = function.body() else {
+                broken.push((caller, "has no `output` with a `value`".to_owned()));
+                continue;
+            };
+            for text in expressions(body) {
+                for call in session.parse(text).iter().flat_map(|expr| expr.calls()) {
+                    if call.function.is_some_and(|function| function.reads_resource()) {
+                        broken.push((caller, format!("calls {}, which a user function may not", quoted(&call.name))));
+                    }
+                    calls.extend(self.0.get_index_of(&fold_case(&call.name)).map(|callee| (caller, callee)));
+                }
+            }
+        }
+        let recursive = Graph::new(self.0.len(), calls).cycles().into_iter().flatten();
+        broken.extend(recursive.map(|index| (index, "calls itself, and Azure allows no recursion".to_owned())));
+        for (index, complaint) in broken {
+            let function = &mut self.0[index];
+            function.is_broken = true;
+            let message = format!("the function {} {complaint}", quoted(&function.name));
+            faults.add(Stage::Structure, structure(message, &function.declaration.key_span, "it is declared here"));
+        }
+    }
+}
+
+impl UserFunction {
+    fn body(&self) -> Option<&Node> {
+        let output = self.declaration.value.get("output")?;
+        let may_be_null = output.get("nullable").or(output.get("$ref")).is_some() || output.get("type").is_none();
+        if may_be_null { Some(&output.member("value")?.value) } else { output.get("value") }
+    }
+}
+
+fn expressions(node: &Node) -> Vec<&SharedStr> {
+    match &node.content {
+        Content::Leaf(Value::String(text)) if is_expression(text) => vec![text],
+        Content::Leaf(_) => Vec::new(),
+        Content::Array(items) => items.iter().flat_map(expressions).collect(),
+        Content::Object(members) => members.iter().flat_map(|member| expressions(&member.value)).collect(),
+    }
+}
+
+impl Evaluator<'_> {
+    /// Validation parses a function whether or not anything calls it.
+    pub fn check_function_syntax(&self) {
+        for body in self.user_functions.0.values().filter_map(UserFunction::body) {
+            self.check_syntax(body, Frame::new(body, Stage::Syntax));
+        }
+    }
+
+    /// None if there is no such function.
+    #[inline(never)]
+    pub(super) fn call_user_function(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Option<Evaluated> {
+        let arguments =
+            || call.arguments.iter().map(|argument| self.expr(argument, frame)).collect::<Result<Vec<_>, _>>();
+        let Some(function) = self.user_functions.0.get(&fold_case(&call.name)) else {
+            let may_be_elsewhere = self.template.is_fragment && call.name.contains('.');
+            return may_be_elsewhere.then(|| Ok(Hole::call(&call.name, &arguments()?, None).into()));
+        };
+        let (Some(body), Some(output), false) =
+            (function.body(), function.declaration.value.get("output"), function.is_broken)
+        else {
+            return Some(Err(Failure::Spoiled(format!("{} is not a valid function", quoted(&function.name)).into())));
+        };
+        let fault = |code, place: &Range<usize>, complaint: String| {
+            Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name)))
+                .with_label(&frame.node.span_within(place.clone()), "in this call")
+        };
+        let check = |value: &Value, declaration: &Node, place: &Range<usize>, what: String| -> Result<(), Failure> {
+            let mismatch = Type::of(declaration, self.template).check(value, &self.session.budget).err();
+            mismatch.map_or(Ok(()), |mismatch| {
+                Err(fault(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
+                    .with_label(&mismatch.rule, "this is the rule")
+                    .into())
+            })
+        };
+        Some(arguments().and_then(|values| {
+            let declared = function.declaration.value.items_of("parameters");
+            if declared.len() != values.len() {
+                return Err(fault(
+                    codes::INVALID_ARGUMENT,
+                    place,
+                    format!("takes {}, but gets {}", counted(declared.len(), "argument"), values.len()),
+                )
+                .into());
+            }
+            let names =
+                || declared.iter().map(|parameter| parameter.get("name").and_then(Node::as_str).unwrap_or_default());
+            for (index, name) in names().enumerate() {
+                check(
+                    &values[index],
+                    &declared[index],
+                    &call.arguments[index].place,
+                    format!("is given a value for {} that", quoted(name)),
+                )?;
+            }
+            let own = Object::of(names().zip(values));
+            let inner = Frame {
+                place: Place::Validating,
+                loops: None,
+                lambda_variables: None,
+                function_arguments: Some(&own),
+                ..frame
+            };
+            let result = match body.leaf() {
+                None => self.with_large_frames(|| self.tree(body, Loops::AreData, inner)),
+                Some(_) => self.with_large_frames(|| self.leaf(body, inner)).map_err(|failure| match failure {
+                    Failure::Fault(fault) if fault.labels.len() < 8 => {
+                        fault.with_label(&frame.node.span_within(place.clone()), "called from here").into()
+                    }
+                    other => other,
+                })?,
+            };
+            check(&result, output, place, "gives a value that".to_owned())?;
+            Ok(Type::of(output, self.template).narrow(result))
+        }))
+    }
+}

@@ -1,0 +1,57 @@
+//! Azure drops a resource whose condition is false if it cannot evaluate the resource's name, scope or the like.
+
+use std::cell::Cell;
+
+use base::diagnostic::{Code, Diagnostic};
+use base::value::Value;
+
+use crate::codes;
+use crate::doubt::Doubt;
+
+const EVALUATION_FAULTS: [Code; 6] = [
+    codes::UNKNOWN_FUNCTION,
+    codes::UNKNOWN_NAME,
+    codes::INVALID_ARGUMENT,
+    codes::TYPE_MISMATCH,
+    codes::FUNCTION_NOT_ALLOWED_HERE,
+    codes::TEMPLATE_FAILS,
+];
+
+/// Judges the faults in the top-level members of a resource whose condition is false or unknown.
+pub struct Dropping {
+    /// None if the condition is false.
+    doubt: Option<Doubt>,
+    is_existing: bool,
+    has_failed: Cell<bool>,
+}
+
+impl Dropping {
+    /// None if the condition is true.
+    pub fn under(condition: &Value, is_existing: bool) -> Option<Dropping> {
+        let doubt = (!condition.is_known()).then(|| Doubt::condition(condition));
+        (condition.as_bool() != Some(true)).then(|| Dropping { doubt, is_existing, has_failed: Cell::new(false) })
+    }
+
+    /// For a child that goes with the resource around it.
+    pub fn certain() -> Dropping {
+        Dropping { doubt: None, is_existing: false, has_failed: Cell::new(true) }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.get()
+    }
+
+    pub fn is_dropped(&self) -> bool {
+        self.doubt.is_none() && self.has_failed.get()
+    }
+
+    /// What is left to report of `fault`. Azure checks nothing more of a resource that it has dropped.
+    pub fn judge(&self, fault: Diagnostic) -> Option<Diagnostic> {
+        let drops = fault.is_error() && (self.is_existing || EVALUATION_FAULTS.contains(&fault.code));
+        if !drops && !self.has_failed.get() {
+            return Some(fault);
+        }
+        self.has_failed.set(true);
+        self.doubt.as_ref().map(|doubt| doubt.soften(fault))
+    }
+}

@@ -1,0 +1,225 @@
+//! Turns declarations into resources: loops, conditions, children, names, ids and all that validation evaluates.
+
+mod body;
+mod dropping;
+mod identity;
+mod loops;
+
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use base::syntax::Node;
+use base::value::{Hole, Kind, Text, Value};
+
+pub use self::dropping::Dropping;
+use crate::doubt::Doubt;
+use crate::evaluate::{Binding, Evaluator, Frame, Loops, Read, describe_kind};
+use crate::faults::Stage;
+use crate::model::{Dropped, LoopMember, Resource};
+use crate::resource_id::ResourceId;
+use crate::structure::{MOST_RESOURCES, is_existing, structure};
+use crate::{codes, nested};
+
+/// The budget's charge for one resource, which bounds loops of modules of loops.
+const RESOURCE_COST: usize = 8192;
+
+const NO_OPTIONAL_ENTRY: &str = "An entry cannot be left out by an expression. Name the resource anyway: Azure steps over one whose condition is false.";
+
+pub struct Expansion {
+    /// Azure's listing, and after it one skipped stand-in for each loop of no members.
+    pub resources: Vec<Resource>,
+    pub listed: usize,
+    /// For each resource, in the same order.
+    pub mentions: Vec<Mentions>,
+}
+
+/// The texts by which a resource names others.
+#[derive(Default)]
+pub struct Mentions {
+    pub depends_on: Vec<(Span, Text)>,
+    pub reads: Vec<Read>,
+}
+
+/// Runs `work` in the frame of a resource's own expressions.
+pub fn within<T>(resource: &Resource, stage: Stage, work: impl FnOnce(Frame) -> T) -> T {
+    let frame = Frame { doubt: &resource.doubt, resource: Some(&resource.id), ..Frame::new(&resource.node, stage) };
+    in_loop(resource.member.as_ref(), frame, work)
+}
+
+fn in_loop<T>(member: Option<&LoopMember>, frame: Frame, work: impl FnOnce(Frame) -> T) -> T {
+    let Some(member) = member else { return work(frame) };
+    let named = Binding { name: member.of.name.as_str().unwrap_or_default(), value: &member.index, outer: None };
+    work(Frame { loops: Some(&Binding { name: "", value: &member.index, outer: Some(&named) }), ..frame })
+}
+
+pub fn expand(evaluator: &Evaluator) -> Expansion {
+    let place = ResourceId::of_scope(&evaluator.request.scope);
+    let count = evaluator.template.resources.len().min(MOST_RESOURCES);
+    let mut expander =
+        Expander { evaluator, place, resources: Vec::with_capacity(count), mentions: Vec::with_capacity(count) };
+    let declarations = evaluator.template.resources.iter().filter(|declaration| declaration.node.is_object());
+    let (looped, plain): (Vec<_>, Vec<_>) =
+        declarations.partition(|declaration| declaration.node.get("copy").is_some_and(Node::is_object));
+    for declaration in plain {
+        expander.add(&declaration.node, declaration.symbol.as_deref().map(Text::from), None, None);
+    }
+    let empty: Vec<Resource> = looped.into_iter().filter_map(|declaration| expander.add_loop(declaration)).collect();
+    let Expander { mut resources, mut mentions, .. } = expander;
+    if let Some(first_extra) = resources.get(MOST_RESOURCES) {
+        let message =
+            format!("the template makes more than {MOST_RESOURCES} resources, which is all that Azure allows");
+        let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+            .with_label(first_extra.name_span(), "this is the first too many");
+        evaluator.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
+    }
+    let listed = resources.len();
+    resources.extend(empty);
+    mentions.resize_with(resources.len(), Mentions::default);
+    Expansion { resources, listed, mentions }
+}
+
+struct Expander<'a> {
+    evaluator: &'a Evaluator<'a>,
+    /// That of resources which name no other.
+    place: ResourceId,
+    resources: Vec<Resource>,
+    mentions: Vec<Mentions>,
+}
+
+impl Expander<'_> {
+    fn add(&mut self, node: &Node, symbol: Option<Text>, member: Option<LoopMember>, written_in: Option<usize>) {
+        let evaluator = self.evaluator;
+        if self.resources.len() > MOST_RESOURCES || evaluator.session.budget.spend(RESOURCE_COST, &node.span).is_err() {
+            return;
+        }
+        let doubt = member
+            .as_ref()
+            .filter(|member| !member.index.is_known())
+            .map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
+        let stage = if member.is_some() {
+            Stage::Mentions { resource: self.resources.len(), is_name: false }
+        } else {
+            Stage::Resources
+        };
+        let frame = Frame { doubt: &doubt, ..Frame::new(node, stage) };
+        let is_orphan = written_in.is_some_and(|parent| self.resources[parent].is_nameless());
+        let condition = match is_orphan {
+            true => Some(false.into()),
+            false => in_loop(member.as_ref(), frame, |frame| self.condition(node, frame)),
+        };
+        let dropping = match is_orphan {
+            true => Some(Dropping::certain()),
+            false => condition.as_ref().and_then(|condition| Dropping::under(condition, is_existing(node))),
+        };
+        let dropping = dropping.as_ref();
+        let condition = condition.unwrap_or_else(|| Hole::new("its condition", None, ()).into());
+        let (resource, has_name) = in_loop(member.as_ref(), Frame { dropping, ..frame }, |frame| {
+            self.identify(node, symbol.as_ref(), written_in, frame)
+        });
+        // Validation checks a resource whatever its condition is, so at first only the loop's doubt counts.
+        let mut resource = Resource { symbol, member, written_in, doubt, condition: condition.as_bool(), ..resource };
+        let (body, mentions) = within(&resource, stage, |frame| {
+            let frame = Frame { dropping, ..frame };
+            (self.body(&resource, frame), self.mentions(&resource, frame))
+        });
+        if !condition.is_known() {
+            resource.doubt = resource.doubt.or(&Doubt::condition(&condition));
+        }
+        let dropped = if has_name && !is_orphan { Dropped::Named } else { Dropped::Nameless };
+        resource.dropped = dropping.is_some_and(Dropping::is_dropped).then_some(dropped);
+        resource.body = body;
+        let (index, member) = (self.resources.len(), resource.member.clone());
+        self.resources.push(resource);
+        self.mentions.push(mentions);
+        for child in node.items_of("resources").iter().filter(|child| child.is_object()) {
+            self.add(child, None, member.clone(), Some(index));
+        }
+    }
+
+    /// None if it has failed.
+    fn condition(&self, node: &Node, frame: Frame) -> Option<Value> {
+        node.get("condition")
+            .map_or(Some(true.into()), |condition| self.evaluator.typed(condition, Kind::Bool, &"a `condition`", frame))
+    }
+
+    fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
+        let evaluator = self.evaluator;
+        let entries = resource.node.items_of("dependsOn").iter();
+        let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: false }, ..frame };
+        let depends_on = depends_on(entries, evaluator, frame);
+        let mut reads = Vec::new();
+        // A fault in `properties` drops nothing, but goes unseen in what is dropped already.
+        let frame = Frame { dropping: frame.dropping.filter(|dropping| dropping.has_failed()), ..frame };
+        match resource.node.get("properties") {
+            Some(properties) if resource.is_deployment() => {
+                nested::find_reads(resource, properties, evaluator, frame, &mut reads)
+            }
+            // Validation fills in the indexes of `properties` that are one expression, as it does in a loop's input.
+            Some(whole) if whole.leaf().is_some() && resource.member.is_none() => {
+                evaluator.find_reads(whole, Loops::Inside, frame, &mut reads)
+            }
+            Some(properties) => evaluator.find_reads(properties, Loops::Expand, frame, &mut reads),
+            None => {}
+        }
+        Mentions { depends_on, reads }
+    }
+}
+
+pub fn depends_on<'n>(
+    entries: impl Iterator<Item = &'n Node>,
+    evaluator: &Evaluator,
+    frame: Frame,
+) -> Vec<(Span, Text)> {
+    let evaluate = |entry: &Node| {
+        let value = evaluator.settle(evaluator.leaf(entry, frame), frame);
+        let advice = match value {
+            Value::Array(_) => {
+                Some("An entry names one resource. To wait for all members of a loop, write the loop's name.")
+            }
+            Value::Null => Some(NO_OPTIONAL_ENTRY),
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            evaluator
+                .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
+            return None;
+        }
+        let value = evaluator.of_kind(value, entry, Kind::String, &"a `dependsOn` entry", frame)?;
+        evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
+        if value.as_str() == Some("") {
+            evaluator.report(
+                structure("a `dependsOn` entry is empty", &entry.span, "this gives no text")
+                    .with_note(NO_OPTIONAL_ENTRY),
+                frame,
+            );
+            return None;
+        }
+        Some((entry.span.clone(), value.as_text()?))
+    };
+    entries
+        .filter(|entry| entry.leaf().is_some_and(|value| !matches!(value, Value::Null) && value.as_str() != Some("")))
+        .filter_map(evaluate)
+        .collect()
+}
+
+fn blank(node: &Node, id: ResourceId, resource_type: String, name: Text) -> Resource {
+    Resource {
+        node: node.clone(),
+        symbol: None,
+        id,
+        resource_type,
+        name,
+        is_name_assumed: false,
+        condition: None,
+        doubt: Doubt::NONE,
+        is_existing: false,
+        dropped: None,
+        member: None,
+        written_in: None,
+        target: None,
+        edges: Vec::new(),
+        has_hidden_edges: false,
+        missing_waits: Vec::new(),
+        body: Vec::new(),
+        nested: None,
+    }
+}

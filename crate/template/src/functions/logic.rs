@@ -1,0 +1,147 @@
+//! Truth values and comparisons.
+
+use std::cmp::Ordering;
+
+use base::value::{Hole, Kind, Value, total_weight};
+use base::wording::quoted;
+
+use super::Body::{Deep, Lazy, Shallow};
+use super::{ANY, Arguments, BOOL, Fault, Function, MANY, Outcome, Refusal, function};
+use crate::codes;
+use crate::dotnet::strings::compare_linguistically;
+use crate::evaluate::{Evaluated, Failure, Site};
+
+pub const FUNCTIONS: &[Function] = &[
+    function("if", (3, 3), ANY, Lazy(choose)),
+    function(
+        "equals",
+        (2, 2),
+        BOOL,
+        Deep(|arguments| arguments[0].equals(&arguments[1]).map(Value::from).ok_or(Refusal::Unknown)),
+    ),
+    function("not", (1, 1), BOOL, Shallow(|arguments| Ok((!arguments.bool(0)?).into()))),
+    function("and", (2, MANY), BOOL, Lazy(|site| short_circuit(site, false))),
+    function("or", (2, MANY), BOOL, Lazy(|site| short_circuit(site, true))),
+    function("true", (0, 0), BOOL, Shallow(|_| Ok(true.into()))),
+    function("false", (0, 0), BOOL, Shallow(|_| Ok(false.into()))),
+    function("null", (0, 0), ANY, Shallow(|_| Ok(Value::Null))),
+    function("bool", (1, 1), BOOL, Shallow(to_bool)),
+    function("coalesce", (1, MANY), ANY, Lazy(coalesce)),
+    function("less", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_lt().into()))),
+    function("lessOrEquals", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_le().into()))),
+    function("greater", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_gt().into()))),
+    function("greaterOrEquals", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_ge().into()))),
+    function("fail", (1, 1), ANY, Shallow(fail)),
+];
+
+/// The argument's value, and its truth if that is known.
+fn truth(site: &Site, index: usize) -> Result<(Value, Option<bool>), Failure> {
+    let value = site.argument(index)?;
+    match value.kind() {
+        None | Some(Kind::Bool) => Ok((value.clone(), value.as_bool())),
+        Some(kind) => {
+            let message = format!("{} needs a boolean, but gets {kind}", quoted(&site.call.name));
+            Err(site.fail(Fault::new(codes::TYPE_MISMATCH, message).at(index), Some(&value)))
+        }
+    }
+}
+
+fn choose(site: &Site) -> Evaluated {
+    let assumptions = site.evaluator.assumptions_read();
+    let (condition, truth) = truth(site, 0)?;
+    if let Some(truth) = truth {
+        let rests_on_assumption = site.evaluator.assumptions_read() > assumptions;
+        return match site.argument(if truth { 1 } else { 2 }) {
+            Err(Failure::Fault(fault)) if rests_on_assumption && fault.code == codes::TEMPLATE_FAILS => {
+                Ok(site.evaluator.excuse(*fault))
+            }
+            taken => taken,
+        };
+    }
+    // Either branch may be the one not taken, so only a fault in both is sure to strike.
+    let branches = [1, 2].map(|index| site.evaluator.tentatively(|| site.argument(index)));
+    let [yes, no] = match branches {
+        [Err(failure), Err(_)] => return Err(failure),
+        branches => branches.map(|branch| branch.unwrap_or_else(|_| Value::Failed("".into()))),
+    };
+    site.spend(yes.measure().weight + no.measure().weight)?;
+    let kind = yes.kind().filter(|_| yes.kind() == no.kind());
+    Ok(if yes.equals(&no) == Some(true) { yes } else { Hole::call("if", &[condition, yes, no], kind).into() })
+}
+
+/// `and` stops at the first false, `or` at the first true.
+fn short_circuit(site: &Site, decisive: bool) -> Evaluated {
+    let mut undecided = Vec::new();
+    for index in 0..site.call.arguments.len() {
+        match if undecided.is_empty() { truth(site, index) } else { site.evaluator.tentatively(|| truth(site, index)) }
+        {
+            Ok((_, Some(truth))) if truth == decisive => return Ok(decisive.into()),
+            Ok((_, Some(_))) => {}
+            Ok((unknown, None)) => undecided.push(unknown),
+            Err(failure) if undecided.is_empty() => return Err(failure),
+            Err(_) => break,
+        }
+    }
+    Ok(match undecided.as_slice() {
+        [] => (!decisive).into(),
+        [Value::Unknown(only)] => only.of_kind(Kind::Bool).into(),
+        _ => Hole::call(if decisive { "or" } else { "and" }, &undecided, BOOL).into(),
+    })
+}
+
+fn to_bool(arguments: &Arguments) -> Outcome {
+    match &arguments[0] {
+        value if value.kind() == BOOL => Ok(value.clone()),
+        Value::Int(number, _) => Ok((*number != 0).into()),
+        Value::Float(number, _) => Ok((*number != 0.0).into()),
+        Value::String(text) => {
+            let truth = text.trim().to_ascii_lowercase().parse::<bool>();
+            truth.map(Value::from).map_err(|_| arguments.invalid(0, "reads only the texts `true` and `false`"))
+        }
+        _ => Err(arguments.needs(0, &[Kind::String, Kind::Int, Kind::Float])),
+    }
+}
+
+/// Stops at the first value that is not null.
+fn coalesce(site: &Site) -> Evaluated {
+    let mut candidates = Vec::new();
+    for index in 0..site.call.arguments.len() {
+        let value = match candidates.is_empty() {
+            true => site.argument(index)?,
+            // An unknown before this may not be null, and then this is never evaluated.
+            false => site.evaluator.tentatively(|| site.argument(index)).unwrap_or_else(|_| Value::Failed("".into())),
+        };
+        match value.kind() {
+            Some(Kind::Null) => {}
+            Some(_) if candidates.is_empty() => return Ok(value),
+            _ => {
+                let is_last = !matches!(&value, Value::Unknown(hole) if hole.kind.is_none());
+                candidates.push(value);
+                if is_last {
+                    break;
+                }
+            }
+        }
+    }
+    site.spend(total_weight(&candidates))?;
+    Ok(if candidates.is_empty() { Value::Null } else { Hole::call("coalesce", &candidates, ANY).into() })
+}
+
+fn compare(arguments: &Arguments) -> Outcome<Ordering> {
+    const NUMBERS: &[Kind] = &[Kind::Int, Kind::Float];
+    let order = match (&arguments[0], &arguments[1]) {
+        (Value::Int(left, _), Value::Int(right, _)) => Some(left.cmp(right)),
+        (Value::String(left), Value::String(right)) => compare_linguistically(left, right),
+        (left, right) => match (super::numbers::as_float(left), super::numbers::as_float(right), left.kind()) {
+            (Some(left), Some(right), _) => left.partial_cmp(&right),
+            (.., Some(Kind::String)) => return Err(arguments.needs(1, &[Kind::String])),
+            (.., Some(Kind::Int | Kind::Float)) => return Err(arguments.needs(1, NUMBERS)),
+            _ => return Err(arguments.needs(0, &[Kind::Int, Kind::String])),
+        },
+    };
+    order.ok_or(Refusal::Unknown)
+}
+
+fn fail(arguments: &Arguments) -> Outcome {
+    Err(Fault::new(codes::TEMPLATE_FAILS, format!("the template stops itself: {}", quoted(arguments.text(0)?))).into())
+}

@@ -1,0 +1,112 @@
+//! The built-in functions. Each file holds one family and its table.
+//!
+//! A function sees values, never spans. It asks [`Arguments`] for what it needs, and if that is unknown the whole
+//! call becomes a hole, so only the functions that can do better deal with unknowns at all.
+
+mod arguments;
+mod cidr;
+mod collections;
+mod dates;
+mod encoding;
+mod format;
+mod hashes;
+mod ids;
+mod lambdas;
+mod logic;
+mod merging;
+mod numbers;
+pub mod runtime;
+mod strings;
+mod symbols;
+mod target;
+
+use base::value::{Kind, Value};
+
+use crate::evaluate::{Evaluated, Site};
+pub use arguments::{Arguments, Fault, Outcome, Refusal};
+pub use collections::member;
+pub use target::unlisted_member;
+
+pub struct Function {
+    pub name: &'static str,
+    pub least_arguments: usize,
+    pub most_arguments: usize,
+    /// The type of the result, where the arguments cannot change it.
+    pub returns: Option<Kind>,
+    pub body: Body,
+    /// It only moves, picks or counts the members of collections, so a secure member makes no other one secure.
+    pub keeps_members: bool,
+}
+
+pub enum Body {
+    /// Walks or copies its arguments, so it costs their size.
+    Deep(fn(&Arguments) -> Outcome),
+    /// Goes through the members of collections but not into them, so it costs their number.
+    Wide(fn(&Arguments) -> Outcome),
+    /// Costs the same however large its collections are.
+    Shallow(fn(&Arguments) -> Outcome),
+    /// Decides itself which arguments to evaluate.
+    Lazy(fn(&Site) -> Evaluated),
+}
+
+const MANY: usize = usize::MAX;
+const ANY: Option<Kind> = None;
+const ARRAY: Option<Kind> = Some(Kind::Array);
+const BOOL: Option<Kind> = Some(Kind::Bool);
+const INT: Option<Kind> = Some(Kind::Int);
+const OBJECT: Option<Kind> = Some(Kind::Object);
+const STRING: Option<Kind> = Some(Kind::String);
+
+const fn function(name: &'static str, arity: (usize, usize), returns: Option<Kind>, body: Body) -> Function {
+    Function { name, least_arguments: arity.0, most_arguments: arity.1, returns, body, keeps_members: false }
+}
+
+/// The most used families come first.
+static FAMILIES: [&[Function]; 15] = [
+    symbols::FUNCTIONS,
+    format::FUNCTIONS,
+    ids::FUNCTIONS,
+    target::FUNCTIONS,
+    logic::FUNCTIONS,
+    runtime::FUNCTIONS,
+    collections::FUNCTIONS,
+    strings::FUNCTIONS,
+    hashes::FUNCTIONS,
+    numbers::FUNCTIONS,
+    encoding::FUNCTIONS,
+    merging::FUNCTIONS,
+    lambdas::FUNCTIONS,
+    dates::FUNCTIONS,
+    cidr::FUNCTIONS,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().flat_map(|family| family.iter())
+}
+
+/// In any letter case. Every name that starts with `list` is an action on a resource.
+pub fn find(name: &str) -> Option<&'static Function> {
+    let is_action = name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("list")) && !name.contains('.');
+    let name = if is_action { "list" } else { name };
+    all().find(|function| function.name.eq_ignore_ascii_case(name))
+}
+
+/// What going through a value's members costs.
+pub fn breadth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 32 * items.len(),
+        Value::Object(object) => 128 * object.members().len(),
+        _ => value.measure().weight,
+    }
+}
+
+impl Function {
+    const fn keeping_members(self) -> Function {
+        Function { keeps_members: true, ..self }
+    }
+
+    /// Calls to these make a resource wait for the one that they read.
+    pub fn reads_resource(&self) -> bool {
+        matches!(self.name, "reference" | "references" | "list")
+    }
+}

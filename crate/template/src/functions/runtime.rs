@@ -1,0 +1,89 @@
+//! Functions whose results only Azure knows.
+
+use base::value::{Hole, Text, Value};
+use base::wording::quoted;
+
+use super::Body::{Deep, Shallow};
+use super::{ANY, ARRAY, Arguments, Fault, Function, MANY, OBJECT, Outcome, Refusal, STRING, function};
+use crate::codes;
+use crate::evaluate::{Place, Runtime};
+use crate::resource_id::Target;
+
+pub const FUNCTIONS: &[Function] = &[
+    function("reference", (1, 3), ANY, Deep(reference)).keeping_members(),
+    function("list", (2, 3), ANY, Deep(list)),
+    function("references", (1, 2), ARRAY, Deep(|arguments| read(arguments).and(Err(Refusal::Unknown)))),
+    function("resourceInfo", (1, 1), OBJECT, Deep(resource_info)),
+    function("providers", (1, 2), ANY, UNKNOWN),
+    function("pickZones", (3, 5), ARRAY, UNKNOWN),
+    function("toLogicalZone", (3, 3), STRING, UNKNOWN),
+    function("toPhysicalZone", (3, 3), STRING, UNKNOWN),
+    function("toLogicalZones", (3, 3), ARRAY, UNKNOWN),
+    function("toPhysicalZones", (3, 3), ARRAY, UNKNOWN),
+    function("self", (0, MANY), ANY, UNKNOWN),
+    function("target", (0, 1), ANY, Shallow(own_state)),
+    function("roleDefinitions", (1, 1), OBJECT, UNKNOWN),
+    function("externalInputs", (1, 1), ANY, UNKNOWN),
+    function("extensions", (1, 1), OBJECT, UNKNOWN),
+];
+
+const UNKNOWN: super::Body = Shallow(|_| Err(Refusal::Unknown));
+
+/// The resource that a `reference`, `references` or `list*` call names, once its arguments are checked.
+pub fn target(arguments: &Arguments) -> Outcome<Text> {
+    let strings = if arguments.site.call.is("list") { 2 } else { arguments.len() };
+    for index in 0..strings {
+        if arguments.text(index)?.is_empty() {
+            return Err(arguments.invalid(index, "cannot use an empty string"));
+        }
+    }
+    arguments.text(0)
+}
+
+fn runtime<'a>(arguments: &Arguments<'a>) -> Outcome<&'a dyn Runtime> {
+    match arguments.site.frame.place {
+        Place::Deploying(runtime) => Ok(runtime),
+        _ => Err(arguments.site.not_allowed(
+            "reads a deployed resource, so it only works in `properties` and outputs, and not in another such call",
+"Azure needs this value before it deploys anything; build it with `resourceId()`, or pass the result to a nested deployment as a parameter",
+        )),
+    }
+}
+
+fn read<'a>(arguments: &Arguments<'a>) -> Outcome<(&'a dyn Runtime, Text)> {
+    let (runtime, target) = (runtime(arguments)?, target(arguments)?);
+    if target.is_known() && matches!(Target::parse(&target), Target::Malformed) {
+        return Err(Fault::new(codes::MALFORMED_RESOURCE_ID, format!("{} is not a resource id", quoted(target))).into());
+    }
+    Ok((runtime, target))
+}
+
+/// Named by the resource's own name, however the call spells it.
+fn state(function: &str, target: &Text, details: &[Value]) -> Hole {
+    let name = target.segments().pop().unwrap_or_default();
+    Hole::derived(&format!("{function}({name})"), &[&[target.clone().into()], details].concat(), None)
+}
+
+fn reference(arguments: &Arguments) -> Outcome {
+    let (runtime, target) = read(arguments)?;
+    let is_full = arguments.values.get(2).and_then(Value::as_text).is_some_and(|mode| mode.is("full"));
+    let state = state("reference", &target, &[is_full.into()]);
+    Ok(runtime.known_state(&target, is_full, &state).unwrap_or_else(|| state.into()))
+}
+
+fn list(arguments: &Arguments) -> Outcome {
+    Ok(state(&arguments.site.call.name, &read(arguments)?.1, &arguments.values[2..]).into())
+}
+
+/// The resource in which the call stands, as it is before this deployment; nothing if it is new.
+fn own_state(arguments: &Arguments) -> Outcome {
+    let resource = arguments.site.frame.resource.map_or_else(Text::default, |id| id.text());
+    Ok(state("target", &resource, arguments.values).into())
+}
+
+fn resource_info(arguments: &Arguments) -> Outcome {
+    let Place::Deploying(runtime) = arguments.site.frame.place else {
+        return Err(arguments.site.complaint("only works in `properties` and outputs").into());
+    };
+    runtime.info(arguments.str(0)?).ok_or_else(|| arguments.invalid(0, "finds no resource with this symbolic name"))
+}

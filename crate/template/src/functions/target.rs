@@ -1,0 +1,158 @@
+//! Functions that tell where and how the template is deployed.
+
+use std::rc::Rc;
+
+use base::source::Source;
+use base::syntax::json;
+use base::value::{Hole, Kind, Object, Value};
+
+use super::Body::Shallow;
+use super::{Arguments, Function, OBJECT, Outcome, Refusal, function};
+use crate::request::Supplied;
+use crate::scope::Scope;
+
+pub const FUNCTIONS: &[Function] = &[
+    function("resourceGroup", (0, 0), OBJECT, Shallow(resource_group)),
+    function("subscription", (0, 0), OBJECT, Shallow(subscription)),
+    function("deployment", (0, 0), OBJECT, Shallow(deployment)),
+    function("environment", (0, 0), OBJECT, Shallow(|_| Ok(public_cloud()))),
+    function("tenant", (0, 0), OBJECT, Shallow(tenant)),
+    function("managementGroup", (0, 0), OBJECT, Shallow(management_group)),
+    function("deployer", (0, 0), OBJECT, Shallow(deployer)),
+];
+
+const GROUP_TYPE: &str = "Microsoft.Resources/resourceGroups";
+const DISPLAY_NAME: &str = "Playground";
+
+fn unknown(text: &str, kind: Kind) -> Value {
+    Hole::new(text, Some(kind), ()).into()
+}
+
+fn resource_group(arguments: &Arguments) -> Outcome {
+    let (scope, context) = (arguments.site.scope(), arguments.site.context());
+    let Scope::Group { name, .. } = scope else {
+        return Err(arguments.site.not_allowed(&format!("does not exist in a deployment to a {}", scope.level()), "move this into a nested deployment with a `resourceGroup` and inner scope, or pass the value as a parameter"));
+    };
+    // A whole request goes to the assumed group, which has no tags. A real group may have any.
+    let tags = match context.is_strict {
+        true => Value::object([]),
+        false => Hole::new("resourceGroup().tags", Some(Kind::Object), name.key()).into(),
+    };
+    Ok(Value::object([
+        ("id", scope.id().into()),
+        ("name", name.clone().into()),
+        ("type", GROUP_TYPE.into()),
+        ("location", context.location.as_str().into()),
+        ("tags", tags),
+        ("properties", Value::object([("provisioningState", "Succeeded".into())])),
+    ]))
+}
+
+/// Only a group that another resource manages has `managedBy`, so it is not listed, and is unknown where it is read.
+pub fn unlisted_member(container: &Value, key: &Value) -> Option<Value> {
+    let is_manager = key.as_str()?.eq_ignore_ascii_case("managedBy") && container.get("type")?.as_str()? == GROUP_TYPE;
+    let id = container.get("id").filter(|_| is_manager)?;
+    Some(Hole::derived("resourceGroup().managedBy", std::slice::from_ref(id), Some(Kind::String)).into())
+}
+
+fn subscription(arguments: &Arguments) -> Outcome {
+    let scope = arguments.site.scope();
+    let Some(id) = scope.subscription() else {
+        return Err(arguments.site.complaint(&format!("does not exist in a deployment to a {}", scope.level())).into());
+    };
+    Ok(Value::object([
+        ("id", Scope::Subscription(id.clone()).id().into()),
+        ("subscriptionId", id.clone().into()),
+        ("tenantId", tenant_id(arguments)),
+        ("displayName", DISPLAY_NAME.into()),
+    ]))
+}
+
+fn tenant_id(arguments: &Arguments) -> Value {
+    arguments.site.context().tenant_id.as_str().into()
+}
+
+fn tenant(arguments: &Arguments) -> Outcome {
+    Ok(Value::object([
+        ("countryCode", "US".into()),
+        ("displayName", DISPLAY_NAME.into()),
+        ("id", format!("/tenants/{}", arguments.site.context().tenant_id).into()),
+        ("tenantId", tenant_id(arguments)),
+    ]))
+}
+
+fn management_group(arguments: &Arguments) -> Outcome {
+    let scope @ Scope::ManagementGroup(name) = arguments.site.scope() else {
+        let is_fragment = arguments.site.evaluator.template.is_fragment;
+        return Err(if is_fragment {
+            Refusal::Unknown
+        } else {
+            arguments.site.not_allowed(
+                "only exists in a deployment to a management group",
+                "use the `$schema` of that scope, or pass the group as a parameter",
+            )
+        });
+    };
+    let rest = (!arguments.site.context().is_strict)
+        .then(|| Rc::new(Hole::new("managementGroup().properties", None, name.key())));
+    let properties =
+        Object::of([("displayName", DISPLAY_NAME.into()), ("tenantId", tenant_id(arguments))]).with_rest(rest);
+    Ok(Value::object([
+        ("id", scope.id().into()),
+        ("name", name.clone().into()),
+        ("type", "Microsoft.Management/managementGroups".into()),
+        ("properties", properties.into()),
+    ]))
+}
+
+fn deployer(arguments: &Arguments) -> Outcome {
+    Ok(Value::object([
+        ("objectId", unknown("deployer().objectId", Kind::String)),
+        ("tenantId", tenant_id(arguments)),
+        ("userPrincipalName", unknown("deployer().userPrincipalName", Kind::String)),
+    ]))
+}
+
+fn deployment(arguments: &Arguments) -> Outcome {
+    let evaluator = arguments.site.evaluator;
+    let (request, template) = (evaluator.request, evaluator.template);
+    let secured = |given: &Supplied| match template.root.get("parameters").and_then(|all| all.get(&given.name)) {
+        Some(declaration) => evaluator.secured(&given.name, declaration, &given.value, &declaration.span),
+        None => evaluator.session.securing(&template.root.span).whole(&given.value),
+    };
+    let mut properties = match template.is_symbolic {
+        true => {
+            let kept = ["contentVersion", "metadata"].into_iter();
+            vec![("template", Value::object(kept.filter_map(|key| Some((key, template.root.get(key)?.to_value())))))]
+        }
+        false => vec![
+            ("template", template.as_shown().clone()),
+            (
+                "parameters",
+                Value::object(
+                    request.parameters.iter().map(|given| (&*given.name, Value::object([("value", secured(given))]))),
+                ),
+            ),
+            ("mode", "Incremental".into()),
+            ("provisioningState", "Accepted".into()),
+        ],
+    };
+    properties.extend(request.template_link.clone().map(|link| ("templateLink", link)));
+    // Unless this is a whole request, it is open whether the template is sent by a link.
+    let is_open = request.template_link.is_none() && !arguments.site.context().is_strict;
+    let rest = is_open.then(|| Rc::new(Hole::new("deployment().properties", None, ())));
+    let location = request
+        .location
+        .clone()
+        .or_else(|| template.is_fragment.then(|| unknown("deployment().location", Kind::String)))
+        .map(|location| ("location", location));
+    let properties = ("properties", Object::of(properties).with_rest(rest).into());
+    Ok(Value::object([("name", request.name.clone().into())].into_iter().chain(location).chain([properties])))
+}
+
+fn public_cloud() -> Value {
+    thread_local! {
+        static ENDPOINTS: Value = json::parse(&Source::open("", include_str!("public_cloud.json"))).root.to_value();
+    }
+    ENDPOINTS.with(Value::clone)
+}

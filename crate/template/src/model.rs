@@ -1,0 +1,223 @@
+//! What the rehearsal of one deployment yields.
+
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use base::syntax::Node;
+use base::value::{SharedStr, Text, Value};
+
+use crate::doubt::Doubt;
+use crate::request::Supplied;
+use crate::resource_id::ResourceId;
+use crate::scope::Scope;
+
+pub struct Deployment {
+    /// The template.
+    pub span: Span,
+    pub api_version: Option<String>,
+    /// Whether it passes validation; None if that cannot be told.
+    pub ok: Option<bool>,
+    /// The one fault that Azure would report.
+    pub error: Option<Diagnostic>,
+    /// In the order of Azure's listing.
+    pub resources: Vec<Resource>,
+    /// Loops of no members, each as the resource that it would have made.
+    pub empty_loops: Vec<Resource>,
+    pub waves: Vec<Vec<usize>>,
+    /// Each set of resources that wait for each other.
+    pub cycles: Vec<Vec<usize>>,
+    pub parameters: Value,
+    pub variables: Value,
+    pub outputs: Value,
+    /// None if the template cannot be read.
+    pub authoring: Option<Rc<Authoring>>,
+}
+
+/// What a fix must know to write an expression that works in a template.
+pub struct Authoring {
+    pub root: Node,
+    pub scope: Scope,
+    pub is_symbolic: bool,
+    /// Its expressions run in the parent, with the parent's variables and scope.
+    pub is_pre_evaluated: bool,
+    pub supplied: Vec<Supplied>,
+    pub parameters: Value,
+    pub variables: Value,
+}
+
+pub struct Resource {
+    /// Its declaration; the members of a loop share one.
+    pub node: Node,
+    /// Under languageVersion 2.0; `name[2]` in a loop.
+    pub symbol: Option<Text>,
+    pub id: ResourceId,
+    pub resource_type: String,
+    pub name: Text,
+    /// Whether the name was worked out from the assumed resource group or subscription.
+    pub is_name_assumed: bool,
+    /// None if unknown. An `existing` resource that nothing reads is false.
+    pub condition: Option<bool>,
+    pub doubt: Doubt,
+    pub is_existing: bool,
+    pub dropped: Option<Dropped>,
+    pub member: Option<LoopMember>,
+    /// The resource inside which this one is written.
+    pub written_in: Option<usize>,
+    /// For a nested deployment, where its contents go.
+    pub target: Option<Scope>,
+    /// What it waits for, with skipped resources stepped over.
+    pub edges: Vec<Edge>,
+    /// Whether it may wait for more than its edges show.
+    pub has_hidden_edges: bool,
+    /// What it should wait for, and does not.
+    pub missing_waits: Vec<MissingWait>,
+    /// Evaluated: `apiVersion`, `location` and so on, and last `properties`.
+    pub body: Vec<(&'static str, Value)>,
+    pub nested: Option<Deployment>,
+}
+
+/// A skipped resource that Azure could not evaluate. It can still be named, and nothing of it is checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dropped {
+    Named,
+    /// Only its symbol or its loop's name leads to it.
+    Nameless,
+}
+
+#[derive(Clone)]
+pub struct LoopMember {
+    pub of: Rc<Loop>,
+    /// Unknown if the count is; the loop then has this one member.
+    pub index: Value,
+}
+
+pub struct Loop {
+    pub name: Text,
+    pub symbol: Option<SharedStr>,
+    pub count: Value,
+    /// Set for a serial loop.
+    pub batch_size: Option<usize>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Edge {
+    pub target: usize,
+    pub cause: Rc<Cause>,
+    /// The skipped resource, if any, whose dependency this is.
+    pub through: Option<Rc<Cause>>,
+    /// False if the edge hangs on an unknown.
+    pub is_sure: bool,
+}
+
+pub struct MissingWait {
+    pub target: usize,
+    /// The text that needs the target.
+    pub span: Span,
+    pub reason: String,
+}
+
+/// The text that made an edge, and the rule by which it matched.
+pub struct Cause {
+    /// The resource in which the text stands; None for an output.
+    pub source: Option<usize>,
+    pub span: Span,
+    /// What the text evaluates to.
+    pub text: Text,
+    pub rule: Rule,
+    /// Every resource that the text matched, empty loops too.
+    pub matches: Vec<usize>,
+    /// For `reference()` and `list*()`: the function's name.
+    pub function: Option<SharedStr>,
+    /// Azure runs a read with an api-version as a job of its own, under this id.
+    pub job: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    Name,
+    Id,
+    Loop,
+    Symbol,
+    SerialBatch,
+    /// The text names an undeclared child of the target.
+    Ancestor,
+    /// Unknowns hide the match, and nothing else could be meant.
+    OnlyCandidate,
+}
+
+impl Deployment {
+    /// One whose template cannot be read: `error` says why, unless the template is merely unknown.
+    pub fn unread(span: &Span, api_version: Option<String>, error: Option<Diagnostic>) -> Deployment {
+        Deployment {
+            span: span.clone(),
+            api_version,
+            ok: error.as_ref().map(|_| false),
+            error,
+            resources: Vec::new(),
+            empty_loops: Vec::new(),
+            waves: Vec::new(),
+            cycles: Vec::new(),
+            parameters: Value::object([]),
+            variables: Value::object([]),
+            outputs: Value::object([]),
+            authoring: None,
+        }
+    }
+
+    /// For the positions in a `Cause`, where the empty loops count on from the listing.
+    pub fn resource_at(&self, position: usize) -> &Resource {
+        self.resources.get(position).unwrap_or_else(|| &self.empty_loops[position - self.resources.len()])
+    }
+}
+
+pub fn is_deployment_type(resource_type: &str) -> bool {
+    resource_type.eq_ignore_ascii_case("Microsoft.Resources/deployments")
+}
+
+impl Edge {
+    /// The read job, if any, that stands between the two resources.
+    pub fn job(&self) -> Option<&Text> {
+        self.through.as_ref().unwrap_or(&self.cause).job.as_ref()
+    }
+}
+
+impl Resource {
+    pub fn is_skipped(&self) -> bool {
+        self.condition == Some(false)
+    }
+
+    pub fn is_nameless(&self) -> bool {
+        self.dropped == Some(Dropped::Nameless)
+    }
+
+    pub fn is_empty_loop(&self) -> bool {
+        self.member.as_ref().is_some_and(|member| member.of.count.as_int() == Some(0))
+    }
+
+    pub fn is_deployment(&self) -> bool {
+        is_deployment_type(&self.resource_type) && !self.is_existing
+    }
+
+    pub fn short_name(&self) -> &Text {
+        self.id.path.last().unwrap_or(&self.name)
+    }
+
+    /// The last segment of its type.
+    pub fn short_type(&self) -> &str {
+        self.resource_type.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn name_span(&self) -> &Span {
+        &self.node.get("name").unwrap_or(&self.node).span
+    }
+
+    pub fn body_member(&self, key: &str) -> Option<&Value> {
+        self.body.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+    }
+
+    pub fn body_value(&self) -> Value {
+        Value::object(self.body.iter().cloned())
+    }
+}

@@ -1,0 +1,80 @@
+//! How messages speak of resources and edges.
+
+use base::wording::{listed, quoted};
+
+use crate::model::{Edge, Resource, Rule};
+
+/// Where the type's last segment is not what people call it.
+const COMMON_NAMES: [(&str, &str); 3] = [
+    ("Microsoft.Web/serverfarms", "App Service plan"),
+    ("Microsoft.Insights/components", "Application Insights component"),
+    ("Microsoft.CognitiveServices/accounts/deployments", "model deployment"),
+];
+
+/// The last segment of a type as a singular noun: `publicIPAddresses` gives "public IP address".
+pub fn noun(resource_type: &str) -> String {
+    if let Some((_, common)) = COMMON_NAMES.iter().find(|(own, _)| own.eq_ignore_ascii_case(resource_type)) {
+        return (*common).to_owned();
+    }
+    let segment = resource_type.rsplit('/').next().unwrap_or_default();
+    let letters: Vec<char> = segment.chars().filter(|letter| letter.is_alphanumeric()).take(64).collect();
+    let is_upper = |index: usize| letters.get(index).is_some_and(|letter| letter.is_uppercase());
+    let mut words = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let starts_word = is_upper(index) && letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        if index > 0 && is_upper(index) && (starts_word || !is_upper(index - 1)) {
+            words.push(' ');
+        }
+        words.push(if starts_word { letter.to_ascii_lowercase() } else { letter });
+    }
+    let endings = [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ss", "ss"), ("is", "is"), ("us", "us"), ("s", "")];
+    let singular =
+        endings.iter().find_map(|(plural, singular)| Some(format!("{}{singular}", words.strip_suffix(plural)?)));
+    singular.or(Some(words)).filter(|noun| !noun.is_empty()).unwrap_or_else(|| "resource".to_owned())
+}
+
+/// "the subnet `front`"
+pub fn titled(resource: &Resource) -> String {
+    format!("the {} {}", noun(&resource.resource_type), quoted(resource.short_name()))
+}
+
+/// "both the identity `a` and the service `a`"
+pub fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Resource) -> String {
+    format!(
+        "{}{}",
+        if indexes.len() == 2 { "both " } else { "" },
+        listed(indexes.iter().map(|&index| titled(resource_at(index))))
+    )
+}
+
+/// Why the edge exists, said of the text that made it.
+pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource) -> String {
+    let cause = &edge.cause;
+    let matched = all_titled(&cause.matches, &resource_at);
+    let reason = match (cause.rule, &cause.function) {
+        (Rule::SerialBatch, _) => "in a serial loop, each batch waits for the one before".to_owned(),
+        (Rule::Loop, _) => format!("this names the loop {}, so all its members", quoted(&cause.text)),
+        (Rule::OnlyCandidate, _) => format!("this is {}, which can only mean {matched}", quoted(&cause.text)),
+        (Rule::Ancestor, _) => format!("this reads an undeclared child of {matched}, which counts as reading that"),
+        (_, Some(function)) => format!("{} reads {matched}, and that implies a wait", quoted(function)),
+        (Rule::Name, None) => format!("the bare name {} matches {matched}", quoted(&cause.text)),
+        (Rule::Id, None) => format!("this is the id of {matched}"),
+        (Rule::Symbol, None) => format!("this is the symbolic name of {matched}"),
+    };
+    match &edge.through {
+        Some(_) => {
+            format!("{reason}; that is skipped, so its own wait for {} is taken over", titled(resource_at(edge.target)))
+        }
+        None => reason,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn types_read_as_nouns() {
+        let nouns = ["A.B/publicIPAddresses", "A.B/userAssignedIdentities", "A.B/c/databases", "A.B/redis", ""]
+            .map(super::noun);
+        assert_eq!(nouns, ["public IP address", "user assigned identity", "database", "redis", "resource"]);
+    }
+}

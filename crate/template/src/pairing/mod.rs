@@ -1,0 +1,100 @@
+//! Which parameter file goes with which template.
+
+mod ranking;
+
+use base::codes;
+use base::diagnostic::{Diagnostic, Fix};
+use base::path::Path;
+use base::source::Span;
+use base::syntax::Node;
+use base::value::Value;
+use base::wording::quoted;
+use base::workspace::Options;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::ranking::{Claim, Ranking, Signature};
+use crate::{Inputs, TemplateFile};
+
+pub struct Pairing<'a> {
+    inputs: &'a Inputs,
+    chosen: Option<&'a Node>,
+    /// For each template, the parameter files that may serve it.
+    candidates: FxHashMap<&'a Span, Vec<&'a Node>>,
+}
+
+pub fn is_required(declaration: &Node) -> bool {
+    let is_nullable = declaration.get("nullable").and_then(Node::leaf).and_then(Value::as_bool) == Some(true);
+    declaration.get("defaultValue").is_none() && !is_nullable
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(inputs: &'a Inputs, options: &Options) -> Self {
+        let name = options.parameter_file.as_deref();
+        let chosen = inputs.parameter_files.iter().find(|file| Some(file.span.file_name()) == name);
+        Pairing { inputs, chosen, candidates: candidates(inputs, chosen) }
+    }
+
+    fn candidates_for(&self, template: &TemplateFile) -> &[&'a Node] {
+        self.candidates.get(&template.root.span).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_served_by_chosen(&self, template: &TemplateFile) -> bool {
+        self.chosen.is_some_and(|chosen| self.candidates_for(template).iter().any(|file| file.span == chosen.span))
+    }
+
+    /// The chosen one; else `main.parameters.json` for `main.json`; else the first.
+    pub fn parameters_for(&self, template: &TemplateFile) -> Option<&'a Node> {
+        match self.candidates_for(template) {
+            _ if self.is_served_by_chosen(template) => self.chosen,
+            several @ [_, _, ..] => {
+                let plain = format!("{}.parameters", Path::new(template.root.span.file_name()).stem());
+                several
+                    .iter()
+                    .find(|file| Path::new(file.span.file_name()).stem() == plain)
+                    .or(several.first())
+                    .copied()
+            }
+            others => others.first().copied(),
+        }
+    }
+
+    /// For each parameter file that none of these `deployed` templates has used.
+    pub fn notes_on_unused(&self, deployed: &[&TemplateFile]) -> Vec<Diagnostic> {
+        let used: FxHashSet<&Span> =
+            deployed.iter().filter_map(|template| self.parameters_for(template)).map(|file| &file.span).collect();
+        let usable: FxHashSet<&Span> = self.candidates.values().flatten().map(|file| &file.span).collect();
+        let note = |file: &Node| {
+            let name = file.span.file_name();
+            let note =
+                Diagnostic::note(codes::FILE_PASSED_OVER, format!("the parameter file {} is not used", quoted(name)));
+            if !usable.contains(&file.span) {
+                return note.with_label(&file.opening(), "no template here has these parameters");
+            }
+            let options = Options { parameter_file: Some(name.to_owned()), ..Options::default() };
+            note.with_label(&file.opening(), "only one parameter file applies at a time")
+                .with_fixes([Fix::set_options(format!("Use {}", quoted(name)), options)])
+        };
+        self.inputs.parameter_files.iter().filter(|file| !used.contains(&file.span)).map(note).collect()
+    }
+}
+
+fn candidates<'a>(inputs: &'a Inputs, chosen: Option<&Node>) -> FxHashMap<&'a Span, Vec<&'a Node>> {
+    match inputs.templates.as_slice() {
+        _ if inputs.parameter_files.is_empty() => return FxHashMap::default(),
+        [only] if inputs.rivals.is_empty() => {
+            return [(&only.root.span, inputs.parameter_files.iter().collect())].into_iter().collect();
+        }
+        _ => {}
+    }
+    let signature = |file: &TemplateFile| Signature::new(file.root.span.file_name(), file.root.get("parameters"));
+    let templates: Vec<Signature> = inputs.templates.iter().map(signature).collect();
+    let ranking = Ranking::new(&templates, &inputs.rivals);
+    let mut candidates: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for file in &inputs.parameter_files {
+        let claim = if chosen.is_some_and(|chosen| chosen.span == file.span) { Claim::Chosen } else { Claim::Sure };
+        for index in ranking.served_by(&Signature::new(file.span.file_name(), Some(file)), claim) {
+            candidates.entry(&inputs.templates[index].root.span).or_default().push(file);
+        }
+    }
+    candidates
+}

@@ -1,0 +1,279 @@
+//! The faults in a template's form that need no evaluation.
+
+use base::budget::Budget;
+use base::diagnostic::{Diagnostic, Fix};
+use base::source::Span;
+use base::syntax::{Node, edits};
+use base::value::{Value, fold_case};
+use base::wording::quoted;
+use base::workspace::Level;
+use rustc_hash::FxHashSet;
+
+use super::{MOST_PARAMETERS, Template, is_existing, is_extensible, level, structure};
+use crate::expression::is_expression;
+use crate::faults::{Faults, Stage};
+use crate::{codes, shape};
+
+const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
+const SCHEMA: &str = "\"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#\"";
+
+impl Template {
+    pub(super) fn check(&self, budget: &Budget, faults: &Faults) {
+        shape::TEMPLATE.check(&self.root, faults);
+        if !self.is_fragment {
+            self.check_header(faults);
+        }
+        self.check_language(faults);
+        for (section, most) in [("parameters", MOST_PARAMETERS), ("variables", 512), ("outputs", 64)] {
+            if let Some(first_extra) = self.section(section).get(most) {
+                let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
+                faults.add(
+                    Stage::Structure,
+                    Diagnostic::error(codes::TEMPLATE_LIMIT, message).with_label(
+                        &first_extra.key_span,
+                        "this is the first too many; gather several into one object",
+                    ),
+                );
+            }
+        }
+        self.check_declarations(budget, faults);
+        self.check_functions(faults);
+        self.check_symbols(faults);
+        self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, faults));
+        let mut loop_names = FxHashSet::default();
+        for name in self
+            .resources
+            .iter()
+            .filter(|_| self.is_symbolic)
+            .filter_map(|declaration| declaration.node.get("copy")?.get("name"))
+        {
+            if name.as_str().is_some_and(|text| !loop_names.insert(fold_case(text))) {
+                faults.add(
+                    Stage::Loops,
+                    structure(
+                        "with symbolic names, two loops cannot share a name",
+                        &name.span,
+                        "an earlier loop has this one",
+                    ),
+                );
+            }
+        }
+    }
+
+    fn check_header(&self, faults: &Faults) {
+        for (key, example) in [("$schema", SCHEMA), ("contentVersion", "\"1.0.0.0\""), ("resources", "[]")] {
+            if self.root.get(key).is_none_or(|node| node.as_str() == Some("")) {
+                let fix =
+                    edits::add_member(&self.root, key, example).map(|edits| Fix::new(format!("Add `{key}`"), edits));
+                let fault =
+                    structure(format!("the template has no `{key}`"), &self.root.opening(), "every template needs one");
+                faults.add(Stage::Reading, fault.with_fixes(fix));
+            }
+        }
+        if let Some(node) = self.root.get("$schema")
+            && node.leaf().is_some_and(Value::is_known)
+            && node.as_str().is_none_or(|schema| !SCHEMA_VERSIONS.iter().any(|version| schema.contains(version)))
+        {
+            let fault = structure(
+                "Azure does not know this `$schema`",
+                &node.span,
+                format!("it must name one of {}", SCHEMA_VERSIONS.join(", ")),
+            );
+            let level = level(&self.root);
+            let current = match level {
+                Level::Group => "2019-04-01/deployment",
+                Level::Subscription => "2018-05-01/subscriptionDeployment",
+                Level::ManagementGroup => "2019-08-01/managementGroupDeployment",
+                Level::Tenant => "2019-08-01/tenantDeployment",
+            };
+            let fix = Fix::replace(
+                format!("Use the schema for a {level}"),
+                &node.span,
+                SCHEMA.replace("2019-04-01/deployment", current),
+            );
+            faults.add(Stage::Structure, fault.with_fixes([fix]));
+        }
+    }
+
+    fn check_language(&self, faults: &Faults) {
+        let report = |message: &str, node: &Node, label: &str| {
+            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+        };
+        if let Some(node) = self.root.get("languageVersion")
+            && node.as_str().is_some_and(|version| version != "2.0" && !version.ends_with("-experimental"))
+        {
+            report("Azure does not know this `languageVersion`", node, "write `2.0`, or leave it out");
+        }
+        match self.root.get("resources") {
+            Some(node) if self.is_symbolic && !node.items().is_empty() => {
+                report(
+                    "with a `languageVersion`, `resources` is an object",
+                    node,
+                    "give each resource a symbolic name as its key",
+                );
+            }
+            Some(node) if !node.members().is_empty() => self.needs_symbolic("naming resources by keys", node, faults),
+            Some(node) if node.leaf().is_some_and(Value::is_known) => {
+                faults.add(
+                    Stage::Reading,
+                    structure("`resources` must be an array", &node.span, "it cannot be an expression"),
+                );
+            }
+            _ => {}
+        }
+        for key in ["definitions", "imports", "extensions", "asserts"] {
+            if let Some(node) = self.root.get(key).filter(|node| node.is_object()) {
+                self.needs_symbolic(&format!("`{key}`"), node, faults);
+            }
+        }
+    }
+
+    pub(super) fn needs_symbolic(&self, feature: &str, node: &Node, faults: &Faults) {
+        if !self.is_symbolic && !self.is_fragment {
+            let fault = structure(
+                format!("{feature} needs `\"languageVersion\": \"2.0\"`"),
+                &node.opening(),
+                "the template sets no `languageVersion`",
+            );
+            faults.add(Stage::Structure, fault);
+        }
+    }
+
+    /// The names that the template declares, and what parameters and variables cannot hold.
+    fn check_symbols(&self, faults: &Faults) {
+        let report = |message: String, span: &Span, label: &str| {
+            faults.add(Stage::Structure, structure(message, span, label));
+        };
+        for (section, what) in [("parameters", "a parameter"), ("variables", "a variable"), ("outputs", "an output")] {
+            self.section(section).iter().for_each(|member| check_name(what, &member.key, &member.key_span, faults));
+        }
+        for parameter in self.section("parameters").iter().filter(|member| member.value.get("value").is_some()) {
+            let Some(member) = parameter.value.member("value") else { continue };
+            let can_rename = parameter.value.member("defaultValue").is_none() && member.key_node().is_written_string();
+            let fault = structure(
+                format!("the parameter {} cannot have a `value` in the template", quoted(&parameter.key)),
+                &member.key_span,
+                "a template gives a `defaultValue`, and a parameter file a `value`",
+            );
+            let fix = can_rename.then(|| Fix::change_to("defaultValue", &member.key_span, "\"defaultValue\""));
+            faults.add(Stage::Structure, fault.with_fixes(fix));
+        }
+        for variable in self.section("variables") {
+            let node = &variable.value;
+            if matches!(node.leaf(), Some(Value::Null)) {
+                let message = format!("the variable {} is null", quoted(&variable.key));
+                let fix = (node.span.text() == "null").then(|| Fix::change_to("[null()]", &node.span, "\"[null()]\""));
+                let fault = structure(message, &node.span, "only an expression can make a variable null");
+                faults.add(Stage::Structure, fault.with_fixes(fix));
+            } else if variable.key.eq_ignore_ascii_case("copy") {
+                if !node.is_array() && node.leaf().is_none_or(Value::is_known) {
+                    let message = "among the variables, `copy` must be an array of loops".to_owned();
+                    report(message, &node.opening(), "a plain variable needs another name");
+                }
+                for each in node.items() {
+                    shape::VARIABLE_COPY.check(each, faults);
+                }
+            }
+        }
+        for resource in self.root.get("resources").map_or(&[][..], Node::members).iter().filter(|_| self.is_symbolic) {
+            if let Some(character) = resource.key.chars().find(|&next| !next.is_alphanumeric() && !"_:".contains(next))
+            {
+                let message = format!("the symbolic name {} has {} in it", quoted(&resource.key), quoted(character));
+                report(message, &resource.key_span, "this takes only letters, digits and `_`");
+            }
+        }
+    }
+
+    fn check_resource(&self, node: &Node, is_inline: bool, faults: &Faults) {
+        if !shape::RESOURCE.check(node, faults) {
+            return;
+        }
+        let report = |message: &str, node: &Node, label: &str| {
+            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+        };
+        let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
+        if let Some(kind) = node.get("type").filter(|kind| kind.as_str().is_some_and(is_expression)) {
+            report(
+                "a resource's `type` cannot be an expression",
+                kind,
+                "write the type itself; to choose between types, declare each with a `condition`",
+            );
+        } else if let Some(kind) = node.get("type").filter(|kind| {
+            let has_namespace = kind.as_str().is_some_and(|text| text.trim_matches('/').contains('/'));
+            !has_namespace
+                && !is_inline
+                && !self.is_fragment
+                && !is_extensible(node)
+                && kind.leaf().is_some_and(Value::is_known)
+        }) {
+            report("this is not a resource type", kind, "a type has a namespace, as in `Microsoft.Web/sites`");
+        }
+        if !is_extensible(node) && node.get("name").is_none() {
+            report("a resource has no `name`", node, "this resource needs one");
+        }
+        if !is_extensible(node) && is_missing("apiVersion") && !self.has_api_profile() {
+            report("a resource has no `apiVersion`", node, "this resource needs one, or the template an `apiProfile`");
+        }
+        for key in ["existing", "import", "extension", "asserts"] {
+            if let Some(member) = node.get(key).filter(|member| key != "asserts" || member.is_object()) {
+                self.needs_symbolic(&format!("`{key}`"), member, faults);
+            }
+        }
+        if is_existing(node) && !is_extensible(node) {
+            for member in ["location", "tags", "properties", "sku", "kind"].iter().filter_map(|key| node.get(key)) {
+                report(
+                    "an `existing` resource is only read, so it cannot set this",
+                    member,
+                    "remove this, or `existing`",
+                );
+            }
+        }
+        if let Some(copy) = node.get("copy").filter(|copy| shape::COPY.check(copy, faults) && is_inline) {
+            report(
+                "a resource written inside another cannot have `copy`",
+                copy,
+                "move it to the top level, with its full type and name",
+            );
+        }
+        for (index, entry) in node.items_of("dependsOn").iter().enumerate() {
+            if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
+                let removal =
+                    node.get("dependsOn").filter(|_| !is_inline).and_then(|list| edits::remove_item(list, index));
+                let fault =
+                    structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
+                faults
+                    .add(Stage::Structure, fault.with_fixes(removal.map(|edits| Fix::new("Remove the entry", edits))));
+            } else if entry.leaf().is_none() {
+                faults.add(
+                    Stage::Reading,
+                    structure("a `dependsOn` entry must be a string", &entry.opening(), "this is not one"),
+                );
+            }
+        }
+        match node.get("resources") {
+            Some(children) if self.is_symbolic && (children.items().len() + children.members().len()) > 0 => {
+                report(
+                    "with symbolic names, resources cannot be written inside others",
+                    children,
+                    "move these to the top level",
+                );
+            }
+            Some(children) if !children.members().is_empty() || children.leaf().is_some_and(Value::is_known) => {
+                report("a resource's `resources` must be an array", children, "this is not one");
+            }
+            children => {
+                children.map_or(&[][..], Node::items).iter().for_each(|child| self.check_resource(child, true, faults))
+            }
+        }
+    }
+}
+
+/// `what` has its article.
+pub(super) fn check_name(what: &str, name: &str, span: &Span, faults: &Faults) {
+    let complaint = match name {
+        "" => "cannot be empty",
+        _ if name.starts_with('[') && name.ends_with(']') => "cannot be an expression",
+        _ => return,
+    };
+    faults.add(Stage::Structure, structure(format!("{what}'s name {complaint}"), span, "write the name itself"));
+}

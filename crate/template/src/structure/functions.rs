@@ -1,0 +1,52 @@
+//! The form of the section `functions`.
+
+use base::source::Span;
+use base::syntax::Node;
+use base::value::fold_case;
+use base::wording::quoted;
+use rustc_hash::FxHashSet;
+
+use super::{Template, structure};
+use crate::faults::{Faults, Stage};
+use crate::shape;
+
+impl Template {
+    pub(super) fn check_functions(&self, faults: &Faults) {
+        let report = |message: String, span: &Span, label: &str| {
+            faults.add(Stage::Structure, structure(message, span, label));
+        };
+        let check_name = |name: &str, span: &Span| {
+            if let Some(character) = name.chars().find(|&next| !next.is_alphanumeric() && next != '_') {
+                let message = format!("{} has {} in it", quoted(name), quoted(character));
+                report(message, span, "a function and its namespace take only letters, digits and `_`");
+            }
+        };
+        let mut declared = FxHashSet::default();
+        for group in self.root.items_of("functions").iter().filter(|group| shape::NAMESPACE.check(group, faults)) {
+            let Some(written) = group.get("namespace") else { continue };
+            let namespace = written.as_str().unwrap_or_default();
+            check_name(namespace, &written.span);
+            for function in group.get("members").map_or(&[][..], Node::members) {
+                check_name(&function.key, &function.key_span);
+                let name = format!("{namespace}.{}", function.key);
+                let is_last = |all: &Node| all.member(&function.key).is_some_and(|last| last.key == function.key);
+                if group.get("members").is_some_and(is_last) && !declared.insert(fold_case(&name)) {
+                    report(
+                        format!("there are two functions {}", quoted(name)),
+                        &function.key_span,
+                        "this is the second",
+                    );
+                }
+                shape::FUNCTION.check(&function.value, faults);
+                let mut parameters = FxHashSet::default();
+                for name in function.value.items_of("parameters").iter().filter_map(|parameter| parameter.get("name")) {
+                    let Some(text) = name.as_str().filter(|text| !text.is_empty()) else { continue };
+                    super::checks::check_name("a parameter", text, &name.span, faults);
+                    if !parameters.insert(fold_case(text)) {
+                        report(format!("there are two parameters {}", quoted(text)), &name.span, "this is the second");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The calls that the package exports.
+
+use std::collections::HashMap;
+
+use base::value::Value;
+use ide::report::Report;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::{read, read_workspace, write};
+
+#[wasm_bindgen(unchecked_return_type = "Report")]
+pub fn analyze(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+    let workspace = read_workspace(workspace)?;
+    let with_values = workspace.options.values.unwrap_or(true);
+    write(&Report::new(ide::analyze(workspace), with_values))
+}
+
+#[wasm_bindgen(unchecked_return_type = "{ value: Value } | { error: Diagnostic }")]
+pub fn evaluate(
+    text: &str,
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+) -> Result<JsValue, JsValue> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "lowercase")]
+    enum Outcome {
+        Value(Value),
+        Error(Box<base::diagnostic::Diagnostic>),
+    }
+    write(&ide::evaluate(text, read_workspace(workspace)?).map_or_else(Outcome::Error, Outcome::Value))
+}
+
+#[wasm_bindgen(js_name = matchConstraint, unchecked_return_type = "MatchResult")]
+pub fn match_constraint(
+    constraint: &str,
+    #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] properties: JsValue,
+    primary: bool,
+) -> Result<JsValue, JsValue> {
+    let properties: HashMap<String, String> = read(properties, "properties")?;
+    write(&fabric::match_constraint(constraint, |name| properties.get(name).map(String::as_str), primary))
+}

@@ -1,0 +1,51 @@
+//! What the command and the bug report need of the core.
+
+use ide::Surroundings;
+use ide::report::Printable;
+use ide::repository::{self, Skipped};
+use wasm_bindgen::prelude::*;
+
+use crate::{parse, read, read_workspace, write};
+
+#[wasm_bindgen(unchecked_return_type = "Printable")]
+pub fn printable(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Surroundings | undefined")] surroundings: JsValue,
+) -> Result<JsValue, JsValue> {
+    let surroundings: Option<Surroundings> = read(surroundings, "surroundings")?;
+    parse(Printable::json(&ide::analyze_for_print(read_workspace(workspace)?, surroundings.as_ref())))
+}
+
+/// For each file of a folder: null if it may be in a project.
+#[wasm_bindgen(js_name = reasonsToSkip, unchecked_return_type = "(Skipped | null)[]")]
+pub fn reasons_to_skip(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+) -> Result<JsValue, JsValue> {
+    write(&Vec::from_iter(read_workspace(workspace)?.files.into_iter().map(repository::reason_to_skip)))
+}
+
+/// The files that Terraform asks for, be they in the workspace or not.
+#[wasm_bindgen(js_name = terraformReads, unchecked_return_type = "FileRead[]")]
+pub fn terraform_reads(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    named: Vec<String>,
+) -> Result<JsValue, JsValue> {
+    write(&repository::terraform_reads(read_workspace(workspace)?, &named))
+}
+
+/// The files that are not `named` were found in folders.
+#[wasm_bindgen(unchecked_return_type = "Plan")]
+pub fn plan(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    named: Vec<String>,
+) -> Result<JsValue, JsValue> {
+    write(&repository::plan(read_workspace(workspace)?, &named))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Verdict")]
+pub fn summarize(
+    #[wasm_bindgen(unchecked_param_type = "Checked[]")] projects: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Skipped[]")] skipped: JsValue,
+) -> Result<JsValue, JsValue> {
+    write(&repository::summarize(read(projects, "projects")?, &read::<Vec<Skipped>>(skipped, "skipped files")?))
+}
