@@ -2,21 +2,20 @@
 
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
-use base::source::Span;
 use base::value::total_weight;
 use base::workspace::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::Outcome;
 use crate::allowance::{self, Allowance};
-use crate::model::{Block, Configuration, FileRead, Instance, Provider, Wait};
+use crate::model::{Analysis, Block, Configuration, FileRead, Instance, Provider, Wait};
 use crate::module::Module;
 use crate::plan::{Extent, Plan, ShownWaits, graph_of};
 use crate::provider::releases::Sender;
-use crate::provider::{self, Selection, Survey, Version};
+use crate::provider::{Selection, Version};
 use crate::run::{Findings, Purpose, Setting, run};
-use crate::syntax::{self, Expr};
+use crate::survey::{self, Survey};
+use crate::syntax::{self, Expr, ParsedFile};
 use crate::values::Values;
 
 /// The rough sizes in memory of a block that is shown, and of one of its waits.
@@ -29,8 +28,8 @@ pub struct Job<'a> {
     pub modules: &'a IndexMap<String, Module>,
     /// Where there are several root modules, addresses start with the folder.
     pub is_alone: bool,
-    pub value_files: Vec<&'a Span>,
-    pub lock_file: Option<&'a Span>,
+    pub value_files: Vec<&'a ParsedFile>,
+    pub lock_file: Option<&'a ParsedFile>,
     /// As the options choose it.
     pub release: Option<Version>,
     pub skips_survey: bool,
@@ -43,9 +42,9 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn rehearse(&self, outcome: &mut Outcome, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn rehearse(&self, analysis: &mut Analysis, diagnostics: &mut Vec<Diagnostic>) {
         let (budget, told_before) = (Budget::default(), diagnostics.len());
-        if self.rehearse_within(&budget, outcome, diagnostics).is_err() {
+        if self.rehearse_within(&budget, analysis, diagnostics).is_err() {
             diagnostics.extend(budget.refusal().cloned());
         }
         self.allowance.spend(allowance::work_of(&budget));
@@ -56,7 +55,7 @@ impl Job<'_> {
     fn rehearse_within(
         &self,
         budget: &Budget,
-        outcome: &mut Outcome,
+        analysis: &mut Analysis,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<(), Exhausted> {
         let Job { root, options, .. } = *self;
@@ -66,7 +65,7 @@ impl Job<'_> {
         let values = Values::read(&self.value_files, &root.folder, options, diagnostics);
         let selection = Selection::new(&plan.modules().collect::<Vec<_>>(), self.lock_file, self.release, diagnostics);
         let setting =
-            Setting { plan: &plan, prefix: &prefix, values: &values, files: &outcome.files, arm: self.arm, options };
+            Setting { plan: &plan, prefix: &prefix, values: &values, files: &analysis.files, arm: self.arm, options };
         let mut findings =
             run(&setting, selection.version, selection.dialect(selection.version), Purpose::Shown(self.allowance));
         let provider = self.survey(&setting, selection, &mut findings);
@@ -78,15 +77,15 @@ impl Job<'_> {
             findings.reads.into_iter().map(|(node, path)| FileRead { path, is_deployed: sources[node] }).collect();
         for sent in findings.deployments {
             let instance =
-                Instance { address: sent.address, deployment: outcome.deployments.len(), severity: sent.severity };
+                Instance { address: sent.address, deployment: analysis.deployments.len(), severity: sent.severity };
             blocks[numbers[&sent.node]].deployments.push(instance);
-            outcome.deployments.push(sent.deployment);
+            analysis.deployments.push(sent.deployment);
         }
         let graph = graph_of(blocks.iter().map(|block| block.waits.as_slice()).collect());
         let waits: usize = blocks.iter().map(|block| block.waits.len()).sum();
         self.allowance.keep(BLOCK * blocks.len() + WAIT * waits);
         self.allowance.keep(total_weight(findings.variables.iter().map(|variable| &variable.value)));
-        outcome.configurations.push(Configuration {
+        analysis.configurations.push(Configuration {
             name: name.to_owned(),
             waves: graph.waves(|_| true),
             cycles: graph.cycles(),
@@ -132,7 +131,7 @@ impl Job<'_> {
         if selection.version.is_none() {
             survey.settle(findings);
         }
-        provider::advise(&selection, &survey, self.root, first, &mut findings.diagnostics);
+        survey::advise(&selection, &survey, self.root, first, &mut findings.diagnostics);
         Some(Provider {
             version: selection.version,
             chosen_by: selection.chosen_by,

@@ -4,7 +4,7 @@ use base::path::base_name;
 use base::source::Span;
 
 use crate::syntax::is_word_character;
-pub use crate::syntax::{Role, starts_block};
+pub use crate::syntax::{ParsedFile, Role, starts_block};
 
 /// A file's role, by its name; for pasted text, whose name says nothing, by its content.
 pub fn role_of(content: &Span) -> Option<Role> {

@@ -1,6 +1,7 @@
 //! Terraform: read each root module, evaluate it, and rehearse the ARM templates that it deploys.
 
 mod allowance;
+mod arguments;
 pub mod codes;
 mod configuration;
 mod convert;
@@ -10,6 +11,7 @@ pub mod files;
 pub mod fixes;
 mod functions;
 mod json;
+mod jsonencode;
 pub mod model;
 pub mod module;
 pub mod paths;
@@ -17,6 +19,7 @@ mod plan;
 pub mod provider;
 mod run;
 pub mod sources;
+mod survey;
 pub mod syntax;
 mod types;
 mod values;
@@ -28,36 +31,25 @@ use base::wording::{listed, quoted};
 use base::workspace::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use template::model::Deployment;
 
 use self::allowance::Allowance;
 use self::configuration::Job;
-use self::model::Configuration;
+use self::model::Analysis;
 use self::module::Module;
 use self::paths::Files;
 use self::plan::Extent;
 use self::provider::{Version, releases};
-use self::syntax::Role;
+use self::syntax::{ParsedFile, Role};
 
 #[derive(Clone, Default)]
 pub struct Inputs {
-    pub files: Vec<(Role, Span)>,
+    pub files: Vec<ParsedFile>,
     /// Leaves out the runs with other releases, and all advice on pins.
     pub skips_survey: bool,
     /// Each module has all its files here, so a name that they do not declare is an error. `strict` implies it.
     pub has_whole_folders: bool,
     /// Other root modules are checked apart from these, so addresses must tell them apart.
     pub has_other_roots: bool,
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    /// One for each root module.
-    pub configurations: Vec<Configuration>,
-    pub deployments: Vec<Deployment>,
-    /// Knows which files were read.
-    pub files: Files,
-    pub work: usize,
 }
 
 /// A module that no other calls is a root module. `all_files` is the whole workspace.
@@ -67,10 +59,11 @@ pub fn analyze(
     arm: &template::Inputs,
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Outcome {
-    let of_role = |role: Role| inputs.files.iter().filter(move |(own, _)| *own == role).map(|(_, file)| file);
-    let mut folders: IndexMap<String, Vec<Span>> = IndexMap::new();
-    of_role(Role::Configuration).for_each(|file| folders.entry(folder_of(file)).or_default().push(file.clone()));
+) -> Analysis {
+    let of_role = |role: Role| inputs.files.iter().filter(move |file| file.role == role);
+    let mut folders: IndexMap<String, Vec<ParsedFile>> = IndexMap::new();
+    of_role(Role::Configuration)
+        .for_each(|file| folders.entry(folder_of(&file.content)).or_default().push(file.clone()));
     let mut modules: IndexMap<String, Module> =
         folders.into_iter().map(|(folder, files)| (folder.clone(), Module::read(folder, files, diagnostics))).collect();
     sources::resolve(&mut modules, of_role(Role::Values), options, diagnostics);
@@ -81,14 +74,20 @@ pub fn analyze(
         roots.extend(modules.values().min_by_key(|module| module.folder.len()));
     }
     // A configuration that was pasted over `template.json` is not the template that it reads.
-    let is_data = |file: &&Span| !roots.is_empty() && !of_role(Role::Configuration).any(|own| file.contains(own));
+    let is_data =
+        |file: &&Span| !roots.is_empty() && !of_role(Role::Configuration).any(|own| file.contains(&own.content));
     let files = Files::new(all_files.iter().filter(is_data));
-    let mut outcome = Outcome { files, ..Outcome::default() };
+    let mut analysis = Analysis { files, ..Analysis::default() };
     if roots.is_empty() {
-        diagnostics.extend(inputs.files.iter().map(|(_, file)| without_module(file)));
-        return outcome;
+        diagnostics.extend(inputs.files.iter().map(|file| without_module(&file.content)));
+        return analysis;
     }
     let release = chosen_release(options, diagnostics);
+    let extent = match (options.strict, inputs.has_whole_folders) {
+        (Some(true), _) => Extent::Everything,
+        (_, true) => Extent::WholeFolders,
+        _ => Extent::Fragment,
+    };
     let (allowance, trials) = (Allowance::default(), Allowance::default());
     // A file of values serves the root module above it, or else all of them.
     let is_above = |root: &Module, file: &Span| {
@@ -97,7 +96,7 @@ pub fn analyze(
     let owner = |file: &Span| {
         roots.iter().filter(|root| is_above(root, file)).map(|root| &root.folder).max_by_key(|folder| folder.len())
     };
-    let value_files: Vec<_> = of_role(Role::Values).map(|file| (file, owner(file))).collect();
+    let value_files: Vec<_> = of_role(Role::Values).map(|file| (file, owner(&file.content))).collect();
     for (index, root) in roots.iter().enumerate() {
         if let Some(excess) = allowance.excess(&arm.secure_texts) {
             diagnostics.push(left_unchecked(&roots[index..], &excess));
@@ -112,19 +111,19 @@ pub fn analyze(
                 .filter(|(_, owner)| owner.is_none_or(|owner| *owner == root.folder))
                 .map(|(file, _)| *file)
                 .collect(),
-            lock_file: of_role(Role::Lock).find(|file| folder_of(file) == root.folder),
+            lock_file: of_role(Role::Lock).find(|file| folder_of(&file.content) == root.folder),
             release,
             skips_survey: inputs.skips_survey,
-            extent: Extent::of(inputs, options),
+            extent,
             arm,
             options,
             allowance: &allowance,
             trials: &trials,
         };
-        job.rehearse(&mut outcome, diagnostics);
+        job.rehearse(&mut analysis, diagnostics);
     }
     remove_repeats(diagnostics);
-    Outcome { work: allowance.work(), ..outcome }
+    Analysis { work: allowance.work(), ..analysis }
 }
 
 fn left_unchecked(roots: &[&Module], excess: &str) -> Diagnostic {

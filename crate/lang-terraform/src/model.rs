@@ -1,4 +1,4 @@
-//! What the rehearsal of one root module yields.
+//! What the rehearsal of the root modules yields.
 
 use std::rc::Rc;
 
@@ -6,11 +6,24 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 use base::value::{Kind, SharedStr, Value};
 use serde::Serialize;
+use template::model::Deployment;
 use tsify::Tsify;
 
 use crate::codes;
+use crate::paths::Files;
+pub use crate::provider::Chooser;
 use crate::provider::Version;
 use crate::provider::releases::LEGACY_REMOVED;
+
+#[derive(Default)]
+pub struct Analysis {
+    /// One for each root module.
+    pub configurations: Vec<Configuration>,
+    pub deployments: Vec<Deployment>,
+    /// Knows which files were read.
+    pub files: Files,
+    pub work: usize,
+}
 
 pub struct Configuration {
     /// Its folder, or for one at the top its first file.
@@ -101,14 +114,6 @@ pub struct Provider {
     pub constraints: Vec<(String, Span)>,
     /// All releases, oldest first, in ranges that behave alike.
     pub ranges: Vec<Releases>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Chooser {
-    Options,
-    LockFile,
-    Constraints,
-    Nothing,
 }
 
 /// How the configuration fares with a range of releases.

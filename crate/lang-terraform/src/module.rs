@@ -1,5 +1,7 @@
 //! What the files of one folder declare.
 
+use std::rc::Rc;
+
 use base::diagnostic::{Diagnostic, Fix};
 use base::path::base_name;
 use base::sorting::Sorting;
@@ -9,7 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::codes;
-use crate::syntax::{self, Attribute, Block, Body, Clues, Role};
+use crate::syntax::{Attribute, Block, Body, Clues, ParsedFile};
 
 pub struct Module {
     pub folder: String,
@@ -17,9 +19,9 @@ pub struct Module {
     /// By the address that refers to each: `var.a`, `local.a`, `module.a`, `data.t.a`, `t.a`; and `output.a`.
     pub declarations: IndexMap<String, Declaration>,
     /// The `terraform` and `provider` blocks.
-    pub settings: Vec<Block>,
+    pub settings: Vec<Rc<Block>>,
     /// The `check`, `import` and `action` blocks, which read values and give none.
-    pub side_blocks: Vec<Block>,
+    pub side_blocks: Vec<Rc<Block>>,
     /// By the name of each `module` block that calls a folder, that folder.
     pub local_sources: FxHashMap<String, String>,
     pub clues: Clues,
@@ -30,12 +32,12 @@ pub struct Module {
 }
 
 pub enum Declaration {
-    Variable(Block),
+    Variable(Rc<Block>),
     Local(Attribute),
-    Output(Block),
+    Output(Rc<Block>),
     /// A data source too.
-    Resource(Block),
-    Call(Block),
+    Resource(Rc<Block>),
+    Call(Rc<Block>),
 }
 
 /// By the index of a declaration, the bodies that override files give it, in their order.
@@ -76,20 +78,20 @@ impl Declaration {
             Declaration::Variable(block)
             | Declaration::Output(block)
             | Declaration::Resource(block)
-            | Declaration::Call(block) => Some(&mut block.body),
+            | Declaration::Call(block) => Some(&mut Rc::make_mut(block).body),
         }
     }
 }
 
-fn is_override(file: &Span) -> bool {
-    let stem = base_name(file.file_name()).split('.').next().unwrap_or_default();
+fn is_override(file: &ParsedFile) -> bool {
+    let stem = base_name(file.content.file_name()).split('.').next().unwrap_or_default();
     stem == "override" || stem.ends_with("_override")
 }
 
 /// OpenTofu reads `a.tofu` in place of `a.tf`, and the two most often declare the same.
-fn remove_shadowed(files: &mut Vec<Span>) -> Vec<Diagnostic> {
-    let twin = |file: &Span| {
-        let (stem, end) = file.file_name().rsplit_once(".tofu")?;
+fn remove_shadowed(files: &mut Vec<ParsedFile>) -> Vec<Diagnostic> {
+    let twin = |file: &ParsedFile| {
+        let (stem, end) = file.content.file_name().rsplit_once(".tofu")?;
         Some(format!("{stem}.tf{end}"))
     };
     let shadowed: FxHashSet<String> = files.iter().filter_map(twin).collect();
@@ -97,16 +99,16 @@ fn remove_shadowed(files: &mut Vec<Span>) -> Vec<Diagnostic> {
         Diagnostic::note(base::codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())))
             .with_label(&file.trimmed().slice(0..1), "OpenTofu reads the `.tofu` file of this name in its place")
     };
-    files.extract_if(.., |file| shadowed.contains(file.file_name())).map(note).collect()
+    files.extract_if(.., |file| shadowed.contains(file.content.file_name())).map(|file| note(file.content)).collect()
 }
 
 impl Module {
-    pub fn read(folder: String, mut files: Vec<Span>, diagnostics: &mut Vec<Diagnostic>) -> Module {
+    pub fn read(folder: String, mut files: Vec<ParsedFile>, diagnostics: &mut Vec<Diagnostic>) -> Module {
         files.order_by_key(is_override);
         diagnostics.extend(remove_shadowed(&mut files));
         let mut module = Module {
             folder,
-            files: files.clone(),
+            files: files.iter().map(|file| file.content.clone()).collect(),
             declarations: IndexMap::new(),
             settings: Vec::new(),
             side_blocks: Vec::new(),
@@ -117,14 +119,14 @@ impl Module {
         };
         let mut overrides = Overrides::default();
         for file in &files {
-            let (parsed, is_override) = (syntax::parse(file, Role::Configuration), is_override(file));
+            let (parsed, is_override) = (file.parsed(), is_override(file));
             module.is_broken |= !parsed.errors.is_empty();
             if parsed.errors.is_empty() {
-                module.clues.only_old = module.clues.only_old.or(parsed.clues.only_old);
-                module.clues.only_hcl2 = module.clues.only_hcl2.or(parsed.clues.only_hcl2);
+                module.clues.only_old = module.clues.only_old.or(parsed.clues.only_old.clone());
+                module.clues.only_hcl2 = module.clues.only_hcl2.or(parsed.clues.only_hcl2.clone());
             }
-            diagnostics.extend(parsed.errors);
-            for block in parsed.body.blocks {
+            diagnostics.extend_from_slice(&parsed.errors);
+            for block in parsed.body.blocks.iter().cloned() {
                 match check_header(&block) {
                     Some(fault) => diagnostics.extend((!block.is_broken).then_some(fault)),
                     None if matches!(&*block.kind.text, "terraform" | "provider") => module.settings.push(block),
@@ -194,7 +196,7 @@ impl Module {
     pub fn calls(&self) -> impl Iterator<Item = &Block> {
         self.declarations
             .values()
-            .filter_map(|declaration| if let Declaration::Call(block) = declaration { Some(block) } else { None })
+            .filter_map(|declaration| if let Declaration::Call(block) = declaration { Some(&**block) } else { None })
     }
 
     /// `kind` is the start of an address, such as `var.`.
@@ -213,7 +215,7 @@ impl Module {
 }
 
 /// Each with its address.
-fn declared_by(block: Block) -> Vec<(String, Declaration)> {
+fn declared_by(block: Rc<Block>) -> Vec<(String, Declaration)> {
     let (first, second) = (block.label(0), block.label(1));
     vec![match &*block.kind.text {
         "variable" => (format!("var.{first}"), Declaration::Variable(block)),
@@ -223,7 +225,7 @@ fn declared_by(block: Block) -> Vec<(String, Declaration)> {
         kind @ ("data" | "ephemeral") => (format!("{kind}.{first}.{second}"), Declaration::Resource(block)),
         "locals" => {
             let local = |local: Attribute| (format!("local.{}", local.name.text), Declaration::Local(local));
-            return block.body.attributes.into_iter().map(local).collect();
+            return block.body.attributes.iter().cloned().map(local).collect();
         }
         _ => return Vec::new(),
     }]

@@ -2,7 +2,6 @@
 
 use base::diagnostic::Diagnostic;
 use base::path::join;
-use base::source::Span;
 use base::wording::quoted;
 use base::workspace::Options;
 use indexmap::IndexMap;
@@ -11,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::codes;
 use crate::module::{Declaration, Module};
 use crate::plan::address_of;
-use crate::syntax::{self, Block, Expr, Form, Part, Role};
+use crate::syntax::{Block, Expr, Form, ParsedFile, Part};
 
 /// Locals may double one another's text, or read each other in a circle.
 const MOST_STEPS: usize = 64;
@@ -20,15 +19,15 @@ const LONGEST_PATH: usize = 4096;
 /// Fills in each module's `local_sources`.
 pub fn resolve<'a>(
     modules: &mut IndexMap<String, Module>,
-    value_files: impl Iterator<Item = &'a Span>,
+    value_files: impl Iterator<Item = &'a ParsedFile>,
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let is_computed = |call: &Block| call.body.get("source").is_some_and(|source| source.as_plain_text().is_none());
     let mut given = FxHashSet::default();
     if modules.values().flat_map(Module::calls).any(is_computed) {
-        let files: Vec<_> = value_files.map(|file| syntax::parse(file, Role::Values).body).collect();
-        let bodies = modules.values().flat_map(Module::calls).map(|call| &call.body).chain(&files);
+        let files: Vec<_> = value_files.map(|file| &file.parsed().body).collect();
+        let bodies = modules.values().flat_map(Module::calls).map(|call| &call.body).chain(files);
         given.extend(bodies.flat_map(|body| &body.attributes).map(|argument| argument.name.text.to_string()));
         given.extend(options.parameters.iter().flatten().map(|(name, _)| name.clone()));
     }

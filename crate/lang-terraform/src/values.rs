@@ -9,11 +9,11 @@ use base::wording::quoted;
 use base::workspace::Options;
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{self, Expr, Role};
+use crate::syntax::{Expr, ParsedFile};
 
 /// When Terraform loads a file unasked; a later one wins. None if it must be asked for.
-fn rank(file: &Span) -> Option<u8> {
-    match base_name(file.file_name()) {
+fn rank(file: &ParsedFile) -> Option<u8> {
+    match base_name(file.content.file_name()) {
         "terraform.tfvars" => Some(0),
         "terraform.tfvars.json" => Some(1),
         name => name.trim_end_matches(".json").ends_with(".auto.tfvars").then_some(2),
@@ -28,22 +28,27 @@ pub struct Values {
 
 impl Values {
     /// `files` are those that may serve the root module in `folder`.
-    pub fn read(files: &[&Span], folder: &str, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Values {
-        let (mut loaded, others): (Vec<&Span>, Vec<&Span>) =
-            files.iter().partition(|file| rank(file).is_some() && folder_of(file) == folder);
-        loaded.order_by_key(|file| (rank(file), file.file_name()));
-        let is_chosen = |file: &Span| options.parameter_file.as_deref() == Some(file.file_name());
+    pub fn read(files: &[&ParsedFile], folder: &str, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Values {
+        let (mut loaded, others): (Vec<&ParsedFile>, Vec<&ParsedFile>) =
+            files.iter().partition(|file| rank(file).is_some() && folder_of(&file.content) == folder);
+        loaded.order_by_key(|file| (rank(file), file.content.file_name()));
+        let is_chosen = |file: &ParsedFile| options.parameter_file.as_deref() == Some(file.content.file_name());
         loaded.extend(files.iter().filter(|file| is_chosen(file)));
-        diagnostics.extend(others.iter().filter(|file| !is_chosen(file)).map(|file| not_loaded(file)));
+        diagnostics.extend(others.iter().filter(|file| !is_chosen(file)).map(|file| not_loaded(&file.content)));
         let mut by_name = FxHashMap::default();
         for file in loaded {
-            let parsed = syntax::parse(file, Role::Values);
-            diagnostics.extend(parsed.errors);
+            let parsed = file.parsed();
+            diagnostics.extend_from_slice(&parsed.errors);
             by_name.extend(
-                parsed.body.attributes.into_iter().map(|attribute| (attribute.name.text.to_string(), attribute.value)),
+                parsed
+                    .body
+                    .attributes
+                    .iter()
+                    .cloned()
+                    .map(|attribute| (attribute.name.text.to_string(), attribute.value)),
             );
         }
-        Values { by_name, choices: others.iter().map(|file| file.file_name().to_owned()).collect() }
+        Values { by_name, choices: others.iter().map(|file| file.content.file_name().to_owned()).collect() }
     }
 }
 

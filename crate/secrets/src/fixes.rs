@@ -3,7 +3,7 @@
 use base::diagnostic::{Edit, Fix};
 use base::value::MASK;
 
-use crate::Masking;
+use crate::masking::Masking;
 
 pub fn without_secrets(fix: Fix, masking: &Masking) -> Option<Fix> {
     let edits: Vec<Edit> = fix.edits.into_iter().flat_map(|edit| around_secrets(edit, masking)).collect();

@@ -14,6 +14,4 @@ pub mod written;
 
 pub use masking::{Masking, Results};
 pub use securing::{Replacing, SecureTexts, Securing, has_look_alike};
-
-/// Stands in a link where a value cannot simply be removed. It is long enough for most rules on passwords.
-pub const STAND_IN: &str = "left-out-of-link";
+pub use shapes::STAND_IN;

@@ -17,9 +17,10 @@ use base::workspace::Options;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::fixes;
 use crate::search::{SHORTEST, Search};
+use crate::securing::SecureTexts;
 use crate::written::{Written, is_distinctive};
-use crate::{SecureTexts, fixes};
 
 /// The bytes that are searched to tell whether quotes are pieces of secrets. Past this, every quote is masked.
 const ALLOWANCE: usize = 1 << 29;

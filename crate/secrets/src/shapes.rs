@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use crate::STAND_IN;
 use crate::names::{Hint, hint, is_among};
+
+/// Stands in a link where a value cannot simply be removed. It is long enough for most rules on passwords.
+pub const STAND_IN: &str = "left-out-of-link";
 
 const SHORTEST_PASSWORD: usize = 8;
 /// Longer Base64 is a script, a certificate or a picture.

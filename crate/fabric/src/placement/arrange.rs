@@ -7,11 +7,11 @@ use base::sorting::Sorting;
 use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Offer, Request};
-use super::outcome::surplus;
 use super::queue::Queue;
 use super::spread::Breach;
 use super::strays::{Strays, crowding};
 use super::{Loads, Meter, Partition, Terms};
+use crate::model::placement::surplus;
 
 /// What a partition is arranged in. The loads and the queue are without its own replicas.
 #[derive(Clone, Copy)]

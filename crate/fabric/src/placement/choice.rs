@@ -5,7 +5,7 @@ use base::sorting::Sorting;
 use super::Meter;
 use super::flow::{self, NO_PRICES};
 use super::spread::{Axis, Breach, Rule, Spread};
-use super::topology::{Flow, TOTAL};
+use crate::model::topology::{Flow, TOTAL};
 
 /// The nodes to choose from, each as often as it can take a replica. Within a list the earlier is preferred.
 #[derive(Clone, Copy, Default)]

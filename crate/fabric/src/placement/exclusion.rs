@@ -6,9 +6,9 @@ use fixedbitset::FixedBitSet;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::loads::Demand;
-use super::topology::Flow;
 use super::{Partition, Role, Rule, Terms};
+use crate::model::loads::Demand;
+use crate::model::topology::Flow;
 
 /// Exchanges are tried for this many of a partition's replicas, those that share most domains with the node.
 const MOST_EXCHANGES: usize = 64;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Meter;
-use super::topology::{Flow, Topology};
+use crate::model::topology::{Flow, Topology};
 
 /// For each arc, the least and the most that it may carry.
 pub type Bounds = Vec<(usize, usize)>;

@@ -4,8 +4,8 @@ use base::budget::Budget;
 use base::wording::{counted, quoted};
 
 use super::flow::{self, NO_PRICES};
-use super::loads::Demand;
 use super::{Meter, Partition, Role, Rule, Terms};
+use crate::model::loads::Demand;
 
 /// Why no node takes a replica.
 #[derive(Clone, Copy)]

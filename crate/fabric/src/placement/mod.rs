@@ -9,8 +9,6 @@ mod exclusion;
 mod flow;
 mod health;
 mod hindrance;
-mod loads;
-mod outcome;
 mod primary;
 mod queue;
 mod settle;
@@ -18,7 +16,6 @@ mod spread;
 mod strays;
 mod survival;
 mod terms;
-mod topology;
 
 use base::budget::Budget;
 use base::source::Span;
@@ -28,13 +25,13 @@ use fixedbitset::FixedBitSet;
 pub use self::exclusion::{Elimination, Violation};
 pub use self::health::{HealthReport, health_reports};
 pub use self::hindrance::Hindrance;
-pub use self::loads::Loads;
-pub use self::outcome::{Change, ChangeKind, Hitch, Partition, Placement, Refusal, State, Step};
 pub use self::spread::{Axis, Rule};
 pub use self::survival::{Fate, Loss, losses};
 pub use self::terms::Terms;
-pub use self::topology::{DEEPEST_LEVEL, Role, Topology, levels};
 use crate::model::Cluster;
+pub use crate::model::loads::Loads;
+pub use crate::model::placement::{Change, ChangeKind, Hitch, Partition, Placement, Refusal, State, Step};
+pub use crate::model::topology::{DEEPEST_LEVEL, Role, Topology, levels};
 
 pub fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget) {
     cluster.topology = Topology::new(&cluster.nodes);

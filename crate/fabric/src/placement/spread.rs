@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::flow::Bounds;
-use super::topology::{Flow, ROOT, Role, SINK, TOTAL, Topology};
+use crate::model::topology::{Flow, ROOT, Role, SINK, TOTAL, Topology};
 use crate::model::{Cluster, Priority, Service};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Meter;
 use super::spread::Spread;
-use super::topology::{Flow, TOTAL, Topology};
+use crate::model::topology::{Flow, TOTAL, Topology};
 
 /// Each selection costs a search. This many cover every choice among seven replicas.
 const MOST_SELECTIONS: usize = 128;

@@ -3,7 +3,7 @@
 use base::sorting::Sorting;
 use indexmap::IndexMap;
 
-use super::topology::{Role, TOTAL};
+use crate::model::topology::{Role, TOTAL};
 use crate::model::{Cluster, Service};
 
 /// From the mildest to the worst.

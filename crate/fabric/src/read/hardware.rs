@@ -41,15 +41,17 @@ impl Hardware {
     }
 
     /// Nodes and node types may come from two fragments, but only one cluster is shown.
-    pub fn merge(parts: Vec<Hardware>, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
+    pub fn merge(parts: Vec<Hardware>, cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
         let mut merged = Hardware::default();
         for part in parts {
             let second_types =
                 part.node_types.first().filter(|_| !merged.node_types.is_empty()).map(|node_type| &node_type.name);
             let second_nodes = part.nodes.first().filter(|_| !merged.nodes.is_empty()).map(|node| &node.name);
             if let Some(second) = second_types.or(second_nodes) {
-                let note = Diagnostic::note(base::codes::FILE_PASSED_OVER, crate::SECOND_CLUSTER);
+                let message = "there is more than one cluster, and only the first is checked";
+                let note = Diagnostic::note(base::codes::FILE_PASSED_OVER, message);
                 diagnostics.push(note.with_label(&second.span, "this belongs to another"));
+                cluster.other_clusters.push(second.span.clone());
                 continue;
             }
             merged.node_types.extend(part.node_types);

@@ -12,7 +12,7 @@ use roxmltree::{Document, Node as Element};
 use super::hardware::Hardware;
 use super::parameters::{Parameter, ParameterList, Parameters};
 use super::{letter_case, xml_cluster, xml_services};
-use crate::Inputs;
+use crate::inputs::Inputs;
 use crate::model::{Cluster, Form, Written};
 
 pub struct Manifest<'a> {

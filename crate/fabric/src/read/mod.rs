@@ -2,6 +2,7 @@
 
 mod assumed;
 mod config;
+mod deployed;
 mod hardware;
 mod letter_case;
 mod manifests;
@@ -23,11 +24,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use self::hardware::Hardware;
+use crate::codes;
+use crate::inputs::Inputs;
 use crate::model::{Cluster, Written};
-use crate::{Inputs, codes};
 pub use config::is_config;
+pub use deployed::resources_in;
 pub use manifests::root_name;
-pub use templates::bears_on_placement;
 
 pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Option<Cluster> {
     let mut cluster = Cluster::default();
@@ -40,7 +42,7 @@ pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &m
         diagnostics.splice(0..0, manifests.idle.into_iter().take(1));
     }
 
-    let mut hardware = Hardware::merge(parts, diagnostics);
+    let mut hardware = Hardware::merge(parts, &mut cluster, diagnostics);
     let shape = options.assumed_cluster.clone().unwrap_or_default();
     if hardware.is_empty() && !hardware.settings.is_empty() && cluster.services.is_empty() {
         let message = "there are only a cluster's settings, and no node or service";

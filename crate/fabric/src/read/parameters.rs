@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifests::{Kind, Manifest};
 use super::templates;
+use crate::codes;
+use crate::inputs::Inputs;
 use crate::model::{Form, Written};
-use crate::{Inputs, codes};
 
 pub struct Parameter {
     pub name: Written,

@@ -12,10 +12,11 @@ use template::model::Resource;
 use super::config::{self, text, written};
 use super::hardware::{Hardware, drop_repeated, undeclared_type};
 use super::services;
+use crate::codes;
+use crate::inputs::TemplateResource;
 use crate::model::{
     Affinity, Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written,
 };
-use crate::{TemplateResource, codes};
 
 const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
 const EXTENSIONS: &str = "Microsoft.Compute/virtualMachineScaleSets/extensions";

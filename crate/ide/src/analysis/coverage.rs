@@ -4,7 +4,6 @@ use base::codes;
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 use base::wording::quoted;
-use fabric::SECOND_CLUSTER;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -31,8 +30,7 @@ impl Coverage {
 
 /// The file that a note passes over, unless that is the person's choice.
 fn passed_over(note: &Diagnostic) -> Option<&str> {
-    let is_passed_over =
-        note.code == codes::FILE_PASSED_OVER && offered_file(note).is_none() && note.message != SECOND_CLUSTER;
+    let is_passed_over = note.code == codes::FILE_PASSED_OVER && offered_file(note).is_none();
     note.place().filter(|_| is_passed_over).map(Span::file_name)
 }
 
@@ -42,7 +40,11 @@ pub fn assess(analysis: &mut Analysis, inputs: &Inputs, required: &[&str], envir
     let is_read = |file: &Span| reads.clone().any(|read| read.path.eq_ignore_ascii_case(file.file_name()));
     let required: IndexSet<&str> = required.iter().copied().collect();
     let mut unchecked: IndexSet<String> = environments_left.into_iter().collect();
-    for note in &mut analysis.diagnostics {
+    let other_clusters = analysis.cluster.as_ref().map_or(&[][..], |cluster| &cluster.other_clusters);
+    let is_other_cluster = |note: &Diagnostic| {
+        note.code == codes::FILE_PASSED_OVER && note.place().is_some_and(|place| other_clusters.contains(place))
+    };
+    for note in analysis.diagnostics.iter_mut().filter(|note| !is_other_cluster(note)) {
         match passed_over(note) {
             Some(name) if required.contains(name) => note.severity = Severity::Error,
             Some(name) if inputs.deployable.contains(name) => drop(unchecked.insert(name.to_owned())),
@@ -56,7 +58,7 @@ pub fn assess(analysis: &mut Analysis, inputs: &Inputs, required: &[&str], envir
             .with_label(&file.slice(0..0), "there is nothing to check here")
     }));
     let is_early_stop = |found: &&Diagnostic| {
-        found.code == codes::INPUT_LIMIT && found.severity == Severity::Warning || found.message == SECOND_CLUSTER
+        found.code == codes::INPUT_LIMIT && found.severity == Severity::Warning || is_other_cluster(found)
     };
     analysis.coverage = Coverage {
         has_subject: !analysis.deployments.is_empty() || !analysis.terraform.is_empty() || analysis.cluster.is_some(),

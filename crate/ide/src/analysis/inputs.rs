@@ -8,7 +8,7 @@ use base::source::{Source, Span};
 use base::wording::quoted;
 use base::workspace::{File, Options};
 use base::{codes, limits, pipeline_tokens};
-use lang_terraform::files::{Role, role_of};
+use lang_terraform::files::{ParsedFile, Role, role_of};
 use rustc_hash::FxHashSet;
 use template::{Library, TemplateFile};
 use {fabric, lang_terraform, template};
@@ -55,7 +55,7 @@ pub fn read(files: Vec<File>) -> Inputs {
             // `terraform init` keeps its copies of remote modules there.
             Recognised::Terraform(_, content)
                 if content.file_name().split(['/', '\\']).any(|folder| folder == ".terraform") => {}
-            Recognised::Terraform(role, content) => inputs.terraform.files.push((role, content)),
+            Recognised::Terraform(role, content) => inputs.terraform.files.push(ParsedFile::new(role, content)),
             Recognised::Xml(content) => inputs.fabric.manifests.push(content),
             Recognised::Other { diagnostic, is_unrelated: true } => unrelated.push(*diagnostic),
             Recognised::Other { diagnostic, .. } => inputs.diagnostics.push(*diagnostic),
@@ -92,7 +92,7 @@ impl Inputs {
         };
         let is_other_kind = self.arm.templates.iter().any(|template| file.contains(&template.root.span))
             || self.fabric.configs.iter().any(|config| file.contains(&config.span))
-            || self.terraform.files.iter().any(|(role, content)| *role != Role::Values && file.contains(content));
+            || self.terraform.files.iter().any(|own| own.role() != Role::Values && file.contains(own.content()));
         let message = format!("{} is chosen as the parameter file, and is none", quoted(name));
         let error = Diagnostic::error(template::codes::PARAMETER_FILE_STRUCTURE, message);
         is_other_kind.then(|| error.with_label(&file.trimmed().slice(0..1), "this gives no values"))
@@ -109,7 +109,7 @@ impl Inputs {
     }
 
     /// A file that Terraform reads is judged as it is used there.
-    pub(super) fn leave_to(&mut self, terraform: &lang_terraform::Outcome) {
+    pub(super) fn leave_to(&mut self, terraform: &lang_terraform::model::Analysis) {
         if terraform.configurations.is_empty() {
             return;
         }

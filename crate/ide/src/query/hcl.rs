@@ -4,7 +4,7 @@ use base::path::folder_of;
 use base::source::{Source, Span};
 use base::workspace::Workspace;
 use lang_terraform::module::{Declaration, Module};
-use lang_terraform::syntax::{self, Role};
+use lang_terraform::syntax::{self, ParsedFile, Role};
 
 use super::place::Place;
 use crate::recognise::{Recognised, recognise};
@@ -26,7 +26,8 @@ pub fn module_files(workspace: &Workspace, place: &Place) -> Option<Vec<Span>> {
 /// Each as an expression spells it, such as `var.size`, with its declaration. None unless the place is in Terraform.
 pub fn names(workspace: &Workspace, place: &Place) -> Option<Vec<(String, Span)>> {
     let files = module_files(workspace, place)?;
-    let declarations = Module::read(folder_of(&files[0]), files, &mut Vec::new()).declarations.into_iter();
+    let parsed = files.iter().map(|file| ParsedFile::new(Role::Configuration, file.clone())).collect();
+    let declarations = Module::read(folder_of(&files[0]), parsed, &mut Vec::new()).declarations.into_iter();
     let readable = declarations.filter(|(_, declaration)| !matches!(declaration, Declaration::Output(_)));
     Some(readable.map(|(name, declaration)| (name, declaration.name_span().clone())).collect())
 }

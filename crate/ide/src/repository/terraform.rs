@@ -4,7 +4,7 @@ use base::path::{best, folder_of};
 use base::source::Span;
 use base::workspace::Options;
 use indexmap::{IndexMap, IndexSet};
-use lang_terraform::files::Role;
+use lang_terraform::files::{ParsedFile, Role};
 use lang_terraform::model::FileRead;
 use lang_terraform::module::Module;
 use {lang_terraform, template};
@@ -48,9 +48,9 @@ pub fn roots(catalog: &Catalog, options: &Options) -> Vec<Root> {
     groups.into_iter().map(|files| with_reads(files, &data, catalog, options)).collect()
 }
 
-fn content(catalog: &Catalog, index: usize) -> Option<(Role, Span)> {
+fn content(catalog: &Catalog, index: usize) -> Option<ParsedFile> {
     match recognise(&catalog.entries[index].file) {
-        Recognised::Terraform(role, content) => Some((role, content)),
+        Recognised::Terraform(role, content) => Some(ParsedFile::new(role, content)),
         _ => None,
     }
 }
@@ -60,7 +60,7 @@ fn folders(catalog: &Catalog, options: &Options) -> IndexMap<String, Folder> {
     for index in catalog.indexes_of(Standing::is_configuration) {
         by_folder.entry(folder_of(&catalog.entries[index].file)).or_default().push(index);
     }
-    let contents = |files: &[usize]| Vec::from_iter(files.iter().filter_map(|&index| Some(content(catalog, index)?.1)));
+    let contents = |files: &[usize]| Vec::from_iter(files.iter().filter_map(|&index| content(catalog, index)));
     let read = |(name, files): (&String, &Vec<usize>)| {
         (name.clone(), Module::read(name.clone(), contents(files), &mut Vec::new()))
     };

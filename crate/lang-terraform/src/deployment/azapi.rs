@@ -8,19 +8,20 @@ use template::embedded::Destination;
 use template::model::is_deployment_type;
 
 use super::{Request, parameters};
+use crate::arguments::Arguments;
+use crate::evaluate::Evaluator;
 use crate::json::Document;
-use crate::run::{Arguments, Run};
 
 const STACK_TYPE: &str = "Microsoft.Resources/deploymentStacks";
 
-pub fn request(run: &Run, arguments: &Arguments) -> Option<Request> {
+pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> {
     let kind = arguments.text("type")?;
     let (resource_type, version) = kind.known_start().split_once('@')?;
     let is_stack = resource_type.eq_ignore_ascii_case(STACK_TYPE);
     if !is_stack && !is_deployment_type(resource_type) {
         return None;
     }
-    let (evaluator, mut faults) = (&run.evaluator, Vec::new());
+    let mut faults = Vec::new();
     // The body is JSON text in the provider's older releases, and an object in its newer ones.
     let mut read = |body: &Value, place| match body.kind() {
         Some(Kind::String) => {
@@ -49,14 +50,14 @@ pub fn request(run: &Run, arguments: &Arguments) -> Option<Request> {
     let mut destination = destination(arguments.text("parent_id"), template.as_ref());
     destination.location = arguments.text("location").as_ref().and_then(Text::as_str).map(str::to_owned);
     let is_complete = |mode: &Node| mode.as_str().is_some_and(|mode| mode.eq_ignore_ascii_case("Complete"));
-    let linked_parameters = || member("parametersLink").map(|link| parameters::unknown(run, &link.span));
+    let linked_parameters = || member("parametersLink").map(|link| parameters::unknown(evaluator, &link.span));
     Some(Request {
         // A stack makes a deployment of its own, with an api-version that only Azure knows.
         api_version: (kind.is_known() && !is_stack).then(|| version.to_owned()),
         destination,
         template,
         parameters: member("parameters")
-            .map(|given| parameters::inner_object(given, run, None, &mut faults))
+            .map(|given| parameters::inner_object(given, evaluator, None, &mut faults))
             .or_else(linked_parameters),
         complete_mode: member("mode").filter(is_complete).map(|mode| mode.span),
         is_stack,

@@ -8,16 +8,17 @@ use base::workspace::Level;
 use template::embedded::Destination;
 
 use super::{Request, parameters};
+use crate::arguments::Arguments;
 use crate::codes;
+use crate::evaluate::Evaluator;
 use crate::json::Document;
 use crate::provider::Version;
 use crate::provider::releases::{EXACT_MODE, LEGACY_REMOVED, PARAMETERS_BODY, Sender, TEMPLATE_SPECS};
-use crate::run::{Arguments, Run};
 
 const MODES: [&str; 2] = ["Incremental", "Complete"];
 
 /// `release` is that of azurerm, if that is the provider and it is known.
-pub fn request(run: &Run, arguments: &Arguments, sender: Sender, release: Option<Version>) -> Request {
+pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, release: Option<Version>) -> Request {
     let level = if let Sender::Scoped(level) = sender { level } else { Level::Group };
     let (template, typed_parameters) = match sender {
         Sender::Legacy => ("template_body", "parameters_body"),
@@ -31,7 +32,7 @@ pub fn request(run: &Run, arguments: &Arguments, sender: Sender, release: Option
         .extend(check_mode(arguments, sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE)));
     let mut read = |name: &str| {
         let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
-        let Document { root, fault, is_reused } = Document::read(&run.evaluator, string, place);
+        let Document { root, fault, is_reused } = Document::read(evaluator, string, place);
         faults.extend(fault.map(|fault| trace_to_argument(fault, string, place)));
         Some((root, is_reused))
     };
@@ -40,11 +41,11 @@ pub fn request(run: &Run, arguments: &Arguments, sender: Sender, release: Option
     let parameters = match (typed, arguments.get("parameters").filter(|_| sender == Sender::Legacy)) {
         (Some(typed), _) => Some(parameters::inner_object(
             typed,
-            run,
+            evaluator,
             arguments.get(typed_parameters).map(|(_, place)| place),
             &mut faults,
         )),
-        (None, map) => map.map(|(map, place)| parameters::from_string_map(run, map, place, &mut faults)),
+        (None, map) => map.map(|(map, place)| parameters::from_string_map(evaluator, map, place, &mut faults)),
     };
     let name = match level {
         Level::Group => arguments.text("resource_group_name"),

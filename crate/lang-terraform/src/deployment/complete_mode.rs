@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use template::model::{Deployment, Resource};
 
 use super::Sent;
+use crate::arguments::Arguments;
 use crate::codes;
-use crate::run::Arguments;
 
 /// Of what would be deleted, a warning names this many.
 const MOST_NAMED: usize = 5;

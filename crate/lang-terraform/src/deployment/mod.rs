@@ -12,12 +12,16 @@ use base::source::Span;
 use base::syntax::Node;
 use base::value::{Hole, Kind, Text, Value};
 use base::wording::quoted;
+use base::workspace::Options;
+use rustc_hash::FxHashMap;
 use template::embedded::{self, Destination, Embedded};
 use template::model::Deployment;
 use template::{Doubt, SETTINGS_CHOOSE};
 
+use crate::arguments::Arguments;
+use crate::evaluate::Evaluator;
+use crate::provider::Version;
 use crate::provider::releases::{NEWEST_API_VERSION, Sender};
-use crate::run::{Arguments, Run};
 use crate::syntax::Block;
 use crate::{allowance, codes};
 pub use complete_mode::{Resident, warn_of_complete_mode};
@@ -25,6 +29,16 @@ pub use complete_mode::{Resident, warn_of_complete_mode};
 const AZAPI: &str = "azapi_resource";
 const AZURESTACK: &str = "azurestack_template_deployment";
 const LONGEST_NAME: usize = 64;
+
+/// What a deployment reads of the run that sends it.
+pub struct Context<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    pub release: Option<Version>,
+    /// Of the resource groups that Terraform makes, by the key of their name.
+    pub locations: &'a FxHashMap<String, String>,
+    pub arm: &'a template::Inputs,
+    pub options: &'a Options,
+}
 
 /// What a provider is about to send.
 struct Request {
@@ -70,15 +84,15 @@ fn schema_of(resource_type: &str) -> Option<Sender> {
 }
 
 /// None unless the resource deploys a template.
-pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
+pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sent> {
     let mut request = match arguments.resource_type() {
         _ if !may_send(arguments.block) => return None,
-        AZAPI => azapi::request(run, arguments)?,
-        AZURESTACK => azurerm::request(run, arguments, Sender::Legacy, None),
-        other => azurerm::request(run, arguments, Sender::of(other)?, run.release),
+        AZAPI => azapi::request(context.evaluator, arguments)?,
+        AZURESTACK => azurerm::request(context.evaluator, arguments, Sender::Legacy, None),
+        other => azurerm::request(context.evaluator, arguments, Sender::of(other)?, context.release),
     };
     // The request holds a copy of each argument. If that spends the budget, the next step tells of it.
-    let _ = run.evaluator.spend(arguments.weight(), arguments.block.name_span());
+    let _ = context.evaluator.spend(arguments.weight(), arguments.block.name_span());
     request.faults.extend(check_name(arguments).filter(|_| !request.is_stack));
     let tree_size = request.template.as_ref().map_or(0, allowance::tree_size);
     let is_shared = request.is_template_reused && !request.template.as_ref().is_some_and(embedded::has_holes_in_text);
@@ -89,15 +103,15 @@ pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
     let is_explained = refusal.is_some() || arguments.block.is_broken;
     // Each template has the budget that it would have alone.
     let budget = Budget::default();
-    let (mut deployment, mut found) = rehearse(run, arguments, request, is_explained, &budget);
+    let (mut deployment, mut found) = rehearse(context, arguments, request, is_explained, &budget);
     if let Some(refusal) = budget.refusal() {
         found.retain(|fault| fault.code != refusal.code);
         found.push(refusal.clone());
         forget_contents(&mut deployment);
     }
     for fault in found.iter_mut().chain(&mut deployment.error) {
-        explain_api_version(fault, run, arguments, deployment.api_version.as_deref());
-        parameters::explain_string_map(fault, run, arguments);
+        explain_api_version(fault, context, arguments, deployment.api_version.as_deref());
+        parameters::explain_string_map(fault, context.evaluator, arguments);
     }
     diagnostics.append(&mut found);
     if arguments.block.is_broken {
@@ -121,20 +135,20 @@ pub fn send(run: &Run, arguments: &Arguments, node: usize) -> Option<Sent> {
 
 /// `is_explained` says that an unknown template needs no note of its own.
 fn rehearse(
-    run: &Run,
+    context: &Context,
     arguments: &Arguments,
     request: Request,
     is_explained: bool,
     budget: &Budget,
 ) -> (Deployment, Vec<Diagnostic>) {
     let Request { api_version, mut destination, template, parameters, .. } = request;
-    let (evaluator, block) = (&run.evaluator, arguments.block);
+    let (evaluator, block) = (context.evaluator, arguments.block);
     let Some(template) = template.clone().filter(|root| !matches!(root.leaf(), Some(Value::Unknown(_)))) else {
         let place = template.as_ref().map_or(block.name_span(), |root| &root.span);
         let note = unknown_template("the template", template.as_ref(), arguments);
         return (Deployment::unread(place, api_version, None), Vec::from_iter((!is_explained).then_some(note)));
     };
-    let location = destination.group().and_then(|group| run.locations.borrow().get(&group.key()).cloned());
+    let location = destination.group().and_then(|group| context.locations.get(&group.key()).cloned());
     destination.location = location.or(destination.location);
     let embedded = Embedded {
         name: arguments
@@ -147,7 +161,7 @@ fn rehearse(
         has_hidden_parameters: block.is_broken,
         is_watched: evaluator.watch.is_some(),
     };
-    let mut outcome = embedded::rehearse(embedded, run.setting.arm, run.setting.options, budget);
+    let mut outcome = embedded::rehearse(embedded, context.arm, context.options, budget);
     outcome.linked.iter().for_each(|file| evaluator.files.mark_read(file));
     outcome
         .diagnostics
@@ -186,7 +200,7 @@ fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
 }
 
 /// The template's analysis would have the settings choose a newer api-version. Here the provider or the `type` does.
-fn explain_api_version(fault: &mut Diagnostic, run: &Run, arguments: &Arguments, sent: Option<&str>) {
+fn explain_api_version(fault: &mut Diagnostic, context: &Context, arguments: &Arguments, sent: Option<&str>) {
     let offered = fault
         .fixes
         .extract_if(.., |fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some()))
@@ -201,7 +215,7 @@ fn explain_api_version(fault: &mut Diagnostic, run: &Run, arguments: &Arguments,
             .with_fixes(place.text().contains(sent).then_some(fix));
         return;
     }
-    let release = run.release.map_or(String::new(), |release| format!(" {}", release.short()));
+    let release = context.release.map_or(String::new(), |release| format!(" {}", release.short()));
     let mut note = format!(
         "The deploy api-version is not in your files: azurerm{release} sends `{sent}`. Azure first sees the template at apply, so `terraform plan` shows nothing."
     );
@@ -219,8 +233,8 @@ pub fn forget_contents(deployment: &mut Deployment) {
 
 impl Sent {
     /// The attribute that holds the template's outputs.
-    pub fn outputs(&self, run: &Run, resource_type: &str) -> Option<(&'static str, Value)> {
-        outputs::attribute(&run.evaluator, schema_of(resource_type)?, &self.deployment, &self.address)
+    pub fn outputs(&self, evaluator: &Evaluator, resource_type: &str) -> Option<(&'static str, Value)> {
+        outputs::attribute(evaluator, schema_of(resource_type)?, &self.deployment, &self.address)
     }
 
     /// An instance that may not exist cannot be sure to fail.

@@ -6,30 +6,31 @@ use base::syntax::{Content, Member, Node};
 use base::value::{Kind, Value};
 use base::wording::quoted;
 
+use crate::arguments::Arguments;
 use crate::codes;
 use crate::convert::{self, type_name};
-use crate::run::{Arguments, Run};
+use crate::evaluate::Evaluator;
 use crate::syntax::Dialect;
 
-pub fn unknown(run: &Run, place: &Span) -> Node {
-    Node { span: place.clone(), content: Content::Leaf(run.evaluator.unknown(place, None).into()) }
+pub fn unknown(evaluator: &Evaluator, place: &Span) -> Node {
+    Node { span: place.clone(), content: Content::Leaf(evaluator.unknown(place, None).into()) }
 }
 
 /// `given`, or its `parameters` if it is a whole file. `argument` is the expression that gives it as text.
-pub fn inner_object(given: Node, run: &Run, argument: Option<&Span>, faults: &mut Vec<Diagnostic>) -> Node {
+pub fn inner_object(given: Node, evaluator: &Evaluator, argument: Option<&Span>, faults: &mut Vec<Diagnostic>) -> Node {
     let header = ["$schema", "contentVersion"]
         .iter()
         .find_map(|key| given.member(key).filter(|member| member.value.as_str().is_some()));
     let Some((header, inner)) = header.zip(given.get("parameters")) else { return given };
-    let fix = argument
-        .filter(|argument| run.evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<"))
-        .map(|argument| {
+    let fix = argument.filter(|argument| evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<")).map(
+        |argument| {
             Fix::replace(
                 "Send only its `parameters`",
                 argument,
                 format!("jsonencode(jsondecode({}).parameters)", argument.text()),
             )
-        });
+        },
+    );
     let mut fault = Diagnostic::error(
         codes::PROVIDER_PARAMETERS_FILE,
         "a whole parameters file is sent where only its `parameters` object belongs",
@@ -44,10 +45,10 @@ pub fn inner_object(given: Node, run: &Run, argument: Option<&Span>, faults: &mu
 }
 
 /// The legacy `parameters`, as the inner object that the provider makes of it.
-pub fn from_string_map(run: &Run, map: &Value, place: &Span, faults: &mut Vec<Diagnostic>) -> Node {
-    let written = run.evaluator.state.origins.to_node(map, place);
+pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, faults: &mut Vec<Diagnostic>) -> Node {
+    let written = evaluator.state.origins.to_node(map, place);
     if !written.is_object() {
-        return unknown(run, place);
+        return unknown(evaluator, place);
     }
     let entry = |member: &Member| {
         let (value, span) = (member.value.to_value(), &member.value.span);
@@ -58,7 +59,7 @@ pub fn from_string_map(run: &Run, map: &Value, place: &Span, faults: &mut Vec<Di
                 Diagnostic::error(codes::TERRAFORM_BLOCK, message)
                     .with_label(span, "use `parameters_body`, which keeps types"),
             );
-            run.evaluator.unknown(span, None).into()
+            evaluator.unknown(span, None).into()
         });
         let value = Member {
             key: "value".into(),
@@ -78,7 +79,7 @@ pub fn from_string_map(run: &Run, map: &Value, place: &Span, faults: &mut Vec<Di
 }
 
 /// Says why a value that looks right is refused.
-pub fn explain_string_map(fault: &mut Diagnostic, run: &Run, arguments: &Arguments) {
+pub fn explain_string_map(fault: &mut Diagnostic, evaluator: &Evaluator, arguments: &Arguments) {
     let Some((map, _)) =
         arguments.find("parameters").filter(|_| fault.code == template::codes::INVALID_PARAMETER_VALUE)
     else {
@@ -87,7 +88,7 @@ pub fn explain_string_map(fault: &mut Diagnostic, run: &Run, arguments: &Argumen
     fault
         .notes
         .push("The provider sends every value in `parameters` as a string. `parameters_body` keeps types.".to_owned());
-    if run.evaluator.dialect == Dialect::Old {
+    if evaluator.dialect == Dialect::Old {
         fault.notes.push(
             "Terraform 0.11 reads a bare `true` as `\"1\"` and `false` as `\"0\"`; in quotes they stay as they are."
                 .to_owned(),

@@ -9,7 +9,7 @@ use base::wording::quoted;
 
 use super::{Binding, Evaluator, Origin, Outcome, RECORD, Scope, failure, mismatch};
 use crate::syntax::{Dialect, Expr, For, Form, Iteration};
-use crate::{convert, json};
+use crate::{convert, jsonencode};
 
 impl Evaluator<'_> {
     pub(super) fn tuple(&self, written: &[Expr], span: &Span, scope: Scope) -> Outcome {
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
         if items.len() > 1 {
             let keyed = |item: Value| match &item {
                 Value::String(text) => Some((text.clone(), item)),
-                _ => Some((json::encode(&item).as_str()?.into(), item)),
+                _ => Some((jsonencode::encode(&item).as_str()?.into(), item)),
             };
             let mut keyed: Vec<_> = items.into_iter().map(keyed).collect::<Option<_>>()?;
             convert::sort_by_key(&mut keyed);

@@ -24,8 +24,8 @@ use template::watch::{Sighting, Watch};
 
 use self::readings::Readings;
 use crate::paths::Files;
-use crate::syntax::{Dialect, Expr, Form, Step};
-use crate::{codes, convert, functions};
+use crate::syntax::{Call, Dialect, Expr, Form, Step};
+use crate::{codes, convert};
 pub use origins::{Origin, Origins};
 
 pub type Outcome<T = Value> = Result<T, Box<Diagnostic>>;
@@ -44,6 +44,8 @@ pub struct Evaluator<'a> {
     pub is_strict: bool,
     pub watch: Option<&'a Watch>,
     pub secure_texts: &'a SecureTexts,
+    /// The functions are built on the evaluator, so it is handed them.
+    pub call_function: fn(&Evaluator, &Call, &Span, Scope) -> Outcome,
     pub state: State,
 }
 
@@ -51,7 +53,7 @@ pub struct Evaluator<'a> {
 pub struct State {
     pub budget: Budget,
     pub origins: Origins,
-    /// Warnings and notes. An error is an expression's outcome.
+    /// Warnings and notes. An error is an expression's result.
     pub advice: RefCell<Vec<Diagnostic>>,
     /// The paths of the files that were asked for.
     pub reads: RefCell<FxHashSet<String>>,
@@ -136,7 +138,7 @@ impl Evaluator<'_> {
             Form::Tuple(items) => self.tuple(items, &expr.span, scope),
             Form::Object(members) => self.object(members, &expr.span, scope),
             Form::For(each) => self.for_expression(each, &expr.span, scope),
-            Form::Call(call) => functions::call(self, call, &expr.span, scope),
+            Form::Call(call) => (self.call_function)(self, call, &expr.span, scope),
             Form::Not(operand) => self.not(operand, scope),
             Form::Negation(operand) => {
                 self.arithmetic("-", [(&0_i64.into(), &expr.span), (&self.evaluate(operand, scope)?, &operand.span)])

@@ -3,7 +3,7 @@
 use base::value::{Hole, Kind, Text, Value};
 
 use super::{Arguments, Function, LIST, MANY, Outcome, STRING, Stop, function};
-use crate::{convert, json};
+use crate::{convert, jsonencode};
 
 pub const FUNCTIONS: &[Function] = &[
     function("format", (1, MANY), STRING, |arguments| format(arguments, &arguments.values[1..])),
@@ -44,8 +44,8 @@ impl<'a> Verb<'a> {
             whole.ok_or_else(|| arguments.wrong(value, index, "a whole number"))
         };
         let text: Text = match self.letter {
-            'v' if self.flags.contains('#') || !convert::is_primitive(value) => json::encode(value),
-            'q' => json::encode(&arguments.text_in(value, index)?.into()),
+            'v' if self.flags.contains('#') || !convert::is_primitive(value) => jsonencode::encode(value),
+            'q' => jsonencode::encode(&arguments.text_in(value, index)?.into()),
             's' | 'v' | 't' => arguments.text_in(value, index)?,
             'd' | 'f' | 'g' | 'x' | 'X' | 'o' | 'b' if convert::is_unknown(value) => {
                 Hole::derived(&value.to_string(), &[self.letter.to_string().into(), value.clone()], STRING).into()

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ANY, Arguments, BOOL, Function, LIST, MANY, NUMBER, Outcome, Stop, function};
 use crate::syntax::Dialect;
-use crate::{convert, json};
+use crate::{convert, jsonencode};
 
 pub const FUNCTIONS: &[Function] = &[
     function("length", (1, 1), NUMBER, length).picking().keeping_members(),
@@ -36,7 +36,7 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// Equal for known values that are equal once they share a type.
 fn identity(value: &Value) -> String {
-    json::encode(&convert::to_string(value).unwrap_or_else(|| value.clone())).spelled().to_string()
+    jsonencode::encode(&convert::to_string(value).unwrap_or_else(|| value.clone())).spelled().to_string()
 }
 
 fn length(arguments: &Arguments) -> Outcome {

@@ -5,4 +5,4 @@ mod encoding;
 mod strictness;
 
 pub use document::Document;
-pub use encoding::{decoded, encode, encoded};
+pub use encoding::{decoded, encoded};

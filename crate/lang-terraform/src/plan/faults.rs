@@ -1,5 +1,7 @@
 //! Faults that show in the graph alone, before anything is evaluated.
 
+use std::rc::Rc;
+
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::{Diagnostic, Severity};
 use base::graph::Graph;
@@ -146,7 +148,7 @@ pub fn check_call(
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();
-    let missing: Vec<&Block> = variables().filter(is_missing).collect();
+    let missing: Vec<&Block> = variables().map(Rc::as_ref).filter(is_missing).collect();
     if let Some(first) = missing.first() {
         let message = format!(
             "the module {name} is given no value for {}",

@@ -10,13 +10,12 @@ use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 use base::graph::Graph;
 use base::limits;
-use base::workspace::Options;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
+use crate::model;
 use crate::module::{Declaration, Module};
 use crate::syntax::Block;
-use crate::{Inputs, model};
 pub use faults::CALL_ARGUMENTS;
 pub use references::{References, address_of, may_be_declared};
 pub use shown::ShownWaits;
@@ -34,16 +33,6 @@ pub enum Extent {
     /// Each module that is here is whole, but it may call one that lies outside.
     WholeFolders,
     Everything,
-}
-
-impl Extent {
-    pub fn of(inputs: &Inputs, options: &Options) -> Extent {
-        match (options.strict, inputs.has_whole_folders) {
-            (Some(true), _) => Extent::Everything,
-            (_, true) => Extent::WholeFolders,
-            _ => Extent::Fragment,
-        }
-    }
 }
 
 pub struct Plan<'a> {

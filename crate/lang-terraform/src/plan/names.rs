@@ -1,5 +1,7 @@
 //! Whether each reference names something that is declared. Terraform checks that even where it evaluates nothing.
 
+use std::rc::Rc;
+
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 
@@ -41,7 +43,7 @@ impl Plan<'_> {
             _ => None,
         });
         let validations = variables.flat_map(|variable| variable.body.blocks_of("validation"));
-        for block in providers.chain(&module.side_blocks).chain(validations) {
+        for block in providers.chain(&module.side_blocks).map(Rc::as_ref).chain(validations) {
             budget.spend(WAIT + block.span.text().len(), block.name_span())?;
             let mut references = References::default();
             match &*block.kind.text {

@@ -9,9 +9,8 @@ use base::wording::{listed, quoted};
 use super::releases::{self, Sender};
 use super::version::{Constraint, Version};
 use crate::codes;
-use crate::model::Chooser;
 use crate::module::Module;
-use crate::syntax::{self, Dialect, Expr, Role};
+use crate::syntax::{Dialect, Expr, ParsedFile};
 
 const PROVIDER: &str = "azurerm";
 /// Each version that a constraint names is tried against all its conditions.
@@ -22,6 +21,14 @@ pub struct Pin {
     /// With its quotes.
     pub span: Span,
     pub constraint: Constraint,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chooser {
+    Options,
+    LockFile,
+    Constraints,
+    Nothing,
 }
 
 pub struct Selection {
@@ -43,7 +50,7 @@ impl Selection {
     /// `option` is the release that the options name.
     pub fn new(
         modules: &[&Module],
-        lock_file: Option<&Span>,
+        lock_file: Option<&ParsedFile>,
         option: Option<Version>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Selection {
@@ -149,9 +156,9 @@ fn read_pin(expr: &Expr, dialect: Dialect) -> Result<Pin, Box<Diagnostic>> {
     }
 }
 
-fn locked_version(file: &Span, diagnostics: &mut Vec<Diagnostic>) -> Option<(Version, Span)> {
-    let parsed = syntax::parse(file, Role::Lock);
-    diagnostics.extend(parsed.errors);
+fn locked_version(file: &ParsedFile, diagnostics: &mut Vec<Diagnostic>) -> Option<(Version, Span)> {
+    let parsed = file.parsed();
+    diagnostics.extend_from_slice(&parsed.errors);
     let entry = parsed.body.blocks_of("provider").find(|block| block.label(0).rsplit('/').next() == Some(PROVIDER))?;
     let version = entry.body.get("version")?;
     Some((Version::parse(&version.as_plain_text()?)?, version.span.clone()))

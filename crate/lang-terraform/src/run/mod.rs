@@ -22,11 +22,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use template::Doubt;
 
 use self::repetition::{Member, Repetition};
-pub use self::resources::Arguments;
 use self::variables::is_sensitive;
 use crate::allowance::{self, Allowance};
 use crate::deployment::{self, Resident, Sent};
 use crate::evaluate::{Evaluator, Outcome, State};
+use crate::functions;
 use crate::model::Variable;
 use crate::module::Declaration;
 use crate::paths::Files;
@@ -81,13 +81,13 @@ pub struct Findings {
     residents: Vec<Resident>,
 }
 
-pub struct Run<'a> {
-    pub setting: &'a Setting<'a>,
-    pub release: Option<Version>,
+struct Run<'a> {
+    setting: &'a Setting<'a>,
+    release: Option<Version>,
     purpose: Purpose<'a>,
-    pub evaluator: Evaluator<'a>,
+    evaluator: Evaluator<'a>,
     /// Of the resource groups that Terraform makes, by the key of their name.
-    pub locations: RefCell<FxHashMap<String, String>>,
+    locations: RefCell<FxHashMap<String, String>>,
     instances: Vec<Instance>,
     /// For each scope, its instances.
     of_scope: Vec<Vec<usize>>,
@@ -129,6 +129,7 @@ fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpo
             is_strict: setting.options.strict.unwrap_or(false),
             watch: setting.arm.watch.as_deref().filter(|_| matches!(purpose, Purpose::Shown(_))),
             secure_texts: &setting.arm.secure_texts,
+            call_function: functions::call,
             state: State::default(),
         },
         locations: RefCell::default(),

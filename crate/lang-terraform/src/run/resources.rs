@@ -2,66 +2,23 @@
 
 use std::rc::Rc;
 
-use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::value::{Hole, Kind, Object, SharedStr, Text, Value, total_weight};
+use base::value::{Hole, Kind, Object, SharedStr, Text, Value};
 use template::scope::Scope;
 
-use super::Run;
 use super::repetition::Member;
+use super::{Run, Setting};
+use crate::arguments::Arguments;
 use crate::convert;
-use crate::deployment::{self, Resident};
+use crate::deployment::{self, Context, Resident, Sent};
 use crate::evaluate::{Evaluator, Outcome};
 use crate::functions::read_file;
-use crate::syntax::{Attribute, Block};
+use crate::syntax::Block;
 
 const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
 
 /// A deployment's JSON, which the provider stores in a spelling of its own.
 const REWRITTEN: [&str; 5] = ["template_body", "template_content", "parameters_body", "parameters_content", "body"];
-
-/// One instance's arguments, less those that are null.
-pub struct Arguments<'a> {
-    pub block: &'a Block,
-    pub address: String,
-    values: Vec<(&'a Attribute, Value)>,
-    /// The first that failed. Its value is unknown.
-    pub fault: Option<Box<Diagnostic>>,
-}
-
-impl<'a> Arguments<'a> {
-    pub fn find(&self, name: &str) -> Option<(&'a Attribute, &Value)> {
-        self.values
-            .iter()
-            .find(|(attribute, _)| &*attribute.name.text == name)
-            .map(|(attribute, value)| (*attribute, value))
-    }
-
-    /// The value and its place.
-    pub fn get(&self, name: &str) -> Option<(&Value, &'a Span)> {
-        self.find(name).map(|(attribute, value)| (value, &attribute.value.span))
-    }
-
-    pub fn text(&self, name: &str) -> Option<Text> {
-        convert::to_text(self.get(name)?.0)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.values.iter().map(|(attribute, _)| &*attribute.name.text)
-    }
-
-    pub fn weight(&self) -> usize {
-        total_weight(self.values.iter().map(|(_, value)| value))
-    }
-
-    pub fn resource_type(&self) -> &'a str {
-        self.block.label(0)
-    }
-
-    pub fn is_managed(&self) -> bool {
-        &*self.block.kind.text == "resource"
-    }
-}
 
 /// A provider may add to the objects in an argument, so only text, lists of it and tags are sure to read back.
 fn reads_back(name: &str, value: &Value) -> bool {
@@ -109,7 +66,7 @@ impl Run<'_> {
             arguments.values.extend((!matches!(value, Value::Null)).then_some((attribute, value)));
         }
         let is_stopped = self.evaluator.state.budget.refusal().is_some();
-        let sent = if is_stopped { None } else { deployment::send(self, &arguments, node) };
+        let sent = if is_stopped { None } else { self.send(&arguments, node) };
         if let Some(opening) = opening {
             self.close_account(&opening, sent.as_ref());
         }
@@ -123,13 +80,19 @@ impl Run<'_> {
         }
         match sent {
             Some(mut sent) => {
-                members.extend(sent.outputs(self, block.label(0)).map(|(name, value)| (name.into(), value)));
+                members.extend(sent.outputs(&self.evaluator, block.label(0)).map(|(name, value)| (name.into(), value)));
                 self.keep(&mut sent);
                 self.found.borrow_mut().deployments.push(sent);
             }
             None => self.found.borrow_mut().residents.extend(Resident::of(&arguments)),
         }
         convert::object(members).with_rest(Some(rest)).into()
+    }
+
+    fn send(&self, arguments: &Arguments, node: usize) -> Option<Sent> {
+        let Setting { arm, options, .. } = self.setting;
+        let (evaluator, locations) = (&self.evaluator, &self.locations.borrow());
+        deployment::send(&Context { evaluator, release: self.release, locations, arm, options }, arguments, node)
     }
 
     /// The one attribute, if any, that can be worked out from the arguments.

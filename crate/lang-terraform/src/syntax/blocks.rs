@@ -1,5 +1,7 @@
 //! Files, blocks and arguments, and how reading goes on after an error.
 
+use std::rc::Rc;
+
 use base::diagnostic::Diagnostic;
 use base::syntax::spaces::is_false_space;
 use base::wording::quoted;
@@ -16,7 +18,7 @@ impl Parser<'_> {
         while !self.skip_lines().is_empty() && errors.len() < MOST_ERRORS {
             let (start, count) = (self.at, body.blocks.len());
             if let Err(error) = self.item(&mut body) {
-                errors.push(self.recover(start, body.blocks.get_mut(count), *error, role));
+                errors.push(self.recover(start, body.blocks.get_mut(count).map(Rc::make_mut), *error, role));
             }
         }
         let rest = self.skip_lines();
@@ -29,11 +31,11 @@ impl Parser<'_> {
         }
         for assigned in body.attributes.extract_if(.., |attribute| role == Role::Configuration && is_block(attribute)) {
             self.note_only_old(&assigned.name.span, "a block written with `=`");
-            body.blocks.push(as_block(assigned));
+            body.blocks.push(as_block(assigned).into());
         }
         match role {
             Role::Values => self.read_blocks_as_maps(&mut body, None),
-            _ => body.blocks.iter_mut().for_each(|block| self.find_maps(block)),
+            _ => body.blocks.iter_mut().for_each(|block| self.find_maps(Rc::make_mut(block))),
         }
         let stray = body.attributes.first().filter(|_| role == Role::Configuration && errors.is_empty());
         errors.extend(stray.map(|Attribute { name, .. }| {
@@ -92,7 +94,7 @@ impl Parser<'_> {
         let opened = self.at - 1;
         let outcome = self.nested(true, |parser| parser.items(&mut inner, opened));
         let span = name.span.to(&self.span(self.at..self.at));
-        body.blocks.push(Block { kind: name, labels, span, body: inner, is_broken: outcome.is_err() });
+        body.blocks.push(Block { kind: name, labels, span, body: inner, is_broken: outcome.is_err() }.into());
         outcome?;
         self.eat_old_comma();
         Ok(())
@@ -214,7 +216,8 @@ fn as_block(Attribute { name, value }: Attribute) -> Block {
     Block { span: name.span.to(&value.span), kind: name, labels: Vec::new(), body, is_broken: false }
 }
 
-fn as_map(block: Block) -> Attribute {
+fn as_map(block: Rc<Block>) -> Attribute {
+    let block = Rc::unwrap_or_clone(block);
     let attributes = block.body.attributes.into_iter().chain(block.body.blocks.into_iter().map(as_map));
     let members = attributes.map(|attribute| (attribute.name.to_expr(), attribute.value)).collect();
     let braces = block.span.slice(block.span.text().find('{').unwrap_or(0)..usize::MAX);

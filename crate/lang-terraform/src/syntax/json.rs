@@ -1,5 +1,7 @@
 //! `.tf.json` and `.tfvars.json`, read into the same tree as the native syntax.
 
+use std::rc::Rc;
+
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::source::Span;
@@ -85,7 +87,7 @@ impl Reader {
         labels: &[Name],
         count: usize,
         depth: usize,
-        blocks: &mut Vec<Block>,
+        blocks: &mut Vec<Rc<Block>>,
     ) {
         let value = &member.value;
         for node in if value.is_array() { value.items() } else { std::slice::from_ref(value) } {
@@ -93,13 +95,13 @@ impl Reader {
                 self.errors.push(*syntax_error("a block is written as an object", &node.opening(), "this is not one"));
             } else if labels.len() == count {
                 let (span, body) = (member.key_span.to(&node.span), self.body(node, &kind.key, depth + 1));
-                blocks.push(Block {
+                blocks.push(Rc::new(Block {
                     kind: name_of(kind),
                     labels: labels.to_vec(),
                     span,
                     body,
                     is_broken: self.is_broken,
-                });
+                }));
             } else {
                 for label in node.members().iter().filter(|label| &*label.key != "//") {
                     self.blocks(kind, label, &[labels, &[name_of(label)]].concat(), count, depth, blocks);

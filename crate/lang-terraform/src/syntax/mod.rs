@@ -8,6 +8,9 @@ mod source_map;
 mod templates;
 mod tree;
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::syntax::json::first_token;
@@ -34,6 +37,32 @@ pub enum Role {
     Lock,
 }
 
+/// A file that is parsed when its tree is first needed. All its clones share that one tree.
+#[derive(Clone)]
+pub struct ParsedFile {
+    pub(crate) role: Role,
+    pub(crate) content: Span,
+    parsed: Rc<OnceCell<Parsed>>,
+}
+
+impl ParsedFile {
+    pub fn new(role: Role, content: Span) -> ParsedFile {
+        ParsedFile { role, content, parsed: Rc::default() }
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    pub fn content(&self) -> &Span {
+        &self.content
+    }
+
+    pub(crate) fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| parse(&self.content, self.role))
+    }
+}
+
 /// A body comes back whatever was typed: after an error, reading goes on with the next top-level block.
 #[derive(Default)]
 pub struct Parsed {
@@ -51,7 +80,7 @@ pub struct Clues {
 }
 
 /// A file of any role, in the native syntax or, if its name says so, in JSON.
-pub fn parse(file: &Span, role: Role) -> Parsed {
+fn parse(file: &Span, role: Role) -> Parsed {
     let name = file.file_name().to_ascii_lowercase();
     let content = file.trimmed();
     if name.ends_with(".json") && first_token(&content).is_some_and(|at| content.text()[at..].starts_with('{')) {
@@ -66,6 +95,6 @@ pub fn parse(file: &Span, role: Role) -> Parsed {
 }
 
 /// All of `text` as a template, as `templatefile` reads it.
-pub fn parse_template(text: &str, map: &SourceMap) -> Result<Expr, Box<Diagnostic>> {
+pub(crate) fn parse_template(text: &str, map: &SourceMap) -> Result<Expr, Box<Diagnostic>> {
     Parser::new(text, map).bare_template()
 }

@@ -1,5 +1,7 @@
 //! The syntax tree. Chains of operators and of members are flat, so its depth is that of the brackets.
 
+use std::rc::Rc;
+
 use base::source::Span;
 use base::value::{SharedStr, Value};
 
@@ -8,7 +10,8 @@ use super::Dialect;
 #[derive(Clone, Default)]
 pub struct Body {
     pub attributes: Vec<Attribute>,
-    pub blocks: Vec<Block>,
+    /// Shared, so that a module takes them from a parsed file without copying.
+    pub blocks: Vec<Rc<Block>>,
 }
 
 #[derive(Clone)]
@@ -121,7 +124,7 @@ impl Body {
     }
 
     pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
-        self.blocks.iter().filter(move |block| &*block.kind.text == kind)
+        self.blocks.iter().map(Rc::as_ref).filter(move |block| &*block.kind.text == kind)
     }
 }
 

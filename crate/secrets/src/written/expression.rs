@@ -6,9 +6,8 @@ use base::outline::{Entry, Outline};
 
 use super::certainty::Certainty;
 use super::literals::{SHORTEST_NUMBER, is_in_name};
-use crate::STAND_IN;
 use crate::names::{Hint, is_among};
-use crate::shapes::{looks_like_password, may_be_password};
+use crate::shapes::{STAND_IN, looks_like_password, may_be_password};
 
 /// What these are given names or tests something, and is no part of a secret.
 const NAMING_CALLS: &str = "parameters variables lambda lambdavariables copyindex reference resourceid equals contains \

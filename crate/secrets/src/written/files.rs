@@ -9,9 +9,8 @@ use super::declarations::Declarations;
 use super::expression::sensitive_calls;
 use super::holders::{Holder, Role};
 use super::literals::{self, is_in_name};
-use crate::STAND_IN;
 use crate::names::{self, Hint, is_among};
-use crate::shapes::is_plainly_public;
+use crate::shapes::{STAND_IN, is_plainly_public};
 
 const READING_CALLS: [&str; 6] =
     ["file(", "filebase64(", "filename", "loadTextContent(", "loadFileAsBase64(", "loadJsonContent("];

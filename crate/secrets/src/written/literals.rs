@@ -6,7 +6,7 @@ use base::outline::{Entry, Outline};
 
 use super::certainty::Certainty;
 use super::expression::Expression;
-use crate::STAND_IN;
+use crate::shapes::STAND_IN;
 
 /// A shorter number under a name such as `maxTokens` is a setting.
 pub const SHORTEST_NUMBER: usize = 6;

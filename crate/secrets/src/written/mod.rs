@@ -146,10 +146,10 @@ fn marked_sensitive(outline: &Outline) -> Vec<Secret> {
 
 /// All that azapi's `sensitive_body` holds is secret, whatever its members are called.
 fn sensitive_bodies(outline: &Outline) -> Vec<Secret> {
-    let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(&outline.entries));
-    while let Some(entry) = waiting.pop() {
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(&outline.entries));
+    while let Some(entry) = pending.pop() {
         if entry.key != "sensitive_body" {
-            waiting.extend(&entry.children);
+            pending.extend(&entry.children);
             continue;
         }
         let in_leaf = |leaf| literals::secrets_in(leaf, outline, Certainty::Declared, false);

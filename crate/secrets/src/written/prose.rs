@@ -9,9 +9,8 @@ use base::wording::quoted;
 use super::Secret;
 use super::assignments::{self, Assignment};
 use super::declarations::Declarations;
-use crate::STAND_IN;
 use crate::names::{self, Hint};
-use crate::shapes::{self, looks_like_password, may_be_password};
+use crate::shapes::{self, STAND_IN, looks_like_password, may_be_password};
 
 /// A value with one of these in it, or at its start, says where to get the secret.
 const READS: [&str; 5] = ["${", "parameters(", "variables(", "reference(", "listKeys("];

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::ClusterNode;
+use super::ClusterNode;
 
 pub const ROOT: usize = 0;
 pub const SINK: usize = 1;

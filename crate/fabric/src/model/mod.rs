@@ -1,4 +1,9 @@
-//! A cluster and its services.
+//! A cluster, its services and where their replicas are.
+
+pub(crate) mod loads;
+pub(crate) mod placement;
+pub(crate) mod topology;
+mod written;
 
 use std::rc::Rc;
 
@@ -10,8 +15,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::placement::{Loads, Placement, Step, Topology};
-pub use crate::written::{Form, Written};
+use self::loads::Loads;
+use self::placement::{Placement, Step};
+use self::topology::Topology;
+pub use self::written::{Form, Written};
 
 #[derive(Default)]
 pub struct Cluster {
@@ -29,6 +36,8 @@ pub struct Cluster {
     pub loads: Loads,
     /// What each of the options' events did.
     pub history: Vec<Step>,
+    /// Where the files describe further clusters, which are not checked. A note points at each.
+    pub other_clusters: Vec<Span>,
 }
 
 /// How well the node types are known.

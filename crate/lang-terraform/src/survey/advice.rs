@@ -5,10 +5,11 @@ use base::source::Span;
 use base::wording::{listed, quoted};
 use base::workspace::Options;
 
-use super::{Selection, Survey, Version, pin_edits};
+use super::{Survey, pin_edits};
 use crate::codes;
 use crate::model::{Chooser, Releases};
 use crate::module::Module;
+use crate::provider::{Selection, Version};
 use crate::syntax::Dialect;
 
 const UPGRADE_MOVES_LOCK: &str =

@@ -1,5 +1,8 @@
 //! Tries a configuration with every range of releases.
 
+mod advice;
+mod pin_edits;
+
 use std::rc::Rc;
 
 use base::diagnostic::{Code, Diagnostic};
@@ -9,11 +12,12 @@ use base::{codes, limits};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::releases::{ERAS, NEWEST, Sender};
-use super::{Selection, Version};
 use crate::allowance::Allowance;
 use crate::model::Releases;
+use crate::provider::releases::{ERAS, NEWEST, Sender};
+use crate::provider::{Selection, Version};
 use crate::run::Findings;
+pub use advice::advise;
 
 /// Releases that the files cannot come to use are tried only until the runs have done this much work together.
 const MOST_WORK: usize = limits::WORK / 2;

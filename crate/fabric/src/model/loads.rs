@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Partition, Refusal};
-use crate::model::{Cluster, Origin, Service};
+use super::placement::{Partition, Refusal};
+use super::{Cluster, Origin, Service};
 
 #[derive(Default)]
 pub struct Loads {

@@ -4,9 +4,10 @@ use base::diagnostic::{Edit, Fix};
 use base::source::Span;
 use base::wording::quoted;
 
-use super::releases::LAST_OF_EACH_MAJOR;
-use super::{Selection, Survey, Version};
+use super::Survey;
 use crate::module::Module;
+use crate::provider::releases::LAST_OF_EACH_MAJOR;
+use crate::provider::{Selection, Version};
 use crate::syntax::{Dialect, Form};
 
 /// Adds to the first pin what shuts out the failing releases around the era `kept`.

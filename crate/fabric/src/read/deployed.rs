@@ -3,7 +3,8 @@
 use base::syntax::Node;
 use template::model::Deployment;
 
-use crate::{TemplateResource, read};
+use super::templates::bears_on_placement;
+use crate::inputs::TemplateResource;
 
 pub fn resources_in(deployments: &[Deployment]) -> Vec<TemplateResource> {
     let mut found = Vec::new();
@@ -16,7 +17,7 @@ fn collect(deployment: &Deployment, is_sure: bool, found: &mut Vec<TemplateResou
         let is_sure = is_sure && resource.doubt.is_sure();
         if let Some(nested) = &resource.nested {
             collect(nested, is_sure, found);
-        } else if read::bears_on_placement(resource) {
+        } else if bears_on_placement(resource) {
             found.push(TemplateResource {
                 resource_type: resource.resource_type.clone(),
                 name: resource.name.clone(),
