@@ -89,7 +89,7 @@ impl Cluster {
         matching
     }
 
-    /// At most how many evaluations it takes to match this constraint, or one that mends its letter case.
+    /// At most how many evaluations it takes to match this constraint, or one that fixes its letter case.
     pub fn tries_for(&self, text: &str) -> usize {
         let text = text.to_ascii_lowercase();
         let is_per_node =

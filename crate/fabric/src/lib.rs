@@ -8,7 +8,7 @@ mod inputs;
 pub mod model;
 pub mod placement;
 mod read;
-mod slips;
+mod typos;
 
 use base::budget::Budget;
 use base::diagnostic::Diagnostic;

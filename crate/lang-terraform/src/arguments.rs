@@ -13,7 +13,7 @@ pub struct Arguments<'a> {
     pub address: String,
     pub values: Vec<(&'a Attribute, Value)>,
     /// The first that failed. Its value is unknown.
-    pub fault: Option<Box<Diagnostic>>,
+    pub error: Option<Box<Diagnostic>>,
 }
 
 impl<'a> Arguments<'a> {

@@ -12,7 +12,7 @@ pub const TERRAFORM_EXPRESSION: Code = "terraform-expression";
 pub const TERRAFORM_UNDECLARED: Code = "terraform-undeclared";
 /// A variable has no value, or one that its type or its validation refuses.
 pub const TERRAFORM_VARIABLE: Code = "terraform-variable";
-/// Blocks wait for each other.
+/// Blocks depend on each other.
 pub const TERRAFORM_CYCLE: Code = "terraform-cycle";
 /// A `count` or a `for_each` hangs on what is known only after apply.
 pub const TERRAFORM_UNKNOWN_COUNT: Code = "terraform-unknown-count";
@@ -37,7 +37,7 @@ pub const PROVIDER_NOT_PINNED: Code = "provider-not-pinned";
 /// A deployment in Complete mode would delete what Terraform made.
 pub const COMPLETE_MODE_DELETES: Code = "complete-mode-deletes";
 
-/// Whether a fault is Terraform's or the provider's, rather than a template's or Azure's.
+/// Whether an error is Terraform's or the provider's, rather than a template's or Azure's.
 pub fn is_own(code: Code) -> bool {
     code.starts_with("terraform-") || code.starts_with("provider-")
 }

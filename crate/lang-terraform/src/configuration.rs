@@ -7,20 +7,20 @@ use base::workspace::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::allowance::{self, Allowance};
-use crate::model::{Analysis, Block, Configuration, FileRead, Instance, Provider, Wait};
+use crate::model::{Analysis, Block, Configuration, Dependency, FileRead, Instance, Provider};
 use crate::module::Module;
-use crate::plan::{Extent, Plan, ShownWaits, graph_of};
+use crate::plan::{Extent, Plan, ShownDependencies, graph_of};
 use crate::provider::releases::Sender;
 use crate::provider::{Selection, Version};
 use crate::run::{Findings, Purpose, Setting, run};
+use crate::shared_budget::{self, SharedBudget};
 use crate::survey::{self, Survey};
 use crate::syntax::{self, Expr, ParsedFile};
 use crate::values::Values;
 
-/// The rough sizes in memory of a block that is shown, and of one of its waits.
+/// The rough sizes in memory of a block that is shown, and of one of its dependencies.
 const BLOCK: usize = 512;
-const WAIT: usize = 96;
+const DEPENDENCY: usize = 96;
 
 pub struct Job<'a> {
     pub root: &'a Module,
@@ -36,9 +36,9 @@ pub struct Job<'a> {
     pub extent: Extent,
     pub arm: &'a template::Inputs,
     pub options: &'a Options,
-    pub allowance: &'a Allowance,
+    pub shared_budget: &'a SharedBudget,
     /// For the runs with other releases.
-    pub trials: &'a Allowance,
+    pub trials: &'a SharedBudget,
 }
 
 impl Job<'_> {
@@ -47,8 +47,8 @@ impl Job<'_> {
         if self.rehearse_within(&budget, analysis, diagnostics).is_err() {
             diagnostics.extend(budget.refusal().cloned());
         }
-        self.allowance.spend(allowance::work_of(&budget));
-        self.allowance.keep(allowance::DIAGNOSTIC.saturating_mul(diagnostics.len() - told_before));
+        self.shared_budget.spend(shared_budget::work_of(&budget));
+        self.shared_budget.keep(shared_budget::DIAGNOSTIC.saturating_mul(diagnostics.len() - told_before));
     }
 
     /// `budget` is for the graph.
@@ -67,7 +67,7 @@ impl Job<'_> {
         let setting =
             Setting { plan: &plan, prefix: &prefix, values: &values, files: &analysis.files, arm: self.arm, options };
         let mut findings =
-            run(&setting, selection.version, selection.dialect(selection.version), Purpose::Shown(self.allowance));
+            run(&setting, selection.version, selection.dialect(selection.version), Purpose::Shown(self.shared_budget));
         let provider = self.survey(&setting, selection, &mut findings);
         diagnostics.append(&mut findings.diagnostics);
 
@@ -81,10 +81,10 @@ impl Job<'_> {
             blocks[numbers[&sent.node]].deployments.push(instance);
             analysis.deployments.push(sent.deployment);
         }
-        let graph = graph_of(blocks.iter().map(|block| block.waits.as_slice()).collect());
-        let waits: usize = blocks.iter().map(|block| block.waits.len()).sum();
-        self.allowance.keep(BLOCK * blocks.len() + WAIT * waits);
-        self.allowance.keep(total_weight(findings.variables.iter().map(|variable| &variable.value)));
+        let graph = graph_of(blocks.iter().map(|block| block.dependencies.as_slice()).collect());
+        let dependencies: usize = blocks.iter().map(|block| block.dependencies.len()).sum();
+        self.shared_budget.keep(BLOCK * blocks.len() + DEPENDENCY * dependencies);
+        self.shared_budget.keep(total_weight(findings.variables.iter().map(|variable| &variable.value)));
         analysis.configurations.push(Configuration {
             name: name.to_owned(),
             waves: graph.waves(|_| true),
@@ -149,17 +149,19 @@ fn blocks(
 ) -> Result<(Vec<Block>, FxHashMap<usize, usize>), Exhausted> {
     let shown = || (0..plan.nodes.len()).filter_map(|node| Some((node, plan.nodes[node].shown_block()?)));
     let numbers: FxHashMap<usize, usize> = shown().enumerate().map(|(number, (node, _))| (node, number)).collect();
-    let (shown_waits, mut blocks) = (ShownWaits::new(plan), Vec::with_capacity(numbers.len()));
+    let (shown_dependencies, mut blocks) = (ShownDependencies::new(plan), Vec::with_capacity(numbers.len()));
     for (node, written) in shown() {
-        let waits =
-            shown_waits.of(node, budget)?.into_iter().map(|wait| Wait { target: numbers[&wait.target], ..wait });
+        let dependencies = shown_dependencies
+            .of(node, budget)?
+            .into_iter()
+            .map(|dependency| Dependency { target: numbers[&dependency.target], ..dependency });
         let count = findings.counts.get(&node).copied().unwrap_or(Some(0));
-        blocks.push(Block { waits: waits.collect(), count, ..block(plan, node, written) });
+        blocks.push(Block { dependencies: dependencies.collect(), count, ..block(plan, node, written) });
     }
     Ok((blocks, numbers))
 }
 
-/// With no waits and no instances yet.
+/// With no dependencies and no instances yet.
 fn block(plan: &Plan, node: usize, written: &syntax::Block) -> Block {
     let calls = plan.ancestry(plan.nodes[node].scope).filter_map(|scope| Some(scope.call?.1.label(0)));
     let mut module: Vec<&str> = calls.collect();
@@ -176,7 +178,7 @@ fn block(plan: &Plan, node: usize, written: &syntax::Block) -> Block {
         module: module.join("."),
         span: written.span.clone(),
         name_span: written.name_span().clone(),
-        waits: Vec::new(),
+        dependencies: Vec::new(),
         count: None,
         deployments: Vec::new(),
     }

@@ -1,5 +1,5 @@
-//! The analysis of a template writes its edits for plain JSON. This respells those that land in a heredoc, a template
-//! file or a `jsonencode`; `analysis::trial` then tries them.
+//! The analysis of a template writes its edits for plain JSON. This translates those that land in a heredoc, a template
+//! file or a `jsonencode`.
 
 use base::diagnostic::{Code, Edit, Fix};
 use base::source::Span;
@@ -14,7 +14,7 @@ use crate::model::Configuration;
 /// Each edit is searched for each of them.
 const MOST_COMPUTED: usize = 2000;
 
-pub struct Respeller<'a> {
+pub struct FixTranslator<'a> {
     /// Terraform's own, and its template files.
     files: Vec<&'a Span>,
     pins: Vec<&'a Span>,
@@ -22,21 +22,21 @@ pub struct Respeller<'a> {
     computed: Vec<(String, String)>,
 }
 
-impl<'a> Respeller<'a> {
+impl<'a> FixTranslator<'a> {
     pub fn new(files: &'a [Span], configurations: &'a [Configuration], deployments: &[Deployment]) -> Self {
-        let mut respeller = Respeller { files: Vec::new(), pins: Vec::new(), computed: Vec::new() };
+        let mut translator = FixTranslator { files: Vec::new(), pins: Vec::new(), computed: Vec::new() };
         if configurations.is_empty() {
-            return respeller;
+            return translator;
         }
         let is_code =
             |file: &&Span| role_of(file).is_some() || file.text().contains("${") || file.text().contains("%{");
-        respeller.files.extend(files.iter().filter(is_code));
+        translator.files.extend(files.iter().filter(is_code));
         let providers = configurations.iter().filter_map(|configuration| configuration.provider.as_ref());
-        respeller.pins.extend(providers.flat_map(|provider| &provider.constraints).map(|(_, span)| span));
+        translator.pins.extend(providers.flat_map(|provider| &provider.constraints).map(|(_, span)| span));
         for authoring in deployments.iter().filter_map(|deployment| deployment.authoring.as_ref()) {
-            find_computed(&authoring.root, &mut respeller.computed);
+            find_computed(&authoring.root, &mut translator.computed);
         }
-        respeller
+        translator
     }
 
     /// The survey of releases has tried what a pin's edit selects, and a syntax error hides all that follows it.
@@ -50,8 +50,8 @@ impl<'a> Respeller<'a> {
     }
 
     /// False if the fix would put a value where an expression stands.
-    pub fn respell(&self, code: Code, fix: &mut Fix) -> bool {
-        codes::is_own(code) || fix.edits.iter_mut().all(|edit| respell(edit, &self.computed))
+    pub fn translate(&self, code: Code, fix: &mut Fix) -> bool {
+        codes::is_own(code) || fix.edits.iter_mut().all(|edit| translate(edit, &self.computed))
     }
 }
 
@@ -80,7 +80,7 @@ fn find_computed(node: &Node, found: &mut Vec<(String, String)>) {
 }
 
 /// Puts interpolations back where the edit quotes their results. False if it would still lose one.
-fn respell(edit: &mut Edit, computed: &[(String, String)]) -> bool {
+fn translate(edit: &mut Edit, computed: &[(String, String)]) -> bool {
     for (value, written) in computed.iter().filter(|(value, _)| value.len() > 2) {
         if edit.text.contains(value) {
             edit.text = edit.text.replace(value, written);

@@ -1,6 +1,5 @@
 //! Terraform: read each root module, evaluate it, and rehearse the ARM templates that it deploys.
 
-mod allowance;
 mod arguments;
 pub mod codes;
 mod configuration;
@@ -18,6 +17,7 @@ pub mod paths;
 mod plan;
 pub mod provider;
 mod run;
+mod shared_budget;
 pub mod sources;
 mod survey;
 pub mod syntax;
@@ -32,13 +32,13 @@ use base::workspace::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use self::allowance::Allowance;
 use self::configuration::Job;
 use self::model::Analysis;
 use self::module::Module;
 use self::paths::Files;
 use self::plan::Extent;
 use self::provider::{Version, releases};
+use self::shared_budget::SharedBudget;
 use self::syntax::{ParsedFile, Role};
 
 #[derive(Clone, Default)]
@@ -88,7 +88,7 @@ pub fn analyze(
         (_, true) => Extent::WholeFolders,
         _ => Extent::Fragment,
     };
-    let (allowance, trials) = (Allowance::default(), Allowance::default());
+    let (shared_budget, trials) = (SharedBudget::default(), SharedBudget::default());
     // A file of values serves the root module above it, or else all of them.
     let is_above = |root: &Module, file: &Span| {
         root.folder.is_empty() || format!("{}/", folder_of(file)).starts_with(&format!("{}/", root.folder))
@@ -98,7 +98,7 @@ pub fn analyze(
     };
     let value_files: Vec<_> = of_role(Role::Values).map(|file| (file, owner(&file.content))).collect();
     for (index, root) in roots.iter().enumerate() {
-        if let Some(excess) = allowance.excess(&arm.secure_texts) {
+        if let Some(excess) = shared_budget.excess(&arm.secure_texts) {
             diagnostics.push(left_unchecked(&roots[index..], &excess));
             break;
         }
@@ -117,13 +117,13 @@ pub fn analyze(
             extent,
             arm,
             options,
-            allowance: &allowance,
+            shared_budget: &shared_budget,
             trials: &trials,
         };
         job.rehearse(&mut analysis, diagnostics);
     }
     remove_repeats(diagnostics);
-    Analysis { work: allowance.work(), ..analysis }
+    Analysis { work: shared_budget.work(), ..analysis }
 }
 
 fn left_unchecked(roots: &[&Module], excess: &str) -> Diagnostic {
@@ -136,15 +136,16 @@ fn left_unchecked(roots: &[&Module], excess: &str) -> Diagnostic {
     .with_note("Check fewer folders at a time.")
 }
 
-/// A module's faults come up in each call of it. And a name that a fragment does not declare is told once, unless it is a slip to mend.
+/// A module's diagnostics come up in each call of it. And a name that a fragment does not declare is told once, unless it is a typo to fix.
 fn remove_repeats(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = FxHashSet::default();
-    diagnostics.retain(|fault| {
-        let is_told_once = fault.code == codes::TERRAFORM_UNDECLARED && fault.fixes.is_empty() && !fault.is_error()
-            || fault.code == base::codes::INPUT_LIMIT && fault.severity == Severity::Note;
+    diagnostics.retain(|diagnostic| {
+        let is_told_once =
+            diagnostic.code == codes::TERRAFORM_UNDECLARED && diagnostic.fixes.is_empty() && !diagnostic.is_error()
+                || diagnostic.code == base::codes::INPUT_LIMIT && diagnostic.severity == Severity::Note;
         // The graph and the evaluation both find an output that is missing, and the graph has the better words.
-        let message = (fault.code != codes::TERRAFORM_EXPRESSION).then(|| fault.message.clone());
-        seen.insert((fault.code, message, fault.place().filter(|_| !is_told_once).cloned()))
+        let message = (diagnostic.code != codes::TERRAFORM_EXPRESSION).then(|| diagnostic.message.clone());
+        seen.insert((diagnostic.code, message, diagnostic.place().filter(|_| !is_told_once).cloned()))
     });
 }
 

@@ -30,7 +30,7 @@ pub struct Configuration {
     pub name: String,
     pub blocks: Vec<Block>,
     pub waves: Vec<Vec<usize>>,
-    /// Each set of blocks that wait for each other.
+    /// Each set of blocks that depend on each other.
     pub cycles: Vec<Vec<usize>>,
     /// None unless the azurerm provider sends a template.
     pub provider: Option<Provider>,
@@ -63,14 +63,14 @@ pub struct Block {
     pub module: String,
     pub span: Span,
     pub name_span: Span,
-    pub waits: Vec<Wait>,
+    pub dependencies: Vec<Dependency>,
     /// How many instances it has; None if unknown.
     pub count: Option<usize>,
     pub deployments: Vec<Instance>,
 }
 
 #[derive(Clone)]
-pub struct Wait {
+pub struct Dependency {
     pub target: usize,
     /// The text that makes it.
     pub span: Span,
@@ -87,7 +87,7 @@ pub struct Instance {
     pub address: String,
     /// Its index among all deployments of the analysis.
     pub deployment: usize,
-    /// Of its worst fault.
+    /// Of its worst error.
     pub severity: Option<Severity>,
 }
 
@@ -128,9 +128,9 @@ pub struct Releases {
     /// Whether the constraints admit any of them.
     pub is_admitted: bool,
     /// The first error: one that other releases do not have, if there is one.
-    pub fault: Option<Rc<Diagnostic>>,
+    pub error: Option<Rc<Diagnostic>>,
     /// Whether that is so.
-    pub is_own_fault: bool,
+    pub is_own_error: bool,
     /// Whether every deployment is known to pass.
     pub passes: bool,
 }
@@ -148,6 +148,6 @@ impl Releases {
     /// Whether they fail for coming before a feature. Left to itself, Terraform never takes such an old release.
     pub fn is_too_early(&self) -> bool {
         self.last < LEGACY_REMOVED
-            && self.fault.as_ref().is_some_and(|fault| fault.code == codes::PROVIDER_LACKS_FEATURE)
+            && self.error.as_ref().is_some_and(|error| error.code == codes::PROVIDER_LACKS_FEATURE)
     }
 }

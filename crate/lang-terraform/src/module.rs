@@ -128,7 +128,7 @@ impl Module {
             diagnostics.extend_from_slice(&parsed.errors);
             for block in parsed.body.blocks.iter().cloned() {
                 match check_header(&block) {
-                    Some(fault) => diagnostics.extend((!block.is_broken).then_some(fault)),
+                    Some(error) => diagnostics.extend((!block.is_broken).then_some(error)),
                     None if matches!(&*block.kind.text, "terraform" | "provider") => module.settings.push(block),
                     None if matches!(&*block.kind.text, "check" | "import" | "action") => {
                         module.side_blocks.push(block)
@@ -154,7 +154,7 @@ impl Module {
         module
     }
 
-    /// A second declaration is a fault, unless it stands in an override file: then it goes to `overrides`.
+    /// A second declaration is an error, unless it stands in an override file: then it goes to `overrides`.
     fn declare(
         &mut self,
         address: String,
@@ -168,10 +168,10 @@ impl Module {
             return None;
         };
         let Some(overrides) = overrides else {
-            let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("{} is declared twice", quoted(address)))
+            let error = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("{} is declared twice", quoted(address)))
                 .with_label(declaration.name_span(), "this is the second")
                 .with_label(earlier.name_span(), "this is the first");
-            return Some(fault);
+            return Some(error);
         };
         match earlier.block().and(declaration.body_mut()) {
             Some(changes) => overrides.entry(index).or_default().push(std::mem::take(changes)),
@@ -182,15 +182,15 @@ impl Module {
 
     fn mixed_dialects(&self) -> Option<Diagnostic> {
         let ((old, what), new) = self.clues.only_old.as_ref().zip(self.clues.only_hcl2.as_ref())?;
-        let mend = match old.text() {
+        let fix = match old.text() {
             "," => Some(Fix::replace("Remove the comma", old, "")),
             _ if what.starts_with("a map") => Some(Fix::replace("Add `=`", old, format!("{} =", old.text()))),
             _ => None,
         };
-        let fault = Diagnostic::error(codes::TERRAFORM_SYNTAX, format!("only Terraform 0.11 reads {what}"))
+        let error = Diagnostic::error(codes::TERRAFORM_SYNTAX, format!("only Terraform 0.11 reads {what}"))
             .with_label(old, "0.12 and newer refuse this")
             .with_label(new, "but 0.11 refuses this");
-        Some(fault.with_fixes(mend))
+        Some(error.with_fixes(fix))
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Block> {
@@ -253,7 +253,7 @@ fn check_header(block: &Block) -> Option<Diagnostic> {
     let (kind, place) = (&*block.kind.text, &block.kind.span);
     let Some(&(_, count)) = KINDS.iter().find(|(known, _)| *known == kind) else {
         let meant = closest(kind, KINDS.map(|(known, _)| known));
-        // A newer Terraform may have more kinds, so only a near miss is sure to be a slip.
+        // A newer Terraform may have more kinds, so only a near miss is sure to be a typo.
         let message = format!("Rehearse knows no {} block", quoted(kind));
         return Some(match meant {
             Some(meant) => Diagnostic::error(
@@ -265,6 +265,6 @@ fn check_header(block: &Block) -> Option<Diagnostic> {
         });
     };
     let wanted = ["no label", "one label, its name", "two labels, its type and its name"][count];
-    let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("a `{kind}` block has {wanted}"));
-    (block.labels.len() != count).then(|| fault.with_label(place, format!("this one has {}", block.labels.len())))
+    let error = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("a `{kind}` block has {wanted}"));
+    (block.labels.len() != count).then(|| error.with_label(place, format!("this one has {}", block.labels.len())))
 }

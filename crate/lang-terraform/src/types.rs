@@ -93,7 +93,7 @@ fn conform_members(evaluator: &Evaluator, given: &Rc<Object>, declared: &[(Expr,
             (("optional", [inner, ..]), Some(member)) => (member, inner),
             (_, member) => (member.ok_or_else(|| format!("has no {}", quoted(&name)))?, constraint),
         };
-        evaluator.spend(64, &constraint.span).map_err(|fault| fault.message)?;
+        evaluator.spend(64, &constraint.span).map_err(|error| error.message)?;
         members.push((
             key,
             conform(evaluator, &member, constraint).map_err(|complaint| format!("at {} {complaint}", quoted(&name)))?,

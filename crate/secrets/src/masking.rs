@@ -23,7 +23,7 @@ use crate::securing::SecureTexts;
 use crate::written::{Written, is_distinctive};
 
 /// The bytes that are searched to tell whether quotes are pieces of secrets. Past this, every quote is masked.
-const ALLOWANCE: usize = 1 << 29;
+const MOST_SEARCHED: usize = 1 << 29;
 /// Of the values that are searched for it. What stands only in further ones is masked, too.
 const PUBLIC_WEIGHT: usize = 1 << 25;
 
@@ -181,7 +181,7 @@ impl Masking {
         let secrets = self.secrets();
         let is_in = |text: &str| {
             self.searched.set(self.searched.get().saturating_add(text.len()));
-            (self.searched.get() <= ALLOWANCE).then(|| text.contains(quote))
+            (self.searched.get() <= MOST_SEARCHED).then(|| text.contains(quote))
         };
         // A parser names the mark that it expects.
         !"(){}[],:=".contains(quote)

@@ -1,14 +1,14 @@
 //! Placement constraints, as Service Fabric 6.4 reads them: oddities included, since those are what people hit.
 
 mod compare;
-mod yard;
+mod parser;
 
 use std::ops::Range;
 
 use serde::Serialize;
 use tsify::Tsify;
 
-use self::yard::Yard;
+use self::parser::Parser;
 pub use compare::{compare, number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,10 +165,10 @@ impl Operator {
 
 impl Constraint {
     pub fn parse(text: &str) -> Result<Constraint, ParseError> {
-        let mut yard = Yard::default();
-        match yard.read(text) {
-            Ok(()) => Ok(Constraint { text: text.to_owned(), steps: yard.steps }),
-            Err(error) => Err(yard.oddity.unwrap_or(error)),
+        let mut parser = Parser::default();
+        match parser.read(text) {
+            Ok(()) => Ok(Constraint { text: text.to_owned(), steps: parser.steps }),
+            Err(error) => Err(parser.oddity.unwrap_or(error)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Faults in a service's constraint: why it is refused, matches no node, or matches others than it seems to.
+//! Problems in a service's constraint: why it is refused, matches no node, or matches others than it seems to.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use crate::codes;
 use crate::constraint::{Constraint, Lookup, Operator, ParseError, Verdict, compare};
 use crate::eligibility::with_policies;
 use crate::model::{Cluster, Form, Knowledge, Policy, PolicyKind, Service, Written};
-use crate::slips::{self, Slip};
+use crate::typos::{self, Typo};
 
 const MOST_LABELS: usize = 8;
 
@@ -38,51 +38,52 @@ impl Subject<'_> {
         quoted(&self.service.name)
     }
 
-    fn slips(&self) -> Vec<Slip<'_>> {
-        slips::find(self.cluster, self.text(), !self.cluster.is_assumed())
+    fn typos(&self) -> Vec<Typo<'_>> {
+        typos::find(self.cluster, self.text(), !self.cluster.is_assumed())
     }
 
     /// Only if asking for both spellings would match other nodes.
-    fn missed_spellings(&self) -> Vec<Slip<'_>> {
-        let slips = slips::missed_spellings(self.cluster, self.text());
+    fn missed_spellings(&self) -> Vec<Typo<'_>> {
+        let typos = typos::missed_spellings(self.cluster, self.text());
         let matters = |nodes: FixedBitSet| nodes != self.service.placement.matching;
-        let is_cause = !slips.is_empty() && self.nodes_for(&slips::mended(self.text(), &slips)).is_some_and(matters);
-        if is_cause { slips } else { Vec::new() }
+        let is_cause = !typos.is_empty() && self.nodes_for(&typos::fixed(self.text(), &typos)).is_some_and(matters);
+        if is_cause { typos } else { Vec::new() }
     }
 
-    fn refusal(&self, code: &'static str, slips: &[Slip], otherwise: &str) -> Diagnostic {
-        let reason = slips.first().map_or(otherwise, |slip| &slip.summary);
-        self.with_slips(Diagnostic::error(code, format!("Service Fabric refuses {}: {reason}", self.name())), slips)
+    fn refusal(&self, code: &'static str, typos: &[Typo], otherwise: &str) -> Diagnostic {
+        let reason = typos.first().map_or(otherwise, |typo| &typo.summary);
+        self.with_typos(Diagnostic::error(code, format!("Service Fabric refuses {}: {reason}", self.name())), typos)
     }
 
     pub fn unparsable(&self, error: &ParseError) -> Diagnostic {
-        // Only slips that are the cause are shown, which they are if the text parses without them.
-        let slips = Some(self.slips()).filter(|slips| Constraint::parse(&slips::mended(self.text(), slips)).is_ok());
-        let fault = self.refusal(codes::CONSTRAINT_SYNTAX, &slips.unwrap_or_default(), "its constraint cannot be read");
-        if !fault.labels.is_empty() {
-            return fault;
+        // Only typos that are the cause are shown, which they are if the text parses without them.
+        let typos = Some(self.typos()).filter(|typos| Constraint::parse(&typos::fixed(self.text(), typos)).is_ok());
+        let diagnostic =
+            self.refusal(codes::CONSTRAINT_SYNTAX, &typos.unwrap_or_default(), "its constraint cannot be read");
+        if !diagnostic.labels.is_empty() {
+            return diagnostic;
         }
         if let Some(start) = ["[parameters(", "[variables("].iter().find_map(|call| self.text().find(call)) {
             let label =
                 "a template's expression is evaluated only if it is the whole string; build the text with `format()`";
-            return fault.with_label(&self.place(start..self.text().len()), label);
+            return diagnostic.with_label(&self.place(start..self.text().len()), label);
         }
-        let closed = slips::closings(self.text()).into_iter().filter_map(|text| self.rewrite(&text));
-        fault.with_label(&self.place(error.place.clone()), error.reason).with_fixes(closed)
+        let closed = typos::closings(self.text()).into_iter().filter_map(|text| self.rewrite(&text));
+        diagnostic.with_label(&self.place(error.place.clone()), error.reason).with_fixes(closed)
     }
 
     pub fn unevaluable(&self) -> Diagnostic {
-        let mut fault = self.refusal(codes::SERVICE_REJECTED, &self.slips(), "its constraint cannot be evaluated");
-        if fault.labels.is_empty() {
+        let mut diagnostic = self.refusal(codes::SERVICE_REJECTED, &self.typos(), "its constraint cannot be evaluated");
+        if diagnostic.labels.is_empty() {
             let rule = "each comparison goes `property operator value`, joined by `&&` or `||`; `^` takes no numbers";
             let has_domains = self.service.rules.policies.is_empty() || self.cluster.knows_property("FaultDomain");
             let label = if has_domains { rule } else { "its policies read `FaultDomain`, which no node has" };
-            fault = fault.with_label(&self.place(0..self.text().len()), label);
+            diagnostic = diagnostic.with_label(&self.place(0..self.text().len()), label);
         }
         let fails_anywhere =
             |constraint: Constraint| constraint.evaluate(&|_| Lookup::Value("0"), false) == Verdict::Error;
         let is_certain = Constraint::parse(self.text()).is_ok_and(fails_anywhere);
-        softened(fault, if is_certain { Severity::Error } else { doubt_about_types(self.cluster) })
+        softened(diagnostic, if is_certain { Severity::Error } else { doubt_about_types(self.cluster) })
     }
 
     pub fn unknown(&self) -> Option<Diagnostic> {
@@ -102,31 +103,32 @@ impl Subject<'_> {
 
     pub fn no_match(&self) -> Diagnostic {
         let (cluster, placed) = (self.cluster, self.service.placed());
-        let slips = Some(self.slips()).filter(|slips| !slips.is_empty()).unwrap_or_else(|| self.missed_spellings());
+        let typos = Some(self.typos()).filter(|typos| !typos.is_empty()).unwrap_or_else(|| self.missed_spellings());
         let nodes = counted(cluster.nodes.len(), if cluster.is_assumed() { "assumed node" } else { "node" });
-        let cause = slips.first().map_or(String::new(), |slip| format!(": {}", slip.summary));
+        let cause = typos.first().map_or(String::new(), |typo| format!(": {}", typo.summary));
         let message = format!("{} can run on none of the {nodes}{cause}", self.name());
-        let mut fault = self.with_slips(Diagnostic::error(codes::NO_ELIGIBLE_NODE, message), &slips);
-        // Where one slip explains it all, the other comparisons would only distract.
-        if fault.fixes.is_empty() {
+        let mut diagnostic = self.with_typos(Diagnostic::error(codes::NO_ELIGIBLE_NODE, message), &typos);
+        // Where one typo explains it all, the other comparisons would only distract.
+        if diagnostic.fixes.is_empty() {
             let passes_without_policies =
                 Constraint::parse(self.text()).is_ok_and(|own| !cluster.matching(&own, false).nodes.is_clear());
-            fault = if passes_without_policies { self.with_domains(fault) } else { self.with_values(fault) };
-            fault = properties::explain_gaps(self, &fault).unwrap_or(fault);
+            diagnostic =
+                if passes_without_policies { self.with_domains(diagnostic) } else { self.with_values(diagnostic) };
+            diagnostic = properties::explain_gaps(self, &diagnostic).unwrap_or(diagnostic);
         }
-        if fault.labels.is_empty() {
-            fault = fault.with_label(&self.place(0..self.text().len()), "this matches no node");
+        if diagnostic.labels.is_empty() {
+            diagnostic = diagnostic.with_label(&self.place(0..self.text().len()), "this matches no node");
         }
-        let outcome = match placed {
+        let consequence = match placed {
             0 => "Service Fabric accepts such a service. It stays without instances, and a health error follows only after ten minutes.".to_owned(),
             _ => format!("With nowhere to go, {} stay where the constraint now forbids it, and a warning follows only after about 50 failed checks.", counted(placed, self.service.replica_noun())),
         };
         let worst = match cluster.knowledge {
-            _ if slips.iter().any(|slip| slip.is_certain) => Severity::Error,
-            Knowledge::Inferred if slips.is_empty() => Severity::Note,
+            _ if typos.iter().any(|typo| typo.is_certain) => Severity::Error,
+            Knowledge::Inferred if typos.is_empty() => Severity::Note,
             _ => doubt_about_types(cluster),
         };
-        softened(fault.with_note(outcome), worst)
+        softened(diagnostic.with_note(consequence), worst)
     }
 
     /// For a constraint that matches some nodes.
@@ -137,27 +139,27 @@ impl Subject<'_> {
             let message = format!("{} may not run where it seems to: {cause}", self.name());
             Diagnostic::warning(codes::SUSPECT_CONSTRAINT, message)
         };
-        let mut slips = slips::find(self.cluster, text, false);
-        if !slips.is_empty() && differs(&slips::mended(text, &slips)).is_none() {
-            slips.retain(|slip| slip.is_evident);
+        let mut typos = typos::find(self.cluster, text, false);
+        if !typos.is_empty() && differs(&typos::fixed(text, &typos)).is_none() {
+            typos.retain(|typo| typo.is_evident);
         }
-        if slips.is_empty() {
-            slips = self.missed_spellings();
+        if typos.is_empty() {
+            typos = self.missed_spellings();
         }
-        if let Some(first) = slips.first() {
+        if let Some(first) = typos.first() {
             let now = format!("As written, it matches {}.", counted(matching.count_ones(..), "node"));
-            return Some(self.with_slips(warning(&first.summary), &slips).with_note(now));
+            return Some(self.with_typos(warning(&first.summary), &typos).with_note(now));
         }
         let bracketed = format!("({text})");
         if text.contains("||")
             && !self.service.rules.policies.is_empty()
             && (differs(&bracketed).is_some() || self.regains_preference(&bracketed))
         {
-            let fault = warning("its policies bind only the last branch of `||`").with_label(
+            let diagnostic = warning("its policies bind only the last branch of `||`").with_label(
                 &self.place(0..text.len()),
                 "the policies are appended to this with `&&`, and it is not bracketed first",
             );
-            return Some(fault.with_fixes(self.rewrite(&bracketed)));
+            return Some(diagnostic.with_fixes(self.rewrite(&bracketed)));
         }
         let is_trap = self.cluster.knowledge != Knowledge::Inferred && text.contains(['|', '!']);
         is_trap
@@ -171,64 +173,67 @@ impl Subject<'_> {
                 != self.service.placement.constraint.as_ref().map(preferred)
     }
 
-    fn with_slips(&self, mut fault: Diagnostic, slips: &[Slip]) -> Diagnostic {
-        for slip in slips.iter().take(MOST_LABELS) {
-            fault = fault.with_label(&self.place(slip.place.clone()), &slip.label);
-            if !fault.notes.iter().any(|note| note == slip.rule) {
-                fault = fault.with_note(slip.rule);
+    fn with_typos(&self, mut diagnostic: Diagnostic, typos: &[Typo]) -> Diagnostic {
+        for typo in typos.iter().take(MOST_LABELS) {
+            diagnostic = diagnostic.with_label(&self.place(typo.place.clone()), &typo.label);
+            if !diagnostic.notes.iter().any(|note| note == typo.rule) {
+                diagnostic = diagnostic.with_note(typo.rule);
             }
         }
-        let mended = slips::mended(self.text(), slips.iter().filter(|slip| !slip.inlines_parameter));
-        match self.rewrite(&mended) {
-            Some(fix) => fault.fixes.push(fix),
-            None if mended != self.text() => fault.notes.push(format!("It was probably meant as {}.", quoted(&mended))),
+        let fixed = typos::fixed(self.text(), typos.iter().filter(|typo| !typo.inlines_parameter));
+        match self.rewrite(&fixed) {
+            Some(fix) => diagnostic.fixes.push(fix),
+            None if fixed != self.text() => {
+                diagnostic.notes.push(format!("It was probably meant as {}.", quoted(&fixed)))
+            }
             None => {}
         }
-        if slips.iter().any(|slip| slip.inlines_parameter && !slip.changes.is_empty()) {
-            let whole = quoted(slips::mended(self.text(), slips));
-            fault.notes.push(format!("Here that parameter would be {whole}; each parameter file needs its own."));
+        if typos.iter().any(|typo| typo.inlines_parameter && !typo.changes.is_empty()) {
+            let whole = quoted(typos::fixed(self.text(), typos));
+            diagnostic.notes.push(format!("Here that parameter would be {whole}; each parameter file needs its own."));
         }
-        let Some(slip) = slips.iter().find(|slip| !slip.near_values.is_empty()) else { return fault };
-        for value in slip.near_values.iter().take(MOST_LABELS) {
+        let Some(typo) = typos.iter().find(|typo| !typo.near_values.is_empty()) else { return diagnostic };
+        for value in typo.near_values.iter().take(MOST_LABELS) {
             let how = if value.form == Form::JsonBoolean {
                 "without quotes, this reaches the nodes as the text"
             } else {
                 "this is"
             };
-            fault = fault.with_label(&value.span, format!("{how} {}", quoted(&value.text)));
+            diagnostic = diagnostic.with_label(&value.span, format!("{how} {}", quoted(&value.text)));
         }
-        let (near, wanted) = (&slip.near_values[0].text, &self.text()[slip.place.clone()]);
-        if slips::is_truth_value(near) {
-            fault = fault.with_note("This is how Service Fabric 6.4 behaves; later releases are unconfirmed.");
+        let (near, wanted) = (&typo.near_values[0].text, &self.text()[typo.place.clone()]);
+        if typos::is_truth_value(near) {
+            diagnostic =
+                diagnostic.with_note("This is how Service Fabric 6.4 behaves; later releases are unconfirmed.");
         }
-        let is_boolean = slip.near_values.iter().all(|value| value.form == Form::JsonBoolean);
-        let quote = (is_boolean && slips.len() == 1 && wanted == near.to_lowercase()).then(|| {
+        let is_boolean = typo.near_values.iter().all(|value| value.form == Form::JsonBoolean);
+        let quote = (is_boolean && typos.len() == 1 && wanted == near.to_lowercase()).then(|| {
             let edits =
-                slip.near_values.iter().map(|value| Edit { span: value.span.clone(), text: format!("\"{wanted}\"") });
+                typo.near_values.iter().map(|value| Edit { span: value.span.clone(), text: format!("\"{wanted}\"") });
             Fix::new(
                 format!("Write `\"{wanted}\"` in the cluster's configuration, before creating the cluster"),
                 edits.collect(),
             )
         });
-        fault.with_fixes(quote)
+        diagnostic.with_fixes(quote)
     }
 
     /// Says what the nodes have for each comparison.
-    fn with_values(&self, mut fault: Diagnostic) -> Diagnostic {
-        let Ok(constraint) = Constraint::parse(self.text()) else { return fault };
+    fn with_values(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let Ok(constraint) = Constraint::parse(self.text()) else { return diagnostic };
         for comparison in constraint.comparisons().take(MOST_LABELS) {
             let values = self.cluster.values_of(comparison.property);
             let has = if values.is_empty() { "missing".to_owned() } else { listed(values.iter().map(quoted)) };
-            fault = fault.with_label(
+            diagnostic = diagnostic.with_label(
                 &self.place(comparison.place),
                 format!("on the nodes, {} is {has}", quoted(comparison.property)),
             );
         }
-        fault
+        diagnostic
     }
 
-    /// Blames the policies, and mends a domain that is only misspelled.
-    fn with_domains(&self, mut fault: Diagnostic) -> Diagnostic {
+    /// Blames the policies, and fixes a domain that is only misspelled.
+    fn with_domains(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let domains = self.cluster.values_of("FaultDomain");
         let restricts =
             |policy: &&Policy| matches!(policy.kind, PolicyKind::RequiredDomain | PolicyKind::InvalidDomain);
@@ -236,7 +241,8 @@ impl Subject<'_> {
             if *kind == PolicyKind::InvalidDomain
                 || domains.iter().any(|own| compare(own, Operator::In, &domain.text) == Some(true))
             {
-                fault = fault.with_label(&domain.span, "this leaves none of the nodes that the constraint matches");
+                diagnostic =
+                    diagnostic.with_label(&domain.span, "this leaves none of the nodes that the constraint matches");
                 continue;
             }
             let bare = domain.text.trim_end_matches('/').trim_start_matches("fd:").trim_start_matches('/');
@@ -247,9 +253,9 @@ impl Subject<'_> {
             });
             let fix = meant.and_then(|(meant, _)| domain.change_to(meant));
             let label = format!("no node is in this domain; they are in {}", listed(domains.iter().map(quoted)));
-            fault = fault.with_label(&domain.span, label).with_fixes(fix);
+            diagnostic = diagnostic.with_label(&domain.span, label).with_fixes(fix);
         }
-        fault.with_note(
+        diagnostic.with_note(
             "A domain matches by whole parts of its path, and letter case counts. A trailing slash matches nothing.",
         )
     }

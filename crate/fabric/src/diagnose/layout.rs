@@ -1,4 +1,4 @@
-//! Faults in where a service's replicas are: too few, or without a quorum.
+//! Problems in where a service's replicas are: too few, or without a quorum.
 
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix, Severity};
@@ -7,10 +7,10 @@ use base::wording::{counted, listed, quoted};
 use super::{doubt_about_nodes, softened, violations};
 use crate::codes;
 use crate::model::{Cluster, Origin, Service};
-use crate::placement::{Hindrance, Partition, Terms, health_reports};
+use crate::placement::{Obstacle, Partition, Terms, health_reports};
 
-/// `budget` bounds the search for causes; the faults themselves are found without it.
-pub fn faults(cluster: &Cluster, service: &Service, budget: &Budget) -> Vec<Diagnostic> {
+/// `budget` bounds the search for causes; the problems themselves are found without it.
+pub fn problems(cluster: &Cluster, service: &Service, budget: &Budget) -> Vec<Diagnostic> {
     let (terms, partitions) = (Terms::new(cluster, service), &service.placement.partitions);
     let is_short = |partition: &&Partition| terms.is_below_target(partition);
     let shortest = partitions.iter().filter(is_short).min_by_key(|partition| partition.nodes.len());
@@ -37,33 +37,34 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
         (quoted(&service.name), service.replica_noun(), service.placement.eligible.count_ones(..));
     if eligible == 0 {
         let matching: Vec<usize> = service.placement.matching.ones().collect();
-        let fault =
+        let diagnostic =
             Diagnostic::error(codes::NO_ELIGIBLE_NODE, format!("{name} can run on none of the nodes that are up"));
-        let fault = fault.with_label(&service.span, format!("it needs one of {}", node_names(cluster, &matching)));
-        return softened(fault, doubt_about_nodes(cluster, &mut matching.into_iter()));
+        let diagnostic =
+            diagnostic.with_label(&service.span, format!("it needs one of {}", node_names(cluster, &matching)));
+        return softened(diagnostic, doubt_about_nodes(cluster, &mut matching.into_iter()));
     }
-    let hindrance = terms.hindrance(partition, &partition.nodes, terms.needs_primary(partition));
-    let reason = match hindrance {
+    let obstacle = terms.obstacle(partition, &partition.nodes, terms.needs_primary(partition));
+    let reason = match obstacle {
         _ if terms.has_partitioned_parent() => {
             "its parent has several partitions, and affinity to such a service is not supported".to_owned()
         }
         None => "it may only be placed whole, and there is no room for all".to_owned(),
-        Some(Hindrance::Affinity) => "it must run beside its parent, and no more of those nodes can take it".to_owned(),
-        Some(Hindrance::FullDomains) => "some domains have no capacity left, and they hold the others back".to_owned(),
-        Some(Hindrance::PreferredDomain) => "no node in the preferred domain can take its primary".to_owned(),
-        Some(Hindrance::Capacity(_)) => "the nodes that may run it have no capacity left".to_owned(),
-        Some(Hindrance::Domains) => "the domains allow no more, though nodes are free".to_owned(),
-        Some(Hindrance::TooFewNodes) => {
+        Some(Obstacle::Affinity) => "it must run beside its parent, and no more of those nodes can take it".to_owned(),
+        Some(Obstacle::FullDomains) => "some domains have no capacity left, and they hold the others back".to_owned(),
+        Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take its primary".to_owned(),
+        Some(Obstacle::Capacity(_)) => "the nodes that may run it have no capacity left".to_owned(),
+        Some(Obstacle::Domains) => "the domains allow no more, though nodes are free".to_owned(),
+        Some(Obstacle::TooFewNodes) => {
             format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node"))
         }
     };
     let message = format!("{name} gets {placed} of its {}{}", counted(terms.wanted, noun), share(service, partitions));
-    let mut fault = Diagnostic::new(service.shortfall_severity(placed), codes::REPLICAS_UNPLACED, message)
+    let mut diagnostic = Diagnostic::new(service.shortfall_severity(placed), codes::REPLICAS_UNPLACED, message)
         .with_label(&service.span, reason);
-    if hindrance.is_some() {
+    if obstacle.is_some() {
         let steps = terms.eliminations(partition);
         let removals = steps.iter().map(|step| format!("{} by `{}`", step.removed, step.rule)).collect::<Vec<_>>();
-        fault = fault.with_note(format!(
+        diagnostic = diagnostic.with_note(format!(
             "Removed from the {} up: {}.",
             counted(cluster.up_nodes().count(), "node"),
             removals.join(", ")
@@ -73,13 +74,13 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
         let state = if report.state == Severity::Error { "an error" } else { "a warning" };
         format!("{state} from `{}` on `{}`", report.source, report.property)
     });
-    fault = fault.with_note(format!("The cluster would raise {}.", listed(reports)));
+    diagnostic = diagnostic.with_note(format!("The cluster would raise {}.", listed(reports)));
     if cluster.weakest_origin(service.placement.eligible.ones()) == Origin::Guessed {
-        fault = fault.with_note("The files do not say how many nodes there are, so their number is assumed.");
+        diagnostic = diagnostic.with_note("The files do not say how many nodes there are, so their number is assumed.");
     } else {
-        fault = fault.with_fixes(fewer(service, placed));
+        diagnostic = diagnostic.with_fixes(fewer(service, placed));
     }
-    softened(fault, doubt_about_nodes(cluster, &mut service.placement.eligible.ones()))
+    softened(diagnostic, doubt_about_nodes(cluster, &mut service.placement.eligible.ones()))
 }
 
 /// The fix that asks for no more than is placed.
@@ -97,7 +98,7 @@ fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
     let first = lost().next()?;
     let (up, size) = (first.nodes.len(), first.nodes.len() + first.awaited.len());
     let label = format!("{up} of {} up, and it needs {}", counted(size, "replica"), first.quorum(service.min_replicas));
-    let fault = Diagnostic::warning(
+    let diagnostic = Diagnostic::warning(
         codes::QUORUM_LOSS,
         format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count())),
     );
@@ -105,5 +106,5 @@ fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
         "It takes no writes and builds no new replica until enough of these are back: {}.",
         node_names(cluster, &first.awaited)
     );
-    Some(fault.with_label(&service.span, label).with_note(rule))
+    Some(diagnostic.with_label(&service.span, label).with_note(rule))
 }

@@ -24,10 +24,12 @@ pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     // A report lists fewer still, the worst first; so however many notes there are, they crowd out no error.
     let (mut room, budget) = ([2 * limits::DIAGNOSTICS; 3], Budget::default());
     for service in &cluster.services {
-        for fault in about(cluster, service, options, &budget).into_iter().map(|fault| hedged(fault, service)) {
-            if let Some(left) = room[fault.severity as usize].checked_sub(1) {
-                room[fault.severity as usize] = left;
-                found.push(fault);
+        for diagnostic in
+            about(cluster, service, options, &budget).into_iter().map(|diagnostic| hedged(diagnostic, service))
+        {
+            if let Some(left) = room[diagnostic.severity as usize].checked_sub(1) {
+                room[diagnostic.severity as usize] = left;
+                found.push(diagnostic);
             }
         }
         if room[Severity::Error as usize] == 0 {
@@ -59,58 +61,60 @@ fn about_the_cluster(cluster: &Cluster) -> Option<Diagnostic> {
 
 fn about(cluster: &Cluster, service: &Service, options: &Options, budget: &Budget) -> Vec<Diagnostic> {
     let subject = Subject { cluster, service, options, written: service.rules.constraint.as_deref() };
-    // The cluster is only assumed, so short of an error it is the cluster that is at fault.
-    let unless_unsuited =
-        |fault: Diagnostic| if service.is_unsuited && !fault.is_error() { unchecked::unsuited(service) } else { fault };
+    // The cluster is only assumed, so short of an error it is the cluster that is to blame.
+    let unless_unsuited = |diagnostic: Diagnostic| {
+        if service.is_unsuited && !diagnostic.is_error() { unchecked::unsuited(service) } else { diagnostic }
+    };
     match &service.placement.state {
-        State::Untried | State::Refused(Refusal::FaultyDescription) => Vec::new(),
+        State::Untried | State::Refused(Refusal::InvalidDescription) => Vec::new(),
         State::Unknown => Vec::from_iter(subject.unknown()),
         State::Refused(Refusal::Unevaluable) => vec![unless_unsuited(refused(&subject, &Refusal::Unevaluable))],
         State::Refused(refusal) => vec![refused(&subject, refusal)],
         State::Created if service.placement.matching.is_clear() => vec![unless_unsuited(subject.no_match())],
         State::Created => {
             let doubts = subject.suspicions().into_iter().chain(unchecked::long_constraint(service));
-            doubts.chain(layout::faults(cluster, service, budget)).collect()
+            doubts.chain(layout::problems(cluster, service, budget)).collect()
         }
     }
 }
 
 fn refused(subject: &Subject, refusal: &Refusal) -> Diagnostic {
     let Subject { cluster, service, .. } = subject;
-    let fault = |reason: &str| {
+    let diagnostic = |reason: &str| {
         Diagnostic::error(
             codes::SERVICE_REJECTED,
             format!("Service Fabric refuses {}: {reason}", quoted(&service.name)),
         )
     };
-    let fault = match refusal {
+    let diagnostic = match refusal {
         Refusal::Syntax(error) => subject.unparsable(error),
-        Refusal::Unevaluable | Refusal::FaultyDescription => subject.unevaluable(),
+        Refusal::Unevaluable | Refusal::InvalidDescription => subject.unevaluable(),
         Refusal::AffinityChain => {
             let place = service.affinity.as_ref().map_or(&service.span, |affinity| &affinity.parent.span);
-            fault("its affinity would make a chain")
+            diagnostic("its affinity would make a chain")
                 .with_label(place, "a service cannot be both a child and a parent")
                 .with_note("Give every service of the chain affinity to the same parent.")
         }
         Refusal::Shortage { metric, needed, left } => {
             let partitions = counted(service.partition_count, "partition");
-            let fault = fault(&format!("it needs {needed} of {}, and the cluster has {left} left", quoted(metric)))
-                .with_label(
-                    &service.span,
-                    format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica")),
-                );
-            softened(fault, doubt_about_nodes(cluster, &mut cluster.up_nodes()))
+            let diagnostic =
+                diagnostic(&format!("it needs {needed} of {}, and the cluster has {left} left", quoted(metric)))
+                    .with_label(
+                        &service.span,
+                        format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica")),
+                    );
+            softened(diagnostic, doubt_about_nodes(cluster, &mut cluster.up_nodes()))
         }
     };
-    fault.with_azure_code(refusal.code())
+    diagnostic.with_azure_code(refusal.code())
 }
 
-/// The worst that a fault can be if it hangs on what the node types are like.
+/// The worst that a diagnostic can be if it hangs on what the node types are like.
 fn doubt_about_types(cluster: &Cluster) -> Severity {
     if cluster.knowledge == Knowledge::Whole { Severity::Error } else { Severity::Warning }
 }
 
-/// The worst that a fault can be if it also hangs on the number of these nodes.
+/// The worst that a diagnostic can be if it also hangs on the number of these nodes.
 fn doubt_about_nodes(cluster: &Cluster, nodes: &mut dyn Iterator<Item = usize>) -> Severity {
     match cluster.weakest_origin(nodes) {
         Origin::Guessed => Severity::Note,
@@ -119,12 +123,12 @@ fn doubt_about_nodes(cluster: &Cluster, nodes: &mut dyn Iterator<Item = usize>) 
     }
 }
 
-fn softened(fault: Diagnostic, worst: Severity) -> Diagnostic {
-    Diagnostic { severity: fault.severity.max(worst), ..fault }
+fn softened(diagnostic: Diagnostic, worst: Severity) -> Diagnostic {
+    Diagnostic { severity: diagnostic.severity.max(worst), ..diagnostic }
 }
 
 /// Nothing is sure to fail about a service that may not exist, or that only a supposed event has harmed.
-fn hedged(fault: Diagnostic, service: &Service) -> Diagnostic {
+fn hedged(diagnostic: Diagnostic, service: &Service) -> Diagnostic {
     let is_real = service.is_sure && !service.is_preview && !service.placement.is_disturbed;
-    softened(fault, if is_real { Severity::Error } else { Severity::Warning })
+    softened(diagnostic, if is_real { Severity::Error } else { Severity::Warning })
 }

@@ -15,8 +15,8 @@ const MOST_TYPES: usize = 8;
 /// Properties that one fix declares.
 const MOST_DECLARED: usize = 32;
 
-/// `fault` with the node types that would match but for a property that they lack. None if there are none.
-pub fn explain_gaps(subject: &Subject, fault: &Diagnostic) -> Option<Diagnostic> {
+/// `diagnostic` with the node types that would match but for a property that they lack. None if there are none.
+pub fn explain_gaps(subject: &Subject, diagnostic: &Diagnostic) -> Option<Diagnostic> {
     let (cluster, constraint) = (subject.cluster, subject.service.placement.constraint.as_ref()?);
     let names: IndexSet<&str> = constraint.comparisons().map(|comparison| comparison.property).collect();
     let declarable = names.into_iter().filter(|name| !BUILT_IN_PROPERTIES.contains(name));
@@ -39,22 +39,22 @@ pub fn explain_gaps(subject: &Subject, fault: &Diagnostic) -> Option<Diagnostic>
             .map(|(name, value)| (*name, *value))
             .collect()
     };
-    let (first, mut fault) = (gaps(excluded.first()?), fault.clone());
+    let (first, mut diagnostic) = (gaps(excluded.first()?), diagnostic.clone());
 
     let names = listed(excluded.iter().map(|node_type| quoted(&node_type.name.text)));
     if let Some(comparison) = constraint.comparisons().find(|comparison| comparison.property == first[0].0) {
         let label =
             format!("{} is missing on {names}, so the whole constraint fails there", quoted(comparison.property));
-        fault = fault.with_label(&subject.place(comparison.place), label);
+        diagnostic = diagnostic.with_label(&subject.place(comparison.place), label);
     }
     for node_type in excluded.iter().filter(|_| !cluster.is_assumed()) {
         let lacking = listed(gaps(node_type).iter().map(|(name, _)| quoted(name)));
-        fault = fault.with_label(&node_type.name.span, format!("this has no {lacking}"));
+        diagnostic = diagnostic.with_label(&node_type.name.span, format!("this has no {lacking}"));
     }
     let edits: Option<Vec<Vec<Edit>>> = excluded.iter().map(|node_type| declare(node_type, &gaps(node_type))).collect();
     let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
     Some(
-        fault
+        diagnostic
             .with_note(
                 "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
             )

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Cluster, ScaleSet, Service};
 use crate::placement::{DEEPEST_LEVEL, levels};
-use crate::slips::LONGEST_TEXT;
+use crate::typos::LONGEST_TEXT;
 
 /// Domains that placement took for one, though they differ.
 pub fn domains(cluster: &Cluster) -> Option<Diagnostic> {
@@ -41,7 +41,7 @@ fn too_long(cluster: &Cluster) -> Option<Diagnostic> {
 pub fn long_constraint(service: &Service) -> Option<Diagnostic> {
     let written = service.rules.constraint.as_ref().filter(|written| written.text.len() > LONGEST_TEXT)?;
     let (name, most) = (quoted(&service.name), LONGEST_TEXT >> 10);
-    let message = format!("the constraint of {name} is not searched for slips, as it is longer than {most} kB");
+    let message = format!("the constraint of {name} is not searched for typos, as it is longer than {most} kB");
     let label = "it is matched against the nodes, but a part that can never hold would go unnoticed";
     Some(Diagnostic::warning(INPUT_LIMIT, message).with_label(&written.place_of(0..1), label))
 }

@@ -36,9 +36,10 @@ fn violation(
     };
     let severity = if broken.is_hard { Severity::Warning } else { Severity::Note };
     let message = format!("{} {what}{}", quoted(&service.name), share(service, partitions));
-    let mut fault = Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, message).with_label(&service.span, cause);
-    fault.notes.extend(detail);
-    fault.with_note(format!(
+    let mut diagnostic =
+        Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, message).with_label(&service.span, cause);
+    diagnostic.notes.extend(detail);
+    diagnostic.with_note(format!(
         "It goes on running. The cluster would raise a warning from `System.CRM` on `ReplicaConstraintViolation_{}`.",
         broken.rule
     ))
@@ -50,7 +51,7 @@ struct Account {
     detail: Option<String>,
 }
 
-/// `node` is the first of those at fault.
+/// `node` is the first of those that break the rule.
 fn misplaced(terms: &Terms, partition: &Partition, broken: &Violation, node: usize) -> Account {
     let (cluster, nodes) = (terms.cluster, node_names(terms.cluster, &broken.nodes));
     let (what, detail) = match broken.rule {

@@ -211,8 +211,8 @@ pub struct Service {
     pub is_preview: bool,
     /// False if the template that declares it may not deploy it.
     pub is_sure: bool,
-    /// Its description has a fault, which was reported when it was read.
-    pub is_faulty: bool,
+    /// Its description has an error, which was reported when it was read.
+    pub is_invalid: bool,
     /// The cluster is made to suit the services, but a limit was reached before this one.
     pub is_unsuited: bool,
     pub placement: Placement,
@@ -317,7 +317,7 @@ impl Service {
             is_auto_scaled: false,
             is_preview: false,
             is_sure: true,
-            is_faulty: false,
+            is_invalid: false,
             is_unsuited: false,
             placement: Placement::default(),
         }

@@ -36,7 +36,7 @@ pub enum State {
 
 #[derive(Clone)]
 pub enum Refusal {
-    FaultyDescription,
+    InvalidDescription,
     Syntax(ParseError),
     Unevaluable,
     AffinityChain,
@@ -54,12 +54,12 @@ pub struct Partition {
 
 pub struct Step {
     pub event: ClusterEvent,
-    pub hitch: Option<Hitch>,
+    pub no_effect: Option<NoEffect>,
     pub changes: Vec<Change>,
 }
 
 /// Why an event has no effect.
-pub enum Hitch {
+pub enum NoEffect {
     NoSuchTarget,
     /// The service was refused, or its place is unknown.
     NotRunning,
@@ -111,7 +111,7 @@ impl Refusal {
     /// Service Fabric's error.
     pub fn code(&self) -> &'static str {
         match self {
-            Refusal::FaultyDescription | Refusal::Syntax(_) => "InvalidArgument",
+            Refusal::InvalidDescription | Refusal::Syntax(_) => "InvalidArgument",
             Refusal::Unevaluable => "ConstraintKeyUndefined",
             Refusal::AffinityChain => "ServiceAffinityChainNotSupported",
             Refusal::Shortage { .. } => "InsufficientClusterCapacity",

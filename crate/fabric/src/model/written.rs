@@ -1,4 +1,4 @@
-//! A text that somebody wrote, with its place, so that a fault can point at it and a fix can change it.
+//! A text that somebody wrote, with its place, so that a diagnostic can point at it and a fix can change it.
 
 use std::ops::Range;
 

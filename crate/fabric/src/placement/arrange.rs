@@ -7,9 +7,9 @@ use base::sorting::Sorting;
 use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Offer, Request};
+use super::misplaced::{MisplacedReplicas, crowding};
 use super::queue::Queue;
 use super::spread::Breach;
-use super::strays::{Strays, crowding};
 use super::{Loads, Meter, Partition, Terms};
 use crate::model::placement::surplus;
 
@@ -20,7 +20,7 @@ pub struct Setting<'a> {
     pub loads: &'a Loads,
     pub queue: &'a Queue<'a>,
     /// Whether replicas also move to restore a soft rule.
-    pub mends: bool,
+    pub restores_soft_rules: bool,
     pub meter: Meter<'a>,
 }
 
@@ -180,13 +180,13 @@ impl Arranger<'_> {
 
     /// The best layout with its primary on this node, or with none.
     fn around(&self, primary: Option<usize>) -> Option<Plan> {
-        let Setting { terms, queue, mends, .. } = self.setting;
+        let Setting { terms, queue, restores_soft_rules, .. } = self.setting;
         let is_eligible = |node: &usize| terms.service.placement.eligible.contains(*node);
         let is_other = |node: &usize| Some(*node) != primary;
         // A primary does not stay behind as a secondary where that would be an overload.
         let may_stay = |node: &usize| Some(*node) != self.current.primary || self.setting.room(*node) > 0;
         let unfit = self.setting.places(&self.current.nodes).filter_map(|(node, fits)| (!fits).then_some(node));
-        let (tolerated, strays): (Vec<usize>, Vec<usize>) =
+        let (tolerated, misplaced): (Vec<usize>, Vec<usize>) =
             unfit.filter(is_other).filter(may_stay).partition(is_eligible);
 
         let held: Vec<usize> = self.held.iter().copied().filter(is_other).collect();
@@ -201,11 +201,14 @@ impl Arranger<'_> {
         let offer = Offer { pinned: primary.as_slice(), held: &held, open, last_resorts, tolerated: &tolerated };
         // A replica on a forbidden node is only ever moved, so the partition does not shrink.
         let current = &self.current.nodes;
-        self.best_with_strays(Request { offer, fewest: current.len(), most: self.size, current, mends }, &strays)
+        self.best_with_misplaced(
+            Request { offer, fewest: current.len(), most: self.size, current, restores_soft_rules },
+            &misplaced,
+        )
     }
 
-    /// The best layout over the choices of which `strays` stay. The request pins only the primary.
-    fn best_with_strays(&self, request: Request, strays: &[usize]) -> Option<Plan> {
+    /// The best layout over the choices of which `misplaced` stay. The request pins only the primary.
+    fn best_with_misplaced(&self, request: Request, misplaced: &[usize]) -> Option<Plan> {
         let (Setting { terms, meter, .. }, offer) = (self.setting, request.offer);
         let primary = offer.pinned.first().copied();
         let keeping = |staying: &[usize]| {
@@ -216,24 +219,24 @@ impl Arranger<'_> {
             Some(self.plan(Partition { nodes, primary, awaited: Vec::new() }, breach))
         };
         let places: usize = offer.lists().iter().map(|list| list.len()).sum();
-        let stray_primaries =
+        let misplaced_primaries =
             offer.pinned.iter().filter(|&&node| !terms.service.placement.eligible.contains(node)).count();
         // Whether a layout in which this many stay could do as well.
         let may_gain = |best: &Option<Plan>, staying: usize| {
             let replicas = self.size.min(places + staying);
-            let utmost = (true, replicas, replicas.saturating_sub(staying + stray_primaries));
+            let utmost = (true, replicas, replicas.saturating_sub(staying + misplaced_primaries));
             let reached =
                 |Plan { merit, .. }: &Plan| (merit.keeps_hard_domain_rules, merit.replicas, merit.on_eligible_nodes);
             replicas >= request.fewest && best.as_ref().is_none_or(|best| reached(best) <= utmost)
         };
 
         let mut best = may_gain(&None, 0).then(|| keeping(&[])).flatten();
-        if !(1..=strays.len()).any(|staying| may_gain(&best, staying)) {
+        if !(1..=misplaced.len()).any(|staying| may_gain(&best, staying)) {
             return best;
         }
-        let groups = Strays::new(&terms.spread, strays);
+        let groups = MisplacedReplicas::new(&terms.spread, misplaced);
         let selections = groups.all_selections().unwrap_or_else(|| {
-            let fewest = request.fewest - strays.len();
+            let fewest = request.fewest - misplaced.len();
             let others =
                 terms.spread.choose(&Request { fewest, ..request }, meter).map_or(Vec::new(), |choice| choice.nodes);
             let needed = self.size.saturating_sub(others.len());
@@ -251,7 +254,7 @@ impl Arranger<'_> {
     }
 
     fn plan(&self, layout: Partition, breach: Breach) -> Plan {
-        let Setting { terms, loads, mends, .. } = self.setting;
+        let Setting { terms, loads, restores_soft_rules, .. } = self.setting;
         let (mut on_eligible_nodes, mut misplaced) = (0, 0);
         for (node, fits) in self.setting.places(&layout.nodes) {
             if terms.service.placement.eligible.contains(node) {
@@ -260,17 +263,17 @@ impl Arranger<'_> {
                 misplaced += usize::from(!is_sound);
             }
         }
-        let has_strays = on_eligible_nodes < layout.nodes.len();
+        let has_misplaced = on_eligible_nodes < layout.nodes.len();
         let merit = Merit {
             keeps_hard_domain_rules: !breach.is_hard(),
             replicas: layout.nodes.len(),
             on_eligible_nodes,
             misplaced: Reverse(misplaced),
             honours_preferred_domain: terms.honours_preferred_domain(self.origin, &layout),
-            worth_moving: Reverse(breach.worth_moving(mends)),
+            worth_moving: Reverse(breach.worth_moving(restores_soft_rules)),
             arrivals: Reverse(surplus(&layout.nodes, &self.origin.nodes).len()),
             breach: Reverse(breach),
-            crowding: Reverse(if has_strays { crowding(&terms.cluster.topology, &layout.nodes) } else { 0 }),
+            crowding: Reverse(if has_misplaced { crowding(&terms.cluster.topology, &layout.nodes) } else { 0 }),
         };
         Plan { layout, merit }
     }

@@ -31,7 +31,7 @@ pub struct Request<'a> {
     /// The nodes that the partition is on now.
     pub current: &'a [usize],
     /// Whether replicas also move to restore a soft rule.
-    pub mends: bool,
+    pub restores_soft_rules: bool,
 }
 
 pub struct Choice {
@@ -117,7 +117,7 @@ impl Spread<'_> {
             }
             let spent = [1, 2, 3].map(|list| beyond(&flow, &supplies[list]));
             let [moves, last_resorts, tolerated] = spent;
-            let urgent = rung.breach.worth_moving(request.mends);
+            let urgent = rung.breach.worth_moving(request.restores_soft_rules);
             let cost = (tolerated, urgent, moves, rung.breach, rung.concessions, last_resorts);
             if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
                 best = Some((cost, flow, rung.breach));

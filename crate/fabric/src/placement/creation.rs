@@ -11,7 +11,7 @@ use super::{Partition, Refusal, Simulation, State};
 use crate::constraint::Constraint;
 use crate::eligibility::with_policies;
 use crate::model::Service;
-use crate::slips;
+use crate::typos;
 
 /// The budget's charge for one partition, which bounds them over all services.
 const PARTITION_COST: usize = 1024;
@@ -72,8 +72,8 @@ impl Simulation<'_> {
         (placement.constraint, placement.matching, placement.demands) = (constraint, matching, demands);
         placement.partitions = vec![Partition::default(); service.partition_count];
         let service = &self.cluster.services[index];
-        if service.is_faulty {
-            state = State::Refused(Refusal::FaultyDescription);
+        if service.is_invalid {
+            state = State::Refused(Refusal::InvalidDescription);
         } else if matches!(state, State::Created | State::Unknown) {
             let admission =
                 if is_chained { Err(Refusal::AffinityChain) } else { self.loads.admit(self.cluster, service) };
@@ -96,7 +96,7 @@ impl Simulation<'_> {
         let size = text.len() + policies.iter().map(|policy| 32 + policy.domain.text.len()).sum::<usize>();
         // The charge covers the diagnosis too, which tries the constraint a few times more.
         let tries = cluster.tries_for(text) + if policies.is_empty() { 0 } else { cluster.nodes.len() };
-        let reading = 8 * cluster.nodes.len() + 32 * text.len().min(slips::LONGEST_TEXT);
+        let reading = 8 * cluster.nodes.len() + 32 * text.len().min(typos::LONGEST_TEXT);
         if !self.meter(index).allows((tries + 8).saturating_mul(2 * size).saturating_add(reading)) {
             return unmatched(State::Untried);
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base::sorting::Sorting;
 use base::workspace::{ClusterEvent, ClusterEventKind as Kind};
 
-use super::{Change, Hitch, Partition, Simulation, State, Step, levels};
+use super::{Change, NoEffect, Partition, Simulation, State, Step, levels};
 use crate::model::{ClusterNode, Form, Service, Written};
 
 impl Simulation<'_> {
@@ -15,10 +15,10 @@ impl Simulation<'_> {
         let place = services.first().map(|service| &service.span).or(self.cluster.nodes.first().map(|node| &node.span));
         let work = size.fold(16 * nodes, usize::saturating_add);
         if place.is_some_and(|place| self.budget.spend(work, place).is_err()) {
-            return Step { event: event.clone(), hitch: Some(Hitch::Unknown), changes: Vec::new() };
+            return Step { event: event.clone(), no_effect: Some(NoEffect::Unknown), changes: Vec::new() };
         }
         let before: Vec<Vec<Partition>> = services.iter().map(|service| service.placement.partitions.clone()).collect();
-        let hitch = match event.kind {
+        let no_effect = match event.kind {
             Kind::ConstraintUpdate => self.update_constraint(number, event),
             _ => self.switch_nodes(event),
         };
@@ -31,13 +31,13 @@ impl Simulation<'_> {
             }
             service.placement.is_disturbed |= before != service.placement.partitions;
         }
-        Step { event: event.clone(), hitch: hitch.err(), changes }
+        Step { event: event.clone(), no_effect: no_effect.err(), changes }
     }
 
-    fn switch_nodes(&mut self, event: &ClusterEvent) -> Result<(), Hitch> {
+    fn switch_nodes(&mut self, event: &ClusterEvent) -> Result<(), NoEffect> {
         let is_up = matches!(event.kind, Kind::NodeUp | Kind::FaultDomainUp | Kind::UpgradeDomainUp);
         let targets = self.cluster.nodes.iter_mut().filter(|node| is_target(event, node));
-        targets.map(|node| node.is_up = is_up).last().ok_or(Hitch::NoSuchTarget)?;
+        targets.map(|node| node.is_up = is_up).last().ok_or(NoEffect::NoSuchTarget)?;
         self.note_up_nodes();
         // Every replica goes or comes back before any is placed anew.
         for service in &mut self.cluster.services {
@@ -55,17 +55,17 @@ impl Simulation<'_> {
     }
 
     /// As `Update-ServiceFabricService` does. A refused update leaves the old constraint in force.
-    fn update_constraint(&mut self, number: usize, event: &ClusterEvent) -> Result<(), Hitch> {
-        let index = self.cluster.service_by_key(&event.target).ok_or(Hitch::NoSuchTarget)?;
+    fn update_constraint(&mut self, number: usize, event: &ClusterEvent) -> Result<(), NoEffect> {
+        let index = self.cluster.service_by_key(&event.target).ok_or(NoEffect::NoSuchTarget)?;
         if !self.cluster.services[index].placement.is_created() {
-            return Err(Hitch::NotRunning);
+            return Err(NoEffect::NotRunning);
         }
         let text = event.constraint.clone().unwrap_or_default();
         let judgement = self.judge(index, Some(&text));
         match judgement.state {
             State::Created => {}
-            State::Refused(refusal) => return Err(Hitch::Refused(refusal)),
-            State::Unknown | State::Untried => return Err(Hitch::Unknown),
+            State::Refused(refusal) => return Err(NoEffect::Refused(refusal)),
+            State::Unknown | State::Untried => return Err(NoEffect::Unknown),
         }
         let service = &mut self.cluster.services[index];
         service.rules.constraint =

@@ -41,7 +41,7 @@ pub struct Violation {
     /// Service Fabric's name for it.
     pub rule: &'static str,
     pub is_hard: bool,
-    /// The nodes at fault; none for a domain rule, which the replicas break together.
+    /// The nodes that break it; none for a domain rule, which the replicas break together.
     pub nodes: Vec<usize>,
 }
 

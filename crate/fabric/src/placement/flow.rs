@@ -46,9 +46,9 @@ impl Router<'_> {
     fn push(&mut self, flow: &mut Flow, start: usize, end: usize) -> bool {
         let points = self.potentials.len();
         let (mut distances, mut came_by) = (vec![i64::MAX; points], vec![None; points]);
-        let (mut waiting, mut found) = (BinaryHeap::from([Reverse((0, 0, start))]), 0);
+        let (mut frontier, mut found) = (BinaryHeap::from([Reverse((0, 0, start))]), 0);
         distances[start] = 0;
-        while let Some(Reverse((distance, _, point))) = waiting.pop().filter(|next| next.0.0 < distances[end]) {
+        while let Some(Reverse((distance, _, point))) = frontier.pop().filter(|next| next.0.0 < distances[end]) {
             if distance > distances[point] {
                 continue;
             }
@@ -57,7 +57,7 @@ impl Router<'_> {
                 if distance + cost < distances[next] {
                     (distances[next], came_by[next]) = (distance + cost, Some(arc));
                     found += 1;
-                    waiting.push(Reverse((distance + cost, found, next)));
+                    frontier.push(Reverse((distance + cost, found, next)));
                 }
             }
         }

@@ -8,12 +8,12 @@ mod events;
 mod exclusion;
 mod flow;
 mod health;
-mod hindrance;
+mod misplaced;
+mod obstacle;
 mod primary;
 mod queue;
 mod settle;
 mod spread;
-mod strays;
 mod survival;
 mod terms;
 
@@ -24,13 +24,13 @@ use fixedbitset::FixedBitSet;
 
 pub use self::exclusion::{Elimination, Violation};
 pub use self::health::{HealthReport, health_reports};
-pub use self::hindrance::Hindrance;
+pub use self::obstacle::Obstacle;
 pub use self::spread::{Axis, Rule};
 pub use self::survival::{Fate, Loss, losses};
 pub use self::terms::Terms;
 use crate::model::Cluster;
 pub use crate::model::loads::Loads;
-pub use crate::model::placement::{Change, ChangeKind, Hitch, Partition, Placement, Refusal, State, Step};
+pub use crate::model::placement::{Change, ChangeKind, NoEffect, Partition, Placement, Refusal, State, Step};
 pub use crate::model::topology::{DEEPEST_LEVEL, Role, Topology, levels};
 
 pub fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget) {

@@ -13,7 +13,7 @@ pub struct Turn {
     /// Its partitions as the event left them, from which moves are counted.
     origins: Vec<Partition>,
     /// Whether its replicas also move to restore a soft rule.
-    mends: bool,
+    restores_soft_rules: bool,
     /// Whether it has met a full node, so that fewer moves may do once others have made room.
     was_cramped: bool,
     progress: Progress,
@@ -23,21 +23,27 @@ pub struct Turn {
 enum Progress {
     AtRest,
     /// It might do better if others made room.
-    Waiting,
+    Blocked,
     Changed,
 }
 
 impl Turn {
-    pub fn new(service: &Service, mends: bool) -> Turn {
-        Turn { origins: service.placement.partitions.clone(), mends, was_cramped: false, progress: Progress::Changed }
+    pub fn new(service: &Service, restores_soft_rules: bool) -> Turn {
+        Turn {
+            origins: service.placement.partitions.clone(),
+            restores_soft_rules,
+            was_cramped: false,
+            progress: Progress::Changed,
+        }
     }
 }
 
 impl Simulation<'_> {
-    /// `mends` names the services that have new nodes to choose from, and so also move to restore a soft rule.
-    pub(super) fn settle_all(&mut self, mends: &dyn Fn(usize) -> bool) {
+    /// `restores_soft_rules` names the services that have new nodes to choose from, and so also move to restore a soft rule.
+    pub(super) fn settle_all(&mut self, restores_soft_rules: &dyn Fn(usize) -> bool) {
         let services = self.cluster.services.iter().enumerate();
-        let mut turns: Vec<Turn> = services.map(|(index, service)| Turn::new(service, mends(index))).collect();
+        let mut turns: Vec<Turn> =
+            services.map(|(index, service)| Turn::new(service, restores_soft_rules(index))).collect();
         let mut running = self.order.clone();
         running.retain(|&index| self.cluster.services[index].placement.is_created());
         let mut is_urgent = vec![false; turns.len()];
@@ -103,7 +109,7 @@ impl Simulation<'_> {
         turn.was_cramped |= is_cramped == Some(true);
         turn.progress = match is_cramped {
             None => Progress::AtRest,
-            Some(_) if settled == service.placement.partitions => Progress::Waiting,
+            Some(_) if settled == service.placement.partitions => Progress::Blocked,
             Some(_) => Progress::Changed,
         };
         self.cluster.services[index].placement.partitions = settled;
@@ -131,7 +137,7 @@ struct Settler<'a> {
 impl Settler<'_> {
     /// None if it is at rest, or the work has run out.
     fn settle(&mut self, origin: &Partition, before: &Partition) -> Option<Partition> {
-        let Settler { terms, turn: &Turn { mends, .. }, meter, .. } = *self;
+        let Settler { terms, turn: &Turn { restores_soft_rules, .. }, meter, .. } = *self;
         let (service, metrics) = (terms.service, terms.service.placement.demands.len());
         if !meter.allows((8 * before.nodes.len()).saturating_mul(1 + metrics)) || self.is_at_rest(origin, before) {
             return None;
@@ -144,7 +150,7 @@ impl Settler<'_> {
         meter.allows(work.saturating_mul(1 + metrics)).then_some(())?;
         self.loads.remove(service, before);
         queue.update(self.loads, &before.nodes);
-        let after = Setting { terms, loads: self.loads, queue, mends, meter }.arrange(origin, before);
+        let after = Setting { terms, loads: self.loads, queue, restores_soft_rules, meter }.arrange(origin, before);
         self.loads.add(service, &after);
         queue.update(self.loads, &after.nodes);
         Some(after)
@@ -166,6 +172,7 @@ impl Settler<'_> {
                 && terms.honours_preferred_domain(origin, partition)
                 && partition.nodes.iter().all(is_sound)
                 && !may_undo_moves()
-                && terms.spread.breach(&partition.nodes).worth_moving(self.turn.mends) == Breach::default())
+                && terms.spread.breach(&partition.nodes).worth_moving(self.turn.restores_soft_rules)
+                    == Breach::default())
     }
 }

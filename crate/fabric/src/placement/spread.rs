@@ -54,8 +54,8 @@ impl Breach {
     }
 
     /// The part of it for which running replicas move.
-    pub fn worth_moving(self, mends: bool) -> Breach {
-        if mends { self } else { Breach { soft: [false; 2], ..self } }
+    pub fn worth_moving(self, restores_soft_rules: bool) -> Breach {
+        if restores_soft_rules { self } else { Breach { soft: [false; 2], ..self } }
     }
 }
 

@@ -11,7 +11,7 @@ use super::hardware::Hardware;
 use crate::constraint::{Comparison, Constraint, Lookup, Verdict, number};
 use crate::eligibility::is_per_node;
 use crate::model::{Cluster, Knowledge, Maker, NodeType, ScaleSet, Service, Written};
-use crate::slips;
+use crate::typos;
 
 const MOST_TYPES: usize = 16;
 /// A type gets a node for each replica of its largest service, within these.
@@ -89,10 +89,10 @@ fn infer(cluster: &mut Cluster) -> Vec<AssumedNodeType> {
     types.into_iter().enumerate().map(assumed).collect()
 }
 
-/// With its slips mended, so that the cluster is the one that the author had in mind and the slips show.
+/// With its typos fixed, so that the cluster is the one that the author had in mind and the typos show.
 fn meant_constraint(cluster: &Cluster, service: &Service) -> Option<Constraint> {
     let text = service.constraint();
-    Constraint::parse(&slips::mended(text, &slips::find(cluster, text, false))).ok()
+    Constraint::parse(&typos::fixed(text, &typos::find(cluster, text, false))).ok()
 }
 
 /// `base` with values for the properties that it lacks, if some make it pass.

@@ -59,9 +59,9 @@ pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
 pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
     for key in ["placementProperties", "capacities"] {
         if let Some(list) = entry.get(key).filter(|list| !list.items().is_empty()) {
-            let fault =
+            let error =
                 Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("`{key}` must be an object, not a list"));
-            diagnostics.push(fault.with_label(&list.opening(), r#"write `{ "Name": "value" }`"#));
+            diagnostics.push(error.with_label(&list.opening(), r#"write `{ "Name": "value" }`"#));
         }
     }
     let map = |key: &str| {

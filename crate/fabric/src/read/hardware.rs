@@ -109,10 +109,10 @@ pub fn drop_repeated(node_types: &mut Vec<NodeType>, diagnostics: &mut Vec<Diagn
         };
         reported += 1;
         if reported <= limits::DIAGNOSTICS {
-            let fault =
+            let error =
                 Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two node types are called {}", quoted(text)));
             diagnostics
-                .push(fault.with_label(&name.span, "this one is left out").with_label(first, "the first is here"));
+                .push(error.with_label(&name.span, "this one is left out").with_label(first, "the first is here"));
         }
         false
     });
@@ -123,11 +123,11 @@ fn reserved_properties(node_type: &NodeType) -> impl Iterator<Item = Diagnostic>
     reserved.filter_map(|name| {
         let message = format!("the property `{name}` is built in, so a node type may not declare it");
         // Whether Azure's resource provider lets it through to the cluster is not public.
-        let fault = match node_type.maker {
+        let error = match node_type.maker {
             Maker::Manifest | Maker::Installer => Diagnostic::error(codes::INVALID_FABRIC_VALUE, message),
             Maker::ClassicAzure | Maker::ManagedAzure => Diagnostic::warning(codes::INVALID_FABRIC_VALUE, message),
         };
-        Some(fault.with_label(&node_type.properties.get(name)?.span, "remove this, or give it another name"))
+        Some(error.with_label(&node_type.properties.get(name)?.span, "remove this, or give it another name"))
     })
 }
 
@@ -139,10 +139,10 @@ fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: 
     for ListedNode { name, declaration, node_type: type_name, fault_domain, upgrade_domain } in nodes {
         let first = *names.entry(name.text.clone()).or_insert(cluster.nodes.len());
         if let Some(first) = cluster.nodes.get(first) {
-            let fault =
+            let error =
                 Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two nodes are called {}", quoted(&name.text)));
             diagnostics.push(
-                fault.with_label(&name.span, "this one is left out").with_label(&first.span, "the first is here"),
+                error.with_label(&name.span, "this one is left out").with_label(&first.span, "the first is here"),
             );
             continue;
         }

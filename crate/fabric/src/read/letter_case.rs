@@ -23,10 +23,10 @@ const ATTRIBUTES: &str = "Name Value DefaultValue Type DomainName Scheme Service
     ApplicationTypeVersion";
 
 /// A name at an offset of the parsed document, as it should be written.
-type Respelling = (usize, &'static str);
+type Correction = (usize, &'static str);
 
 /// Lets the file be read as it was meant, and reports the names if Service Fabric would refuse them.
-pub fn mend(xml: &mut Xml) -> Option<Diagnostic> {
+pub fn correct(xml: &mut Xml) -> Option<Diagnostic> {
     let document = xml.parse().ok()?;
     let elements = elements_of(&document);
     let outermost = elements.first()?;
@@ -37,12 +37,12 @@ pub fn mend(xml: &mut Xml) -> Option<Diagnostic> {
     if !is_parameter_file && !elements.iter().any(is_own) {
         return None;
     }
-    let mut respellings: Vec<Respelling> = elements.into_iter().flat_map(respellings_in).collect();
-    respellings.order();
-    let edit = |&(at, name): &Respelling| Edit { span: xml.span(at..at + name.len()), text: name.to_owned() };
-    let edits: Vec<Edit> = respellings.iter().map(edit).collect();
-    respellings.into_iter().for_each(|(at, name)| xml.overwrite(at, name));
-    fault(edits).filter(|_| !is_parameter_file)
+    let mut corrections: Vec<Correction> = elements.into_iter().flat_map(corrections_in).collect();
+    corrections.order();
+    let edit = |&(at, name): &Correction| Edit { span: xml.span(at..at + name.len()), text: name.to_owned() };
+    let edits: Vec<Edit> = corrections.iter().map(edit).collect();
+    corrections.into_iter().for_each(|(at, name)| xml.overwrite(at, name));
+    error(edits).filter(|_| !is_parameter_file)
 }
 
 /// All but what stands in an `Extension`, which may be any XML.
@@ -72,34 +72,34 @@ pub fn is_foreign(element: &Element) -> bool {
     element.tag_name().namespace().is_some_and(|namespace| !namespace.ends_with("/fabric"))
 }
 
-fn respellings_in(element: Element) -> Vec<Respelling> {
+fn corrections_in(element: Element) -> Vec<Correction> {
     let written = element.tag_name().name();
     let Some(tag) = proper_tag(&element) else { return Vec::new() };
-    let mut respellings: Vec<Respelling> = Vec::new();
+    let mut corrections: Vec<Correction> = Vec::new();
     for attribute in element.attributes().filter(|attribute| attribute.namespace().is_none()) {
         // An element with the same attribute twice could not be read at all.
-        let is_free = |name: &&str| !element.has_attribute(*name) && respellings.iter().all(|(_, other)| other != name);
+        let is_free = |name: &&str| !element.has_attribute(*name) && corrections.iter().all(|(_, other)| other != name);
         let name = spelling_among(ATTRIBUTES, attribute.name()).filter(is_free);
-        respellings.extend(name.map(|name| (attribute.range().start, name)));
+        corrections.extend(name.map(|name| (attribute.range().start, name)));
     }
     if tag != written {
         let (start, text) = (element.range().start, &element.document().input_text()[element.range()]);
         // A prefix may stand before the name.
         let opening = text.find([' ', '\t', '\r', '\n', '/', '>']).map(|end| end - written.len());
         let closing = text.rfind(written).filter(|_| !text.ends_with("/>"));
-        respellings.extend(opening.into_iter().chain(closing).map(|at| (start + at, tag)));
+        corrections.extend(opening.into_iter().chain(closing).map(|at| (start + at, tag)));
     }
-    respellings
+    corrections
 }
 
-fn fault(edits: Vec<Edit>) -> Option<Diagnostic> {
+fn error(edits: Vec<Edit>) -> Option<Diagnostic> {
     let first = edits.first()?;
     let (written, meant) = (quoted(first.span.text()), quoted(&first.text));
-    let mut fault = Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("{written} must be written {meant}"))
+    let mut error = Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("{written} must be written {meant}"))
         .with_label(&first.span, "letter case counts in a manifest");
     let others = edits.iter().filter(|edit| edit.text != first.text).count();
     if others > 0 {
-        fault = fault.with_note(format!("Other names are in the wrong case at {}.", counted(others, "place")));
+        error = error.with_note(format!("Other names are in the wrong case at {}.", counted(others, "place")));
     }
-    Some(fault.with_fixes([Fix::new("Correct the letter case throughout", edits)]))
+    Some(error.with_fixes([Fix::new("Correct the letter case throughout", edits)]))
 }

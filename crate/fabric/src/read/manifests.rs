@@ -52,7 +52,7 @@ pub fn read(
     let mut sources: Vec<Xml> = inputs.manifests.iter().map(Xml::new).collect();
     for xml in &mut sources {
         xml.salvage(diagnostics);
-        diagnostics.extend(letter_case::mend(xml));
+        diagnostics.extend(letter_case::correct(xml));
     }
     let (mut manifests, mut parts, mut idle) = (Vec::new(), Vec::new(), Vec::new());
     for (xml, file) in sources.iter().zip(&inputs.manifests) {
@@ -100,7 +100,7 @@ fn without_services(manifest: &Manifest, has_parameters: bool) -> Diagnostic {
 /// The name of a file's outermost element, as it was meant.
 pub fn root_name(content: &Span) -> Option<String> {
     let mut xml = Xml::new(content);
-    letter_case::mend(&mut xml);
+    letter_case::correct(&mut xml);
     Some(Manifest::new(&xml, xml.parse().ok()?).root_name().to_owned())
 }
 

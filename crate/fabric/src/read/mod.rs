@@ -73,7 +73,7 @@ fn number(written: &Written, what: &str, range: RangeInclusive<i64>, diagnostics
     None
 }
 
-/// By metric. One that is unknown or faulty is left out.
+/// By metric. One that is unknown or invalid is left out.
 fn capacities(
     written: impl Iterator<Item = (String, Written)>,
     diagnostics: &mut Vec<Diagnostic>,

@@ -168,17 +168,17 @@ fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) ->
         return Vec::new();
     }
     let declared: FxHashMap<&String, &Parameter> = manifests.iter().flat_map(|manifest| &manifest.defaults).collect();
-    let fault = |(_, Parameter { name, .. }): (&String, &Parameter)| {
+    let error = |(_, Parameter { name, .. }): (&String, &Parameter)| {
         let meant = nearest(&name.text, manifests.iter().flat_map(|manifest| manifest.defaults.values()));
         let fix = meant.and_then(|meant| name.change_to(meant));
         let message = format!("the parameter file sets {}, which the manifest does not declare", quoted(&name.text));
-        let fault = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
-        fault.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
+        let error = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
+        error.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
     };
     file.values
         .iter()
         .filter(|(key, _)| !declared.contains_key(key))
         .take(base::limits::DIAGNOSTICS)
-        .map(fault)
+        .map(error)
         .collect()
 }

@@ -33,9 +33,9 @@ pub fn read_sizes(service: &mut Service, fields: Fields, diagnostics: &mut Vec<D
                 let fixes = [("-1", "to run on every eligible node"), ("1", "to run one instance")];
                 let fix =
                     |(text, effect)| Some(Fix::new(format!("Write `{text}`, {effect}"), vec![count.edit_to(text)?]));
-                let fault = invalid(format!("`{name}` must be at least 1, or -1 for every node"), &count);
-                diagnostics.push(fault.with_fixes(fixes.into_iter().filter_map(fix)));
-                service.is_faulty = true;
+                let error = invalid(format!("`{name}` must be at least 1, or -1 for every node"), &count);
+                diagnostics.push(error.with_fixes(fixes.into_iter().filter_map(fix)));
+                service.is_invalid = true;
             }
             _ => {
                 service.count = service.count.or(checked(service, &count, name, diagnostics).map(|count| count as i64))
@@ -51,10 +51,10 @@ pub fn read_sizes(service: &mut Service, fields: Fields, diagnostics: &mut Vec<D
     }
 }
 
-/// A count of at least 1. None if it is unknown, or faulty; that is reported, and spoils the service.
+/// A count of at least 1. None if it is unknown, or invalid; that is reported, and makes the service invalid.
 pub fn checked(service: &mut Service, count: &Written, name: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<usize> {
     let parsed = number(count, &format!("`{name}`"), POSITIVE, diagnostics);
-    service.is_faulty |= parsed.is_none() && count.known().is_some();
+    service.is_invalid |= parsed.is_none() && count.known().is_some();
     parsed.map(|count| count as usize)
 }
 
@@ -64,17 +64,17 @@ pub fn policy(fields: Fields, diagnostics: &mut Vec<Diagnostic>) -> Option<Polic
     let name = written.known()?.trim_end_matches("Service");
     let Some((_, kind)) = POLICIES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
         let known = listed(POLICIES.map(|(known, _)| quoted(known)));
-        let fault = invalid("there is no such placement policy".to_owned(), &written);
-        diagnostics.push(fault.with_note(format!("The policies are {known}.")));
+        let error = invalid("there is no such placement policy".to_owned(), &written);
+        diagnostics.push(error.with_note(format!("The policies are {known}.")));
         return None;
     };
     let domain = fields("DomainName").unwrap_or_else(|| Written::computed("", &written.span));
     let needs_domain =
         matches!(kind, PolicyKind::InvalidDomain | PolicyKind::RequiredDomain | PolicyKind::PreferredPrimaryDomain);
     if needs_domain && domain.text.trim().is_empty() {
-        let fault =
+        let error =
             Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("the policy {} names no domain", quoted(name)));
-        diagnostics.push(fault.with_label(&written.span, "give it a `DomainName`, such as `fd:/dc1`"));
+        diagnostics.push(error.with_label(&written.span, "give it a `DomainName`, such as `fd:/dc1`"));
         return None;
     }
     Some(Policy { kind, domain })

@@ -60,8 +60,8 @@ fn node_type<'a>(
         for (key, value) in entries(element, list).filter_map(named) {
             if let Some(first) = pairs.insert(key.text.clone(), value) {
                 let message = format!("the node type {} declares {} twice", quoted(&name.text), quoted(&key.text));
-                let fault = Diagnostic::error(codes::INVALID_FABRIC_VALUE, message);
-                diagnostics.push(fault.with_label(&key.span, "here again").with_label(&first.span, "the first value"));
+                let error = Diagnostic::error(codes::INVALID_FABRIC_VALUE, message);
+                diagnostics.push(error.with_label(&key.span, "here again").with_label(&first.span, "the first value"));
             }
         }
         pairs

@@ -38,7 +38,7 @@ pub fn read(manifest: &Manifest, parameters: &Parameters, cluster: &mut Cluster,
             }
             _ => {}
         }
-        diagnostics.extend(stray_constraint(manifest, element, parent));
+        diagnostics.extend(misplaced_constraint(manifest, element, parent));
     }
     if matches!(manifest.kind, Kind::Application | Kind::Startup) {
         reader.check_other_parameters();
@@ -47,7 +47,7 @@ pub fn read(manifest: &Manifest, parameters: &Parameters, cluster: &mut Cluster,
 }
 
 /// A constraint that is not read, because of where it stands or how its element is spelled.
-fn stray_constraint(manifest: &Manifest, element: Element, parent: Element) -> Option<Diagnostic> {
+fn misplaced_constraint(manifest: &Manifest, element: Element, parent: Element) -> Option<Diagnostic> {
     let takes_one = |element: Element| element.tag_name().name().starts_with("State");
     let (tag, holder) = (element.tag_name().name(), parent.tag_name().name());
     let (message, place) = match manifest.attribute(element, CONSTRAINT) {
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
 
     /// A parameter must be declared even where it does not bear on placement, as in a configuration override.
     fn check_other_parameters(&self) {
-        let place = |fault: &Diagnostic| Some(fault.place()?.range().start);
+        let place = |error: &Diagnostic| Some(error.place()?.range().start);
         let reported: FxHashSet<usize> = self.unresolved.borrow().iter().filter_map(place).collect();
         // A setting may well be a JSON list or an IPv6 address.
         let is_name = |name: &str| {

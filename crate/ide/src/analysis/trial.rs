@@ -5,7 +5,7 @@ use base::sorting::Sorting;
 use base::source::Span;
 use base::workspace::File;
 use base::{codes, limits};
-use lang_terraform::fixes::Respeller;
+use lang_terraform::fixes::FixTranslator;
 use rustc_hash::FxHashMap;
 use template::model::Deployment;
 
@@ -45,7 +45,7 @@ pub fn keep_sound_fixes(
     if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
         return;
     }
-    let respeller = Respeller::new(files, terraform, deployments);
+    let respeller = FixTranslator::new(files, terraform, deployments);
     let size: usize = files.iter().map(|file| file.text().len()).sum();
     let resources: usize = deployments.iter().map(count_resources).sum();
     let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
@@ -74,7 +74,7 @@ pub fn keep_sound_fixes(
 
 impl Trials<'_> {
     /// None if the fix is no concern of Terraform's.
-    fn for_terraform(&mut self, respeller: &Respeller, code: Code, fix: &mut Fix) -> Option<Outcome> {
+    fn for_terraform(&mut self, respeller: &FixTranslator, code: Code, fix: &mut Fix) -> Option<Outcome> {
         if fix.edits.is_empty() || respeller.is_beyond_doubt(code, fix) {
             return Some(Outcome::Sound);
         }
@@ -83,7 +83,7 @@ impl Trials<'_> {
                 return Outcome::Untried;
             }
             let mends =
-                respeller.respell(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
+                respeller.translate(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
             if mends { Outcome::Sound } else { Outcome::Unsound }
         })
     }

@@ -21,7 +21,7 @@ impl Terraform {
         for Configuration { blocks, cycles: own, .. } in configurations {
             let address = |index: &usize| blocks[*index].address.clone();
             for block in blocks {
-                edges.extend(block.waits.iter().map(|wait| (block.address.clone(), address(&wait.target))));
+                edges.extend(block.dependencies.iter().map(|wait| (block.address.clone(), address(&wait.target))));
             }
             cycles.extend(own.iter().map(|members| members.iter().map(address).collect()));
         }

@@ -71,7 +71,7 @@ impl Strip {
             StripRange { is_selected: selected == Some(index), is_admitted, ..StripRange::new(releases) }
         };
         let failing =
-            provider.ranges.iter().rposition(|range| range.is_usable && range.is_own_fault && !range.is_too_early());
+            provider.ranges.iter().rposition(|range| range.is_usable && range.is_own_error && !range.is_too_early());
         let newest = provider.ranges.iter().rposition(|range| range.is_usable);
         Strip {
             summary,
@@ -91,7 +91,7 @@ impl StripRange {
             version: nearest_to_the_break(releases).to_string(),
             sends: match releases.api_versions.as_slice() {
                 [] => "no resource".to_owned(),
-                _ if !releases.is_usable && releases.fault.is_none() => "other Terraform".to_owned(),
+                _ if !releases.is_usable && releases.error.is_none() => "other Terraform".to_owned(),
                 versions => versions.join(", "),
             },
             tone,
@@ -110,13 +110,13 @@ fn outcome(releases: &Releases) -> (Tone, String) {
         versions => format!("{name} sends api-version {}, and", listed(versions.iter().map(quoted))),
     };
     let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
-    match &releases.fault {
+    match &releases.error {
         Some(fault)
-            if releases.is_own_fault && releases.api_versions.iter().any(|sent| fault.message.contains(sent)) =>
+            if releases.is_own_error && releases.api_versions.iter().any(|sent| fault.message.contains(sent)) =>
         {
             (Tone::Error, format!("{name} fails: {}", fault.message))
         }
-        Some(fault) if releases.is_own_fault => (Tone::Error, format!("{sending} fails: {}", fault.message)),
+        Some(fault) if releases.is_own_error => (Tone::Error, format!("{sending} fails: {}", fault.message)),
         Some(fault) => (Tone::Error, format!("{name} fails as every release does: {}", fault.message)),
         None if !releases.is_usable => (
             Tone::Unknown,

@@ -21,12 +21,12 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> 
     if !is_stack && !is_deployment_type(resource_type) {
         return None;
     }
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     // The body is JSON text in the provider's older releases, and an object in its newer ones.
     let mut read = |body: &Value, place| match body.kind() {
         Some(Kind::String) => {
             let document = Document::read(evaluator, body, place);
-            faults.extend(document.fault);
+            diagnostics.extend(document.error);
             document.root
         }
         _ => evaluator.state.origins.to_node(body, place),
@@ -57,12 +57,12 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> 
         destination,
         template,
         parameters: member("parameters")
-            .map(|given| parameters::inner_object(given, evaluator, None, &mut faults))
+            .map(|given| parameters::inner_object(given, evaluator, None, &mut diagnostics))
             .or_else(linked_parameters),
         complete_mode: member("mode").filter(is_complete).map(|mode| mode.span),
         is_stack,
         is_template_reused: false,
-        faults,
+        diagnostics,
     })
 }
 

@@ -24,16 +24,16 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
         Sender::Legacy => ("template_body", "parameters_body"),
         Sender::Scoped(_) => ("template_content", "parameters_content"),
     };
-    let mut faults = Vec::from_iter(release.and_then(|release| check_release(arguments, sender, release)));
+    let mut diagnostics = Vec::from_iter(release.and_then(|release| check_release(arguments, sender, release)));
     if !arguments.block.is_broken {
-        faults.extend(check_arguments(arguments, sender, level));
+        diagnostics.extend(check_arguments(arguments, sender, level));
     }
-    faults
+    diagnostics
         .extend(check_mode(arguments, sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE)));
     let mut read = |name: &str| {
         let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
-        let Document { root, fault, is_reused } = Document::read(evaluator, string, place);
-        faults.extend(fault.map(|fault| trace_to_argument(fault, string, place)));
+        let Document { root, error, is_reused } = Document::read(evaluator, string, place);
+        diagnostics.extend(error.map(|error| trace_to_argument(error, string, place)));
         Some((root, is_reused))
     };
     let (template, is_template_reused) = read(template).unzip();
@@ -43,9 +43,9 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
             typed,
             evaluator,
             arguments.get(typed_parameters).map(|(_, place)| place),
-            &mut faults,
+            &mut diagnostics,
         )),
-        (None, map) => map.map(|(map, place)| parameters::from_string_map(evaluator, map, place, &mut faults)),
+        (None, map) => map.map(|(map, place)| parameters::from_string_map(evaluator, map, place, &mut diagnostics)),
     };
     let name = match level {
         Level::Group => arguments.text("resource_group_name"),
@@ -61,14 +61,14 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
         complete_mode: arguments.get("deployment_mode").filter(|_| is_complete).map(|(_, place)| place.clone()),
         is_stack: false,
         is_template_reused: is_template_reused == Some(true),
-        faults,
+        diagnostics,
     }
 }
 
-/// `fault` is in the JSON of `string`, which the argument at `place` gives.
-fn trace_to_argument(fault: Diagnostic, string: &Value, place: &Span) -> Diagnostic {
-    if fault.place().is_some_and(|own| place.contains(own)) {
-        return fault;
+/// `error` is in the JSON of `string`, which the argument at `place` gives.
+fn trace_to_argument(error: Diagnostic, string: &Value, place: &Span) -> Diagnostic {
+    if error.place().is_some_and(|own| place.contains(own)) {
+        return error;
     }
     let is_unfilled = place.text().starts_with("file(") && string.as_str().is_some_and(|text| text.contains("${"));
     let label = if is_unfilled {
@@ -76,7 +76,7 @@ fn trace_to_argument(fault: Diagnostic, string: &Value, place: &Span) -> Diagnos
     } else {
         "the provider reads it here"
     };
-    fault.with_label(place, label)
+    error.with_label(place, label)
 }
 
 fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Option<Diagnostic> {
@@ -101,7 +101,7 @@ fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Opt
 
 fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<Diagnostic> {
     let (block, kind) = (arguments.block, quoted(arguments.resource_type()));
-    let fault = |message: String, place: &Span, label: &str| {
+    let error = |message: String, place: &Span, label: &str| {
         Diagnostic::error(codes::TERRAFORM_BLOCK, message).with_label(place, label)
     };
     let (required, optional): (&[&str], &[&str]) = match (sender, level) {
@@ -116,9 +116,9 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
         }
         _ => (&["name", "location"], &["template_content", "parameters_content"]),
     };
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     for missing in required.iter().filter(|name| arguments.get(name).is_none()) {
-        faults.push(fault(format!("{kind} needs `{missing}`"), block.name_span(), "this block does not set it"));
+        diagnostics.push(error(format!("{kind} needs `{missing}`"), block.name_span(), "this block does not set it"));
     }
     // Only arguments of the sibling resources are refused: a release that is not known here may have new ones.
     let siblings = [
@@ -138,8 +138,8 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
         let label = own.map_or("remove this".to_owned(), |own| format!("here it is `{own}`"));
         let fix =
             own.filter(|_| written.name.text.contains('_')).map(|own| Fix::change_to(own, &written.name.span, *own));
-        faults.push(
-            fault(format!("{kind} has no argument `{}`", written.name.text), &written.name.span, &label)
+        diagnostics.push(
+            error(format!("{kind} has no argument `{}`", written.name.text), &written.name.span, &label)
                 .with_fixes(fix),
         );
     }
@@ -150,19 +150,22 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
         ["template_content", "template_spec_version_id"]
     };
     if let Some((second, _)) = arguments.find(rivals[1]).filter(|_| rivals.iter().all(is_set)) {
-        faults.push(fault(
+        diagnostics.push(error(
             format!("`{}` and `{}` exclude each other", rivals[0], rivals[1]),
             &second.name.span,
             "remove one of them",
         ));
-    } else if sender != Sender::Legacy && faults.is_empty() && rivals.iter().all(|name| arguments.get(name).is_none()) {
-        faults.push(fault(
+    } else if sender != Sender::Legacy
+        && diagnostics.is_empty()
+        && rivals.iter().all(|name| arguments.get(name).is_none())
+    {
+        diagnostics.push(error(
             format!("{kind} needs `{}` or `{}`", rivals[0], rivals[1]),
             block.name_span(),
             "this block sets neither",
         ));
     }
-    faults
+    diagnostics
 }
 
 fn check_mode(arguments: &Arguments, takes_any_case: bool) -> Option<Diagnostic> {
@@ -172,6 +175,6 @@ fn check_mode(arguments: &Arguments, takes_any_case: bool) -> Option<Diagnostic>
         return None;
     }
     let fix = closest(mode, MODES).map(|meant| Fix::change_to(meant, place, format!("\"{meant}\"")));
-    let fault = Diagnostic::error(codes::TERRAFORM_BLOCK, "`deployment_mode` must be `Incremental` or `Complete`");
-    Some(fault.with_label(place, format!("this is {}", quoted(mode))).with_fixes(fix))
+    let error = Diagnostic::error(codes::TERRAFORM_BLOCK, "`deployment_mode` must be `Incremental` or `Complete`");
+    Some(error.with_label(place, format!("this is {}", quoted(mode))).with_fixes(fix))
 }

@@ -23,7 +23,7 @@ use crate::evaluate::Evaluator;
 use crate::provider::Version;
 use crate::provider::releases::{NEWEST_API_VERSION, Sender};
 use crate::syntax::Block;
-use crate::{allowance, codes};
+use crate::{codes, shared_budget};
 pub use complete_mode::{Resident, warn_of_complete_mode};
 
 const AZAPI: &str = "azapi_resource";
@@ -54,7 +54,7 @@ struct Request {
     /// An earlier deployment holds the same tree.
     is_template_reused: bool,
     /// Why Terraform or the provider stops first, and warnings on the way.
-    faults: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// One instance of a deploying resource, rehearsed.
@@ -63,7 +63,7 @@ pub struct Sent {
     pub address: String,
     pub deployment: Deployment,
     pub diagnostics: Vec<Diagnostic>,
-    /// Of its worst fault, notes aside.
+    /// Of its worst diagnostic, notes aside.
     pub severity: Option<Severity>,
     /// What the rehearsal of its template took.
     pub work: usize,
@@ -93,25 +93,25 @@ pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sen
     };
     // The request holds a copy of each argument. If that spends the budget, the next step tells of it.
     let _ = context.evaluator.spend(arguments.weight(), arguments.block.name_span());
-    request.faults.extend(check_name(arguments).filter(|_| !request.is_stack));
-    let tree_size = request.template.as_ref().map_or(0, allowance::tree_size);
+    request.diagnostics.extend(check_name(arguments).filter(|_| !request.is_stack));
+    let tree_size = request.template.as_ref().map_or(0, shared_budget::tree_size);
     let is_shared = request.is_template_reused && !request.template.as_ref().is_some_and(embedded::has_holes_in_text);
-    request.faults.iter_mut().for_each(|fault| fault.resource = Some(arguments.address.clone()));
+    request.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.resource = Some(arguments.address.clone()));
     let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());
-    let mut diagnostics = std::mem::take(&mut request.faults);
-    let refusal = arguments.fault.as_deref().or(diagnostics.iter().find(|fault| fault.is_error())).cloned();
+    let mut diagnostics = std::mem::take(&mut request.diagnostics);
+    let refusal = arguments.error.as_deref().or(diagnostics.iter().find(|diagnostic| diagnostic.is_error())).cloned();
     let is_explained = refusal.is_some() || arguments.block.is_broken;
     // Each template has the budget that it would have alone.
     let budget = Budget::default();
     let (mut deployment, mut found) = rehearse(context, arguments, request, is_explained, &budget);
     if let Some(refusal) = budget.refusal() {
-        found.retain(|fault| fault.code != refusal.code);
+        found.retain(|diagnostic| diagnostic.code != refusal.code);
         found.push(refusal.clone());
         forget_contents(&mut deployment);
     }
-    for fault in found.iter_mut().chain(&mut deployment.error) {
-        explain_api_version(fault, context, arguments, deployment.api_version.as_deref());
-        parameters::explain_string_map(fault, context.evaluator, arguments);
+    for diagnostic in found.iter_mut().chain(&mut deployment.error) {
+        explain_api_version(diagnostic, context, arguments, deployment.api_version.as_deref());
+        parameters::explain_string_map(diagnostic, context.evaluator, arguments);
     }
     diagnostics.append(&mut found);
     if arguments.block.is_broken {
@@ -119,11 +119,11 @@ pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sen
     } else if refusal.is_some() {
         (deployment.ok, deployment.error) = (Some(false), refusal);
     }
-    let worst = diagnostics.iter().chain(&deployment.error).map(|fault| fault.severity).min();
+    let worst = diagnostics.iter().chain(&deployment.error).map(|diagnostic| diagnostic.severity).min();
     Some(Sent {
         node,
         address: arguments.address.clone(),
-        work: allowance::work_of(&budget).saturating_add(tree_size / 8),
+        work: shared_budget::work_of(&budget).saturating_add(tree_size / 8),
         template_size: if is_shared { 0 } else { tree_size },
         severity: worst.filter(|&worst| worst != Severity::Note),
         deployment,
@@ -161,12 +161,12 @@ fn rehearse(
         has_hidden_parameters: block.is_broken,
         is_watched: evaluator.watch.is_some(),
     };
-    let mut outcome = embedded::rehearse(embedded, context.arm, context.options, budget);
-    outcome.linked.iter().for_each(|file| evaluator.files.mark_read(file));
-    outcome
+    let mut rehearsal = embedded::rehearse(embedded, context.arm, context.options, budget);
+    rehearsal.linked.iter().for_each(|file| evaluator.files.mark_read(file));
+    rehearsal
         .diagnostics
-        .extend(outcome.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments)));
-    (outcome.deployment, outcome.diagnostics)
+        .extend(rehearsal.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments)));
+    (rehearsal.deployment, rehearsal.diagnostics)
 }
 
 /// `unknown` is the leaf that stands for `what`, if there is one.
@@ -200,16 +200,16 @@ fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
 }
 
 /// The template's analysis would have the settings choose a newer api-version. Here the provider or the `type` does.
-fn explain_api_version(fault: &mut Diagnostic, context: &Context, arguments: &Arguments, sent: Option<&str>) {
-    let offered = fault
+fn explain_api_version(diagnostic: &mut Diagnostic, context: &Context, arguments: &Arguments, sent: Option<&str>) {
+    let offered = diagnostic
         .fixes
         .extract_if(.., |fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some()))
         .last();
     let Some((needed, sent)) = offered.and_then(|fix| fix.options?.api_version).zip(sent) else { return };
-    fault.notes.retain(|note| note != SETTINGS_CHOOSE);
+    diagnostic.notes.retain(|note| note != SETTINGS_CHOOSE);
     if let Some((_, place)) = arguments.get("type") {
         let fix = Fix::replace(format!("Deploy with `{needed}`"), place, place.text().replace(sent, &needed));
-        *fault = fault
+        *diagnostic = diagnostic
             .clone()
             .with_label(place, "this names the deploy api-version")
             .with_fixes(place.text().contains(sent).then_some(fix));
@@ -222,7 +222,7 @@ fn explain_api_version(fault: &mut Diagnostic, context: &Context, arguments: &Ar
     if needed.as_str() > NEWEST_API_VERSION {
         note += " No release sends one that is new enough; an `azapi_resource` of the type `Microsoft.Resources/deployments@2022-09-01` does.";
     }
-    fault.notes.insert(0, note);
+    diagnostic.notes.insert(0, note);
 }
 
 /// Keeps only the verdict.
@@ -242,7 +242,8 @@ impl Sent {
         if doubt.is_sure() {
             return;
         }
-        self.diagnostics = std::mem::take(&mut self.diagnostics).into_iter().map(|fault| doubt.soften(fault)).collect();
+        self.diagnostics =
+            std::mem::take(&mut self.diagnostics).into_iter().map(|diagnostic| doubt.soften(diagnostic)).collect();
         self.severity = self.severity.map(|worst| worst.max(Severity::Warning));
         if self.deployment.error.take().is_some() {
             self.deployment.ok = None;

@@ -9,7 +9,7 @@ use crate::evaluate::Evaluator;
 use crate::provider::releases::Sender;
 use crate::{convert, json};
 
-/// The attribute that holds them. Azure respells some names, so a name that is not found is unknown and no fault.
+/// The attribute that holds them. Azure respells some names, so a name that is not found is unknown and no error.
 pub fn attribute(
     evaluator: &Evaluator,
     sender: Sender,

@@ -17,7 +17,12 @@ pub fn unknown(evaluator: &Evaluator, place: &Span) -> Node {
 }
 
 /// `given`, or its `parameters` if it is a whole file. `argument` is the expression that gives it as text.
-pub fn inner_object(given: Node, evaluator: &Evaluator, argument: Option<&Span>, faults: &mut Vec<Diagnostic>) -> Node {
+pub fn inner_object(
+    given: Node,
+    evaluator: &Evaluator,
+    argument: Option<&Span>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Node {
     let header = ["$schema", "contentVersion"]
         .iter()
         .find_map(|key| given.member(key).filter(|member| member.value.as_str().is_some()));
@@ -31,21 +36,21 @@ pub fn inner_object(given: Node, evaluator: &Evaluator, argument: Option<&Span>,
             )
         },
     );
-    let mut fault = Diagnostic::error(
+    let mut error = Diagnostic::error(
         codes::PROVIDER_PARAMETERS_FILE,
         "a whole parameters file is sent where only its `parameters` object belongs",
     );
     if let Some(argument) = argument {
-        fault = fault.with_label(argument, "this must be of the form `{ \"name\": { \"value\": … } }`");
+        error = error.with_label(argument, "this must be of the form `{ \"name\": { \"value\": … } }`");
     }
-    let fault =
-        fault.with_label(&header.key_span, "Azure takes this for a parameter").with_azure_code("InvalidRequestContent");
-    faults.push(fault.with_fixes(fix));
+    let error =
+        error.with_label(&header.key_span, "Azure takes this for a parameter").with_azure_code("InvalidRequestContent");
+    diagnostics.push(error.with_fixes(fix));
     inner.clone()
 }
 
 /// The legacy `parameters`, as the inner object that the provider makes of it.
-pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, faults: &mut Vec<Diagnostic>) -> Node {
+pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, diagnostics: &mut Vec<Diagnostic>) -> Node {
     let written = evaluator.state.origins.to_node(map, place);
     if !written.is_object() {
         return unknown(evaluator, place);
@@ -55,7 +60,7 @@ pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, faults:
         let text = convert::to_string(&value).unwrap_or_else(|| {
             let message =
                 format!("`parameters` holds only strings, but {} is {}", quoted(&member.key), type_name(&value));
-            faults.push(
+            diagnostics.push(
                 Diagnostic::error(codes::TERRAFORM_BLOCK, message)
                     .with_label(span, "use `parameters_body`, which keeps types"),
             );
@@ -79,17 +84,17 @@ pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, faults:
 }
 
 /// Says why a value that looks right is refused.
-pub fn explain_string_map(fault: &mut Diagnostic, evaluator: &Evaluator, arguments: &Arguments) {
+pub fn explain_string_map(error: &mut Diagnostic, evaluator: &Evaluator, arguments: &Arguments) {
     let Some((map, _)) =
-        arguments.find("parameters").filter(|_| fault.code == template::codes::INVALID_PARAMETER_VALUE)
+        arguments.find("parameters").filter(|_| error.code == template::codes::INVALID_PARAMETER_VALUE)
     else {
         return;
     };
-    fault
+    error
         .notes
         .push("The provider sends every value in `parameters` as a string. `parameters_body` keeps types.".to_owned());
     if evaluator.dialect == Dialect::Old {
-        fault.notes.push(
+        error.notes.push(
             "Terraform 0.11 reads a bare `true` as `\"1\"` and `false` as `\"0\"`; in quotes they stay as they are."
                 .to_owned(),
         );
@@ -102,5 +107,5 @@ pub fn explain_string_map(fault: &mut Diagnostic, evaluator: &Evaluator, argumen
         (text.slice(end..end), " : name => { value = value } })"),
     ];
     let edits = edits.into_iter().map(|(span, text)| Edit { span, text: text.to_owned() });
-    fault.fixes.push(Fix::new("Send the values with their types", edits.collect()));
+    error.fixes.push(Fix::new("Send the values with their types", edits.collect()));
 }

@@ -7,12 +7,12 @@ use base::source::Span;
 use base::value::{Kind, SharedStr, Text, Value};
 use base::wording::quoted;
 
-use super::{Binding, Evaluator, Origin, Outcome, RECORD, Scope, failure, mismatch};
+use super::{Binding, EvalResult, Evaluator, Origin, RECORD, Scope, failure, mismatch};
 use crate::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::{convert, jsonencode};
 
 impl Evaluator<'_> {
-    pub(super) fn tuple(&self, written: &[Expr], span: &Span, scope: Scope) -> Outcome {
+    pub(super) fn tuple(&self, written: &[Expr], span: &Span, scope: Scope) -> EvalResult {
         self.spend(RECORD, span)?;
         let (mut items, mut spans) = (Vec::new(), Vec::new());
         for item in written {
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         Ok(self.state.origins.record(items.into(), Origin::Collection { span: span.clone(), items: spans.into() }))
     }
 
-    pub(super) fn object(&self, written: &[(Expr, Expr)], span: &Span, scope: Scope) -> Outcome {
+    pub(super) fn object(&self, written: &[(Expr, Expr)], span: &Span, scope: Scope) -> EvalResult {
         self.spend(RECORD, span)?;
         let (mut members, mut is_open) = (Vec::new(), false);
         for (key, value) in written {
@@ -48,7 +48,7 @@ impl Evaluator<'_> {
     }
 
     /// None if unknown.
-    fn key(&self, key: &Expr, value: &Expr, scope: Scope) -> Outcome<Option<SharedStr>> {
+    fn key(&self, key: &Expr, value: &Expr, scope: Scope) -> EvalResult<Option<SharedStr>> {
         let name = self.evaluate(key, scope)?;
         self.spend(RECORD + name.measure().weight, &key.span)?;
         let name = convert::to_string(&name).ok_or_else(|| mismatch("a key", "a string", &name, &key.span))?;
@@ -64,8 +64,8 @@ impl Evaluator<'_> {
         &self,
         each: &Iteration,
         scope: Scope,
-        visit: &mut dyn FnMut(Scope) -> Outcome<()>,
-    ) -> Outcome<bool> {
+        visit: &mut dyn FnMut(Scope) -> EvalResult<()>,
+    ) -> EvalResult<bool> {
         let collection = self.evaluate(&each.collection, scope)?;
         let mut visit = |key: Value, value: &Value| {
             self.spend(16, &each.collection.span)?;
@@ -91,7 +91,7 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    pub(super) fn for_expression(&self, each: &For, span: &Span, scope: Scope) -> Outcome {
+    pub(super) fn for_expression(&self, each: &For, span: &Span, scope: Scope) -> EvalResult {
         let (mut members, mut is_sure) = (Vec::new(), true);
         let is_known = self.iterate(&each.iteration, scope, &mut |scope| {
             match each.condition.as_ref().map_or(Ok(Value::Bool(true)), |condition| self.condition(condition, scope))? {
@@ -119,7 +119,7 @@ impl Evaluator<'_> {
                 Err(failure(format!("two items give the key {}", quoted(Text::from(&group[0].0))), &key.span, label))
             }
         };
-        let members = members.chunk_by(|(left, _), (right, _)| left == right).map(gather).collect::<Outcome<_>>()?;
+        let members = members.chunk_by(|(left, _), (right, _)| left == right).map(gather).collect::<EvalResult<_>>()?;
         Ok(convert::object(members).into())
     }
 

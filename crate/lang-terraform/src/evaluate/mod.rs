@@ -28,7 +28,7 @@ use crate::syntax::{Call, Dialect, Expr, Form, Step};
 use crate::{codes, convert};
 pub use origins::{Origin, Origins};
 
-pub type Outcome<T = Value> = Result<T, Box<Diagnostic>>;
+pub type EvalResult<T = Value> = Result<T, Box<Diagnostic>>;
 
 /// What the record of a value's origin is charged.
 const RECORD: usize = 256;
@@ -45,7 +45,7 @@ pub struct Evaluator<'a> {
     pub watch: Option<&'a Watch>,
     pub secure_texts: &'a SecureTexts,
     /// The functions are built on the evaluator, so it is handed them.
-    pub call_function: fn(&Evaluator, &Call, &Span, Scope) -> Outcome,
+    pub call_function: fn(&Evaluator, &Call, &Span, Scope) -> EvalResult,
     pub state: State,
 }
 
@@ -102,7 +102,7 @@ pub fn mismatch(what: &str, expected: &str, value: &Value, place: &Span) -> Box<
 
 impl Evaluator<'_> {
     /// An argument's value, or a member of one. 0.11 keeps all of these as strings, and a bare `true` as `1`.
-    pub fn argument(&self, expr: &Expr, scope: Scope) -> Outcome {
+    pub fn argument(&self, expr: &Expr, scope: Scope) -> EvalResult {
         let value = self.evaluate(expr, scope)?;
         Ok(match (self.dialect, &expr.form) {
             (Dialect::Hcl2, _) => value,
@@ -112,7 +112,7 @@ impl Evaluator<'_> {
         })
     }
 
-    pub fn evaluate(&self, expr: &Expr, scope: Scope) -> Outcome {
+    pub fn evaluate(&self, expr: &Expr, scope: Scope) -> EvalResult {
         let value = self.deeper(&expr.span, &mut || self.form(expr, scope))?;
         self.state.budget.admit(&value, &expr.span).map_err(|exhausted| self.stopped(exhausted))?;
         if let Some(watch) = self.watch.filter(|watch| watch.is_in(&expr.span))
@@ -125,7 +125,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn form(&self, expr: &Expr, scope: Scope) -> Outcome {
+    fn form(&self, expr: &Expr, scope: Scope) -> EvalResult {
         match &expr.form {
             Form::Literal(Value::String(text)) if has_lost(text) => Ok(with_holes(text, &expr.span).into()),
             Form::Literal(value) => Ok(value.clone()),
@@ -148,7 +148,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn reference(&self, root: &str, steps: &[Step], span: &Span, scope: Scope) -> Outcome {
+    fn reference(&self, root: &str, steps: &[Step], span: &Span, scope: Scope) -> EvalResult {
         self.spend(root.len() + steps.iter().take(2).map(Step::weight).sum::<usize>(), span)?;
         let bound = scope.bindings().find(|binding| binding.name == root).map(|binding| (binding.value.clone(), 0));
         let Some((value, taken)) = bound.or_else(|| scope.names?.resolve(root, steps)) else {
@@ -170,7 +170,7 @@ impl Evaluator<'_> {
         self.traverse(value, &steps[taken..], span, scope)
     }
 
-    fn deeper(&self, place: &Span, evaluate: &mut dyn FnMut() -> Outcome) -> Outcome {
+    fn deeper(&self, place: &Span, evaluate: &mut dyn FnMut() -> EvalResult) -> EvalResult {
         let State { depth, budget, .. } = &self.state;
         if depth.get() == limits::TERRAFORM_DEPTH {
             let message = format!("evaluation goes more than {} levels deep", limits::TERRAFORM_DEPTH);
@@ -178,17 +178,17 @@ impl Evaluator<'_> {
         }
         self.spend(STEP, place)?;
         depth.set(depth.get() + 1);
-        let outcome = evaluate();
+        let result = evaluate();
         depth.set(depth.get() - 1);
-        outcome
+        result
     }
 
     /// For what may never be evaluated, or may fail without harm: it gives no warnings.
-    pub fn tentatively(&self, expr: &Expr, scope: Scope) -> Outcome {
+    pub fn tentatively(&self, expr: &Expr, scope: Scope) -> EvalResult {
         let before = self.state.advice.borrow().len();
-        let outcome = self.evaluate(expr, scope);
+        let result = self.evaluate(expr, scope);
         self.state.advice.borrow_mut().extract_if(before.., |advice| advice.severity != Severity::Note).for_each(drop);
-        outcome
+        result
     }
 
     /// For the values that are made at `place`.
@@ -208,12 +208,12 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn spend(&self, work: usize, place: &Span) -> Outcome<()> {
+    pub fn spend(&self, work: usize, place: &Span) -> EvalResult<()> {
         self.state.budget.spend(work, place).map_err(|exhausted| self.stopped(exhausted))
     }
 
     /// Asks before a value of this size is made.
-    pub fn reserve(&self, size: usize, place: &Span) -> Outcome<()> {
+    pub fn reserve(&self, size: usize, place: &Span) -> EvalResult<()> {
         if size > limits::VALUE_WEIGHT {
             return Err(self.stopped(self.state.budget.refuse_large_value(place)));
         }

@@ -4,7 +4,7 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 use base::value::{Hole, Kind, Value, total_weight};
 
-use super::{Evaluator, Outcome, Scope, failure, mismatch};
+use super::{EvalResult, Evaluator, Scope, failure, mismatch};
 use crate::convert::{self, as_f64};
 use crate::syntax::{Dialect, Expr};
 
@@ -14,13 +14,13 @@ fn unknown_result(left: &Value, operator: &str, right: &Value, kind: Kind) -> Va
     Hole::derived(&format!("{left} {operator} {right}"), &[left.clone(), right.clone()], Some(kind)).into()
 }
 
-fn truth(value: &Value, place: &Span) -> Outcome {
+fn truth(value: &Value, place: &Span) -> EvalResult {
     convert::to_bool(value).ok_or_else(|| mismatch("a condition", "true or false", value, place))
 }
 
 impl Evaluator<'_> {
     /// A boolean, known or not.
-    pub fn condition(&self, expr: &Expr, scope: Scope) -> Outcome {
+    pub fn condition(&self, expr: &Expr, scope: Scope) -> EvalResult {
         match self.evaluate(expr, scope)? {
             Value::Int(number, _) if self.dialect == Dialect::Old => Ok(Value::Bool(number != 0)),
             Value::String(text) if self.dialect == Dialect::Old => {
@@ -30,14 +30,14 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn not(&self, operand: &Expr, scope: Scope) -> Outcome {
+    pub(super) fn not(&self, operand: &Expr, scope: Scope) -> EvalResult {
         Ok(match self.condition(operand, scope)? {
             Value::Bool(truth) => Value::Bool(!truth),
             unknown => Hole::derived(&format!("!{unknown}"), &[unknown], Some(Kind::Bool)).into(),
         })
     }
 
-    pub(super) fn operation(&self, first: &Expr, others: &[(&'static str, Expr)], scope: Scope) -> Outcome {
+    pub(super) fn operation(&self, first: &Expr, others: &[(&'static str, Expr)], scope: Scope) -> EvalResult {
         if let [(operator @ ("&&" | "||"), _), ..] = others {
             return self.logic(operator, first, others, scope);
         }
@@ -52,7 +52,7 @@ impl Evaluator<'_> {
     }
 
     /// Newer releases stop at the operand that decides, so no later one is held against the expression.
-    fn logic(&self, operator: &str, first: &Expr, others: &[(&'static str, Expr)], scope: Scope) -> Outcome {
+    fn logic(&self, operator: &str, first: &Expr, others: &[(&'static str, Expr)], scope: Scope) -> EvalResult {
         let decisive = operator == "||";
         let mut result = self.condition(first, scope)?;
         for (_, operand) in others {
@@ -84,7 +84,7 @@ impl Evaluator<'_> {
     }
 
     /// Comparisons of numbers too.
-    pub(super) fn arithmetic(&self, operator: &str, operands: Operands) -> Outcome {
+    pub(super) fn arithmetic(&self, operator: &str, operands: Operands) -> EvalResult {
         let [left, right] = operands.map(|(value, place)| {
             convert::to_number(value)
                 .ok_or_else(|| mismatch(&format!("an operand of `{operator}`"), "a number", value, place))
@@ -117,7 +117,7 @@ impl Evaluator<'_> {
         Ok(self.securing(operands[0].1).result(result, &[left, right], false))
     }
 
-    pub(super) fn conditional(&self, [condition, then, otherwise]: &[Expr; 3], scope: Scope) -> Outcome {
+    pub(super) fn conditional(&self, [condition, then, otherwise]: &[Expr; 3], scope: Scope) -> EvalResult {
         let truth = self.condition(condition, scope)?;
         let Value::Bool(is_true) = truth else { return self.either(truth, [then, otherwise], scope) };
         let (taken, untaken) = if is_true { (then, otherwise) } else { (otherwise, then) };
@@ -129,8 +129,8 @@ impl Evaluator<'_> {
         // Both branches get one type, so beside a string a number becomes one.
         match self.tentatively(untaken, scope) {
             Ok(other) if other.kind() == Some(Kind::String) => return Ok(convert::to_string(&value).unwrap_or(value)),
-            Err(fault) if self.dialect == Dialect::Old => {
-                self.advise(Diagnostic { severity: Severity::Warning, ..*fault }.with_note(
+            Err(error) if self.dialect == Dialect::Old => {
+                self.advise(Diagnostic { severity: Severity::Warning, ..*error }.with_note(
                     "This branch is not taken, but Terraform 0.11 evaluates both. From 0.12 on it does no harm.",
                 ))
             }
@@ -139,7 +139,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn either(&self, condition: Value, branches: [&Expr; 2], scope: Scope) -> Outcome {
+    fn either(&self, condition: Value, branches: [&Expr; 2], scope: Scope) -> EvalResult {
         let [then, otherwise] = branches
             .map(|branch| self.tentatively(branch, scope).unwrap_or_else(|_| self.unknown(&branch.span, None).into()));
         self.spend(total_weight([&then, &otherwise]), &branches[0].span)?;

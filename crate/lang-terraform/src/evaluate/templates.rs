@@ -7,7 +7,7 @@ use base::lost_characters::{LOST, has_lost, with_holes};
 use base::source::Span;
 use base::value::{Hole, Kind, Object, Piece, StandIns, Text, Value};
 
-use super::{Evaluator, Names, Origin, Outcome, RECORD, Scope, mismatch};
+use super::{EvalResult, Evaluator, Names, Origin, RECORD, Scope, mismatch};
 use crate::convert;
 use crate::syntax::{self, Form, Part, SourceMap, Step};
 
@@ -28,7 +28,7 @@ impl Names for Object {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn template(&self, parts: &[Part], span: &Span, scope: Scope) -> Outcome {
+    pub(super) fn template(&self, parts: &[Part], span: &Span, scope: Scope) -> EvalResult {
         // A lone interpolation keeps its type.
         if let [Part::Interpolation(_, only)] = parts {
             return self.evaluate(only, scope);
@@ -40,7 +40,7 @@ impl Evaluator<'_> {
     }
 
     /// The string `template`, which was given at `place`, rendered with nothing but `variables`.
-    pub fn render_text(&self, template: &Value, variables: &Value, place: &Span) -> Outcome {
+    pub fn render_text(&self, template: &Value, variables: &Value, place: &Span) -> EvalResult {
         let Some(text) = template.as_str() else {
             let has_sequence = |text: Text| text.known_parts().any(|part| part.contains("${") || part.contains("%{"));
             let is_plain = matches!(template, Value::Partial(_)) && !template.as_text().is_some_and(has_sequence);
@@ -69,7 +69,7 @@ impl Evaluator<'_> {
         Ok(self.securing(place).result(rendered, std::slice::from_ref(template), false))
     }
 
-    fn render(&self, parts: &[Part], scope: Scope, out: &mut Rendering) -> Outcome<()> {
+    fn render(&self, parts: &[Part], scope: Scope, out: &mut Rendering) -> EvalResult<()> {
         for part in parts {
             match part {
                 Part::Escape { written, meaning, dialect } if *dialect == self.dialect => {
@@ -94,16 +94,16 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn render_inner(&self, parts: &[Part], place: &Span, scope: Scope, out: &mut Rendering) -> Outcome<()> {
+    fn render_inner(&self, parts: &[Part], place: &Span, scope: Scope, out: &mut Rendering) -> EvalResult<()> {
         self.deeper(place, &mut || self.render(parts, scope, out).map(|()| Value::Null)).map(drop)
     }
 
-    fn grow(&self, size: usize, place: &Span, out: &mut Rendering) -> Outcome<()> {
+    fn grow(&self, size: usize, place: &Span, out: &mut Rendering) -> EvalResult<()> {
         out.size += size;
         self.reserve(if out.size > limits::VALUE_WEIGHT { out.size } else { size + RUN }, place)
     }
 
-    fn write(&self, text: &str, span: &Span, out: &mut Rendering) -> Outcome<()> {
+    fn write(&self, text: &str, span: &Span, out: &mut Rendering) -> EvalResult<()> {
         self.grow(text.len(), span, out)?;
         if !has_lost(text) {
             out.text.push_str(text);
@@ -125,7 +125,7 @@ impl Evaluator<'_> {
     }
 
     /// The text of a file as it stands.
-    pub fn file_text(&self, file: &Span) -> Outcome {
+    pub fn file_text(&self, file: &Span) -> EvalResult {
         self.once_for((file.clone(), true), &|| {
             let mut rendering = Rendering { text: Text::default(), map: SourceMap::empty(file), size: 0 };
             self.write(file.text(), file, &mut rendering)?;
@@ -134,11 +134,11 @@ impl Evaluator<'_> {
     }
 
     /// Without holes for lost characters, which rendering makes.
-    pub fn template_text(&self, file: &Span) -> Outcome {
+    pub fn template_text(&self, file: &Span) -> EvalResult {
         self.once_for((file.clone(), false), &|| Ok(self.state.origins.text(file.text().into(), SourceMap::of(file))))
     }
 
-    fn once_for(&self, key: (Span, bool), read: &dyn Fn() -> Outcome) -> Outcome {
+    fn once_for(&self, key: (Span, bool), read: &dyn Fn() -> EvalResult) -> EvalResult {
         if let Some(text) = self.state.file_texts.borrow().get(&key) {
             return Ok(text.clone());
         }
@@ -148,11 +148,11 @@ impl Evaluator<'_> {
         Ok(text)
     }
 
-    fn write_unknown(&self, cause: &Span, out: &mut Rendering) -> Outcome<()> {
+    fn write_unknown(&self, cause: &Span, out: &mut Rendering) -> EvalResult<()> {
         self.interpolate(&self.unknown(cause, Some(Kind::String)).into(), cause, out)
     }
 
-    fn interpolate(&self, value: &Value, span: &Span, out: &mut Rendering) -> Outcome<()> {
+    fn interpolate(&self, value: &Value, span: &Span, out: &mut Rendering) -> EvalResult<()> {
         let text = convert::to_text(value)
             .ok_or_else(|| mismatch("what goes into a string", "a string, a number or a boolean", value, span))?;
         self.grow(text.weight(), span, out)?;

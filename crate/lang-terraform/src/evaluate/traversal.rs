@@ -6,7 +6,7 @@ use base::source::Span;
 use base::value::{Hole, Kind, Text, Value};
 use base::wording::{closest, counted, listed, quoted};
 
-use super::{Evaluator, Outcome, Scope, failure, mismatch};
+use super::{EvalResult, Evaluator, Scope, failure, mismatch};
 use crate::convert::{self, is_unknown};
 use crate::syntax::{Dialect, Name, Step};
 
@@ -40,7 +40,7 @@ pub(super) fn missing_index(
 }
 
 impl Evaluator<'_> {
-    pub(super) fn traverse(&self, mut value: Value, mut steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+    pub(super) fn traverse(&self, mut value: Value, mut steps: &[Step], place: &Span, scope: Scope) -> EvalResult {
         while let Some((step, rest)) = steps.split_first() {
             steps = rest;
             self.spend(step.weight(), place)?;
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn splat(&self, value: &Value, steps: &[Step], place: &Span, scope: Scope) -> Outcome {
+    fn splat(&self, value: &Value, steps: &[Step], place: &Span, scope: Scope) -> EvalResult {
         let items = match value {
             Value::Array(items) => items,
             Value::Null => &[][..],
@@ -74,7 +74,7 @@ impl Evaluator<'_> {
     }
 
     /// The member or item `key`, which is written at `place`.
-    pub fn member(&self, container: &Value, key: &Value, place: &Span) -> Outcome {
+    pub fn member(&self, container: &Value, key: &Value, place: &Span) -> EvalResult {
         let unknown = |container: &Value| {
             self.spend(container.measure().weight, place).map(|()| Value::from(Hole::member(container, key)))
         };

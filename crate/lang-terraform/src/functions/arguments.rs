@@ -17,12 +17,12 @@ pub enum Stop {
 }
 
 impl From<Box<Diagnostic>> for Stop {
-    fn from(fault: Box<Diagnostic>) -> Stop {
-        Stop::Failed(fault)
+    fn from(error: Box<Diagnostic>) -> Stop {
+        Stop::Failed(error)
     }
 }
 
-pub type Outcome<T = Value> = Result<T, Stop>;
+pub type CallResult<T = Value> = Result<T, Stop>;
 
 pub struct Arguments<'a> {
     pub evaluator: &'a Evaluator<'a>,
@@ -57,38 +57,38 @@ impl Arguments<'_> {
         Stop::Refused(mismatch(&format!("{part} of `{}`", self.call.name.text), expected, value, self.place(index)))
     }
 
-    pub fn reserve(&self, size: usize) -> Outcome<()> {
+    pub fn reserve(&self, size: usize) -> CallResult<()> {
         Ok(self.evaluator.reserve(size, self.span)?)
     }
 
-    pub fn text_in(&self, value: &Value, index: usize) -> Outcome<Text> {
+    pub fn text_in(&self, value: &Value, index: usize) -> CallResult<Text> {
         convert::to_text(value).ok_or_else(|| self.wrong(value, index, "a string"))
     }
 
-    pub fn text(&self, index: usize) -> Outcome<Text> {
+    pub fn text(&self, index: usize) -> CallResult<Text> {
         self.text_in(&self.values[index], index)
     }
 
-    pub fn str_in(&self, value: &Value, index: usize) -> Outcome<SharedStr> {
+    pub fn str_in(&self, value: &Value, index: usize) -> CallResult<SharedStr> {
         match convert::to_string(value) {
             Some(Value::String(text)) => Ok(text),
             _ => Err(self.wrong(value, index, "a string")),
         }
     }
 
-    pub fn str(&self, index: usize) -> Outcome<SharedStr> {
+    pub fn str(&self, index: usize) -> CallResult<SharedStr> {
         self.str_in(&self.values[index], index)
     }
 
-    pub fn number_in(&self, value: &Value, index: usize) -> Outcome<f64> {
+    pub fn number_in(&self, value: &Value, index: usize) -> CallResult<f64> {
         convert::to_number(value).as_ref().and_then(convert::as_f64).ok_or_else(|| self.wrong(value, index, "a number"))
     }
 
-    pub fn number(&self, index: usize) -> Outcome<f64> {
+    pub fn number(&self, index: usize) -> CallResult<f64> {
         self.number_in(&self.values[index], index)
     }
 
-    pub fn int(&self, index: usize) -> Outcome<i64> {
+    pub fn int(&self, index: usize) -> CallResult<i64> {
         let value = &self.values[index];
         convert::to_number(value)
             .as_ref()
@@ -96,12 +96,12 @@ impl Arguments<'_> {
             .ok_or_else(|| self.wrong(value, index, "a whole number"))
     }
 
-    pub fn size(&self, index: usize) -> Outcome<usize> {
+    pub fn size(&self, index: usize) -> CallResult<usize> {
         let size = u64::try_from(self.int(index)?).map_err(|_| self.invalid(index, "takes no negative number"))?;
         Ok(size.try_into().unwrap_or(usize::MAX))
     }
 
-    pub fn list(&self, index: usize) -> Outcome<&[Value]> {
+    pub fn list(&self, index: usize) -> CallResult<&[Value]> {
         match &self.values[index] {
             Value::Array(items) => Ok(items),
             other => Err(self.wrong(other, index, "a list")),
@@ -109,12 +109,12 @@ impl Arguments<'_> {
     }
 
     /// One of which every item is known.
-    pub fn known_list(&self, index: usize) -> Outcome<&[Value]> {
+    pub fn known_list(&self, index: usize) -> CallResult<&[Value]> {
         if self.values[index].is_known() { self.list(index) } else { Err(Stop::Unknown) }
     }
 
     /// One of which every key is known.
-    pub fn map(&self, index: usize) -> Outcome<&Object> {
+    pub fn map(&self, index: usize) -> CallResult<&Object> {
         match &self.values[index] {
             Value::Object(object) if object.rest().is_none() => Ok(object),
             Value::Object(_) => Err(Stop::Unknown),
@@ -122,7 +122,7 @@ impl Arguments<'_> {
         }
     }
 
-    pub fn set_of(&self, items: Vec<Value>) -> Outcome {
+    pub fn set_of(&self, items: Vec<Value>) -> CallResult {
         self.evaluator.set(items).ok_or(Stop::Unknown)
     }
 }

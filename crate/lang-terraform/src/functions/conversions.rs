@@ -3,7 +3,7 @@
 use base::source::Span;
 use base::value::Value;
 
-use super::{ANY, Arguments, BOOL, Function, LIST, MAP, NUMBER, Outcome, STRING, function};
+use super::{ANY, Arguments, BOOL, CallResult, Function, LIST, MAP, NUMBER, STRING, function};
 use crate::evaluate::{self, Evaluator, Scope, failure};
 use crate::syntax::Call;
 use crate::{convert, types};
@@ -24,7 +24,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// `convert`, whose second argument is a type and so cannot be evaluated.
-pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::Outcome {
+pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::EvalResult {
     let [given, constraint] = call.arguments.as_slice() else {
         let label = format!("it is given {}", call.arguments.len());
         return Err(failure("`convert` takes a value and a type", &call.name.span, label));
@@ -32,38 +32,38 @@ pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) ->
     let value = evaluator.evaluate(given, scope)?;
     evaluator.spend(value.measure().weight, span)?;
     let converted = types::conform(evaluator, &value, constraint).map_err(|complaint| {
-        let fault = failure(format!("the value for `convert` {complaint}"), &given.span, "this is the value");
-        Box::new(fault.with_label(&constraint.span, "this is the type"))
+        let error = failure(format!("the value for `convert` {complaint}"), &given.span, "this is the value");
+        Box::new(error.with_label(&constraint.span, "this is the type"))
     })?;
     Ok(evaluator.securing(span).result(converted, &[value], true))
 }
 
-pub fn unchanged(arguments: &Arguments) -> Outcome {
+pub fn unchanged(arguments: &Arguments) -> CallResult {
     Ok(arguments.values[0].clone())
 }
 
-pub fn unless_null(arguments: &Arguments, convert: fn(&Arguments) -> Outcome) -> Outcome {
+pub fn unless_null(arguments: &Arguments, convert: fn(&Arguments) -> CallResult) -> CallResult {
     if matches!(arguments.values[0], Value::Null) { Ok(Value::Null) } else { convert(arguments) }
 }
 
-fn primitive(arguments: &Arguments, convert: fn(&Value) -> Option<Value>, expected: &str) -> Outcome {
+fn primitive(arguments: &Arguments, convert: fn(&Value) -> Option<Value>, expected: &str) -> CallResult {
     match &arguments.values[0] {
         Value::Null => Ok(Value::Null),
         value => convert(value).ok_or_else(|| arguments.wrong(value, 0, expected)),
     }
 }
 
-pub fn to_list(arguments: &Arguments) -> Outcome {
+pub fn to_list(arguments: &Arguments) -> CallResult {
     let mut items = arguments.list(0)?.to_vec();
     convert::unify(&mut items);
     Ok(items.into())
 }
 
-pub fn to_set(arguments: &Arguments) -> Outcome {
+pub fn to_set(arguments: &Arguments) -> CallResult {
     arguments.set_of(arguments.list(0)?.to_vec())
 }
 
-pub fn to_map(arguments: &Arguments) -> Outcome {
+pub fn to_map(arguments: &Arguments) -> CallResult {
     let mut members = convert::pairs(arguments.map(0)?);
     convert::unify(members.iter_mut().map(|(_, value)| value));
     Ok(convert::object(members).into())

@@ -6,7 +6,7 @@ use base64::prelude::BASE64_STANDARD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use uuid::Uuid;
 
-use super::{ANY, Arguments, Function, LIST, Outcome, STRING, Stop, function};
+use super::{ANY, Arguments, CallResult, Function, LIST, STRING, Stop, function};
 use crate::convert;
 use crate::json::{self, Document};
 
@@ -20,19 +20,19 @@ pub const FUNCTIONS: &[Function] = &[
     function("uuidv5", (2, 2), STRING, uuid_v5),
 ];
 
-fn json_encode(arguments: &Arguments) -> Outcome {
+fn json_encode(arguments: &Arguments) -> CallResult {
     Ok(json::encoded(arguments.evaluator, &arguments.values[0], arguments.place(0)))
 }
 
-fn json_decode(arguments: &Arguments) -> Outcome {
+fn json_decode(arguments: &Arguments) -> CallResult {
     let (string, origins) = (&arguments.values[0], &arguments.evaluator.state.origins);
     if let Some((value, _)) = json::decoded(arguments.evaluator, string) {
         return Ok(value);
     }
     arguments.text(0)?;
     match Document::read(arguments.evaluator, string, arguments.place(0)) {
-        Document { fault: Some(fault), .. } => {
-            Err(Box::new(fault.with_label(arguments.span, "it is decoded here")).into())
+        Document { error: Some(error), .. } => {
+            Err(Box::new(error.with_label(arguments.span, "it is decoded here")).into())
         }
         document if document.is_unknown() => Err(Stop::Unknown),
         document => {
@@ -45,19 +45,19 @@ fn json_decode(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn base64_decode(arguments: &Arguments) -> Outcome {
+fn base64_decode(arguments: &Arguments) -> CallResult {
     let bytes = BASE64_STANDARD.decode(arguments.str(0)?.replace(['\r', '\n'], "")).ok();
     let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
     text.map(Value::from).ok_or_else(|| arguments.invalid(0, "needs UTF-8 text in Base64"))
 }
 
-fn url_encode(arguments: &Arguments) -> Outcome {
+fn url_encode(arguments: &Arguments) -> CallResult {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     Ok(utf8_percent_encode(&arguments.str(0)?, ESCAPED).to_string().replace("%20", "+").into())
 }
 
 /// Only of text without quotes; with them the result is unknown.
-fn csv_decode(arguments: &Arguments) -> Outcome {
+fn csv_decode(arguments: &Arguments) -> CallResult {
     let text = arguments.str(0)?;
     let mut lines = text.lines().filter(|line| !line.is_empty());
     let header = lines.next().filter(|_| !text.contains('"')).ok_or(Stop::Unknown)?;
@@ -72,7 +72,7 @@ fn csv_decode(arguments: &Arguments) -> Outcome {
     lines.map(row).collect()
 }
 
-fn uuid_v5(arguments: &Arguments) -> Outcome {
+fn uuid_v5(arguments: &Arguments) -> CallResult {
     let namespace = match &*arguments.str(0)? {
         "dns" => Uuid::NAMESPACE_DNS,
         "url" => Uuid::NAMESPACE_URL,

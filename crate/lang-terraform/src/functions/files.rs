@@ -8,7 +8,7 @@ use base::wording::quoted;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{ANY, Arguments, BOOL, Function, LIST, Outcome, STRING, Stop, function};
+use super::{ANY, Arguments, BOOL, CallResult, Function, LIST, STRING, Stop, function};
 use crate::codes;
 use crate::evaluate::Evaluator;
 
@@ -59,28 +59,28 @@ fn workspace_path(evaluator: &Evaluator, path: &Text) -> Option<String> {
     Some(join(evaluator.folder, relative.or(path.as_str())?))
 }
 
-fn file(arguments: &Arguments) -> Outcome {
+fn file(arguments: &Arguments) -> CallResult {
     read_file(arguments.evaluator, &arguments.text(0)?, arguments.span).ok_or(Stop::Unknown)
 }
 
-fn file_base64(arguments: &Arguments) -> Outcome {
+fn file_base64(arguments: &Arguments) -> CallResult {
     Ok(BASE64_STANDARD.encode(file(arguments)?.as_str().ok_or(Stop::Unknown)?).into())
 }
 
-fn template_file(arguments: &Arguments) -> Outcome {
+fn template_file(arguments: &Arguments) -> CallResult {
     let file = find_file(arguments.evaluator, &arguments.text(0)?, arguments.span).ok_or(Stop::Unknown)?;
     render(arguments, &arguments.evaluator.template_text(file)?)
 }
 
 /// Unless the workspace is all there is, a file that is not here may yet be on the person's disk.
-fn file_exists(arguments: &Arguments) -> Outcome {
+fn file_exists(arguments: &Arguments) -> CallResult {
     let path = workspace_path(arguments.evaluator, &arguments.text(0)?).ok_or(Stop::Unknown)?;
     arguments.evaluator.state.reads.borrow_mut().insert(path.clone());
     let is_here = arguments.evaluator.files.find(&path).is_some();
     if is_here || arguments.evaluator.is_strict { Ok(is_here.into()) } else { Err(Stop::Unknown) }
 }
 
-fn file_set(arguments: &Arguments) -> Outcome {
+fn file_set(arguments: &Arguments) -> CallResult {
     let folder = workspace_path(arguments.evaluator, &arguments.text(0)?).ok_or(Stop::Unknown)?;
     let prefix = if folder.is_empty() { folder } else { folder + "/" };
     let pattern = glob_as_regex(&join("", &arguments.str(1)?));
@@ -110,24 +110,24 @@ fn glob_as_regex(glob: &str) -> String {
     format!("^{}$", TRANSLATIONS.iter().fold(escaped, |pattern, (from, to)| pattern.replace(from, to)))
 }
 
-fn render(arguments: &Arguments, template: &Value) -> Outcome {
+fn render(arguments: &Arguments, template: &Value) -> CallResult {
     if let known @ (Value::Null | Value::String(_) | Value::Array(_)) = &arguments.values[1] {
         return Err(arguments.wrong(known, 1, "a map"));
     }
     let rendered = arguments.evaluator.render_text(template, &arguments.values[1], arguments.span);
-    Ok(rendered.map_err(|fault| match fault.labels.len() {
-        1 => Box::new(fault.with_label(&arguments.call.name.span, "the template is rendered here")),
-        _ => fault,
+    Ok(rendered.map_err(|error| match error.labels.len() {
+        1 => Box::new(error.with_label(&arguments.call.name.span, "the template is rendered here")),
+        _ => error,
     })?)
 }
 
-fn base(arguments: &Arguments) -> Outcome {
+fn base(arguments: &Arguments) -> CallResult {
     let path = arguments.text(0)?;
     let known = path.known_end().trim_end_matches('/');
     if path.is_known() || known.contains('/') { Ok(base_name(known).into()) } else { Err(Stop::Unknown) }
 }
 
-fn directory(arguments: &Arguments) -> Outcome {
+fn directory(arguments: &Arguments) -> CallResult {
     let path = arguments.str(0)?;
     let folder = join("", &path[..path.rfind('/').unwrap_or(0)]);
     Ok(if path.starts_with('/') {
@@ -140,7 +140,7 @@ fn directory(arguments: &Arguments) -> Outcome {
     .into())
 }
 
-fn absolute(arguments: &Arguments) -> Outcome {
+fn absolute(arguments: &Arguments) -> CallResult {
     let path = arguments.text(0)?;
     let Some(relative) = path.as_str().filter(|path| !path.starts_with('/')) else { return Ok(path.into()) };
     Ok(working_folder(&join("", relative)))

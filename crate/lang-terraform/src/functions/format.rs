@@ -2,7 +2,7 @@
 
 use base::value::{Hole, Kind, Text, Value};
 
-use super::{Arguments, Function, LIST, MANY, Outcome, STRING, Stop, function};
+use super::{Arguments, CallResult, Function, LIST, MANY, STRING, Stop, function};
 use crate::{convert, jsonencode};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -37,7 +37,7 @@ impl<'a> Verb<'a> {
         Some(Verb { flags, width, precision, position, letter })
     }
 
-    fn apply(&self, value: &Value, index: usize, arguments: &Arguments) -> Outcome<Text> {
+    fn apply(&self, value: &Value, index: usize, arguments: &Arguments) -> CallResult<Text> {
         let precision = self.precision.unwrap_or(6).min(100);
         let whole = || {
             let whole = convert::to_number(value).as_ref().and_then(Value::as_int);
@@ -86,7 +86,7 @@ impl<'a> Verb<'a> {
     }
 }
 
-fn format(arguments: &Arguments, values: &[Value]) -> Outcome {
+fn format(arguments: &Arguments, values: &[Value]) -> CallResult {
     let pattern = arguments.str(0)?;
     arguments.reserve(pattern.len())?;
     let (mut text, mut rest, mut next, mut used) = (Text::default(), &*pattern, 0, 0);
@@ -111,7 +111,7 @@ fn format(arguments: &Arguments, values: &[Value]) -> Outcome {
     Ok(text.into())
 }
 
-fn format_list(arguments: &Arguments) -> Outcome {
+fn format_list(arguments: &Arguments) -> CallResult {
     let values = &arguments.values[1..];
     if values.iter().any(|value| matches!(value, Value::Unknown(_)) && value.may_be(Kind::Array)) {
         return Err(Stop::Unknown);

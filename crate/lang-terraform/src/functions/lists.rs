@@ -3,7 +3,7 @@
 use base::value::{Kind, Value, all_true};
 use rustc_hash::FxHashSet;
 
-use super::{ANY, Arguments, BOOL, Function, LIST, MANY, NUMBER, Outcome, Stop, function};
+use super::{ANY, Arguments, BOOL, CallResult, Function, LIST, MANY, NUMBER, Stop, function};
 use crate::syntax::Dialect;
 use crate::{convert, jsonencode};
 
@@ -39,7 +39,7 @@ fn identity(value: &Value) -> String {
     jsonencode::encode(&convert::to_string(value).unwrap_or_else(|| value.clone())).spelled().to_string()
 }
 
-fn length(arguments: &Arguments) -> Outcome {
+fn length(arguments: &Arguments) -> CallResult {
     Ok(match &arguments.values[0] {
         Value::String(text) => text.chars().count(),
         Value::Object(_) => arguments.map(0)?.iter().len(),
@@ -49,15 +49,15 @@ fn length(arguments: &Arguments) -> Outcome {
     .into())
 }
 
-fn joined(arguments: &Arguments) -> Outcome<Vec<Value>> {
-    Ok(arguments.indexes().map(|index| arguments.list(index)).collect::<Outcome<Vec<_>>>()?.concat())
+fn joined(arguments: &Arguments) -> CallResult<Vec<Value>> {
+    Ok(arguments.indexes().map(|index| arguments.list(index)).collect::<CallResult<Vec<_>>>()?.concat())
 }
 
-fn concat(arguments: &Arguments) -> Outcome {
+fn concat(arguments: &Arguments) -> CallResult {
     joined(arguments).map(Value::from)
 }
 
-fn element(arguments: &Arguments) -> Outcome {
+fn element(arguments: &Arguments) -> CallResult {
     match arguments.list(0)? {
         [] => Err(arguments.invalid(0, "cannot take an item from an empty list")),
         items => Ok(items[arguments.int(1)?.rem_euclid(items.len() as i64) as usize].clone()),
@@ -65,7 +65,7 @@ fn element(arguments: &Arguments) -> Outcome {
 }
 
 /// Of the second argument in the first. Unless it `must_be_first`, a sure match settles it whatever comes before.
-fn position(arguments: &Arguments, must_be_first: bool) -> Outcome<Option<usize>> {
+fn position(arguments: &Arguments, must_be_first: bool) -> CallResult<Option<usize>> {
     let wanted = &arguments.values[1];
     let as_text = convert::to_string(wanted).filter(|_| arguments.evaluator.dialect == Dialect::Old);
     let mut is_sure = true;
@@ -79,11 +79,11 @@ fn position(arguments: &Arguments, must_be_first: bool) -> Outcome<Option<usize>
     if is_sure { Ok(None) } else { Err(Stop::Unknown) }
 }
 
-fn index(arguments: &Arguments) -> Outcome {
+fn index(arguments: &Arguments) -> CallResult {
     position(arguments, true)?.map(Value::from).ok_or_else(|| arguments.invalid(1, "does not find this in the list"))
 }
 
-fn coalesce(arguments: &Arguments) -> Outcome {
+fn coalesce(arguments: &Arguments) -> CallResult {
     let mut values = arguments.values.to_vec();
     convert::unify(&mut values);
     match values.into_iter().find(|value| !matches!(value, Value::Null) && value.as_str() != Some("")) {
@@ -94,7 +94,7 @@ fn coalesce(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn coalesce_list(arguments: &Arguments) -> Outcome {
+fn coalesce_list(arguments: &Arguments) -> CallResult {
     for (index, value) in arguments.values.iter().enumerate().filter(|(_, value)| !matches!(value, Value::Null)) {
         if !arguments.list(index)?.is_empty() {
             return Ok(value.clone());
@@ -106,7 +106,7 @@ fn coalesce_list(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn compact(arguments: &Arguments) -> Outcome {
+fn compact(arguments: &Arguments) -> CallResult {
     let mut kept = Vec::new();
     for item in arguments.list(0)?.iter().filter(|item| !matches!(item, Value::Null) && item.as_str() != Some("")) {
         if !arguments.text_in(item, 0)?.has_known_part() {
@@ -117,14 +117,14 @@ fn compact(arguments: &Arguments) -> Outcome {
     Ok(kept.into())
 }
 
-fn distinct(arguments: &Arguments) -> Outcome {
+fn distinct(arguments: &Arguments) -> CallResult {
     let (mut items, mut seen) = (arguments.known_list(0)?.to_vec(), FxHashSet::default());
     convert::unify(&mut items);
     items.retain(|item| seen.insert(identity(item)));
     Ok(items.into())
 }
 
-fn flatten(arguments: &Arguments) -> Outcome {
+fn flatten(arguments: &Arguments) -> CallResult {
     let (mut flat, mut pending) = (Vec::new(), Vec::from_iter(arguments.list(0)?.iter().rev()));
     while let Some(item) = pending.pop() {
         match item {
@@ -136,24 +136,24 @@ fn flatten(arguments: &Arguments) -> Outcome {
     Ok(flat.into())
 }
 
-fn slice(arguments: &Arguments) -> Outcome {
+fn slice(arguments: &Arguments) -> CallResult {
     let part = arguments.list(0)?.get(arguments.size(1)?..arguments.size(2)?);
     Ok(part.ok_or_else(|| arguments.invalid(2, "needs an end from its start up to the list's length"))?.to_vec().into())
 }
 
-fn chunks(arguments: &Arguments) -> Outcome {
+fn chunks(arguments: &Arguments) -> CallResult {
     let (items, size) = (arguments.list(0)?, arguments.size(1)?);
     Ok(items.chunks(if size == 0 { usize::MAX } else { size }).map(|chunk| Value::from(chunk.to_vec())).collect())
 }
 
-fn sort(arguments: &Arguments) -> Outcome {
+fn sort(arguments: &Arguments) -> CallResult {
     let keyed = arguments.list(0)?.iter().map(|item| Ok((arguments.str_in(item, 0)?, Value::Null)));
-    let mut keyed = keyed.collect::<Outcome<Vec<_>>>()?;
+    let mut keyed = keyed.collect::<CallResult<Vec<_>>>()?;
     convert::sort_by_key(&mut keyed);
     Ok(keyed.into_iter().map(|(text, _)| Value::String(text)).collect())
 }
 
-fn one(arguments: &Arguments) -> Outcome {
+fn one(arguments: &Arguments) -> CallResult {
     match arguments.list(0)? {
         [] => Ok(Value::Null),
         [only] => Ok(only.clone()),
@@ -161,16 +161,16 @@ fn one(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn all_are(arguments: &Arguments, wanted: bool) -> Outcome<bool> {
+fn all_are(arguments: &Arguments, wanted: bool) -> CallResult<bool> {
     let truth = |item: &Value| convert::to_bool(item).map_or(Some(false), |truth| truth.as_bool());
     all_true(arguments.list(0)?.iter().map(|item| truth(item).map(|truth| truth == wanted))).ok_or(Stop::Unknown)
 }
 
-fn identities(arguments: &Arguments, index: usize) -> Outcome<FxHashSet<String>> {
+fn identities(arguments: &Arguments, index: usize) -> CallResult<FxHashSet<String>> {
     Ok(arguments.known_list(index)?.iter().map(identity).collect())
 }
 
-fn match_keys(arguments: &Arguments) -> Outcome {
+fn match_keys(arguments: &Arguments) -> CallResult {
     let (values, keys, wanted) = (arguments.list(0)?, arguments.known_list(1)?, identities(arguments, 2)?);
     if values.len() != keys.len() {
         return Err(arguments.invalid(1, "needs as many keys as values"));
@@ -184,7 +184,7 @@ fn match_keys(arguments: &Arguments) -> Outcome {
 }
 
 /// The items of the first set that are in all the others, or in none.
-fn filter_set(arguments: &Arguments, keeps_shared: bool) -> Outcome {
+fn filter_set(arguments: &Arguments, keeps_shared: bool) -> CallResult {
     let mut items = arguments.known_list(0)?.to_vec();
     for index in arguments.indexes().skip(1) {
         let others = identities(arguments, index)?;
@@ -194,7 +194,7 @@ fn filter_set(arguments: &Arguments, keeps_shared: bool) -> Outcome {
     arguments.set_of(items)
 }
 
-fn product(arguments: &Arguments) -> Outcome {
+fn product(arguments: &Arguments) -> CallResult {
     let mut rows = vec![Vec::new()];
     for index in arguments.indexes() {
         let items = arguments.list(index)?;

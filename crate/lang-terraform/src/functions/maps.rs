@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use base::value::{Hole, SharedStr, Value};
 
-use super::{ANY, Arguments, Function, LIST, MANY, MAP, Outcome, Stop, function};
+use super::{ANY, Arguments, CallResult, Function, LIST, MANY, MAP, Stop, function};
 use crate::convert;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -22,13 +22,13 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// The list shares its items with the map, so only their number is charged.
-fn listed(arguments: &Arguments, pick: fn(&SharedStr, &Value) -> Value) -> Outcome {
+fn listed(arguments: &Arguments, pick: fn(&SharedStr, &Value) -> Value) -> CallResult {
     let members = arguments.map(0)?.members();
     arguments.evaluator.spend(32 * members.len(), arguments.span)?;
     Ok(members.iter().map(|(key, value)| pick(key, value)).collect())
 }
 
-fn lookup(arguments: &Arguments) -> Outcome {
+fn lookup(arguments: &Arguments) -> CallResult {
     let (container, key) = (&arguments.values[0], arguments.str(1)?);
     let Value::Object(object) = container else { return Err(arguments.wrong(container, 0, "a map")) };
     match arguments.values.get(2) {
@@ -38,7 +38,7 @@ fn lookup(arguments: &Arguments) -> Outcome {
 }
 
 /// An unknown argument may replace any member before it, but none after it.
-fn merge(arguments: &Arguments) -> Outcome {
+fn merge(arguments: &Arguments) -> CallResult {
     let (mut members, mut doubtful) = (Vec::new(), None);
     for (index, value) in arguments.values.iter().enumerate() {
         match value {
@@ -59,24 +59,24 @@ fn merge(arguments: &Arguments) -> Outcome {
     Ok(convert::object(members).with_rest(Some(rest)).into())
 }
 
-fn map(arguments: &Arguments) -> Outcome {
+fn map(arguments: &Arguments) -> CallResult {
     if arguments.values.len() % 2 == 1 {
         return Err(arguments.invalid(arguments.values.len() - 1, "needs a value for each key"));
     }
     let pair = |index: usize| Ok((arguments.str(index)?, arguments.values[index + 1].clone()));
-    Ok(convert::object(arguments.indexes().step_by(2).map(pair).collect::<Outcome<_>>()?).into())
+    Ok(convert::object(arguments.indexes().step_by(2).map(pair).collect::<CallResult<_>>()?).into())
 }
 
-fn zip(arguments: &Arguments) -> Outcome {
+fn zip(arguments: &Arguments) -> CallResult {
     let (keys, values) = (arguments.list(0)?, arguments.list(1)?);
     if keys.len() != values.len() {
         return Err(arguments.invalid(1, "needs as many values as keys"));
     }
     let pair = |(key, value): (&Value, &Value)| Ok((arguments.str_in(key, 0)?, value.clone()));
-    Ok(convert::object(keys.iter().zip(values).map(pair).collect::<Outcome<_>>()?).into())
+    Ok(convert::object(keys.iter().zip(values).map(pair).collect::<CallResult<_>>()?).into())
 }
 
-fn transpose(arguments: &Arguments) -> Outcome {
+fn transpose(arguments: &Arguments) -> CallResult {
     let mut pairs = Vec::new();
     for (key, value) in arguments.map(0)?.iter() {
         let Value::Array(items) = value else { return Err(Stop::Unknown) };

@@ -18,7 +18,7 @@ use base::source::Span;
 use base::value::{Hole, Kind, Value, total_weight};
 use base::wording::{closest, counted, quoted};
 
-use self::arguments::{Arguments, Outcome, Stop};
+use self::arguments::{Arguments, CallResult, Stop};
 use crate::codes;
 use crate::evaluate::{self, Evaluator, Scope, failure, mismatch};
 use crate::syntax::{Call, Dialect};
@@ -30,7 +30,7 @@ struct Function {
     arity: (u8, u8),
     /// The type of its result, for when that is unknown.
     gives: Option<Kind>,
-    body: fn(&Arguments) -> Outcome,
+    body: fn(&Arguments) -> CallResult,
     /// It takes parts of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
     /// may then look itself up in the collection that it comes from. `file` picks a text that all its readers share.
     only_picks: bool,
@@ -67,7 +67,7 @@ const fn function(
     name: &'static str,
     arity: (u8, u8),
     gives: Option<Kind>,
-    body: fn(&Arguments) -> Outcome,
+    body: fn(&Arguments) -> CallResult,
 ) -> Function {
     Function { name, arity, gives, body, only_picks: false, secrets: Secrets::Spread }
 }
@@ -89,7 +89,7 @@ impl Function {
         Function { secrets: Secrets::AreMarked, ..self }
     }
 
-    fn check_arity(&self, given: usize, place: &Span) -> evaluate::Outcome<()> {
+    fn check_arity(&self, given: usize, place: &Span) -> evaluate::EvalResult<()> {
         let (fewest, most) = self.arity;
         let expected = match most {
             _ if given >= fewest.into() && (most == MANY || given <= most.into()) => return Ok(()),
@@ -126,7 +126,7 @@ const FAMILIES: [&[Function]; 11] = [
 /// Each call gives another string, at apply.
 const IMPURE: [&str; 4] = ["timestamp", "plantimestamp", "uuid", "bcrypt"];
 
-/// Real functions that give strings and that Rehearse does not compute. They are listed so as not to be taken for slips.
+/// Real functions that give strings and that Rehearse does not compute. They are listed so as not to be taken for typos.
 const NOT_COMPUTED: &str = "base64gzip base64gunzip base64sha256 base64sha512 filebase64sha256 filebase64sha512 filemd5 \
     filesha1 filesha256 filesha512 formatdate md5 rsadecrypt sha1 sha256 sha512 textdecodebase64 textencodebase64 \
     timeadd urldecode yamlencode";
@@ -135,7 +135,7 @@ fn all() -> impl Iterator<Item = &'static Function> {
     FAMILIES.into_iter().flatten()
 }
 
-pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::Outcome {
+pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::EvalResult {
     let name = call.name.text.trim_start_matches("core::");
     if matches!(name, "try" | "can") {
         return attempt(evaluator, call, name == "can", span, scope);
@@ -173,28 +173,28 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
         Err(Stop::Unknown) => unknown(function.gives),
         // The functions of 0.11 took much that today's refuse, and it is today's that are modelled.
         Err(Stop::Refused(_)) if evaluator.dialect == Dialect::Old => unknown(None),
-        Err(Stop::Refused(fault) | Stop::Failed(fault)) => {
+        Err(Stop::Refused(error) | Stop::Failed(error)) => {
             values.iter().for_each(|value| evaluator.securing(span).before_quoting(value));
-            Err(fault)
+            Err(error)
         }
     }
 }
 
 /// `try` and `can`.
-fn attempt(evaluator: &Evaluator, call: &Call, asks_whether: bool, span: &Span, scope: Scope) -> evaluate::Outcome {
-    let mut outcome = Err(failure("an argument is missing", &call.name.span, "this needs one"));
+fn attempt(evaluator: &Evaluator, call: &Call, asks_whether: bool, span: &Span, scope: Scope) -> evaluate::EvalResult {
+    let mut result = Err(failure("an argument is missing", &call.name.span, "this needs one"));
     for argument in &call.arguments {
-        outcome = evaluator.tentatively(argument, scope);
-        if outcome.is_ok() {
+        result = evaluator.tentatively(argument, scope);
+        if result.is_ok() {
             break;
         }
     }
-    match outcome {
+    match result {
         Ok(Value::Unknown(_)) if asks_whether => Ok(evaluator.unknown(span, BOOL).into()),
-        _ if asks_whether => Ok(outcome.is_ok().into()),
+        _ if asks_whether => Ok(result.is_ok().into()),
         // It may yet fail, and then the next argument counts.
         Ok(Value::Unknown(hole)) if call.arguments.len() > 1 => Ok(hole.of_any_kind().into()),
-        _ => outcome.map_err(|fault| Box::new(fault.with_label(&call.name.span, "all its arguments fail"))),
+        _ => result.map_err(|error| Box::new(error.with_label(&call.name.span, "all its arguments fail"))),
     }
 }
 

@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use base::value::Value;
 use ipnet::Ipv4Net;
 
-use super::{Arguments, Function, LIST, MANY, Outcome, STRING, Stop, function};
+use super::{Arguments, CallResult, Function, LIST, MANY, STRING, Stop, function};
 
 pub const FUNCTIONS: &[Function] = &[
     function("cidrnetmask", (1, 1), STRING, |arguments| Ok(network(arguments)?.netmask().to_string().into())),
@@ -14,7 +14,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("cidrsubnets", (1, MANY), LIST, subnets),
 ];
 
-fn network(arguments: &Arguments) -> Outcome<Ipv4Net> {
+fn network(arguments: &Arguments) -> CallResult<Ipv4Net> {
     let text = arguments.str(0)?;
     let is_other_form = text.contains(':') || text.contains(".0") && text.contains('/');
     text.parse().map_err(|_| match is_other_form {
@@ -28,14 +28,14 @@ fn size(prefix: u8) -> i64 {
 }
 
 /// The address `offset` into the range, for the argument at `index`.
-fn address(arguments: &Arguments, network: Ipv4Net, offset: i64, index: usize) -> Outcome<Ipv4Addr> {
+fn address(arguments: &Arguments, network: Ipv4Net, offset: i64, index: usize) -> CallResult<Ipv4Addr> {
     if !(0..size(network.prefix_len())).contains(&offset) {
         return Err(arguments.invalid(index, &format!("finds no room for this in `{network}`")));
     }
     Ok(Ipv4Addr::from_bits(network.network().to_bits() + offset as u32))
 }
 
-fn extended_prefix(arguments: &Arguments, network: Ipv4Net, index: usize) -> Outcome<u8> {
+fn extended_prefix(arguments: &Arguments, network: Ipv4Net, index: usize) -> CallResult<u8> {
     let prefix = arguments.size(index)?.saturating_add(network.prefix_len().into());
     if prefix > 32 {
         Err(arguments.invalid(index, "would make a prefix of more than 32 bits"))
@@ -44,20 +44,20 @@ fn extended_prefix(arguments: &Arguments, network: Ipv4Net, index: usize) -> Out
     }
 }
 
-fn host(arguments: &Arguments) -> Outcome {
+fn host(arguments: &Arguments) -> CallResult {
     let (network, number) = (network(arguments)?, arguments.int(1)?);
     let offset = if number < 0 { size(network.prefix_len()) + number } else { number };
     Ok(address(arguments, network, offset, 1)?.to_string().into())
 }
 
-fn subnet(arguments: &Arguments) -> Outcome {
+fn subnet(arguments: &Arguments) -> CallResult {
     let network = network(arguments)?;
     let prefix = extended_prefix(arguments, network, 1)?;
     let start = address(arguments, network, arguments.int(2)?.saturating_mul(size(prefix)), 2)?;
     Ok(format!("{start}/{prefix}").into())
 }
 
-fn subnets(arguments: &Arguments) -> Outcome {
+fn subnets(arguments: &Arguments) -> CallResult {
     let (network, mut next) = (network(arguments)?, 0);
     let allocate = |index: usize| {
         let prefix = extended_prefix(arguments, network, index)?;

@@ -4,7 +4,7 @@ use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use base::value::Value;
 
-use super::{Arguments, Function, LIST, MANY, NUMBER, Outcome, Stop, function};
+use super::{Arguments, CallResult, Function, LIST, MANY, NUMBER, Stop, function};
 use crate::convert::number;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -24,18 +24,18 @@ pub const FUNCTIONS: &[Function] = &[
 /// Terraform's own limit.
 const LONGEST_RANGE: f64 = 1024.0;
 
-fn extreme(arguments: &Arguments, pick: fn(f64, f64) -> f64) -> Outcome {
+fn extreme(arguments: &Arguments, pick: fn(f64, f64) -> f64) -> CallResult {
     arguments.indexes().try_fold(f64::NAN, |best, index| Ok(pick(best, arguments.number(index)?))).map(number)
 }
 
-fn sum(arguments: &Arguments) -> Outcome {
+fn sum(arguments: &Arguments) -> CallResult {
     match arguments.list(0)? {
         [] => Err(arguments.invalid(0, "cannot add up an empty list")),
-        items => items.iter().map(|item| arguments.number_in(item, 0)).sum::<Outcome<f64>>().map(number),
+        items => items.iter().map(|item| arguments.number_in(item, 0)).sum::<CallResult<f64>>().map(number),
     }
 }
 
-fn parse_integer(arguments: &Arguments) -> Outcome {
+fn parse_integer(arguments: &Arguments) -> CallResult {
     let (text, base @ 2..=36) = (arguments.str(0)?, arguments.int(1)?) else { return Err(Stop::Unknown) };
     i64::from_str_radix(&text, base as u32).map(Value::from).map_err(|error| match error.kind() {
         PosOverflow | NegOverflow => Stop::Unknown,
@@ -43,8 +43,8 @@ fn parse_integer(arguments: &Arguments) -> Outcome {
     })
 }
 
-fn range(arguments: &Arguments) -> Outcome {
-    let numbers = arguments.indexes().map(|index| arguments.number(index)).collect::<Outcome<Vec<_>>>()?;
+fn range(arguments: &Arguments) -> CallResult {
+    let numbers = arguments.indexes().map(|index| arguments.number(index)).collect::<CallResult<Vec<_>>>()?;
     let (start, end) = if let [start, end, ..] = numbers[..] { (start, end) } else { (0.0, numbers[0]) };
     let step = numbers.get(2).copied().unwrap_or(if end < start { -1.0 } else { 1.0 });
     let count = ((end - start) / step).ceil();

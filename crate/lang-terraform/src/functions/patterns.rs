@@ -3,7 +3,7 @@
 use base::value::{Hole, Piece, StandIns, Text, Value};
 use regex_lite::{Captures, Regex};
 
-use super::{ANY, Arguments, Function, LIST, Outcome, STRING, Stop, function};
+use super::{ANY, Arguments, CallResult, Function, LIST, STRING, Stop, function};
 use crate::convert;
 use crate::syntax::SourceMap;
 
@@ -14,7 +14,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// The syntax is nearly Go's. A pattern that is refused here may yet be valid there, so its result is unknown.
-fn compile(arguments: &Arguments, pattern: &str, text: &str) -> Outcome<Regex> {
+fn compile(arguments: &Arguments, pattern: &str, text: &str) -> CallResult<Regex> {
     const LARGEST: usize = 1 << 17;
     // A counted repeat makes the program, and so each step of the search, larger than the pattern.
     let size = pattern.len() * if pattern.contains('{') { 8 } else { 1 };
@@ -33,7 +33,7 @@ fn groups(pattern: &Regex, captures: &Captures) -> Value {
     }
 }
 
-fn first_match(arguments: &Arguments) -> Outcome {
+fn first_match(arguments: &Arguments) -> CallResult {
     let text = arguments.str(1)?;
     let pattern = compile(arguments, &arguments.str(0)?, &text)?;
     let captures = pattern.captures(&text).ok_or_else(|| arguments.invalid(1, "finds no match"))?;
@@ -45,15 +45,15 @@ fn each_match(
     arguments: &Arguments,
     pattern: &Regex,
     text: &str,
-    visit: &mut dyn FnMut(&Captures) -> Outcome<()>,
-) -> Outcome<()> {
+    visit: &mut dyn FnMut(&Captures) -> CallResult<()>,
+) -> CallResult<()> {
     pattern.captures_iter(text).try_for_each(|captures| {
         arguments.evaluator.spend(64 * captures.len() + text.len(), arguments.span)?;
         visit(&captures)
     })
 }
 
-fn all_matches(arguments: &Arguments) -> Outcome {
+fn all_matches(arguments: &Arguments) -> CallResult {
     let text = arguments.str(1)?;
     let pattern = compile(arguments, &arguments.str(0)?, &text)?;
     let mut found = Vec::new();
@@ -64,7 +64,7 @@ fn all_matches(arguments: &Arguments) -> Outcome {
     Ok(found.into())
 }
 
-fn replace(arguments: &Arguments) -> Outcome {
+fn replace(arguments: &Arguments) -> CallResult {
     let needle = arguments.str(1)?;
     let Some(pattern) = needle.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
         return replace_text(arguments, &needle);
@@ -87,7 +87,7 @@ fn replace(arguments: &Arguments) -> Outcome {
 }
 
 /// Templates are often filled in this way, so the result keeps the places of the text around each replacement.
-fn replace_text(arguments: &Arguments, needle: &str) -> Outcome {
+fn replace_text(arguments: &Arguments, needle: &str) -> CallResult {
     let (text, replacement) = (arguments.text(0)?, arguments.text(2)?);
     let count: usize = text.known_parts().map(|part| part.matches(needle).count()).sum();
     arguments.reserve(count.saturating_mul(replacement.weight() + 32))?;

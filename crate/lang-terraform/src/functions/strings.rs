@@ -5,7 +5,7 @@ use std::ops::Range;
 use base::sorting::Sorting;
 use base::value::{Piece, StandIns, Text, Value};
 
-use super::{Arguments, BOOL, Function, LIST, MANY, Outcome, STRING, Stop, function};
+use super::{Arguments, BOOL, CallResult, Function, LIST, MANY, STRING, Stop, function};
 use crate::evaluate::Origin;
 use crate::syntax::SourceMap;
 
@@ -29,7 +29,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("strcontains", (2, 2), BOOL, |arguments| Ok(arguments.str(0)?.contains(&*arguments.str(1)?).into())),
 ];
 
-fn recase(arguments: &Arguments, change: fn(&str) -> String) -> Outcome {
+fn recase(arguments: &Arguments, change: fn(&str) -> String) -> CallResult {
     let mut changed = Text::default();
     for piece in arguments.text(0)?.pieces() {
         match piece {
@@ -40,7 +40,7 @@ fn recase(arguments: &Arguments, change: fn(&str) -> String) -> Outcome {
     Ok(changed.into())
 }
 
-fn title(arguments: &Arguments) -> Outcome {
+fn title(arguments: &Arguments) -> CallResult {
     let (mut titled, mut starts_word) = (String::new(), true);
     for character in arguments.str(0)?.chars() {
         if starts_word {
@@ -54,7 +54,7 @@ fn title(arguments: &Arguments) -> Outcome {
 }
 
 /// The part of the first argument that `keep` leaves, with its places.
-fn cut(arguments: &Arguments, keep: &dyn Fn(&str) -> &str) -> Outcome {
+fn cut(arguments: &Arguments, keep: &dyn Fn(&str) -> &str) -> CallResult {
     let mut stand_ins = StandIns::default();
     let spelled = stand_ins.spell(&arguments.text(0)?);
     let kept = keep(&spelled);
@@ -78,23 +78,23 @@ fn with_places(arguments: &Arguments, value: Value, part: Range<usize>) -> Value
     }
 }
 
-fn trim(arguments: &Arguments) -> Outcome {
+fn trim(arguments: &Arguments) -> CallResult {
     let mut unwanted: Vec<char> = arguments.str(1)?.chars().collect();
     unwanted.order();
     cut(arguments, &|text| text.trim_matches(|character| unwanted.binary_search(&character).is_ok()))
 }
 
-fn trim_prefix(arguments: &Arguments) -> Outcome {
+fn trim_prefix(arguments: &Arguments) -> CallResult {
     let prefix = arguments.str(1)?;
     cut(arguments, &|text| text.strip_prefix(&*prefix).unwrap_or(text))
 }
 
-fn trim_suffix(arguments: &Arguments) -> Outcome {
+fn trim_suffix(arguments: &Arguments) -> CallResult {
     let suffix = arguments.str(1)?;
     cut(arguments, &|text| text.strip_suffix(&*suffix).unwrap_or(text))
 }
 
-fn substring(arguments: &Arguments) -> Outcome {
+fn substring(arguments: &Arguments) -> CallResult {
     let (text, offset, length) = (arguments.str(0)?, arguments.int(1)?, arguments.int(2)?);
     let count = text.chars().count() as i64;
     let start = if offset < 0 { count.saturating_add(offset) } else { offset }.clamp(0, count);
@@ -102,14 +102,14 @@ fn substring(arguments: &Arguments) -> Outcome {
     Ok(String::from_iter(text.chars().skip(start as usize).take(length as usize)).into())
 }
 
-fn indent(arguments: &Arguments) -> Outcome {
+fn indent(arguments: &Arguments) -> CallResult {
     let mut stand_ins = StandIns::default();
     let (width, text) = (arguments.size(0)?, stand_ins.spell(&arguments.text(1)?));
     arguments.reserve(width.saturating_mul(text.lines().count() + 1))?;
     Ok(stand_ins.read(&text.replace('\n', &format!("\n{}", " ".repeat(width)))).into())
 }
 
-fn join(arguments: &Arguments) -> Outcome {
+fn join(arguments: &Arguments) -> CallResult {
     let separator = arguments.str(0)?;
     let mut parts = Vec::new();
     for index in arguments.indexes().skip(1) {
@@ -121,7 +121,7 @@ fn join(arguments: &Arguments) -> Outcome {
     Ok(Text::join(&parts, &separator).into())
 }
 
-fn split(arguments: &Arguments) -> Outcome {
+fn split(arguments: &Arguments) -> CallResult {
     let (separator, text) = (arguments.str(0)?, arguments.str(1)?);
     arguments.reserve(16 * text.matches(&*separator).count())?;
     Ok(text.split(&*separator).filter(|part| !separator.is_empty() || !part.is_empty()).map(Value::from).collect())

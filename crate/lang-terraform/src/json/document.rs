@@ -17,7 +17,7 @@ use crate::syntax::SourceMap;
 pub struct Document {
     /// An unknown leaf if the string's holes hide its structure.
     pub root: Node,
-    pub fault: Option<Diagnostic>,
+    pub error: Option<Diagnostic>,
     /// The same string was read before, and this is the tree of that time.
     pub is_reused: bool,
 }
@@ -27,17 +27,17 @@ impl Document {
     pub fn read(evaluator: &Evaluator, string: &Value, place: &Span) -> Document {
         let State { origins, documents, .. } = &evaluator.state;
         if let Some(root) = documents.of(string) {
-            return Document { root, fault: None, is_reused: true };
+            return Document { root, error: None, is_reused: true };
         }
         let document = Document::read_anew(evaluator, string, place);
-        if document.fault.is_none() && document.root.is_object() {
+        if document.error.is_none() && document.root.is_object() {
             documents.keep(string, &document.root, origins);
         }
         document
     }
 
-    fn new(root: Node, fault: Option<Diagnostic>) -> Document {
-        Document { root, fault, is_reused: false }
+    fn new(root: Node, error: Option<Diagnostic>) -> Document {
+        Document { root, error, is_reused: false }
     }
 
     fn read_anew(evaluator: &Evaluator, string: &Value, place: &Span) -> Document {
@@ -63,11 +63,11 @@ impl Document {
             (Some(_), _) | (_, Some(_)) if !reader.bare_holes.is_empty() => unknown(),
             (Some(error), _) => {
                 evaluator.securing(place).before_quoting(string);
-                Document { fault: Some(reader.relocate(error)), ..unknown() }
+                Document { error: Some(reader.relocate(error)), ..unknown() }
             }
             (None, strict_error) => {
-                let fault = strict_error.map(|error| strictness::explain(&error, reader.spelled.text(), &reader.map));
-                Document::new(reader.node(&root), fault)
+                let error = strict_error.map(|error| strictness::explain(&error, reader.spelled.text(), &reader.map));
+                Document::new(reader.node(&root), error)
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Terraform's graph: a node for each declaration in a root module and in each call of a local module.
 
-mod faults;
+mod dependencies;
+mod errors;
 mod names;
 mod references;
 mod shown;
-mod waits;
 
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
@@ -16,14 +16,14 @@ use indexmap::IndexMap;
 use crate::model;
 use crate::module::{Declaration, Module};
 use crate::syntax::Block;
-pub use faults::CALL_ARGUMENTS;
+pub use errors::CALL_ARGUMENTS;
 pub use references::{References, address_of, may_be_declared};
-pub use shown::ShownWaits;
+pub use shown::ShownDependencies;
 
 /// What a node is charged.
 const NODE: usize = 1024;
-/// What a wait is charged.
-const WAIT: usize = 64;
+/// What a dependency is charged.
+const DEPENDENCY: usize = 64;
 
 /// How much of the configuration is known to be among the files.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +40,7 @@ pub struct Plan<'a> {
     /// The root module comes first.
     pub scopes: Vec<Scope<'a>>,
     pub nodes: Vec<Node<'a>>,
-    /// Each node after those that it waits for.
+    /// Each node after those that it depends on.
     pub sequence: Vec<usize>,
 }
 
@@ -58,7 +58,7 @@ pub struct Node<'a> {
     pub declaration: &'a Declaration,
     /// For a `module` block whose files are here.
     pub callee: Option<usize>,
-    waits: Vec<model::Wait>,
+    dependencies: Vec<model::Dependency>,
 }
 
 impl Scope<'_> {
@@ -106,8 +106,8 @@ impl<'a> Plan<'a> {
             {
                 let callers: Vec<&str> = plan.ancestry(node.scope).map(|scope| scope.module.folder.as_str()).collect();
                 match modules.get(&folder) {
-                    None => diagnostics.push(faults::missing_module(block, &folder, extent)),
-                    Some(_) if callers.contains(&folder.as_str()) => diagnostics.push(faults::endless_module(block)),
+                    None => diagnostics.push(errors::missing_module(block, &folder, extent)),
+                    Some(_) if callers.contains(&folder.as_str()) => diagnostics.push(errors::endless_module(block)),
                     Some(_) if callers.len() > limits::MODULE_DEPTH => {
                         let message = format!("modules are nested more than {} deep", limits::MODULE_DEPTH);
                         return Err(budget.refuse(message, block.name_span()));
@@ -120,7 +120,7 @@ impl<'a> Plan<'a> {
                             block.body.attributes.len().saturating_mul(module.declarations.len()),
                             block.name_span(),
                         )?;
-                        faults::check_call(block, module, extent, budget, diagnostics)?;
+                        errors::check_call(block, module, extent, budget, diagnostics)?;
                         plan.add_scope(module, Some((next, block)), &prefix, budget)?;
                     }
                 }
@@ -128,7 +128,7 @@ impl<'a> Plan<'a> {
             next += 1;
         }
         for index in 0..plan.nodes.len() {
-            plan.nodes[index].waits = plan.find_waits(index, budget, diagnostics)?;
+            plan.nodes[index].dependencies = plan.find_dependencies(index, budget, diagnostics)?;
         }
         for scope in 0..plan.scopes.len() {
             plan.check_side_blocks(scope, budget, diagnostics)?;
@@ -137,8 +137,8 @@ impl<'a> Plan<'a> {
         let graph = plan.graph();
         let cycles = graph.cycles();
         diagnostics
-            .extend(cycles.iter().take(faults::MOST_CYCLES).map(|members| faults::cycle(&plan, &graph, members)));
-        diagnostics.extend(faults::more_cycles(&plan, &cycles));
+            .extend(cycles.iter().take(errors::MOST_CYCLES).map(|members| errors::cycle(&plan, &graph, members)));
+        diagnostics.extend(errors::more_cycles(&plan, &cycles));
         plan.sequence = graph.sequence();
         Ok(plan)
     }
@@ -150,7 +150,7 @@ impl<'a> Plan<'a> {
     }
 
     fn graph(&self) -> Graph {
-        graph_of(self.nodes.iter().map(|node| node.waits.as_slice()).collect())
+        graph_of(self.nodes.iter().map(|node| node.dependencies.as_slice()).collect())
     }
 
     fn add_scope(
@@ -169,7 +169,7 @@ impl<'a> Plan<'a> {
                 address: format!("{prefix}{address}"),
                 declaration,
                 callee: None,
-                waits: Vec::new(),
+                dependencies: Vec::new(),
             });
         }
         Ok(())
@@ -180,9 +180,12 @@ impl<'a> Plan<'a> {
         let mut sources = FixedBitSet::with_capacity(self.nodes.len());
         let is_resource = |node: usize| self.nodes[node].shown_block().is_some_and(|block| &*block.kind.text != "data");
         while let Some(node) = nodes.pop() {
-            let waits = if sources.put(node) { &[][..] } else { &self.nodes[node].waits };
+            let dependencies = if sources.put(node) { &[][..] } else { &self.nodes[node].dependencies };
             nodes.extend(
-                waits.iter().filter(|wait| !wait.is_explicit && !is_resource(wait.target)).map(|wait| wait.target),
+                dependencies
+                    .iter()
+                    .filter(|dependency| !dependency.is_explicit && !is_resource(dependency.target))
+                    .map(|dependency| dependency.target),
             );
         }
         sources
@@ -200,10 +203,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Given each node's waits; the doubtful ones are left out.
-pub fn graph_of(waits: Vec<&[model::Wait]>) -> Graph {
-    let edges = waits.iter().enumerate().flat_map(|(source, waits)| {
-        waits.iter().filter(|wait| !wait.is_doubtful).map(move |wait| (source, wait.target))
+/// Given each node's dependencies; the doubtful ones are left out.
+pub fn graph_of(dependencies: Vec<&[model::Dependency]>) -> Graph {
+    let edges = dependencies.iter().enumerate().flat_map(|(source, dependencies)| {
+        dependencies
+            .iter()
+            .filter(|dependency| !dependency.is_doubtful)
+            .map(move |dependency| (source, dependency.target))
     });
-    Graph::new(waits.len(), edges)
+    Graph::new(dependencies.len(), edges)
 }

@@ -6,7 +6,7 @@ use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 
 use super::references::{Pick, Reference, References, Standing};
-use super::{Plan, WAIT, faults};
+use super::{DEPENDENCY, Plan, errors};
 use crate::module::Declaration;
 use crate::syntax::{Block, Name};
 
@@ -18,7 +18,7 @@ impl Plan<'_> {
         budget: &Budget,
     ) -> Result<Option<Diagnostic>, Exhausted> {
         let Some(node) = self.scopes[scope].find(&reference.address).map(|node| &self.nodes[node]) else {
-            return faults::undeclared(reference, self.scopes[scope].module, self.extent, budget);
+            return errors::undeclared(reference, self.scopes[scope].module, self.extent, budget);
         };
         let (Declaration::Call(call), Some(callee)) = (node.declaration, node.callee) else { return Ok(None) };
         let callee = &self.scopes[callee];
@@ -26,10 +26,10 @@ impl Plan<'_> {
             callee.find(&format!("output.{}", output.text)).is_none() && self.shows_all_outputs(callee.module)
         };
         let missing = output_read(reference, call).filter(is_missing);
-        missing.map(|output| faults::no_such_output(output, call, callee.module, budget)).transpose()
+        missing.map(|output| errors::no_such_output(output, call, callee.module, budget)).transpose()
     }
 
-    /// The references that make no wait: those of providers, checks, imports, actions and the validations of variables.
+    /// The references that make no dependency: those of providers, checks, imports, actions and the validations of variables.
     pub(super) fn check_side_blocks(
         &self,
         scope: usize,
@@ -44,7 +44,7 @@ impl Plan<'_> {
         });
         let validations = variables.flat_map(|variable| variable.body.blocks_of("validation"));
         for block in providers.chain(&module.side_blocks).map(Rc::as_ref).chain(validations) {
-            budget.spend(WAIT + block.span.text().len(), block.name_span())?;
+            budget.spend(DEPENDENCY + block.span.text().len(), block.name_span())?;
             let mut references = References::default();
             match &*block.kind.text {
                 // Terraform can generate the resource that `to` names.

@@ -70,7 +70,7 @@ impl Selection {
         let mut written = modules.iter().flat_map(|module| pins_in(module)).peekable();
         let is_unpinned = written.peek().is_none();
         let pins: Vec<Pin> =
-            written.filter_map(|expr| read_pin(expr, dialect).map_err(|fault| diagnostics.push(*fault)).ok()).collect();
+            written.filter_map(|expr| read_pin(expr, dialect).map_err(|error| diagnostics.push(*error)).ok()).collect();
         let locked = lock_file.and_then(|file| locked_version(file, diagnostics));
         let mut named: Vec<Version> = pins.iter().flat_map(|pin| pin.constraint.named()).collect();
         named.retain(|&version| releases::may_exist(version));
@@ -114,16 +114,16 @@ impl Selection {
         let code = codes::PROVIDER_VERSION_CONFLICT;
         if let Some((locked, place)) = &self.locked {
             let pin = self.pins.iter().find(|pin| !pin.constraint.admits(*locked))?;
-            let fault = Diagnostic::error(
+            let error = Diagnostic::error(
                 code,
                 format!("the lock file holds azurerm {locked}, which {} does not admit", quoted(&pin.text)),
             )
             .with_label(place, "this is locked")
             .with_label(&pin.span, "this excludes it");
-            return Some(fault.with_note("`terraform init -upgrade` selects a release anew."));
+            return Some(error.with_note("`terraform init -upgrade` selects a release anew."));
         }
         let message = format!("no release of azurerm meets {}", listed(self.pins.iter().map(|pin| quoted(&pin.text))));
-        let label = |fault: Diagnostic, pin: &Pin| fault.with_label(&pin.span, "every constraint must hold");
+        let label = |error: Diagnostic, pin: &Pin| error.with_label(&pin.span, "every constraint must hold");
         self.admitted.is_empty().then(|| self.pins.iter().take(8).fold(Diagnostic::error(code, message), label))
     }
 }

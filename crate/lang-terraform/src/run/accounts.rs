@@ -1,4 +1,4 @@
-//! A deployment's work goes to the allowance and not to the run's budget, as all but its result is freed again.
+//! A deployment's work goes to the shared budget and not to the run's budget, as all but its result is freed again.
 
 use std::rc::Rc;
 
@@ -10,15 +10,15 @@ use base::value::Value;
 use template::model::Deployment;
 
 use super::{Purpose, Run, Setting};
-use crate::allowance::{DIAGNOSTIC, deployment_size, is_hopeless};
 use crate::deployment::{Sent, forget_contents};
+use crate::shared_budget::{DIAGNOSTIC, deployment_size, is_hopeless};
 use crate::syntax::Block;
 
 impl Run<'_> {
     /// Before the arguments of one instance of `block` are evaluated. It gives the budget as it stands.
     pub(super) fn open_account(&self, block: &Block) -> Budget {
         let state = &self.evaluator.state;
-        if let Some(excess) = self.purpose.allowance().excess(self.evaluator.secure_texts) {
+        if let Some(excess) = self.purpose.shared_budget().excess(self.evaluator.secure_texts) {
             let message =
                 format!("together the deployments take {excess}, so this one and all that follows are not checked");
             state.budget.refuse(message, block.name_span());
@@ -32,15 +32,15 @@ impl Run<'_> {
         let state = &self.evaluator.state;
         state.origins.end_passing(sent.is_none());
         let Some(sent) = sent.filter(|_| state.budget.refusal().is_none()) else { return };
-        self.purpose.allowance().spend(sent.work + (state.budget.spent() - opening.spent()));
+        self.purpose.shared_budget().spend(sent.work + (state.budget.spent() - opening.spent()));
         state.budget.take_over(opening);
         // What is told of the arguments stays until the run ends.
         let _ = state.budget.spend(DIAGNOSTIC.saturating_mul(state.advice.borrow().len()), &sent.deployment.span);
     }
 
-    /// Ends a loop that cannot be finished at once, rather than when the allowance is gone.
+    /// Ends a loop that cannot be finished at once, rather than when the shared budget is gone.
     pub(super) fn give_up_if_hopeless(&self, block: &Block, work_before: usize, done: usize, count: usize) {
-        if is_hopeless(self.purpose.allowance().work() - work_before, done, count) {
+        if is_hopeless(self.purpose.shared_budget().work() - work_before, done, count) {
             let message =
                 format!("these {count} deployments are more than Rehearse can check, so it stopped after {done}");
             self.evaluator.state.budget.refuse(message, block.name_span());
@@ -50,19 +50,19 @@ impl Run<'_> {
     pub(super) fn keep(&self, sent: &mut Sent) {
         let told = DIAGNOSTIC.saturating_mul(sent.diagnostics.len());
         match self.purpose {
-            Purpose::Shown(allowance) => {
-                if !allowance.has_room_for_values() && !has_fabric(&sent.deployment) {
+            Purpose::Shown(shared_budget) => {
+                if !shared_budget.has_room_for_values() && !has_fabric(&sent.deployment) {
                     forget_values(&mut sent.deployment);
                     sent.template_size = 0;
                     sent.diagnostics.push(values_left_out(self.setting));
                 }
                 [deployment_size(&sent.deployment), sent.template_size, told]
                     .into_iter()
-                    .for_each(|size| allowance.keep(size));
+                    .for_each(|size| shared_budget.keep(size));
             }
             Purpose::Trial(_) => {
                 forget_contents(&mut sent.deployment);
-                sent.diagnostics.retain(|fault| fault.is_error());
+                sent.diagnostics.retain(|error| error.is_error());
                 let _ =
                     self.evaluator.spend(DIAGNOSTIC.saturating_mul(1 + sent.diagnostics.len()), &sent.deployment.span);
             }

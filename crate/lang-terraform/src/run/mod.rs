@@ -23,15 +23,15 @@ use template::Doubt;
 
 use self::repetition::{Member, Repetition};
 use self::variables::is_sensitive;
-use crate::allowance::{self, Allowance};
 use crate::deployment::{self, Resident, Sent};
-use crate::evaluate::{Evaluator, Outcome, State};
+use crate::evaluate::{EvalResult, Evaluator, State};
 use crate::functions;
 use crate::model::Variable;
 use crate::module::Declaration;
 use crate::paths::Files;
 use crate::plan::Plan;
 use crate::provider::Version;
+use crate::shared_budget::{self, SharedBudget};
 use crate::syntax::{Block, Dialect, Form};
 use crate::values::Values;
 
@@ -49,18 +49,18 @@ pub struct Setting<'a> {
     pub options: &'a Options,
 }
 
-/// Each with the allowance that the run is charged to.
+/// Each with the shared budget that the run is charged to.
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
-    Shown(&'a Allowance),
+    Shown(&'a SharedBudget),
     /// Of another release. Only its verdicts are kept, and the editor is not told of its values.
-    Trial(&'a Allowance),
+    Trial(&'a SharedBudget),
 }
 
 impl<'a> Purpose<'a> {
-    fn allowance(self) -> &'a Allowance {
-        let (Purpose::Shown(allowance) | Purpose::Trial(allowance)) = self;
-        allowance
+    fn shared_budget(self) -> &'a SharedBudget {
+        let (Purpose::Shown(shared_budget) | Purpose::Trial(shared_budget)) = self;
+        shared_budget
     }
 }
 
@@ -111,9 +111,9 @@ struct Instance {
 }
 
 pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, purpose: Purpose) -> Findings {
-    let before = purpose.allowance().work();
+    let before = purpose.shared_budget().work();
     let findings = evaluate(setting, release, dialect, purpose);
-    Findings { work: purpose.allowance().work() - before, ..findings }
+    Findings { work: purpose.shared_budget().work() - before, ..findings }
 }
 
 fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpose: Purpose) -> Findings {
@@ -171,7 +171,7 @@ impl Run<'_> {
         let (node, scope) = (&plan.nodes[index], &plan.scopes[plan.nodes[index].scope]);
         let address = format!("{}{}", self.instances[instance].prefix, scope.address(index));
         let evaluate = |expr| self.within(instance, &Member::default(), &|scope| self.evaluator.argument(expr, scope));
-        let outcome = match (node.declaration, node.callee) {
+        let result = match (node.declaration, node.callee) {
             (Declaration::Variable(block), _) => self.variable(block, index, instance),
             (Declaration::Local(local), _) => evaluate(&local.value).map(|value| {
                 let is_written = matches!(local.value.form, Form::Object(_) | Form::Tuple(_))
@@ -202,8 +202,8 @@ impl Run<'_> {
             }
         };
         // What fails is told once, and is unknown to all that read it.
-        let value = outcome.unwrap_or_else(|fault| {
-            self.evaluator.advise(*fault);
+        let value = result.unwrap_or_else(|error| {
+            self.evaluator.advise(*error);
             Hole::new(&address, None, ()).into()
         });
         let own = &self.instances[instance];
@@ -227,9 +227,9 @@ impl Run<'_> {
         (repetition, members)
     }
 
-    fn resources(&self, block: &Block, node: usize, address: &str, instance: usize) -> Outcome {
+    fn resources(&self, block: &Block, node: usize, address: &str, instance: usize) -> EvalResult {
         let (repetition, members) = self.count_members(block, node, instance);
-        let (mut values, work_before) = (Vec::new(), self.purpose.allowance().work());
+        let (mut values, work_before) = (Vec::new(), self.purpose.shared_budget().work());
         for member in &members {
             self.give_up_if_hopeless(block, work_before, values.len(), members.len());
             self.evaluator.spend(address.len(), block.name_span())?;
@@ -272,30 +272,30 @@ impl Run<'_> {
         found.diagnostics.extend(self.unset_variables(&found.variables));
         deployment::warn_of_complete_mode(&mut found.deployments, &found.residents, budget);
         if let Some(refusal) = budget.refusal() {
-            found.diagnostics.retain(|fault| fault.code != refusal.code);
+            found.diagnostics.retain(|diagnostic| diagnostic.code != refusal.code);
             found.diagnostics.push(refusal.clone());
         }
-        self.purpose.allowance().spend(allowance::work_of(budget));
+        self.purpose.shared_budget().spend(shared_budget::work_of(budget));
         let is_cut_short = budget.refusal().is_some();
         Findings { diagnostics: told_once(found.diagnostics, &mut found.deployments), is_cut_short, ..found }
     }
 }
 
-/// The instances of a block, and blocks that share a template, repeat its faults. Each is told once, with where it arises.
+/// The instances of a block, and blocks that share a template, repeat its diagnostics. Each is told once, with where it arises.
 fn told_once(own: Vec<Diagnostic>, deployments: &mut [Sent]) -> Vec<Diagnostic> {
     let has_several = deployments.len() > 1;
     let of_deployments = deployments.iter_mut().flat_map(|sent| {
         let address = has_several.then_some(&sent.address);
-        std::mem::take(&mut sent.diagnostics).into_iter().map(move |fault| (fault, address))
+        std::mem::take(&mut sent.diagnostics).into_iter().map(move |diagnostic| (diagnostic, address))
     });
     let mut distinct: IndexMap<_, (Diagnostic, Vec<&String>)> = IndexMap::new();
-    for (fault, address) in own.into_iter().map(|fault| (fault, None)).chain(of_deployments) {
-        let key = (fault.code, fault.severity, fault.place().cloned());
-        distinct.entry(key).or_insert((fault, Vec::new())).1.extend(address);
+    for (diagnostic, address) in own.into_iter().map(|diagnostic| (diagnostic, None)).chain(of_deployments) {
+        let key = (diagnostic.code, diagnostic.severity, diagnostic.place().cloned());
+        distinct.entry(key).or_insert((diagnostic, Vec::new())).1.extend(address);
     }
-    let tell = |(fault, addresses): (Diagnostic, Vec<&String>)| match addresses.is_empty() {
-        true => fault,
-        false => fault.with_note(format!("This is in {}.", listed(addresses.into_iter().map(quoted)))),
+    let tell = |(diagnostic, addresses): (Diagnostic, Vec<&String>)| match addresses.is_empty() {
+        true => diagnostic,
+        false => diagnostic.with_note(format!("This is in {}.", listed(addresses.into_iter().map(quoted)))),
     };
     distinct.into_values().map(tell).collect()
 }

@@ -5,7 +5,7 @@ use base::value::{Hole, Kind, Value};
 use super::Run;
 use super::repetition::Member;
 use crate::convert;
-use crate::evaluate::{Binding, Names, Outcome, Scope};
+use crate::evaluate::{Binding, EvalResult, Names, Scope};
 use crate::functions::working_folder;
 use crate::plan::{address_of, may_be_declared};
 use crate::syntax::Step;
@@ -21,8 +21,8 @@ impl Run<'_> {
         &self,
         instance: usize,
         member: &Member,
-        evaluate: &dyn Fn(Scope) -> Outcome<T>,
-    ) -> Outcome<T> {
+        evaluate: &dyn Fn(Scope) -> EvalResult<T>,
+    ) -> EvalResult<T> {
         let binding = member.binding.as_ref().map(|(name, value)| Binding { name, value, outer: None });
         evaluate(Scope { names: Some(&Inside { run: self, instance }), bindings: binding.as_ref() })
     }

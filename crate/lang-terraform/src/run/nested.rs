@@ -80,8 +80,8 @@ impl Run<'_> {
         let Some(condition) = rule.body.get("condition") else { return };
         if let Some(Value::Bool(false)) = self.value_if_sound(condition, scope) {
             let message = format!("a precondition fails{}", self.reason_of(rule, scope));
-            let fault = Diagnostic::error(codes::TERRAFORM_EXPRESSION, message);
-            self.evaluator.advise(fault.with_label(&condition.span, "this is false"));
+            let error = Diagnostic::error(codes::TERRAFORM_EXPRESSION, message);
+            self.evaluator.advise(error.with_label(&condition.span, "this is false"));
         }
     }
 
@@ -95,8 +95,8 @@ impl Run<'_> {
     fn value_if_sound(&self, expr: &Expr, scope: Scope) -> Option<Value> {
         let advice = &self.evaluator.state.advice;
         let before = advice.borrow().len();
-        let outcome = self.evaluator.evaluate(expr, scope);
+        let result = self.evaluator.evaluate(expr, scope);
         advice.borrow_mut().extract_if(before.., |advice| advice.severity == Severity::Note).for_each(drop);
-        outcome.map_err(|fault| self.evaluator.advise(*fault)).ok()
+        result.map_err(|error| self.evaluator.advise(*error)).ok()
     }
 }

@@ -7,7 +7,7 @@ use base::wording::quoted;
 use template::Doubt;
 
 use super::Run;
-use crate::evaluate::{Outcome, Scope, failure, mismatch};
+use crate::evaluate::{EvalResult, Scope, failure, mismatch};
 use crate::plan::References;
 use crate::syntax::{Block, Dialect, Expr, Form};
 use crate::{codes, convert};
@@ -87,8 +87,8 @@ impl Run<'_> {
                 self.warn_if_made_at_apply(expr, if count.is_some() { "count" } else { "for_each" });
                 unknown
             }
-            Err(fault) => {
-                self.evaluator.advise(*fault);
+            Err(error) => {
+                self.evaluator.advise(*error);
                 self.evaluator.unknown(&expr.span, None).into()
             }
         };
@@ -105,8 +105,8 @@ impl Run<'_> {
 
     fn member_if(&self, condition: &Expr, instance: usize) -> Option<Member> {
         let truth = self.within(instance, &Member::default(), &|scope| self.evaluator.condition(condition, scope));
-        let truth = truth.unwrap_or_else(|fault| {
-            self.evaluator.advise(*fault);
+        let truth = truth.unwrap_or_else(|error| {
+            self.evaluator.advise(*error);
             self.evaluator.unknown(&condition.span, None).into()
         });
         match truth {
@@ -116,7 +116,7 @@ impl Run<'_> {
     }
 
     /// The members, or else the unknown that hides them.
-    fn count(&self, expr: &Expr, scope: Scope) -> Outcome<Result<Vec<Member>, Value>> {
+    fn count(&self, expr: &Expr, scope: Scope) -> EvalResult<Result<Vec<Member>, Value>> {
         let value = self.evaluator.argument(expr, scope)?;
         let as_flag =
             convert::to_bool(&value).and_then(|flag| flag.as_bool()).filter(|_| self.evaluator.dialect == Dialect::Old);
@@ -131,7 +131,7 @@ impl Run<'_> {
         }
     }
 
-    fn for_each(&self, expr: &Expr, scope: Scope) -> Outcome<Result<Vec<Member>, Value>> {
+    fn for_each(&self, expr: &Expr, scope: Scope) -> EvalResult<Result<Vec<Member>, Value>> {
         let value = self.evaluator.argument(expr, scope)?;
         let members: Vec<Member> = match &value {
             Value::Object(object) if object.rest().is_none() => {

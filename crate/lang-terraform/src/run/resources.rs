@@ -11,7 +11,7 @@ use super::{Run, Setting};
 use crate::arguments::Arguments;
 use crate::convert;
 use crate::deployment::{self, Context, Resident, Sent};
-use crate::evaluate::{Evaluator, Outcome};
+use crate::evaluate::{EvalResult, Evaluator};
 use crate::functions::read_file;
 use crate::syntax::Block;
 
@@ -50,7 +50,7 @@ impl Run<'_> {
         member: &Member,
     ) -> Value {
         let opening = deployment::may_send(block).then(|| self.open_account(block));
-        let mut arguments = Arguments { block, address, values: Vec::new(), fault: None };
+        let mut arguments = Arguments { block, address, values: Vec::new(), error: None };
         for attribute in
             block.body.attributes.iter().filter(|attribute| !META_ARGUMENTS.contains(&&*attribute.name.text))
         {
@@ -58,9 +58,9 @@ impl Run<'_> {
                 let value = self.evaluator.argument(&attribute.value, scope)?;
                 self.evaluator.spend(cost_of_keeping(&value), &attribute.value.span).map(|()| value)
             });
-            let value = value.unwrap_or_else(|fault| {
-                self.evaluator.advise(*fault.clone());
-                arguments.fault.get_or_insert(fault);
+            let value = value.unwrap_or_else(|error| {
+                self.evaluator.advise(*error.clone());
+                arguments.error.get_or_insert(error);
                 self.evaluator.unknown(&attribute.value.span, None).into()
             });
             arguments.values.extend((!matches!(value, Value::Null)).then_some((attribute, value)));
@@ -76,7 +76,7 @@ impl Run<'_> {
         let mut members: Vec<_> = kept.map(|(attribute, value)| (attribute.name.text.clone(), value.clone())).collect();
         match self.computed(&arguments) {
             Ok(computed) => members.extend(computed.map(|(name, value)| (name.into(), value))),
-            Err(fault) => self.evaluator.advise(*fault),
+            Err(error) => self.evaluator.advise(*error),
         }
         match sent {
             Some(mut sent) => {
@@ -96,7 +96,7 @@ impl Run<'_> {
     }
 
     /// The one attribute, if any, that can be worked out from the arguments.
-    fn computed(&self, arguments: &Arguments) -> Outcome<Option<(&'static str, Value)>> {
+    fn computed(&self, arguments: &Arguments) -> EvalResult<Option<(&'static str, Value)>> {
         let evaluator = &self.evaluator;
         Ok(match arguments.resource_type() {
             "template_file" => match arguments.get("template") {
@@ -127,7 +127,7 @@ impl Run<'_> {
 }
 
 /// As a provider keeps a map of strings, such as the variables of a `template_file`.
-fn string_map(evaluator: &Evaluator, variables: Option<(&Value, &Span)>) -> Outcome {
+fn string_map(evaluator: &Evaluator, variables: Option<(&Value, &Span)>) -> EvalResult {
     Ok(match variables {
         Some((Value::Object(object), place)) => {
             evaluator.spend(64 * object.iter().len(), place)?;

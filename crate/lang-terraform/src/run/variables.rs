@@ -7,7 +7,7 @@ use base::wording::{counted, listed, quoted};
 
 use super::Run;
 use super::repetition::Member;
-use crate::evaluate::{Outcome, Scope};
+use crate::evaluate::{EvalResult, Scope};
 use crate::syntax::{Block, Dialect, Expr};
 use crate::{codes, convert, model, types};
 
@@ -39,7 +39,7 @@ fn refusal(block: &Block, complaint: &str, place: &Span, rule: &Expr) -> Diagnos
 }
 
 impl Run<'_> {
-    pub(super) fn variable(&self, block: &Block, node: usize, instance: usize) -> Outcome {
+    pub(super) fn variable(&self, block: &Block, node: usize, instance: usize) -> EvalResult {
         let (name, is_root) = (block.label(0), self.instances[instance].caller.is_none());
         let constraint = block.body.get("type");
         let default = block.body.get("default").map(|default| self.written(default, block)).transpose()?;
@@ -80,23 +80,23 @@ impl Run<'_> {
                 default,
                 is_sensitive,
                 given_at: self.setting.values.by_name.get(name).map(|value| value.span.clone()),
-                value: value.clone().unwrap_or_else(|fault| Value::Failed(fault.message.into())),
+                value: value.clone().unwrap_or_else(|error| Value::Failed(error.message.into())),
             });
         }
         value
     }
 
-    fn constant(&self, expr: &Expr) -> Outcome<(Value, Span)> {
+    fn constant(&self, expr: &Expr) -> EvalResult<(Value, Span)> {
         Ok((self.evaluator.argument(expr, Scope::default())?, expr.span.clone()))
     }
 
     /// A value for `variable` that is written out, in which a pipeline may replace tokens.
-    fn written(&self, expr: &Expr, variable: &Block) -> Outcome<(Value, Span)> {
+    fn written(&self, expr: &Expr, variable: &Block) -> EvalResult<(Value, Span)> {
         let (value, place) = self.constant(expr)?;
         Ok((template::holes::with_holes_in_value(&value, variable.label(0), is_sensitive(variable), &place), place))
     }
 
-    fn given(&self, variable: &Block, instance: usize) -> Outcome<Option<(Value, Span)>> {
+    fn given(&self, variable: &Block, instance: usize) -> EvalResult<Option<(Value, Span)>> {
         let (name, own) = (variable.label(0), &self.instances[instance]);
         if let Some((caller, (_, call))) = own.caller.zip(self.setting.plan.scopes[own.scope].call) {
             self.evaluator.spend(call.body.attributes.len(), call.name_span())?;
@@ -115,7 +115,7 @@ impl Run<'_> {
     }
 
     /// As the `type` of a variable or an output makes it.
-    pub(super) fn typed(&self, block: &Block, value: Value, place: &Span) -> Outcome {
+    pub(super) fn typed(&self, block: &Block, value: Value, place: &Span) -> EvalResult {
         let Some(constraint) = block.body.get("type").filter(|constraint| types::kind_of(constraint).is_some()) else {
             return Ok(value);
         };

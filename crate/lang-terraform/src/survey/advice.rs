@@ -1,4 +1,4 @@
-//! What to say about the provider's release: why it matters to a fault, and how to choose a better one.
+//! What to say about the provider's release: why it matters to an error, and how to choose a better one.
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
@@ -25,14 +25,14 @@ pub fn advise(
 ) {
     let advisor = Advisor { selection, survey };
     if let Some(release) = selection.version {
-        diagnostics.iter_mut().for_each(|fault| advisor.blame(release, fault));
+        diagnostics.iter_mut().for_each(|error| advisor.blame(release, error));
         diagnostics.extend(advisor.other_dialect(release));
     }
     let mut on_pin = match selection.is_unpinned && selection.locked.is_none() {
         true => Some(advisor.not_pinned(root, first_sender)),
         false => advisor.loose_pin().or_else(|| advisor.fails_untried()),
     };
-    // Once the pin is mended, the files decide again.
+    // Once the pin is fixed, the files decide again.
     for fix in
         on_pin.iter_mut().flat_map(|advice| &mut advice.fixes).filter(|_| selection.chosen_by == Chooser::Options)
     {
@@ -58,15 +58,15 @@ impl Advisor<'_> {
         around.find(|&other| self.survey.is_fine(other) && (!must_be_admitted || self.survey.eras[other].is_admitted))
     }
 
-    /// If `fault` comes with this release and not with others, says what chose it, and offers the nearest that is fine.
-    fn blame(&self, release: Version, fault: &mut Diagnostic) {
+    /// If `error` comes with this release and not with others, says what chose it, and offers the nearest that is fine.
+    fn blame(&self, release: Version, error: &mut Diagnostic) {
         let (selection, era) = (self.selection, Survey::era_of(release));
-        let Some(better) = self.nearest_fine(era, false).filter(|_| self.survey.is_due_to(era, fault)) else { return };
+        let Some(better) = self.nearest_fine(era, false).filter(|_| self.survey.is_due_to(era, error)) else { return };
         let target = self.nearest_release(better, era);
         let try_it = choose(format!("Try azurerm {target}"), target);
         let (cause, fix) = match (selection.chosen_by, &selection.locked, selection.pins.first()) {
             (Chooser::LockFile, Some((_, place)), _) => {
-                fault.notes.push(UPGRADE_MOVES_LOCK.to_owned());
+                error.notes.push(UPGRADE_MOVES_LOCK.to_owned());
                 (Some(place), Some(try_it))
             }
             (Chooser::Constraints, _, Some(pin)) => match self.nearest_fine(era, true) {
@@ -76,9 +76,9 @@ impl Advisor<'_> {
             _ => (None, Some(try_it)),
         };
         if let Some(cause) = cause {
-            *fault = fault.clone().with_label(cause, format!("this selects azurerm {}", release.short()));
+            *error = error.clone().with_label(cause, format!("this selects azurerm {}", release.short()));
         }
-        fault.fixes.splice(0..0, fix);
+        error.fixes.splice(0..0, fix);
     }
 
     fn other_dialect(&self, release: Version) -> Option<Diagnostic> {
@@ -94,10 +94,10 @@ impl Advisor<'_> {
         Some(Diagnostic::warning(codes::PROVIDER_VERSION_CONFLICT, message).with_label(place, label))
     }
 
-    /// The usable eras with a fault of their own, of those that `counts`; neighbours with one fault are joined.
+    /// The usable eras with an error of their own, of those that `counts`; neighbours with one error are joined.
     fn failing(&self, counts: &dyn Fn(&Releases) -> bool) -> Vec<Releases> {
-        let message = |era: &Releases| era.fault.as_ref().map(|fault| fault.message.clone());
-        let fails = |era: &Releases| era.is_usable && era.is_own_fault && counts(era);
+        let message = |era: &Releases| era.error.as_ref().map(|error| error.message.clone());
+        let fails = |era: &Releases| era.is_usable && era.is_own_error && counts(era);
         let groups =
             self.survey.eras.chunk_by(|left, right| fails(left) == fails(right) && message(left) == message(right));
         let join = |alike: &[Releases]| Releases { last: alike[alike.len() - 1].last, ..alike[0].clone() };
@@ -106,12 +106,12 @@ impl Advisor<'_> {
 
     /// Says how the newest of `failing` fails.
     fn with_failure(&self, mut advice: Diagnostic, failing: &[Releases]) -> Diagnostic {
-        let [others @ .., newest @ Releases { fault: Some(fault), .. }] = failing else { return advice };
+        let [others @ .., newest @ Releases { error: Some(error), .. }] = failing else { return advice };
         let releases = newest.title(" to ");
-        advice.message += &format!(", and with {releases} this fails: {}", fault.message);
-        advice.labels.extend(fault.labels.iter().take(1).cloned());
-        advice.notes.extend(fault.notes.iter().cloned());
-        advice.resource.clone_from(&fault.resource);
+        advice.message += &format!(", and with {releases} this fails: {}", error.message);
+        advice.labels.extend(error.labels.iter().take(1).cloned());
+        advice.notes.extend(error.notes.iter().cloned());
+        advice.resource.clone_from(&error.resource);
         if !others.is_empty() {
             advice.notes.push(format!("It also fails with {}.", listed(others.iter().map(|era| era.title(" to ")))));
         }
@@ -146,7 +146,7 @@ impl Advisor<'_> {
             None => (*selection.admitted.last()?, &selection.pins.first()?.span),
         };
         let era = Survey::era_of(selected);
-        let failing = Some(&survey.eras[era]).filter(|era| era.is_own_fault)?;
+        let failing = Some(&survey.eras[era]).filter(|era| era.is_own_error)?;
         let advice =
             Diagnostic::warning(codes::PROVIDER_PIN_LOOSE, format!("the files select azurerm {}", selected.short()))
                 .with_label(place, format!("Terraform goes by this, while {} is only tried here", tried.short()));

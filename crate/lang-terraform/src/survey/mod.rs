@@ -12,11 +12,11 @@ use base::{codes, limits};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::allowance::Allowance;
 use crate::model::Releases;
 use crate::provider::releases::{ERAS, NEWEST, Sender};
 use crate::provider::{Selection, Version};
 use crate::run::Findings;
+use crate::shared_budget::SharedBudget;
 pub use advice::advise;
 
 /// Releases that the files cannot come to use are tried only until the runs have done this much work together.
@@ -35,21 +35,21 @@ pub struct Survey {
 struct Trial {
     /// By code and place.
     errors: IndexMap<(Code, Option<Span>), Rc<Diagnostic>>,
-    /// For each deployment by its address: whether the release sent it, and the fault that stopped it.
+    /// For each deployment by its address: whether the release sent it, and the error that stopped it.
     deployments: Vec<(String, bool, Option<Diagnostic>)>,
     passes: bool,
 }
 
 impl Trial {
-    fn has(&self, fault: &Diagnostic) -> bool {
-        self.errors.contains_key(&(fault.code, fault.place().cloned()))
+    fn has(&self, error: &Diagnostic) -> bool {
+        self.errors.contains_key(&(error.code, error.place().cloned()))
     }
 
     fn of(findings: &Findings) -> Rc<Trial> {
         let rejections = findings.deployments.iter().filter_map(|sent| sent.deployment.error.as_ref());
         let mut errors = IndexMap::new();
-        for fault in rejections.chain(findings.diagnostics.iter().filter(|fault| fault.is_error())) {
-            errors.entry((fault.code, fault.place().cloned())).or_insert_with(|| Rc::new(fault.clone()));
+        for error in rejections.chain(findings.diagnostics.iter().filter(|error| error.is_error())) {
+            errors.entry((error.code, error.place().cloned())).or_insert_with(|| Rc::new(error.clone()));
         }
         let verdicts = findings
             .deployments
@@ -64,8 +64,8 @@ impl Trial {
 }
 
 /// Whether every release has this error.
-fn is_shared(trials: &[Option<Rc<Trial>>], fault: &Diagnostic) -> bool {
-    trials.iter().flatten().all(|trial| trial.has(fault))
+fn is_shared(trials: &[Option<Rc<Trial>>], error: &Diagnostic) -> bool {
+    trials.iter().flatten().all(|trial| trial.has(error))
 }
 
 impl Survey {
@@ -74,7 +74,7 @@ impl Survey {
         selection: &Selection,
         senders: &[Sender],
         own: &Findings,
-        allowance: &Allowance,
+        shared_budget: &SharedBudget,
         run: &dyn Fn(Version) -> Findings,
     ) -> Survey {
         let behaviour = |release: Version| {
@@ -90,8 +90,8 @@ impl Survey {
             if let Some((_, trial)) = done.iter().find(|(other, _)| *other == key) {
                 return Some(trial.clone());
             }
-            let is_wanted = !own.is_cut_short && (is_needed || work <= MOST_WORK && allowance.is_mostly_left());
-            let findings = (is_wanted && !allowance.is_spent()).then(|| run(release))?;
+            let is_wanted = !own.is_cut_short && (is_needed || work <= MOST_WORK && shared_budget.is_mostly_left());
+            let findings = (is_wanted && !shared_budget.is_spent()).then(|| run(release))?;
             work = work.saturating_add(findings.work);
             if findings.is_cut_short {
                 return None;
@@ -115,7 +115,7 @@ impl Survey {
         let era = |(index, trial): (usize, &Option<Rc<Trial>>)| {
             let (first, last) = ERAS[index];
             let errors = || trial.iter().flat_map(|trial| trial.errors.values());
-            let own_fault = errors().find(|fault| !is_shared(&trials, fault));
+            let own_error = errors().find(|error| !is_shared(&trials, error));
             let mut seen = FxHashSet::default();
             Releases {
                 first,
@@ -127,8 +127,8 @@ impl Survey {
                     .collect(),
                 is_usable: selection.can_use(first),
                 is_admitted: is_admitted(index),
-                fault: own_fault.or(errors().next()).cloned(),
-                is_own_fault: own_fault.is_some(),
+                error: own_error.or(errors().next()).cloned(),
+                is_own_error: own_error.is_some(),
                 passes: trial.as_ref().is_some_and(|trial| trial.passes && trial.errors.is_empty()),
             }
         };
@@ -151,13 +151,13 @@ impl Survey {
     }
 
     /// Whether the error comes with this era, and not with all.
-    pub fn is_due_to(&self, era: usize, fault: &Diagnostic) -> bool {
-        self.trials[era].as_ref().is_some_and(|trial| trial.has(fault)) && !is_shared(&self.trials, fault)
+    pub fn is_due_to(&self, era: usize, error: &Diagnostic) -> bool {
+        self.trials[era].as_ref().is_some_and(|trial| trial.has(error)) && !is_shared(&self.trials, error)
     }
 
-    /// Whether a configuration is best off with this era: it can be used, was tried, and has no fault of its own.
+    /// Whether a configuration is best off with this era: it can be used, was tried, and has no error of its own.
     pub fn is_fine(&self, era: usize) -> bool {
-        self.eras[era].is_usable && self.trials[era].is_some() && !self.eras[era].is_own_fault
+        self.eras[era].is_usable && self.trials[era].is_some() && !self.eras[era].is_own_error
     }
 
     /// With no release chosen, a deployment's verdict is one that all usable releases with its resource share.
@@ -167,16 +167,16 @@ impl Survey {
         for (index, sent) in
             findings.deployments.iter_mut().enumerate().filter(|(_, sent)| sent.deployment.ok == Some(true))
         {
-            let outcomes = trials.iter().flatten().filter_map(|trial| trial.deployments.get(index));
-            let faults: Vec<_> = outcomes
+            let verdicts = trials.iter().flatten().filter_map(|trial| trial.deployments.get(index));
+            let errors: Vec<_> = verdicts
                 .filter(|(address, is_sent, _)| *is_sent && *address == sent.address)
-                .map(|(.., fault)| fault)
+                .map(|(.., error)| error)
                 .collect();
-            if let Some(Some(newest)) = faults.last().filter(|_| faults.iter().all(|fault| fault.is_some())) {
+            if let Some(Some(newest)) = errors.last().filter(|_| errors.iter().all(|error| error.is_some())) {
                 (sent.deployment.ok, sent.deployment.error) = (Some(false), Some(newest.clone()));
                 sent.severity = Some(newest.severity);
                 findings.diagnostics.push(newest.clone());
-            } else if faults.iter().any(|fault| fault.is_some()) || !self.missed.is_empty() {
+            } else if errors.iter().any(|error| error.is_some()) || !self.missed.is_empty() {
                 sent.deployment.ok = None;
             }
         }
@@ -184,8 +184,8 @@ impl Survey {
 
     /// The eras, with neighbours joined where nothing that a person sees tells them apart.
     pub fn ranges(&self) -> Vec<Releases> {
-        let look = |era: &Releases| match &era.fault {
-            Some(fault) => (era.api_versions.clone(), Some(fault.message.clone()), false),
+        let look = |era: &Releases| match &era.error {
+            Some(error) => (era.api_versions.clone(), Some(error.message.clone()), false),
             None if era.is_usable => (era.api_versions.clone(), None, era.passes),
             None => (Vec::new(), None, false),
         };

@@ -14,7 +14,7 @@ use crate::syntax::{Dialect, Form};
 pub fn narrow(selection: &Selection, survey: &Survey, kept: usize) -> Option<Fix> {
     let pin = selection.pins.first()?;
     let fails = |&index: &usize| {
-        survey.eras[index].is_admitted && survey.eras[index].is_usable && survey.eras[index].is_own_fault
+        survey.eras[index].is_admitted && survey.eras[index].is_usable && survey.eras[index].is_own_error
     };
     let is_range = |index: &usize| survey.eras[*index].first != survey.eras[*index].last;
     let below = (0..kept).rev().filter(fails).find(is_range);

@@ -6,7 +6,7 @@ use base::diagnostic::Diagnostic;
 use base::syntax::spaces::is_false_space;
 use base::wording::quoted;
 
-use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
+use super::cursor::{ParseResult, Parser, is_word_character, syntax_error};
 use super::{Attribute, Block, Body, Expr, Form, Name, Parsed, Role};
 
 /// Each error may have read on to the end of the file, so their number bounds the work.
@@ -75,7 +75,7 @@ impl Parser<'_> {
     }
 
     /// Adds an argument or a block to `body`; a block even if it is broken.
-    fn item(&mut self, body: &mut Body) -> Outcome<()> {
+    fn item(&mut self, body: &mut Body) -> ParseResult<()> {
         let name = self.name("an argument or a block")?;
         if name.span.text().starts_with('"') {
             self.note_only_old(&name.span, "a name in quotes");
@@ -92,10 +92,10 @@ impl Parser<'_> {
         }
         let mut inner = Body::default();
         let opened = self.at - 1;
-        let outcome = self.nested(true, |parser| parser.items(&mut inner, opened));
+        let result = self.nested(true, |parser| parser.items(&mut inner, opened));
         let span = name.span.to(&self.span(self.at..self.at));
-        body.blocks.push(Block { kind: name, labels, span, body: inner, is_broken: outcome.is_err() }.into());
-        outcome?;
+        body.blocks.push(Block { kind: name, labels, span, body: inner, is_broken: result.is_err() }.into());
+        result?;
         self.eat_old_comma();
         Ok(())
     }
@@ -115,7 +115,7 @@ impl Parser<'_> {
         }
     }
 
-    fn items(&mut self, body: &mut Body, opened: usize) -> Outcome<()> {
+    fn items(&mut self, body: &mut Body, opened: usize) -> ParseResult<()> {
         while !self.skip_lines().is_empty() && !self.rest().starts_with('}') {
             self.item(body)?;
         }
@@ -130,7 +130,7 @@ impl Parser<'_> {
         has_comma
     }
 
-    fn end_item(&mut self) -> Outcome<()> {
+    fn end_item(&mut self) -> ParseResult<()> {
         if self.eat_old_comma() || self.peek().chars().next().is_none_or(|next| matches!(next, '\n' | '}')) {
             return Ok(());
         }
@@ -151,7 +151,7 @@ impl Parser<'_> {
     }
 
     /// Bare, where 0.11 allows dots too, or in quotes.
-    pub fn name(&mut self, expected: &str) -> Outcome<Name> {
+    pub fn name(&mut self, expected: &str) -> ParseResult<Name> {
         if self.peek().starts_with('"') {
             self.skip_blanks();
             let string = self.string()?;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::{Clues, Name, SourceMap};
 use crate::codes;
 
-pub type Outcome<T> = Result<T, Box<Diagnostic>>;
+pub type ParseResult<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Parser<'a> {
     pub text: &'a str,
@@ -112,12 +112,12 @@ impl<'a> Parser<'a> {
             && self.eat(keyword)
     }
 
-    pub fn expect(&mut self, token: &str) -> Outcome<()> {
+    pub fn expect(&mut self, token: &str) -> ParseResult<()> {
         if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
     }
 
     /// Expects the bracket that closes the one at `opened`.
-    pub fn close(&mut self, closer: &str, opened: usize, expected: &str) -> Outcome<()> {
+    pub fn close(&mut self, closer: &str, opened: usize, expected: &str) -> ParseResult<()> {
         if self.eat(closer) {
             return Ok(());
         }
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         Name { text: self.text[start..self.at].into(), span: self.span_from(start) }
     }
 
-    pub fn word(&mut self, expected: &str) -> Outcome<Name> {
+    pub fn word(&mut self, expected: &str) -> ParseResult<Name> {
         if !self.peek().starts_with(|first| is_word_character(first) && first != '-') {
             return Err(self.unexpected(expected));
         }
@@ -155,7 +155,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads something in brackets, where line breaks count as `ends_at_line_break` says.
-    pub fn nested<T>(&mut self, ends_at_line_break: bool, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub fn nested<T>(
+        &mut self,
+        ends_at_line_break: bool,
+        read: impl FnOnce(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<T> {
         if self.depth == limits::TERRAFORM_NESTING {
             return Err(self.too_deep());
         }

@@ -3,7 +3,7 @@
 use base::value::Value;
 use base::wording::quoted;
 
-use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
+use super::cursor::{ParseResult, Parser, is_word_character, syntax_error};
 use super::{Call, Expr, For, Form, Iteration, Step};
 use crate::convert::parse_number;
 
@@ -19,7 +19,7 @@ const NEWER_FUNCTIONS: &str =
     "templatefile jsondecode yamldecode try can tobool tolist tomap tonumber toset tostring range regex";
 
 impl Parser<'_> {
-    pub fn expression(&mut self) -> Outcome<Expr> {
+    pub fn expression(&mut self) -> ParseResult<Expr> {
         self.skip_blanks();
         let start = self.at;
         let mut expr = self.operation(0)?;
@@ -53,7 +53,7 @@ impl Parser<'_> {
     }
 
     /// Operands joined by operators that bind tighter than `outer`.
-    fn operation(&mut self, outer: u8) -> Outcome<Expr> {
+    fn operation(&mut self, outer: u8) -> ParseResult<Expr> {
         self.skip_blanks();
         let start = self.at;
         let mut left = self.unary()?;
@@ -68,7 +68,7 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn unary(&mut self) -> Outcome<Expr> {
+    fn unary(&mut self) -> ParseResult<Expr> {
         self.skip_blanks();
         let start = self.at;
         let is_number =
@@ -90,7 +90,7 @@ impl Parser<'_> {
         Ok(self.finish(start, form(Box::new(operand))))
     }
 
-    fn steps(&mut self) -> Outcome<Vec<Step>> {
+    fn steps(&mut self) -> ParseResult<Vec<Step>> {
         let mut steps = Vec::new();
         loop {
             steps.push(if !self.peek().starts_with("...") && self.eat(".") {
@@ -107,7 +107,7 @@ impl Parser<'_> {
         }
     }
 
-    fn primary(&mut self) -> Outcome<Expr> {
+    fn primary(&mut self) -> ParseResult<Expr> {
         let start = self.at;
         let form = match self.rest().chars().next() {
             Some('"') => return self.string(),
@@ -122,7 +122,7 @@ impl Parser<'_> {
         Ok(self.finish(start, form))
     }
 
-    fn bracketed(&mut self, bracket: char, opened: usize) -> Outcome<Form> {
+    fn bracketed(&mut self, bracket: char, opened: usize) -> ParseResult<Form> {
         let is_loop = |parser: &mut Self| !parser.is_at_plain_key() && parser.eat_keyword("for");
         match bracket {
             '(' => {
@@ -135,7 +135,7 @@ impl Parser<'_> {
         }
     }
 
-    fn number(&mut self) -> Outcome<Form> {
+    fn number(&mut self) -> ParseResult<Form> {
         let start = self.at;
         self.eat("-");
         let is_digit = |next: char| next.is_ascii_digit();
@@ -160,7 +160,7 @@ impl Parser<'_> {
     }
 
     /// A keyword, a variable or a call.
-    fn named(&mut self) -> Outcome<Form> {
+    fn named(&mut self) -> ParseResult<Form> {
         let start = self.at;
         let mut name = self.word("a value")?;
         if self.rest().starts_with("::") {
@@ -183,7 +183,7 @@ impl Parser<'_> {
     }
 
     /// The items, and whether `...` follows the last.
-    fn list(&mut self, closer: &str, opened: usize) -> Outcome<(Vec<Expr>, bool)> {
+    fn list(&mut self, closer: &str, opened: usize) -> ParseResult<(Vec<Expr>, bool)> {
         let mut items = Vec::new();
         while !self.peek().is_empty() && !self.peek().starts_with(closer) {
             items.push(self.expression()?);
@@ -196,7 +196,7 @@ impl Parser<'_> {
         Ok((items, is_spread))
     }
 
-    fn object(&mut self, opened: usize) -> Outcome<Form> {
+    fn object(&mut self, opened: usize) -> ParseResult<Form> {
         self.ends_at_line_break = true;
         let mut members = Vec::new();
         while !self.skip_lines().is_empty() && !self.rest().starts_with('}') {
@@ -219,7 +219,7 @@ impl Parser<'_> {
     }
 
     /// A bare name is the key itself; anything else is evaluated.
-    fn key(&mut self) -> Outcome<Expr> {
+    fn key(&mut self) -> ParseResult<Expr> {
         let after = self.rest().trim_start_matches(is_word_character);
         let is_bare =
             after.len() < self.rest().len() && after.trim_start().starts_with([':', '{']) && !after.starts_with("::");
@@ -232,7 +232,7 @@ impl Parser<'_> {
     }
 
     /// What follows `for`.
-    pub fn iteration(&mut self) -> Outcome<Iteration> {
+    pub fn iteration(&mut self) -> ParseResult<Iteration> {
         let first = self.word("a name")?.text;
         let (key, value) = if self.eat(",") { (Some(first), self.word("a name")?.text) } else { (None, first) };
         if !self.eat_keyword("in") {
@@ -241,7 +241,7 @@ impl Parser<'_> {
         Ok(Iteration { key, value, collection: self.expression()? })
     }
 
-    fn for_expression(&mut self, makes_object: bool, opened: usize) -> Outcome<Form> {
+    fn for_expression(&mut self, makes_object: bool, opened: usize) -> ParseResult<Form> {
         let iteration = self.iteration()?;
         self.expect(":")?;
         let key = makes_object.then(|| self.expression()).transpose()?;

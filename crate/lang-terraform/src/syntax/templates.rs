@@ -6,7 +6,7 @@ use base::diagnostic::Fix;
 use base::source::Span;
 use base::wording::quoted;
 
-use super::cursor::{Outcome, Parser, is_word_character, syntax_error};
+use super::cursor::{ParseResult, Parser, is_word_character, syntax_error};
 use super::{Dialect, Expr, Form, Iteration, Name, Part};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,14 +29,14 @@ enum Token {
 const DIRECTIVES: [&str; 5] = ["if", "for", "else", "endif", "endfor"];
 
 impl<'a> Parser<'a> {
-    pub fn string(&mut self) -> Outcome<Expr> {
+    pub fn string(&mut self) -> ParseResult<Expr> {
         let start = self.at;
         self.at += 1;
         let tokens = self.tokens(Ending::Quote, start..start + 1)?;
         self.template(start, tokens)
     }
 
-    pub fn heredoc(&mut self) -> Outcome<Expr> {
+    pub fn heredoc(&mut self) -> ParseResult<Expr> {
         let start = self.at;
         self.at += 2;
         let is_indented = self.eat("-");
@@ -55,12 +55,12 @@ impl<'a> Parser<'a> {
         self.template(start, tokens)
     }
 
-    pub fn bare_template(mut self) -> Outcome<Expr> {
+    pub fn bare_template(mut self) -> ParseResult<Expr> {
         let tokens = self.tokens(Ending::EndOfText, 0..0)?;
         self.false_space_error().map_or_else(|| self.template(0, tokens), Err)
     }
 
-    fn tokens(&mut self, ending: Ending, opener: Range<usize>) -> Outcome<Vec<Token>> {
+    fn tokens(&mut self, ending: Ending, opener: Range<usize>) -> ParseResult<Vec<Token>> {
         let outer_depth = self.depth;
         let tokens = self.read_tokens(ending, opener);
         self.depth = outer_depth;
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Open directives count towards the depth, as the tree will have them around all that is read inside them.
-    fn read_tokens(&mut self, ending: Ending, opener: Range<usize>) -> Outcome<Vec<Token>> {
+    fn read_tokens(&mut self, ending: Ending, opener: Range<usize>) -> ParseResult<Vec<Token>> {
         let outer_depth = self.depth;
         let mut tokens = Vec::new();
         let mut strips_next = false;
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn escape(&mut self, ending: Ending) -> Outcome<Option<Part>> {
+    fn escape(&mut self, ending: Ending) -> ParseResult<Option<Part>> {
         let (start, rest) = (self.at, self.rest());
         let (length, meaning, dialect) = match rest.as_bytes() {
             [b'$', b'$', b'{', ..] => (3, "${", None),
@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn backslash(&mut self) -> Outcome<Part> {
+    fn backslash(&mut self) -> ParseResult<Part> {
         let (start, rest) = (self.at, self.rest());
         let coded =
             |length: usize| Some((char::from_u32(u32::from_str_radix(rest.get(2..length)?, 16).ok()?)?, length));
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The rest of the `${…}` or `%{…}` that opens at `start`.
-    fn sequence(&mut self, start: usize) -> Outcome<Token> {
+    fn sequence(&mut self, start: usize) -> ParseResult<Token> {
         let was_in_interpolation = std::mem::replace(&mut self.is_in_interpolation, true);
         let token = self.nested(false, |parser| {
             let close = |parser: &mut Self| {
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn template(&self, start: usize, tokens: Vec<Token>) -> Outcome<Expr> {
+    fn template(&self, start: usize, tokens: Vec<Token>) -> ParseResult<Expr> {
         match self.parts(&mut tokens.into_iter())? {
             (parts, None) => Ok(Expr { span: self.span_from(start), form: Form::Template(parts) }),
             (_, Some(closer)) => Err(syntax_error(
@@ -222,7 +222,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Up to the next closer at this level, which is given too.
-    fn parts(&self, tokens: &mut std::vec::IntoIter<Token>) -> Outcome<(Vec<Part>, Option<Name>)> {
+    fn parts(&self, tokens: &mut std::vec::IntoIter<Token>) -> ParseResult<(Vec<Part>, Option<Name>)> {
         let is = |closer: &Option<Name>, keyword: &str| closer.as_ref().is_some_and(|closer| &*closer.text == keyword);
         let close = |opener: &Span, closer: &Option<Name>, keyword: &str| match is(closer, keyword) {
             true => Ok(()),

@@ -3,7 +3,7 @@
 use base::wording::{counted, quoted};
 use base::workspace::ClusterEventKind as Kind;
 use fabric::model::Cluster;
-use fabric::placement::{Change, ChangeKind, Hitch, Step};
+use fabric::placement::{Change, ChangeKind, NoEffect, Step};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -22,11 +22,11 @@ pub struct Happening {
 }
 
 /// An event that had no effect is named as the attempt that it was.
-pub fn title(Step { event, hitch, .. }: &Step) -> String {
+pub fn title(Step { event, no_effect, .. }: &Step) -> String {
     let (target, text) = (quoted(&event.target), event.constraint.as_deref().unwrap_or_default());
     let is_upgrade = matches!(event.kind, Kind::UpgradeDomainDown | Kind::UpgradeDomainUp);
     let target = if is_upgrade { format!("upgrade domain {target}") } else { target };
-    match (event.kind, hitch) {
+    match (event.kind, no_effect) {
         (Kind::NodeDown | Kind::FaultDomainDown | Kind::UpgradeDomainDown, None) => format!("{target} goes down"),
         (Kind::NodeDown | Kind::FaultDomainDown | Kind::UpgradeDomainDown, Some(_)) => format!("taking {target} down"),
         (Kind::NodeUp | Kind::FaultDomainUp | Kind::UpgradeDomainUp, None) => format!("{target} comes back"),
@@ -52,18 +52,18 @@ impl Happening {
             tally(count(|kind| matches!(kind, ChangeKind::Promoted(_))), "promoted"),
         ];
         let parts: Vec<String> = tallies.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-        let summary = match &step.hitch {
-            Some(Hitch::Refused(refusal)) => format!("refused with {}", refusal.code()),
-            Some(Hitch::NoSuchTarget) => "not in this cluster".to_owned(),
-            Some(Hitch::NotRunning) => "the service is not running".to_owned(),
-            Some(Hitch::Unknown) => "its effect is unknown".to_owned(),
+        let summary = match &step.no_effect {
+            Some(NoEffect::Refused(refusal)) => format!("refused with {}", refusal.code()),
+            Some(NoEffect::NoSuchTarget) => "not in this cluster".to_owned(),
+            Some(NoEffect::NotRunning) => "the service is not running".to_owned(),
+            Some(NoEffect::Unknown) => "its effect is unknown".to_owned(),
             None if parts.is_empty() => "nothing moves".to_owned(),
             None => parts.join(", "),
         };
         Happening {
             title: title(step),
             summary,
-            is_harmful: lost > 0 || step.hitch.is_some(),
+            is_harmful: lost > 0 || step.no_effect.is_some(),
             lines: lines(cluster, step),
         }
     }

@@ -2,7 +2,7 @@
 
 use base::wording::{counted, quoted};
 use fabric::model::{Cluster, Origin, Service};
-use fabric::placement::{Hitch, Step};
+use fabric::placement::{NoEffect, Step};
 
 use super::{history, is_short};
 use crate::view::tone::Tone;
@@ -22,15 +22,15 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
         return (Tone::Unknown, "No node to place them on", services);
     }
     let replicas = counted(all.iter().map(Service::placed).sum(), "replica");
-    if let Some(Step { event, hitch: Some(hitch), .. }) = cluster.history.last()
+    if let Some(Step { event, no_effect: Some(no_effect), .. }) = cluster.history.last()
         && !all.iter().any(|service| service.placement.has_lost_quorum())
     {
         let target = quoted(&event.target);
-        let (headline, why) = match hitch {
-            Hitch::Refused(_) => ("The update is refused", "keeps its constraint"),
-            Hitch::Unknown => ("The update’s effect is unknown", "is shown as it was"),
-            Hitch::NotRunning => ("The update changes nothing", "is not running"),
-            Hitch::NoSuchTarget => ("The event changes nothing", "is not in this cluster"),
+        let (headline, why) = match no_effect {
+            NoEffect::Refused(_) => ("The update is refused", "keeps its constraint"),
+            NoEffect::Unknown => ("The update’s effect is unknown", "is shown as it was"),
+            NoEffect::NotRunning => ("The update changes nothing", "is not running"),
+            NoEffect::NoSuchTarget => ("The event changes nothing", "is not in this cluster"),
         };
         return (Tone::Warning, headline, format!("{target} {why}; {services}, {replicas} on {nodes}"));
     }
@@ -50,7 +50,7 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
 
 /// Those that took effect are told apart from those that did not.
 fn events(history: &[Step]) -> String {
-    let (done, idle): (Vec<&Step>, Vec<&Step>) = history.iter().partition(|step| step.hitch.is_none());
+    let (done, idle): (Vec<&Step>, Vec<&Step>) = history.iter().partition(|step| step.no_effect.is_none());
     match (&done[..], idle.len()) {
         ([], 0) => String::new(),
         ([], idle) => format!(" after {} that had no effect", counted(idle, "event")),

@@ -3,7 +3,7 @@
 use base::diagnostic::Severity;
 use base::graph::longest_chain;
 use base::wording::{counted, quoted};
-use lang_terraform::model::{Block, Configuration, Instance, Wait};
+use lang_terraform::model::{Block, Configuration, Dependency, Instance};
 use rustc_hash::FxHashSet;
 use template::model::Deployment;
 
@@ -22,11 +22,12 @@ struct Drawing<'a> {
 
 pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: &Inputs) -> Sheet {
     let Configuration { blocks, waves, cycles, .. } = configuration;
-    let all_waits =
-        || blocks.iter().enumerate().flat_map(|(index, block)| block.waits.iter().map(move |wait| (index, wait)));
+    let all_waits = || {
+        blocks.iter().enumerate().flat_map(|(index, block)| block.dependencies.iter().map(move |wait| (index, wait)))
+    };
     let mut edges = all_waits().filter(|(_, wait)| !wait.is_doubtful).map(|(index, wait)| (index, wait.target));
     let places = columns(blocks.len(), &mut edges, waves, cycles, &|_| false);
-    let chain = longest_chain(waves, &|index| blocks[index].waits.iter().map(|wait| wait.target).collect());
+    let chain = longest_chain(waves, &|index| blocks[index].dependencies.iter().map(|wait| wait.target).collect());
     let chained: FxHashSet<usize> = chain.iter().copied().collect();
     let steps: FxHashSet<_> = chain.windows(2).map(|pair| (pair[0], pair[1])).collect();
     let has_one_deployment = blocks.iter().map(|block| block.deployments.len()).sum::<usize>() == 1;
@@ -45,7 +46,7 @@ pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: 
     })
 }
 
-fn reason(wait: &Wait, target: &Block) -> String {
+fn reason(wait: &Dependency, target: &Block) -> String {
     let target = quoted(&target.address);
     match (&wait.through, wait.is_explicit) {
         (None, true) => format!("`depends_on` names {target}"),

@@ -1,4 +1,4 @@
-//! Faults that show in the graph alone, before anything is evaluated.
+//! Errors that show in the graph alone, before anything is evaluated.
 
 use std::rc::Rc;
 
@@ -31,16 +31,18 @@ pub fn cycle(plan: &Plan, graph: &Graph, members: &[usize]) -> Diagnostic {
         ([only], _) => format!("{only} refers to itself"),
         ([], [only]) => format!("{} refers to itself", name(only)),
         ([], _) => format!("{} need each other's values", listed(members.iter().map(name))),
-        _ => format!("{} wait for each other", listed(blocks)),
+        _ => format!("{} depend on each other", listed(blocks)),
     };
-    let mut fault = Diagnostic::error(codes::TERRAFORM_CYCLE, message).with_resource(&plan.nodes[start].address);
+    let mut error = Diagnostic::error(codes::TERRAFORM_CYCLE, message).with_resource(&plan.nodes[start].address);
     for (source, target) in ring.iter().zip(ring.iter().cycle().skip(1)).take(16) {
-        if let Some(wait) = plan.nodes[*source].waits.iter().find(|wait| wait.target == *target) {
-            let verb = if wait.is_explicit { "waits for" } else { "reads" };
-            fault = fault.with_label(&wait.span, format!("here {} {verb} {}", name(source), name(target)));
+        if let Some(dependency) =
+            plan.nodes[*source].dependencies.iter().find(|dependency| dependency.target == *target)
+        {
+            let verb = if dependency.is_explicit { "depends on" } else { "reads" };
+            error = error.with_label(&dependency.span, format!("here {} {verb} {}", name(source), name(target)));
         }
     }
-    fault.with_note(match members {
+    error.with_note(match members {
         [_] => "Terraform says `Self-referential block`. It orders whole blocks, so one instance cannot read another of its own block.",
         _ => "Terraform says `Error: Cycle` and deploys nothing. Every reference counts, also one in a branch that is not taken.",
     })
@@ -79,8 +81,8 @@ pub fn undeclared(
     };
     let spell = |meant: &str| Some(span.text().replace(address, &format!("{kind}{meant}")));
     let message = format!("{} is not declared in these files", quoted(address));
-    let fault = Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message);
-    Ok(Some(fault.with_slip(span, meant, label, spell)))
+    let error = Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message);
+    Ok(Some(error.with_slip(span, meant, label, spell)))
 }
 
 /// `call` names `module`, of which `output` is read.
@@ -92,8 +94,8 @@ pub fn no_such_output(output: &Name, call: &Block, module: &Module, budget: &Bud
         outputs => format!("it has {outputs}"),
     };
     let message = format!("the module {} has no output {}", quoted(call.label(0)), quoted(name));
-    let fault = Diagnostic::error(codes::TERRAFORM_EXPRESSION, message);
-    Ok(fault.with_slip(span, closest(name, module.outputs()), &label, |meant| Some(meant.to_owned())))
+    let error = Diagnostic::error(codes::TERRAFORM_EXPRESSION, message);
+    Ok(error.with_slip(span, closest(name, module.outputs()), &label, |meant| Some(meant.to_owned())))
 }
 
 pub fn missing_module(call: &Block, folder: &str, extent: Extent) -> Diagnostic {
@@ -140,11 +142,11 @@ pub fn check_call(
         budget.spend(NODE + 64 * module.declarations.len().min(MOST_SEARCHED), place)?;
         let meant = closest(given, variables().map(|variable| variable.label(0)));
         let spell = |meant: &str| Some(place.text().replace(given, meant));
-        let fault = Diagnostic::error(
+        let error = Diagnostic::error(
             codes::TERRAFORM_VARIABLE,
             format!("the module {name} has no variable {}", quoted(given)),
         );
-        diagnostics.push(fault.with_slip(place, meant, "Terraform refuses an argument that is not declared", spell));
+        diagnostics.push(error.with_slip(place, meant, "Terraform refuses an argument that is not declared", spell));
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();
@@ -154,9 +156,9 @@ pub fn check_call(
             "the module {name} is given no value for {}",
             listed(missing.iter().map(|variable| quoted(variable.label(0))))
         );
-        let fault =
+        let error =
             Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_label(call.name_span(), "add the argument here");
-        diagnostics.push(fault.with_label(first.name_span(), "this has no `default`"));
+        diagnostics.push(error.with_label(first.name_span(), "this has no `default`"));
     }
     Ok(())
 }

@@ -30,14 +30,14 @@ const SECURE_TEXT: usize = 48;
 pub const DIAGNOSTIC: usize = 1024;
 
 #[derive(Default)]
-pub struct Allowance {
+pub struct SharedBudget {
     work: Cell<usize>,
     kept: Cell<usize>,
     /// The size of the secure texts, and the work at which it was measured.
     secure: Cell<(usize, usize)>,
 }
 
-impl Allowance {
+impl SharedBudget {
     pub fn spend(&self, work: usize) {
         self.work.set(self.work.get().saturating_add(work));
     }
@@ -76,7 +76,7 @@ impl Allowance {
     }
 }
 
-/// Whether a block of `count` instances is sure to need far more than the allowance, if the first `done` took `work`.
+/// Whether a block of `count` instances is sure to need far more than the shared budget, if the first `done` took `work`.
 pub fn is_hopeless(work: usize, done: usize, count: usize) -> bool {
     done >= FEWEST_SAMPLED && (work / done) as u64 * count as u64 > 4 * WORK as u64
 }

@@ -6,7 +6,7 @@ use super::{OPERATORS, Operator, ParseError, Step};
 
 /// A loose shunting-yard: it does not mind where an operand stood, so `== a (b)` and `a (b) ==` are `a == b`.
 #[derive(Default)]
-pub(super) struct Yard {
+pub(super) struct Parser {
     pub steps: Vec<Step>,
     operators: Vec<(Operator, Range<usize>)>,
     /// For each, whether it is the blank that `!` brings as its left side, which no other operator takes.
@@ -15,7 +15,7 @@ pub(super) struct Yard {
     pub oddity: Option<ParseError>,
 }
 
-impl Yard {
+impl Parser {
     fn push_word(&mut self, word: Range<usize>) {
         self.operands.push(word.is_empty());
         self.steps.push(Step::Word(word));

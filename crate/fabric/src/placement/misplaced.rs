@@ -12,7 +12,7 @@ use crate::model::topology::{Flow, TOTAL, Topology};
 const MOST_SELECTIONS: usize = 128;
 
 /// Replicas on forbidden nodes, by the domains for which they count. Within a group the rules treat all alike.
-pub struct Strays<'a> {
+pub struct MisplacedReplicas<'a> {
     spread: &'a Spread<'a>,
     groups: IndexMap<Vec<usize>, Vec<usize>>,
 }
@@ -29,8 +29,8 @@ fn join(topology: &Topology, held: &mut FxHashMap<usize, usize>, node: usize) ->
     topology.route(node).iter().filter(|&&arc| arc != TOTAL).map(meet).sum()
 }
 
-impl<'a> Strays<'a> {
-    pub fn new(spread: &'a Spread<'a>, nodes: &[usize]) -> Strays<'a> {
+impl<'a> MisplacedReplicas<'a> {
+    pub fn new(spread: &'a Spread<'a>, nodes: &[usize]) -> MisplacedReplicas<'a> {
         let mut groups: IndexMap<Vec<usize>, Vec<usize>> = IndexMap::new();
         // A group's first nodes are kept first, so they are to be far apart.
         let mut held = FxHashMap::default();
@@ -40,7 +40,7 @@ impl<'a> Strays<'a> {
         for (_, node) in nodes {
             groups.entry(spread.counting_domains(node).collect()).or_default().push(node);
         }
-        Strays { spread, groups }
+        MisplacedReplicas { spread, groups }
     }
 
     /// Every distinct selection of one or more, the smallest first. None if there are too many.

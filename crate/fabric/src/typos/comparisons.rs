@@ -1,4 +1,4 @@
-//! The slips within one clause: in its name, its sign or its value.
+//! The typos within one clause: in its name, its sign or its value.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clauses::Clause;
 use super::spellings::{NO_BOOLEANS, is_truth_value};
-use super::{INVISIBLE, LONGEST_TEXT, MOST_GUESSES, NO_KEYWORDS, Slip};
+use super::{INVISIBLE, LONGEST_TEXT, MOST_GUESSES, NO_KEYWORDS, Typo};
 use crate::constraint::{Operator, compare, number};
 use crate::model::{Cluster, Form, Written};
 
@@ -29,7 +29,7 @@ pub struct Finder<'a, 't> {
     values: RefCell<FxHashMap<String, Rc<IndexSet<&'a str>>>>,
     /// How often a name or a value that is only spelled much like another may still be looked for.
     guesses_left: Cell<usize>,
-    /// How many bytes of parameters' values may still be put into the mended text.
+    /// How many bytes of parameters' values may still be put into the fixed text.
     bytes_left: Cell<usize>,
 }
 
@@ -63,29 +63,29 @@ impl<'a, 't> Finder<'a, 't> {
         Some(value)
     }
 
-    /// Where a declared parameter's value cannot be tried, the slip stands by itself.
-    fn unsubstituted(&self, place: &Range<usize>, written: &str, label: String, meant: Option<String>) -> Slip<'a> {
+    /// Where a declared parameter's value cannot be tried, the typo stands by itself.
+    fn unsubstituted(&self, place: &Range<usize>, written: &str, label: String, meant: Option<String>) -> Typo<'a> {
         let is_declared = self.cluster.parameters.contains_key(&fold_case(&written[1..written.len() - 1]));
         let summary = format!("the parameter {} is not substituted", quoted(written));
         let is_evident = is_declared && meant.is_none();
-        Slip {
+        Typo {
             is_evident,
             inlines_parameter: true,
-            ..Slip::new(place, summary, label, WHOLE_VALUES_ONLY).meaning(meant)
+            ..Typo::new(place, summary, label, WHOLE_VALUES_ONLY).meaning(meant)
         }
     }
 
-    pub fn examine(&self, clause: &Clause, slips: &mut Vec<Slip<'a>>) {
+    pub fn examine(&self, clause: &Clause, typos: &mut Vec<Typo<'a>>) {
         let in_words = clause.negated_in_words(self.text);
         let clause = in_words
             .as_ref()
             .filter(|_| !self.cluster.knows_property(&self.text[clause.name.clone()]))
             .unwrap_or(clause);
-        if let Some(slip) = self.parameter_within(&clause.name) {
-            return slips.push(slip);
+        if let Some(typo) = self.parameter_within(&clause.name) {
+            return typos.push(typo);
         }
-        let Some((sign, value)) = &clause.comparison else { return slips.extend(self.lone_word(clause)) };
-        slips.extend(self.negation(clause, sign));
+        let Some((sign, value)) = &clause.comparison else { return typos.extend(self.lone_word(clause)) };
+        typos.extend(self.negation(clause, sign));
         let written = &self.text[sign.clone()];
         let meant = match written {
             "=" | "===" => "==",
@@ -101,24 +101,24 @@ impl<'a, 't> Finder<'a, 't> {
                 format!("`{written}` is no operator")
             };
             let rule = "The comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`. A single `=` is part of a word, and a word alone matches no node.";
-            slips.push(Slip::new(sign, summary, format!("write `{meant}`"), rule).certain().meaning(Some(meant)));
+            typos.push(Typo::new(sign, summary, format!("write `{meant}`"), rule).certain().meaning(Some(meant)));
         }
         let Some(operator) = Operator::of(meant).filter(|&operator| operator != Operator::Option) else { return };
         if let Some(found) = self.reversed(&clause.name, operator, value) {
-            return slips.extend(found);
+            return typos.extend(found);
         }
-        let name_slip = self.name(&clause.name);
-        let name = name_slip
+        let name_typo = self.name(&clause.name);
+        let name = name_typo
             .iter()
-            .flat_map(|slip| &slip.changes)
+            .flat_map(|typo| &typo.changes)
             .next()
             .map_or(&self.text[clause.name.clone()], |(_, name)| name);
-        let value_slip = self.value(name, operator, value);
-        slips.extend(name_slip.into_iter().chain(value_slip));
+        let value_typo = self.value(name, operator, value);
+        typos.extend(name_typo.into_iter().chain(value_typo));
     }
 
     /// A negation that does not reach over the comparison with this sign.
-    fn negation(&self, clause: &Clause, sign: &Range<usize>) -> Option<Slip<'a>> {
+    fn negation(&self, clause: &Clause, sign: &Range<usize>) -> Option<Typo<'a>> {
         let (negation, gap) = (clause.negation.as_ref()?, clause.name.end..sign.start);
         let written = self.text[negation.clone()].trim_end();
         let (summary, rule) = if written.starts_with('!') {
@@ -130,11 +130,11 @@ impl<'a, 't> Finder<'a, 't> {
         let mut changes = vec![(negation.clone(), "!(".to_owned()), (clause.end()..clause.end(), ")".to_owned())];
         changes.extend(self.text[gap.clone()].split_once(')').map(|(_, after)| (gap, after.to_owned())));
         let place = negation.start..negation.start + written.len();
-        Some(Slip { changes, ..Slip::new(&place, summary, "write `!(a == b)`".to_owned(), rule).certain() })
+        Some(Typo { changes, ..Typo::new(&place, summary, "write `!(a == b)`".to_owned(), rule).certain() })
     }
 
     /// The `b` of `Name == a || b`. `first` is that comparison, and `last` the clause before this one.
-    pub fn further_value(&self, first: &Clause, last: &Clause, clause: &Clause) -> Option<Slip<'a>> {
+    pub fn further_value(&self, first: &Clause, last: &Clause, clause: &Clause) -> Option<Typo<'a>> {
         let (name, word) = (&self.text[first.name.clone()], &self.text[clause.name.clone()]);
         let (sign, gap) = (&self.text[first.comparison.clone()?.0], last.end()..clause.name.start);
         let joint = match (sign, self.text[gap.clone()].trim()) {
@@ -145,13 +145,13 @@ impl<'a, 't> Finder<'a, 't> {
             _ => return None,
         };
         let is_value = self.values_of(name).contains(word) && !self.cluster.knows_property(word);
-        let slip = self.lone_word(clause).filter(|_| is_value)?;
+        let typo = self.lone_word(clause).filter(|_| is_value)?;
         let changes = vec![(gap.start..clause.name.end, format!(" {joint} {name} {sign} {word}"))];
-        Some(Slip { changes, rule: "Each value needs a comparison of its own.", ..slip })
+        Some(Typo { changes, rule: "Each value needs a comparison of its own.", ..typo })
     }
 
     /// A `[Name]` in this part of the text.
-    fn parameter_within(&self, part: &Range<usize>) -> Option<Slip<'a>> {
+    fn parameter_within(&self, part: &Range<usize>) -> Option<Typo<'a>> {
         let word = Some(&self.text[part.clone()]).filter(|word| !self.cluster.knows_property(word))?;
         let open = word.find('[')?;
         let written = &word[open..=open + word[open..].find(']')?];
@@ -162,7 +162,7 @@ impl<'a, 't> Finder<'a, 't> {
         Some(self.unsubstituted(&place, written, "this stays as it is written".to_owned(), meant))
     }
 
-    fn lone_word(&self, clause: &Clause) -> Option<Slip<'a>> {
+    fn lone_word(&self, clause: &Clause) -> Option<Typo<'a>> {
         let word = Some(&self.text[clause.name.clone()]).filter(|&word| word != "true")?;
         let values = self.values_of(word);
         let truth = values.iter().copied().find(|value| value.eq_ignore_ascii_case("true"));
@@ -171,17 +171,17 @@ impl<'a, 't> Finder<'a, 't> {
         let sign = if clause.negation.is_some() { "!=" } else { "==" };
         let place = clause.negation.as_ref().map_or(clause.name.start, |negation| negation.start)..clause.name.end;
         let rule = "A constraint has no booleans. Every name must be compared with a value.";
-        let slip = Slip::new(
+        let typo = Typo::new(
             &place,
             format!("{} is compared with nothing", quoted(word)),
             "a word alone matches no node".to_owned(),
             rule,
         );
-        Some(slip.certain().meaning(truth.map(|truth| format!("{word} {sign} {truth}"))))
+        Some(typo.certain().meaning(truth.map(|truth| format!("{word} {sign} {truth}"))))
     }
 
-    /// The slip of `value == Name`, and any in that value. The first mends both.
-    fn reversed(&self, name: &Range<usize>, operator: Operator, value: &Range<usize>) -> Option<Vec<Slip<'a>>> {
+    /// The typo of `value == Name`, and any in that value. The first fixes both.
+    fn reversed(&self, name: &Range<usize>, operator: Operator, value: &Range<usize>) -> Option<Vec<Typo<'a>>> {
         let (left, right) = (&self.text[name.clone()], &self.text[value.clone()]);
         let is_property =
             self.cluster.knows_property(right) || (self.cluster.nodes.is_empty() && number(left).is_some());
@@ -198,15 +198,15 @@ impl<'a, 't> Finder<'a, 't> {
             ("the property stands on the right".to_owned(), format!("this looks up a property {}", quoted(left)));
         let rule = "The left side is always a property's name, and the right side always a value.";
         let mut in_value = self.value(right, operator, name);
-        let meant = in_value.as_mut().and_then(|slip| slip.changes.pop()).map_or(left.to_owned(), |(_, meant)| meant);
-        let slip = Slip::new(&(name.start..value.end), summary, label, rule);
-        Some([slip.meaning(Some(format!("{right} {mirrored} {meant}")))].into_iter().chain(in_value).collect())
+        let meant = in_value.as_mut().and_then(|typo| typo.changes.pop()).map_or(left.to_owned(), |(_, meant)| meant);
+        let typo = Typo::new(&(name.start..value.end), summary, label, rule);
+        Some([typo.meaning(Some(format!("{right} {mirrored} {meant}")))].into_iter().chain(in_value).collect())
     }
 
-    fn name(&self, place: &Range<usize>) -> Option<Slip<'a>> {
+    fn name(&self, place: &Range<usize>) -> Option<Typo<'a>> {
         let (cluster, name) = (self.cluster, &self.text[place.clone()]);
         // Without nodes any name may be right: `nodeType` is free to be declared.
-        // An invisible character is a slip of its own.
+        // An invisible character is a typo of its own.
         if name.is_empty() || cluster.nodes.is_empty() || cluster.knows_property(&name.replace(INVISIBLE, "")) {
             return None;
         }
@@ -220,10 +220,10 @@ impl<'a, 't> Finder<'a, 't> {
             None => format!("the nodes have {}", listed(names.iter().map(Quoted))),
         };
         let rule = "A name that no node has is refused when the service is created. Letter case counts.";
-        Some(Slip::new(place, format!("no node has a property {}", quoted(name)), label, rule).meaning(meant))
+        Some(Typo::new(place, format!("no node has a property {}", quoted(name)), label, rule).meaning(meant))
     }
 
-    fn value(&self, name: &str, operator: Operator, place: &Range<usize>) -> Option<Slip<'a>> {
+    fn value(&self, name: &str, operator: Operator, place: &Range<usize>) -> Option<Typo<'a>> {
         let (values, wanted) = (self.values_of(name), &self.text[place.clone()]);
         let test =
             if matches!(operator, Operator::Equal | Operator::NotEqual) { Operator::Equal } else { Operator::In };
@@ -236,8 +236,8 @@ impl<'a, 't> Finder<'a, 't> {
         }
         let unquoted = wanted.trim_matches(QUOTES);
         let parameter = unquoted.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        if let Some(slip) = self.parameter_within(place).filter(|_| parameter.is_none()) {
-            return Some(slip);
+        if let Some(typo) = self.parameter_within(place).filter(|_| parameter.is_none()) {
+            return Some(typo);
         }
         let given = parameter.and_then(|name| self.parameter(name));
         let bare = given.unwrap_or(unquoted);
@@ -247,14 +247,14 @@ impl<'a, 't> Finder<'a, 't> {
         });
         let meant = if occurs(bare) { bare } else { near.unwrap_or(bare) };
         let asks = format!("this asks for the text {}", quoted(wanted));
-        let slip = if parameter.is_some() {
+        let typo = if parameter.is_some() {
             self.unsubstituted(place, unquoted, asks, given.map(|_| meant.to_owned()))
         } else if unquoted != wanted {
             let rule = "A constraint has no quoting: quotes are compared as part of the value.";
-            Slip::new(place, "the quotes are part of the value".to_owned(), asks, rule).meaning(Some(meant))
+            Typo::new(place, "the quotes are part of the value".to_owned(), asks, rule).meaning(Some(meant))
         } else if operator.is_ordering() {
-            let rule = "Creation reports this as ConstraintKeyUndefined, though the name is not at fault.";
-            Slip::new(
+            let rule = "Creation reports this as ConstraintKeyUndefined, though the name is not the cause.";
+            Typo::new(
                 place,
                 format!("`{}` compares only numbers", operator.sign()),
                 "this is no number".to_owned(),
@@ -264,11 +264,11 @@ impl<'a, 't> Finder<'a, 't> {
         } else {
             self.near_miss(name, place, near?, asks)
         };
-        Some(slip)
+        Some(typo)
     }
 
     /// The nodes have the value `near`, and the constraint asks for something much like it.
-    fn near_miss(&self, name: &str, place: &Range<usize>, near: &str, label: String) -> Slip<'a> {
+    fn near_miss(&self, name: &str, place: &Range<usize>, near: &str, label: String) -> Typo<'a> {
         let declared = self.cluster.node_types.iter().filter_map(|node_type| node_type.properties.get(name));
         let near_values: Vec<&Written> =
             declared.filter(|value| value.text == near && !self.cluster.is_assumed()).collect();
@@ -281,6 +281,6 @@ impl<'a, 't> Finder<'a, 't> {
             && near.eq_ignore_ascii_case(&self.text[place.clone()])
             && !near_values.is_empty()
             && !self.asked.contains(&(name, near));
-        Slip { near_values, is_evident, ..Slip::new(place, summary, label, NO_BOOLEANS).meaning(Some(near)) }
+        Typo { near_values, is_evident, ..Typo::new(place, summary, label, NO_BOOLEANS).meaning(Some(near)) }
     }
 }

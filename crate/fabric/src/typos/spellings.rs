@@ -3,7 +3,7 @@
 use base::wording::quoted;
 use rustc_hash::FxHashSet;
 
-use super::{LONGEST_TEXT, Slip};
+use super::{LONGEST_TEXT, Typo};
 use crate::constraint::{Comparison, Constraint, Operator};
 use crate::model::{Cluster, Form, Written};
 
@@ -12,12 +12,12 @@ pub fn is_truth_value(text: &str) -> bool {
 }
 
 /// Each comparison that finds one spelling and misses another, unless the constraint asks for that one too.
-pub fn missed_spellings<'a>(cluster: &'a Cluster, text: &str) -> Vec<Slip<'a>> {
+pub fn missed_spellings<'a>(cluster: &'a Cluster, text: &str) -> Vec<Typo<'a>> {
     let is_searched = text.len() <= LONGEST_TEXT && !cluster.is_assumed();
     let Some(constraint) = is_searched.then(|| Constraint::parse(text).ok()).flatten() else { return Vec::new() };
     let asked: FxHashSet<(&str, &str)> =
         constraint.comparisons().map(|comparison| (comparison.property, comparison.value)).collect();
-    let slip = |Comparison { property, operator, value, place }: Comparison| {
+    let typo = |Comparison { property, operator, value, place }: Comparison| {
         let joint = match operator {
             Operator::Equal if is_truth_value(value) => "||",
             Operator::NotEqual if is_truth_value(value) => "&&",
@@ -36,10 +36,10 @@ pub fn missed_spellings<'a>(cluster: &'a Cluster, text: &str) -> Vec<Slip<'a>> {
         let sign = operator.sign();
         let both = format!("({property} {sign} {value} {joint} {property} {sign} {other})");
         let label = format!("this asks for the text {}", quoted(value));
-        let slip = Slip::new(&(place.end - value.len()..place.end), summary, label, NO_BOOLEANS);
-        Some(Slip { near_values, changes: vec![(place, both)], ..slip })
+        let typo = Typo::new(&(place.end - value.len()..place.end), summary, label, NO_BOOLEANS);
+        Some(Typo { near_values, changes: vec![(place, both)], ..typo })
     };
-    constraint.comparisons().filter_map(slip).collect()
+    constraint.comparisons().filter_map(typo).collect()
 }
 
 pub const NO_BOOLEANS: &str = "A constraint has no booleans. Values are compared as text, and letter case counts.";

@@ -1,21 +1,21 @@
-//! What each node waits for.
+//! What each node depends on.
 
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 
 use super::references::{Reference, References, Standing};
-use super::{Plan, WAIT};
-use crate::model::Wait;
+use super::{DEPENDENCY, Plan};
+use crate::model::Dependency;
 use crate::module::Declaration;
 
 impl Plan<'_> {
-    pub(super) fn find_waits(
+    pub(super) fn find_dependencies(
         &self,
         index: usize,
         budget: &Budget,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Wait>, Exhausted> {
+    ) -> Result<Vec<Dependency>, Exhausted> {
         let node = &self.nodes[index];
         let (mut references, mut scope) = (References::default(), node.scope);
         let call = self.scopes[scope].call;
@@ -38,23 +38,25 @@ impl Plan<'_> {
                 references.in_body(&block.body)
             }
         }
-        let wait = |target: usize, span: &Span, is_explicit| Wait {
+        let dependency = |target: usize, span: &Span, is_explicit| Dependency {
             target,
             span: span.clone(),
             is_explicit,
             is_doubtful: false,
             through: None,
         };
-        let mut waits = Vec::from_iter(call.map(|(caller, block)| wait(caller, block.name_span(), false)));
+        let mut dependencies = Vec::from_iter(call.map(|(caller, block)| dependency(caller, block.name_span(), false)));
         for reference in &references.found {
             let targets = self.targets(reference, scope);
-            budget.spend(WAIT * (1 + targets.len()), &reference.span)?;
+            budget.spend(DEPENDENCY * (1 + targets.len()), &reference.span)?;
             diagnostics.extend(self.check_reference(reference, scope, budget)?);
             let counts = |&target: &usize| target != index || reference.standing != Standing::AfterCreation;
             let is_explicit = reference.standing == Standing::InDependsOn;
-            waits.extend(targets.into_iter().filter(counts).map(|target| wait(target, &reference.span, is_explicit)));
+            dependencies.extend(
+                targets.into_iter().filter(counts).map(|target| dependency(target, &reference.span, is_explicit)),
+            );
         }
-        Ok(waits)
+        Ok(dependencies)
     }
 
     pub(super) fn doubt_rings_through_opaque_modules(&mut self) {
@@ -62,14 +64,16 @@ impl Plan<'_> {
             for &member in &ring {
                 let node = &mut self.nodes[member];
                 if matches!(node.declaration, Declaration::Call(_)) && node.callee.is_none() {
-                    let closes = |wait: &&mut Wait| !wait.is_explicit && ring.binary_search(&wait.target).is_ok();
-                    node.waits.iter_mut().filter(closes).for_each(|wait| wait.is_doubtful = true);
+                    let closes = |dependency: &&mut Dependency| {
+                        !dependency.is_explicit && ring.binary_search(&dependency.target).is_ok()
+                    };
+                    node.dependencies.iter_mut().filter(closes).for_each(|dependency| dependency.is_doubtful = true);
                 }
             }
         }
     }
 
-    /// A module's output waits only for what it reads, but `depends_on` waits for all that is in the module.
+    /// A module's output depends only on what it reads, but `depends_on` takes in all that is in the module.
     fn targets(&self, reference: &Reference, scope: usize) -> Vec<usize> {
         let mut targets = Vec::from_iter(self.scopes[scope].find(&reference.address));
         let Some(callee) = targets.first().and_then(|&call| Some(&self.scopes[self.nodes[call].callee?])) else {

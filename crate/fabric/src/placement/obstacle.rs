@@ -9,7 +9,7 @@ use crate::model::loads::Demand;
 
 /// Why no node takes a replica.
 #[derive(Clone, Copy)]
-pub enum Hindrance {
+pub enum Obstacle {
     /// Every eligible node has one of the partition's already.
     TooFewNodes,
     Affinity,
@@ -23,7 +23,7 @@ pub enum Hindrance {
 impl Terms<'_> {
     /// For a replica that is to join those on `others`, and is not to be on any node of `partition`.
     /// None if a node could take it.
-    pub fn hindrance(&self, partition: &Partition, others: &[usize], is_primary: bool) -> Option<Hindrance> {
+    pub fn obstacle(&self, partition: &Partition, others: &[usize], is_primary: bool) -> Option<Obstacle> {
         let (placement, topology) = (&self.service.placement, &self.cluster.topology);
         let full = self.spread.full_domains(&topology.flow_of(others.iter().copied()));
         let has_share = |node: &usize| topology.route(*node).iter().any(|&arc| full.contains(arc));
@@ -35,15 +35,15 @@ impl Terms<'_> {
             beside.iter().copied().filter(|&node| !is_primary || self.is_preferred(node)).collect();
         let (roomy, cramped): (Vec<usize>, Vec<usize>) = allowed.iter().partition(|node| lack(node).is_none());
         Some(match () {
-            () if free.is_empty() => Hindrance::TooFewNodes,
-            () if beside.is_empty() => Hindrance::Affinity,
-            () if allowed.is_empty() => Hindrance::PreferredDomain,
+            () if free.is_empty() => Obstacle::TooFewNodes,
+            () if beside.is_empty() => Obstacle::Affinity,
+            () if allowed.is_empty() => Obstacle::PreferredDomain,
             () if !roomy.iter().all(has_share) => return None,
-            () if !cramped.iter().all(has_share) && !roomy.is_empty() => Hindrance::FullDomains,
-            () if roomy.is_empty() && allowed.len() < beside.len() => Hindrance::PreferredDomain,
-            () if roomy.is_empty() => Hindrance::Capacity(lack(cramped.first()?)?),
-            () if beside.len() < free.len() && !free.iter().all(has_share) => Hindrance::Affinity,
-            () => Hindrance::Domains,
+            () if !cramped.iter().all(has_share) && !roomy.is_empty() => Obstacle::FullDomains,
+            () if roomy.is_empty() && allowed.len() < beside.len() => Obstacle::PreferredDomain,
+            () if roomy.is_empty() => Obstacle::Capacity(lack(cramped.first()?)?),
+            () if beside.len() < free.len() && !free.iter().all(has_share) => Obstacle::Affinity,
+            () => Obstacle::Domains,
         })
     }
 
@@ -58,31 +58,31 @@ impl Terms<'_> {
             () => "instance",
         };
         let eligible = &self.service.placement.eligible;
-        match self.hindrance(partition, &others, is_primary) {
+        match self.obstacle(partition, &others, is_primary) {
             _ if !partition.has_quorum() => "nothing moves in a partition without a quorum".to_owned(),
             _ if eligible.is_clear() => "no node that is up passes the constraint".to_owned(),
             _ if self.service.is_everywhere() && !eligible.contains(node) => {
                 "it is dropped only once every eligible node has an instance, and some have no room".to_owned()
             }
-            Some(Hindrance::TooFewNodes) if is_primary && eligible.contains(node) => {
+            Some(Obstacle::TooFewNodes) if is_primary && eligible.contains(node) => {
                 "no other eligible node can take the primary".to_owned()
             }
-            Some(Hindrance::TooFewNodes) => {
+            Some(Obstacle::TooFewNodes) => {
                 format!("every eligible node has one of the partition's {}s already", self.service.replica_noun())
             }
-            Some(Hindrance::Affinity) if is_primary => {
+            Some(Obstacle::Affinity) if is_primary => {
                 "the primary must be beside its parent, and no node there can take it".to_owned()
             }
-            Some(Hindrance::Affinity) => "it must run beside its parent, and no node there can take it".to_owned(),
-            Some(Hindrance::PreferredDomain) => "no node in the preferred domain can take the primary".to_owned(),
-            Some(Hindrance::Capacity(demand)) => {
+            Some(Obstacle::Affinity) => "it must run beside its parent, and no node there can take it".to_owned(),
+            Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take the primary".to_owned(),
+            Some(Obstacle::Capacity(demand)) => {
                 let (load, metric) = (demand.load(is_primary), self.metric(demand));
                 format!("the {noun} needs {load} of {metric}, and no node that it could move to has that much left")
             }
-            Some(Hindrance::FullDomains) => {
+            Some(Obstacle::FullDomains) => {
                 "the domains that could take it have no capacity left, and the others have their share".to_owned()
             }
-            Some(Hindrance::Domains) => "every free eligible node is in a domain that has its share".to_owned(),
+            Some(Obstacle::Domains) => "every free eligible node is in a domain that has its share".to_owned(),
             None => "no move would keep the domain rules".to_owned(),
         }
     }
@@ -97,7 +97,7 @@ impl Terms<'_> {
         let (placement, topology, loads) = (&self.service.placement, &self.cluster.topology, &self.cluster.loads);
         let (nodes, meter) = (&partition.nodes, Meter { budget, place: &self.service.span });
         let (current, broken) = (topology.flow_of(nodes.iter().copied()), self.spread.broken(nodes));
-        let strays = topology.flow_of(nodes.iter().copied().filter(|&node| !placement.eligible.contains(node)));
+        let misplaced = topology.flow_of(nodes.iter().copied().filter(|&node| !placement.eligible.contains(node)));
         let rules = |with_other: bool| {
             [Role::FaultDomain, Role::UpgradeDomain].map(|own| match self.spread.axis(own) {
                 axis if own == role => axis.rule,
@@ -110,7 +110,7 @@ impl Terms<'_> {
         // Whether the rules can be kept on the nodes that offer these places, one of them being `primary`.
         let is_possible = |rules: [Rule; 2], places: &dyn Fn(usize) -> usize, primary: Option<usize>| {
             meter.allows(self.cluster.nodes.len().saturating_mul(4 + placement.demands.len())).then_some(())?;
-            let (mut pinned, mut offered) = (strays.clone(), strays.clone());
+            let (mut pinned, mut offered) = (misplaced.clone(), misplaced.clone());
             primary.into_iter().for_each(|node| topology.add(&mut pinned, node));
             for node in placement.eligible.ones() {
                 offered[topology.cell(node)] += if primary == Some(node) { 1 } else { places(node).min(at_most) };
@@ -129,10 +129,10 @@ impl Terms<'_> {
         };
 
         let replicas = counted(nodes.len(), self.service.replica_noun());
-        let has_counting_stray = nodes
+        let has_counting_misplaced = nodes
             .iter()
             .any(|&node| !placement.eligible.contains(node) && self.spread.counting_domains(node).next().is_some());
-        if has_counting_stray && !is_possible(rules(true), &|_| usize::MAX, None)? {
+        if has_counting_misplaced && !is_possible(rules(true), &|_| usize::MAX, None)? {
             return Some(
                 "what stays against the constraint counts for its domain, and leaves no even layout".to_owned(),
             );
