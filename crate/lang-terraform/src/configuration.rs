@@ -100,12 +100,8 @@ impl Job<'_> {
 
     /// None unless the azurerm provider sends a template.
     fn survey(&self, setting: &Setting, selection: Selection, findings: &mut Findings) -> Option<Provider> {
-        let blocks = setting
-            .plan
-            .nodes
-            .iter()
-            .filter_map(|node| node.shown_block())
-            .filter(|block| &*block.kind.text == "resource");
+        let shown = setting.plan.nodes.iter().filter_map(|node| node.shown_block());
+        let blocks = shown.filter(|block| &*block.kind.text == "resource");
         let (mut senders, mut first) = (Vec::new(), None);
         for (sender, block) in blocks.filter_map(|block| Some((Sender::of(block.label(0))?, block))) {
             first.get_or_insert(&block.labels[0].span);
@@ -114,13 +110,9 @@ impl Job<'_> {
             }
         }
         let first = first?;
+        let (version, chosen_by) = (selection.version, selection.chosen_by);
         if self.skips_survey {
-            return Some(Provider {
-                version: selection.version,
-                chosen_by: selection.chosen_by,
-                constraints: Vec::new(),
-                ranges: Vec::new(),
-            });
+            return Some(Provider { version, chosen_by, constraints: Vec::new(), ranges: Vec::new() });
         }
         let trial =
             |release| run(setting, Some(release), selection.dialect(Some(release)), Purpose::Trial(self.trials));
@@ -132,12 +124,8 @@ impl Job<'_> {
             survey.settle(findings);
         }
         survey::advise(&selection, &survey, self.root, first, &mut findings.diagnostics);
-        Some(Provider {
-            version: selection.version,
-            chosen_by: selection.chosen_by,
-            constraints: selection.pins.into_iter().map(|pin| (pin.text, pin.span)).collect(),
-            ranges: survey.ranges(),
-        })
+        let constraints = selection.pins.into_iter().map(|pin| (pin.text, pin.span)).collect();
+        Some(Provider { version, chosen_by, constraints, ranges: survey.ranges() })
     }
 }
 

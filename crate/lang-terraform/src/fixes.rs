@@ -51,7 +51,7 @@ impl<'a> FixTranslator<'a> {
 
     /// False if the fix would put a value where an expression stands.
     pub fn translate(&self, code: Code, fix: &mut Fix) -> bool {
-        codes::is_own(code) || fix.edits.iter_mut().all(|edit| translate(edit, &self.computed))
+        codes::is_own(code) || fix.edits.iter_mut().all(|edit| restore_interpolations(edit, &self.computed))
     }
 }
 
@@ -80,7 +80,7 @@ fn find_computed(node: &Node, found: &mut Vec<(String, String)>) {
 }
 
 /// Puts interpolations back where the edit quotes their results. False if it would still lose one.
-fn translate(edit: &mut Edit, computed: &[(String, String)]) -> bool {
+fn restore_interpolations(edit: &mut Edit, computed: &[(String, String)]) -> bool {
     for (value, written) in computed.iter().filter(|(value, _)| value.len() > 2) {
         if edit.text.contains(value) {
             edit.text = edit.text.replace(value, written);

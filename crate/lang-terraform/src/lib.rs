@@ -13,7 +13,7 @@ mod json;
 mod jsonencode;
 pub mod model;
 pub mod module;
-pub mod paths;
+mod paths;
 mod plan;
 pub mod provider;
 mod run;
@@ -128,15 +128,14 @@ pub fn analyze(
 
 fn left_unchecked(roots: &[&Module], excess: &str) -> Diagnostic {
     let folders = listed(roots.iter().map(|root| quoted(if root.folder.is_empty() { "." } else { &root.folder })));
-    Diagnostic::error(
-        base::codes::INPUT_LIMIT,
-        format!("together the root modules take {excess}, which leaves {folders} unchecked"),
-    )
-    .with_label(&roots[0].files[0].slice(0..1), "Rehearse stopped here")
-    .with_note("Check fewer folders at a time.")
+    let message = format!("together the root modules take {excess}, which leaves {folders} unchecked");
+    Diagnostic::error(base::codes::INPUT_LIMIT, message)
+        .with_label(&roots[0].files[0].slice(0..1), "Rehearse stopped here")
+        .with_note("Check fewer folders at a time.")
 }
 
-/// A module's diagnostics come up in each call of it. And a name that a fragment does not declare is told once, unless it is a typo to fix.
+/// A module's diagnostics come up in each call of it. And a name that a fragment does not declare is told once,
+/// unless it is a typo to fix.
 fn remove_repeats(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| {
@@ -161,9 +160,7 @@ fn chosen_release(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Optio
 }
 
 fn without_module(file: &Span) -> Diagnostic {
-    Diagnostic::note(
-        base::codes::FILE_PASSED_OVER,
-        format!("{} belongs to a Terraform module that is not here", quoted(file.file_name())),
-    )
-    .with_label(&file.trimmed().slice(0..1), "add its `.tf` files")
+    let message = format!("{} belongs to a Terraform module that is not here", quoted(file.file_name()));
+    Diagnostic::note(base::codes::FILE_PASSED_OVER, message)
+        .with_label(&file.trimmed().slice(0..1), "add its `.tf` files")
 }

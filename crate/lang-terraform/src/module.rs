@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::codes;
 use crate::syntax::{Attribute, Block, Body, Clues, ParsedFile};
 
+#[derive(Default)]
 pub struct Module {
     pub folder: String,
     pub files: Vec<Span>,
@@ -54,31 +55,26 @@ const KINDS: [(&str, usize); 17] = [
 impl Declaration {
     pub fn block(&self) -> Option<&Block> {
         match self {
-            Declaration::Local(_) => None,
-            Declaration::Variable(block)
-            | Declaration::Output(block)
-            | Declaration::Resource(block)
-            | Declaration::Call(block) => Some(block),
+            Self::Local(_) => None,
+            Self::Variable(block) | Self::Output(block) | Self::Resource(block) | Self::Call(block) => Some(block),
         }
     }
 
     pub fn name_span(&self) -> &Span {
         match self {
-            Declaration::Local(local) => &local.name.span,
-            Declaration::Variable(block)
-            | Declaration::Output(block)
-            | Declaration::Resource(block)
-            | Declaration::Call(block) => block.name_span(),
+            Self::Local(local) => &local.name.span,
+            Self::Variable(block) | Self::Output(block) | Self::Resource(block) | Self::Call(block) => {
+                block.name_span()
+            }
         }
     }
 
     fn body_mut(&mut self) -> Option<&mut Body> {
         match self {
-            Declaration::Local(_) => None,
-            Declaration::Variable(block)
-            | Declaration::Output(block)
-            | Declaration::Resource(block)
-            | Declaration::Call(block) => Some(&mut Rc::make_mut(block).body),
+            Self::Local(_) => None,
+            Self::Variable(block) | Self::Output(block) | Self::Resource(block) | Self::Call(block) => {
+                Some(&mut Rc::make_mut(block).body)
+            }
         }
     }
 }
@@ -106,17 +102,8 @@ impl Module {
     pub fn read(folder: String, mut files: Vec<ParsedFile>, diagnostics: &mut Vec<Diagnostic>) -> Module {
         files.order_by_key(is_override);
         diagnostics.extend(remove_shadowed(&mut files));
-        let mut module = Module {
-            folder,
-            files: files.iter().map(|file| file.content.clone()).collect(),
-            declarations: IndexMap::new(),
-            settings: Vec::new(),
-            side_blocks: Vec::new(),
-            local_sources: FxHashMap::default(),
-            clues: Clues::default(),
-            is_broken: false,
-            names: FxHashMap::default(),
-        };
+        let contents = files.iter().map(|file| file.content.clone()).collect();
+        let mut module = Module { folder, files: contents, ..Module::default() };
         let mut overrides = Overrides::default();
         for file in &files {
             let (parsed, is_override) = (file.parsed(), is_override(file));
@@ -135,11 +122,8 @@ impl Module {
                     }
                     None => {
                         for (address, declaration) in declared_by(block) {
-                            diagnostics.extend(module.declare(
-                                address,
-                                declaration,
-                                is_override.then_some(&mut overrides),
-                            ));
+                            let overrides = is_override.then_some(&mut overrides);
+                            diagnostics.extend(module.declare(address, declaration, overrides));
                         }
                     }
                 }
@@ -197,6 +181,12 @@ impl Module {
         self.declarations
             .values()
             .filter_map(|declaration| if let Declaration::Call(block) = declaration { Some(&**block) } else { None })
+    }
+
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &Block> {
+        let declarations = self.declarations.values();
+        declarations
+            .filter_map(|declared| if let Declaration::Variable(block) = declared { Some(&**block) } else { None })
     }
 
     /// `kind` is the start of an address, such as `var.`.

@@ -9,7 +9,7 @@ use base::wording::quoted;
 use base::workspace::Options;
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Expr, ParsedFile};
+use crate::syntax::{Attribute, Expr, ParsedFile};
 
 /// When Terraform loads a file unasked; a later one wins. None if it must be asked for.
 fn rank(file: &ParsedFile) -> Option<u8> {
@@ -39,14 +39,9 @@ impl Values {
         for file in loaded {
             let parsed = file.parsed();
             diagnostics.extend_from_slice(&parsed.errors);
-            by_name.extend(
-                parsed
-                    .body
-                    .attributes
-                    .iter()
-                    .cloned()
-                    .map(|attribute| (attribute.name.text.to_string(), attribute.value)),
-            );
+            for Attribute { name, value } in &parsed.body.attributes {
+                by_name.insert(name.text.to_string(), value.clone());
+            }
         }
         Values { by_name, choices: others.iter().map(|file| file.content.file_name().to_owned()).collect() }
     }

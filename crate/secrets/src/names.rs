@@ -128,7 +128,7 @@ fn taken_apart(word: &str) -> [&str; 3] {
 }
 
 /// Every word for a secret has one of these in it, and most names have none.
-pub fn may_have_secret_word(name: &str) -> bool {
+pub(crate) fn may_have_secret_word(name: &str) -> bool {
     let mut last = [0; 3];
     name.bytes().any(|letter| {
         last = [last[1], last[2], letter | 0x20];
@@ -183,7 +183,7 @@ fn singular(word: &str) -> &str {
 }
 
 /// Whether the word, or its singular, is in the list.
-pub fn is_among(word: &str, list: &str) -> bool {
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word || listed == singular(word))
 }
 

@@ -17,10 +17,8 @@ pub fn without_effect(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     let explained = idle.by_ref().take(MOST_EXPLAINED);
     let mut found = Vec::from_iter(explained.filter_map(|(number, step)| explain(cluster, options, number, step)));
     let rest = listed(idle.map(|(number, _)| number + 1));
-    found.extend(
-        (!rest.is_empty())
-            .then(|| Diagnostic::warning(codes::EVENT_WITHOUT_EFFECT, format!("more events change nothing: {rest}"))),
-    );
+    let message = format!("more events change nothing: {rest}");
+    found.extend((!rest.is_empty()).then(|| Diagnostic::warning(codes::EVENT_WITHOUT_EFFECT, message)));
     found
 }
 
@@ -56,8 +54,6 @@ fn explain(cluster: &Cluster, options: &Options, number: usize, step: &Step) -> 
     };
     let mut events = options.cluster_events.clone()?;
     events.remove(number);
-    Some(diagnostic.with_fixes([Fix::set_options(
-        "Remove the event",
-        Options { cluster_events: Some(events), ..Options::default() },
-    )]))
+    let without = Options { cluster_events: Some(events), ..Options::default() };
+    Some(diagnostic.with_fixes([Fix::set_options("Remove the event", without)]))
 }

@@ -37,11 +37,10 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
         (quoted(&service.name), service.replica_noun(), service.placement.eligible.count_ones(..));
     if eligible == 0 {
         let matching: Vec<usize> = service.placement.matching.ones().collect();
-        let diagnostic =
-            Diagnostic::error(codes::NO_ELIGIBLE_NODE, format!("{name} can run on none of the nodes that are up"));
-        let diagnostic =
-            diagnostic.with_label(&service.span, format!("it needs one of {}", node_names(cluster, &matching)));
-        return softened(diagnostic, doubt_about_nodes(cluster, &mut matching.into_iter()));
+        let error =
+            Diagnostic::error(codes::NO_ELIGIBLE_NODE, format!("{name} can run on none of the nodes that are up"))
+                .with_label(&service.span, format!("it needs one of {}", node_names(cluster, &matching)));
+        return softened(error, doubt_about_nodes(cluster, &mut matching.into_iter()));
     }
     let obstacle = terms.obstacle(partition, &partition.nodes, terms.needs_primary(partition));
     let reason = match obstacle {
@@ -64,11 +63,8 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     if obstacle.is_some() {
         let steps = terms.eliminations(partition);
         let removals = steps.iter().map(|step| format!("{} by `{}`", step.removed, step.rule)).collect::<Vec<_>>();
-        diagnostic = diagnostic.with_note(format!(
-            "Removed from the {} up: {}.",
-            counted(cluster.up_nodes().count(), "node"),
-            removals.join(", ")
-        ));
+        let up = counted(cluster.up_nodes().count(), "node");
+        diagnostic.notes.push(format!("Removed from the {up} up: {}.", removals.join(", ")));
     }
     let reports = health_reports(terms, partition).into_iter().map(|report| {
         let state = if report.state == Severity::Error { "an error" } else { "a warning" };
@@ -98,10 +94,8 @@ fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
     let first = lost().next()?;
     let (up, size) = (first.nodes.len(), first.nodes.len() + first.awaited.len());
     let label = format!("{up} of {} up, and it needs {}", counted(size, "replica"), first.quorum(service.min_replicas));
-    let diagnostic = Diagnostic::warning(
-        codes::QUORUM_LOSS,
-        format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count())),
-    );
+    let message = format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count()));
+    let diagnostic = Diagnostic::warning(codes::QUORUM_LOSS, message);
     let rule = format!(
         "It takes no writes and builds no new replica until enough of these are back: {}.",
         node_names(cluster, &first.awaited)

@@ -24,9 +24,7 @@ pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     // A report lists fewer still, the worst first; so however many notes there are, they crowd out no error.
     let (mut room, budget) = ([2 * limits::DIAGNOSTICS; 3], Budget::default());
     for service in &cluster.services {
-        for diagnostic in
-            about(cluster, service, options, &budget).into_iter().map(|diagnostic| hedged(diagnostic, service))
-        {
+        for diagnostic in about(cluster, service, options, &budget).into_iter().map(|own| hedged(own, service)) {
             if let Some(left) = room[diagnostic.severity as usize].checked_sub(1) {
                 room[diagnostic.severity as usize] = left;
                 found.push(diagnostic);
@@ -80,30 +78,25 @@ fn about(cluster: &Cluster, service: &Service, options: &Options, budget: &Budge
 
 fn refused(subject: &Subject, refusal: &Refusal) -> Diagnostic {
     let Subject { cluster, service, .. } = subject;
-    let diagnostic = |reason: &str| {
-        Diagnostic::error(
-            codes::SERVICE_REJECTED,
-            format!("Service Fabric refuses {}: {reason}", quoted(&service.name)),
-        )
+    let rejection = |reason: &str| {
+        let message = format!("Service Fabric refuses {}: {reason}", quoted(&service.name));
+        Diagnostic::error(codes::SERVICE_REJECTED, message)
     };
     let diagnostic = match refusal {
         Refusal::Syntax(error) => subject.unparsable(error),
         Refusal::Unevaluable | Refusal::InvalidDescription => subject.unevaluable(),
         Refusal::AffinityChain => {
             let place = service.affinity.as_ref().map_or(&service.span, |affinity| &affinity.parent.span);
-            diagnostic("its affinity would make a chain")
+            rejection("its affinity would make a chain")
                 .with_label(place, "a service cannot be both a child and a parent")
                 .with_note("Give every service of the chain affinity to the same parent.")
         }
         Refusal::Shortage { metric, needed, left } => {
             let partitions = counted(service.partition_count, "partition");
-            let diagnostic =
-                diagnostic(&format!("it needs {needed} of {}, and the cluster has {left} left", quoted(metric)))
-                    .with_label(
-                        &service.span,
-                        format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica")),
-                    );
-            softened(diagnostic, doubt_about_nodes(cluster, &mut cluster.up_nodes()))
+            let reason = format!("it needs {needed} of {}, and the cluster has {left} left", quoted(metric));
+            let label = format!("this is the load of {partitions} of {}", counted(service.wanted(), "replica"));
+            let error = rejection(&reason).with_label(&service.span, label);
+            softened(error, doubt_about_nodes(cluster, &mut cluster.up_nodes()))
         }
     };
     diagnostic.with_azure_code(refusal.code())

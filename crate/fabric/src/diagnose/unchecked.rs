@@ -5,8 +5,8 @@ use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 use rustc_hash::FxHashMap;
 
+use crate::model::topology::{DEEPEST_LEVEL, levels};
 use crate::model::{Cluster, ScaleSet, Service};
-use crate::placement::{DEEPEST_LEVEL, levels};
 use crate::typos::LONGEST_TEXT;
 
 /// Domains that placement took for one, though they differ.

@@ -285,16 +285,8 @@ impl ScaleSet {
 impl NodeType {
     pub fn new(name: Written, maker: Maker) -> NodeType {
         let (properties, capacities) = Default::default();
-        NodeType {
-            name,
-            is_named: true,
-            properties,
-            capacities,
-            maker,
-            scale_sets: vec![ScaleSet::default()],
-            site: None,
-            sample: None,
-        }
+        let scale_sets = vec![ScaleSet::default()];
+        NodeType { name, is_named: true, properties, capacities, maker, scale_sets, site: None, sample: None }
     }
 }
 

@@ -22,18 +22,20 @@ use base::source::Span;
 use base::workspace::Options;
 use fixedbitset::FixedBitSet;
 
-pub use self::exclusion::{Elimination, Violation};
+pub use self::exclusion::Elimination;
+pub(crate) use self::exclusion::Violation;
 pub use self::health::{HealthReport, health_reports};
-pub use self::obstacle::Obstacle;
+pub(crate) use self::obstacle::Obstacle;
 pub use self::spread::{Axis, Rule};
 pub use self::survival::{Fate, Loss, losses};
 pub use self::terms::Terms;
 use crate::model::Cluster;
-pub use crate::model::loads::Loads;
-pub use crate::model::placement::{Change, ChangeKind, NoEffect, Partition, Placement, Refusal, State, Step};
-pub use crate::model::topology::{DEEPEST_LEVEL, Role, Topology, levels};
+use crate::model::loads::Loads;
+pub use crate::model::placement::{Change, ChangeKind, NoEffect, Partition, Refusal, State, Step};
+use crate::model::topology::Topology;
+pub use crate::model::topology::{Role, levels};
 
-pub fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget) {
+pub(crate) fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget) {
     cluster.topology = Topology::new(&cluster.nodes);
     let seed = options.context.as_ref().and_then(|context| context.seed.as_deref());
     let mut simulation = Simulation {

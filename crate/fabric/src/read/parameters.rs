@@ -120,10 +120,8 @@ fn chosen<'a>(
         exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
     for (_, unused) in files.iter().enumerate().filter(|&(index, _)| Some(index) != chosen) {
         let name = unused.opening().file_name().to_owned();
-        let note = Diagnostic::note(
-            base::codes::FILE_PASSED_OVER,
-            format!("the parameter file {} is not used", quoted(&name)),
-        );
+        let message = format!("the parameter file {} is not used", quoted(&name));
+        let note = Diagnostic::note(base::codes::FILE_PASSED_OVER, message);
         let fix = Fix::set_options(
             format!("Use {}", quoted(&name)),
             Options { parameter_file: Some(name), ..Options::default() },

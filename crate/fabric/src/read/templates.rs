@@ -132,13 +132,11 @@ fn unquoted(name: &str, value: &Written) -> Diagnostic {
     let lower = value.text.to_lowercase();
     let is_literal = value.span.text().eq_ignore_ascii_case(&lower);
     let fix = is_literal.then(|| Fix::replace(format!("Write `\"{lower}\"`"), &value.span, format!("\"{lower}\"")));
-    Diagnostic::warning(
-        codes::UNQUOTED_PLACEMENT_PROPERTY,
-        format!("the property {} is a boolean, and must be text", quoted(name)),
-    )
-    .with_label(&value.span, format!("this may reach the nodes as `{lower}` or as `{}`", value.text))
-    .with_note("A constraint compares text, and letter case counts. Which of the two Azure chooses is not public.")
-    .with_fixes(fix)
+    let message = format!("the property {} is a boolean, and must be text", quoted(name));
+    Diagnostic::warning(codes::UNQUOTED_PLACEMENT_PROPERTY, message)
+        .with_label(&value.span, format!("this may reach the nodes as `{lower}` or as `{}`", value.text))
+        .with_note("A constraint compares text, and letter case counts. Which of the two Azure chooses is not public.")
+        .with_fixes(fix)
 }
 
 /// None unless there are several.

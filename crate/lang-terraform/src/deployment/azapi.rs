@@ -10,7 +10,7 @@ use template::model::is_deployment_type;
 use super::{Request, parameters};
 use crate::arguments::Arguments;
 use crate::evaluate::Evaluator;
-use crate::json::Document;
+use crate::json::{Document, is_unknown};
 
 const STACK_TYPE: &str = "Microsoft.Resources/deploymentStacks";
 
@@ -64,10 +64,6 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> 
         is_template_reused: false,
         diagnostics,
     })
-}
-
-fn is_unknown(node: &Node) -> bool {
-    matches!(node.leaf(), Some(Value::Unknown(_)))
 }
 
 /// As the provider lays `sensitive_body` over `body`: objects member by member, and lists of one length item by item.

@@ -1,4 +1,4 @@
-//! `azurerm_template_deployment` the four resources that replace it, and azurestack's copy of it.
+//! `azurerm_template_deployment`, the four resources that replace it, and azurestack's copy of it.
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
@@ -15,6 +15,9 @@ use crate::json::Document;
 use crate::provider::Version;
 use crate::provider::releases::{EXACT_MODE, LEGACY_REMOVED, PARAMETERS_BODY, Sender, TEMPLATE_SPECS};
 
+/// The arguments that give the template and its parameters.
+const LEGACY_CONTENT: &[&str] = &["template_body", "parameters", "parameters_body"];
+const SCOPED_CONTENT: &[&str] = &["template_content", "parameters_content"];
 const MODES: [&str; 2] = ["Incremental", "Complete"];
 
 /// `release` is that of azurerm, if that is the provider and it is known.
@@ -38,13 +41,9 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
     };
     let (template, is_template_reused) = read(template).unzip();
     let typed = read(typed_parameters).map(|(root, _)| root);
+    let typed_at = arguments.get(typed_parameters).map(|(_, place)| place);
     let parameters = match (typed, arguments.get("parameters").filter(|_| sender == Sender::Legacy)) {
-        (Some(typed), _) => Some(parameters::inner_object(
-            typed,
-            evaluator,
-            arguments.get(typed_parameters).map(|(_, place)| place),
-            &mut diagnostics,
-        )),
+        (Some(typed), _) => Some(parameters::inner_object(typed, evaluator, typed_at, &mut diagnostics)),
         (None, map) => map.map(|(map, place)| parameters::from_string_map(evaluator, map, place, &mut diagnostics)),
     };
     let name = match level {
@@ -104,33 +103,21 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
     let error = |message: String, place: &Span, label: &str| {
         Diagnostic::error(codes::TERRAFORM_BLOCK, message).with_label(place, label)
     };
-    let (required, optional): (&[&str], &[&str]) = match (sender, level) {
-        (Sender::Legacy, _) => {
-            (&["name", "resource_group_name", "deployment_mode"], &["template_body", "parameters", "parameters_body"])
-        }
-        (_, Level::Group) => {
-            (&["name", "resource_group_name", "deployment_mode"], &["template_content", "parameters_content"])
-        }
-        (_, Level::ManagementGroup) => {
-            (&["name", "location", "management_group_id"], &["template_content", "parameters_content"])
-        }
-        _ => (&["name", "location"], &["template_content", "parameters_content"]),
+    let required: &[&str] = match level {
+        Level::Group => &["name", "resource_group_name", "deployment_mode"],
+        Level::ManagementGroup => &["name", "location", "management_group_id"],
+        _ => &["name", "location"],
+    };
+    let (optional, rivals) = match sender {
+        Sender::Legacy => (LEGACY_CONTENT, ["parameters", "parameters_body"]),
+        Sender::Scoped(_) => (SCOPED_CONTENT, ["template_content", "template_spec_version_id"]),
     };
     let mut diagnostics = Vec::new();
     for missing in required.iter().filter(|name| arguments.get(name).is_none()) {
         diagnostics.push(error(format!("{kind} needs `{missing}`"), block.name_span(), "this block does not set it"));
     }
     // Only arguments of the sibling resources are refused: a release that is not known here may have new ones.
-    let siblings = [
-        "resource_group_name",
-        "deployment_mode",
-        "location",
-        "template_body",
-        "parameters",
-        "parameters_body",
-        "template_content",
-        "parameters_content",
-    ];
+    let siblings = [&["resource_group_name", "deployment_mode", "location"], LEGACY_CONTENT, SCOPED_CONTENT].concat();
     let foreign = siblings.iter().filter(|name| !required.contains(name) && !optional.contains(name));
     for written in foreign.filter_map(|name| block.body.attribute(name)) {
         let stem = written.name.text.split('_').next().unwrap_or_default();
@@ -144,26 +131,15 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
         );
     }
     let is_set = |name: &&str| arguments.get(name).is_some_and(|(value, _)| value.kind().is_some());
-    let rivals = if sender == Sender::Legacy {
-        ["parameters", "parameters_body"]
-    } else {
-        ["template_content", "template_spec_version_id"]
-    };
     if let Some((second, _)) = arguments.find(rivals[1]).filter(|_| rivals.iter().all(is_set)) {
-        diagnostics.push(error(
-            format!("`{}` and `{}` exclude each other", rivals[0], rivals[1]),
-            &second.name.span,
-            "remove one of them",
-        ));
+        let message = format!("`{}` and `{}` exclude each other", rivals[0], rivals[1]);
+        diagnostics.push(error(message, &second.name.span, "remove one of them"));
     } else if sender != Sender::Legacy
         && diagnostics.is_empty()
         && rivals.iter().all(|name| arguments.get(name).is_none())
     {
-        diagnostics.push(error(
-            format!("{kind} needs `{}` or `{}`", rivals[0], rivals[1]),
-            block.name_span(),
-            "this block sets neither",
-        ));
+        let message = format!("{kind} needs `{}` or `{}`", rivals[0], rivals[1]);
+        diagnostics.push(error(message, block.name_span(), "this block sets neither"));
     }
     diagnostics
 }

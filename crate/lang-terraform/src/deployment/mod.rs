@@ -20,6 +20,7 @@ use template::{Doubt, SETTINGS_CHOOSE};
 
 use crate::arguments::Arguments;
 use crate::evaluate::Evaluator;
+use crate::json::is_unknown;
 use crate::provider::Version;
 use crate::provider::releases::{NEWEST_API_VERSION, Sender};
 use crate::syntax::Block;
@@ -143,7 +144,7 @@ fn rehearse(
 ) -> (Deployment, Vec<Diagnostic>) {
     let Request { api_version, mut destination, template, parameters, .. } = request;
     let (evaluator, block) = (context.evaluator, arguments.block);
-    let Some(template) = template.clone().filter(|root| !matches!(root.leaf(), Some(Value::Unknown(_)))) else {
+    let Some(template) = template.clone().filter(|root| !is_unknown(root)) else {
         let place = template.as_ref().map_or(block.name_span(), |root| &root.span);
         let note = unknown_template("the template", template.as_ref(), arguments);
         return (Deployment::unread(place, api_version, None), Vec::from_iter((!is_explained).then_some(note)));
@@ -175,12 +176,10 @@ fn unknown_template(what: &str, unknown: Option<&Node>, arguments: &Arguments) -
         Some((place, value)) => (place, format!("this is {}", quoted(value))),
         None => (arguments.block.name_span(), "it is kept in Azure, or behind a link".to_owned()),
     };
-    Diagnostic::note(
-        codes::TERRAFORM_TEMPLATE_UNKNOWN,
-        format!("{what} of {} is not known here", quoted(&arguments.address)),
-    )
-    .with_label(place, label)
-    .with_resource(&arguments.address)
+    let message = format!("{what} of {} is not known here", quoted(&arguments.address));
+    Diagnostic::note(codes::TERRAFORM_TEMPLATE_UNKNOWN, message)
+        .with_label(place, label)
+        .with_resource(&arguments.address)
 }
 
 fn check_name(arguments: &Arguments) -> Option<Diagnostic> {

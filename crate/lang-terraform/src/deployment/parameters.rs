@@ -27,19 +27,17 @@ pub fn inner_object(
         .iter()
         .find_map(|key| given.member(key).filter(|member| member.value.as_str().is_some()));
     let Some((header, inner)) = header.zip(given.get("parameters")) else { return given };
-    let fix = argument.filter(|argument| evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<")).map(
-        |argument| {
-            Fix::replace(
-                "Send only its `parameters`",
-                argument,
-                format!("jsonencode(jsondecode({}).parameters)", argument.text()),
-            )
-        },
-    );
-    let mut error = Diagnostic::error(
-        codes::PROVIDER_PARAMETERS_FILE,
-        "a whole parameters file is sent where only its `parameters` object belongs",
-    );
+    let expression =
+        argument.filter(|argument| evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<"));
+    let fix = expression.map(|given| {
+        Fix::replace(
+            "Send only its `parameters`",
+            given,
+            format!("jsonencode(jsondecode({}).parameters)", given.text()),
+        )
+    });
+    let message = "a whole parameters file is sent where only its `parameters` object belongs";
+    let mut error = Diagnostic::error(codes::PROVIDER_PARAMETERS_FILE, message);
     if let Some(argument) = argument {
         error = error.with_label(argument, "this must be of the form `{ \"name\": { \"value\": … } }`");
     }
@@ -66,15 +64,9 @@ pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, diagnos
             );
             evaluator.unknown(span, None).into()
         });
-        let value = Member {
-            key: "value".into(),
-            key_span: span.clone(),
-            value: Node { span: span.clone(), content: Content::Leaf(text) },
-        };
-        Member {
-            value: Node { span: span.clone(), content: Content::Object([value].into_iter().collect()) },
-            ..member.clone()
-        }
+        let at = |content| Node { span: span.clone(), content };
+        let value = Member { key: "value".into(), key_span: span.clone(), value: at(Content::Leaf(text)) };
+        Member { value: at(Content::Object([value].into_iter().collect())), ..member.clone() }
     };
     let is_set = |member: &&Member| member.value.leaf().and_then(Value::kind) != Some(Kind::Null);
     Node {

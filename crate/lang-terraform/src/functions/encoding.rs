@@ -34,7 +34,7 @@ fn json_decode(arguments: &Arguments) -> CallResult {
         Document { error: Some(error), .. } => {
             Err(Box::new(error.with_label(arguments.span, "it is decoded here")).into())
         }
-        document if document.is_unknown() => Err(Stop::Unknown),
+        document if json::is_unknown(&document.root) => Err(Stop::Unknown),
         document => {
             // Its places are recorded anew, even if it is not parsed anew.
             arguments

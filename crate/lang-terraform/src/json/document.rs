@@ -71,10 +71,10 @@ impl Document {
             }
         }
     }
+}
 
-    pub fn is_unknown(&self) -> bool {
-        self.root.leaf().is_some_and(|leaf| matches!(leaf, Value::Unknown(_)))
-    }
+pub fn is_unknown(node: &Node) -> bool {
+    matches!(node.leaf(), Some(Value::Unknown(_)))
 }
 
 /// Reads a text in which each hole is spelled as a stand-in, or outside strings as `null`, which is just as long.

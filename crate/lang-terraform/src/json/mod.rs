@@ -4,5 +4,5 @@ mod document;
 mod encoding;
 mod strictness;
 
-pub use document::Document;
+pub use document::{Document, is_unknown};
 pub use encoding::{decoded, encoded};

@@ -1,7 +1,5 @@
 //! Errors that show in the graph alone, before anything is evaluated.
 
-use std::rc::Rc;
-
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::{Diagnostic, Severity};
 use base::graph::Graph;
@@ -10,7 +8,7 @@ use base::wording::{closest, counted, listed, quoted};
 use super::references::{Reference, may_be_declared};
 use super::{Extent, NODE, Plan};
 use crate::codes;
-use crate::module::{Declaration, Module};
+use crate::module::Module;
 use crate::syntax::{Block, Name};
 
 /// Tracing one takes time in proportion to the whole graph.
@@ -35,9 +33,7 @@ pub fn cycle(plan: &Plan, graph: &Graph, members: &[usize]) -> Diagnostic {
     };
     let mut error = Diagnostic::error(codes::TERRAFORM_CYCLE, message).with_resource(&plan.nodes[start].address);
     for (source, target) in ring.iter().zip(ring.iter().cycle().skip(1)).take(16) {
-        if let Some(dependency) =
-            plan.nodes[*source].dependencies.iter().find(|dependency| dependency.target == *target)
-        {
+        if let Some(dependency) = plan.nodes[*source].dependencies.iter().find(|own| own.target == *target) {
             let verb = if dependency.is_explicit { "depends on" } else { "reads" };
             error = error.with_label(&dependency.span, format!("here {} {verb} {}", name(source), name(target)));
         }
@@ -108,11 +104,8 @@ pub fn missing_module(call: &Block, folder: &str, extent: Extent) -> Diagnostic 
 }
 
 pub fn endless_module(call: &Block) -> Diagnostic {
-    Diagnostic::error(
-        codes::TERRAFORM_CYCLE,
-        format!("the module {} is called again from inside itself", quoted(call.label(0))),
-    )
-    .with_label(call.name_span(), "this leads back")
+    let message = format!("the module {} is called again from inside itself", quoted(call.label(0)));
+    Diagnostic::error(codes::TERRAFORM_CYCLE, message).with_label(call.name_span(), "this leads back")
 }
 
 /// A call must give each variable that has no default, and nothing else.
@@ -126,31 +119,23 @@ pub fn check_call(
     if module.is_broken || call.is_broken {
         return Ok(());
     }
-    let variables = || {
-        module
-            .declarations
-            .values()
-            .filter_map(|declared| if let Declaration::Variable(block) = declared { Some(block) } else { None })
-    };
     let name = quoted(call.label(0));
     let is_extra =
         |name: &str| !CALL_ARGUMENTS.contains(&name) && !module.declarations.contains_key(&format!("var.{name}"));
     // Where a fragment declares no variable at all, their file was not added.
-    let shows_all = extent != Extent::Fragment || variables().next().is_some();
+    let shows_all = extent != Extent::Fragment || module.variables().next().is_some();
     for argument in call.body.attributes.iter().filter(|argument| shows_all && is_extra(&argument.name.text)) {
         let (given, place) = (&*argument.name.text, &argument.name.span);
         budget.spend(NODE + 64 * module.declarations.len().min(MOST_SEARCHED), place)?;
-        let meant = closest(given, variables().map(|variable| variable.label(0)));
+        let meant = closest(given, module.variables().map(|variable| variable.label(0)));
         let spell = |meant: &str| Some(place.text().replace(given, meant));
-        let error = Diagnostic::error(
-            codes::TERRAFORM_VARIABLE,
-            format!("the module {name} has no variable {}", quoted(given)),
-        );
+        let message = format!("the module {name} has no variable {}", quoted(given));
+        let error = Diagnostic::error(codes::TERRAFORM_VARIABLE, message);
         diagnostics.push(error.with_slip(place, meant, "Terraform refuses an argument that is not declared", spell));
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();
-    let missing: Vec<&Block> = variables().map(Rc::as_ref).filter(is_missing).collect();
+    let missing: Vec<&Block> = module.variables().filter(is_missing).collect();
     if let Some(first) = missing.first() {
         let message = format!(
             "the module {name} is given no value for {}",

@@ -116,10 +116,8 @@ impl<'a> Plan<'a> {
                         let prefix = format!("{}.", node.address);
                         plan.nodes[next].callee = Some(plan.scopes.len());
                         // Each variable looks through the arguments for its own.
-                        budget.spend(
-                            block.body.attributes.len().saturating_mul(module.declarations.len()),
-                            block.name_span(),
-                        )?;
+                        let work = block.body.attributes.len().saturating_mul(module.declarations.len());
+                        budget.spend(work, block.name_span())?;
                         errors::check_call(block, module, extent, budget, diagnostics)?;
                         plan.add_scope(module, Some((next, block)), &prefix, budget)?;
                     }
@@ -164,13 +162,8 @@ impl<'a> Plan<'a> {
         self.scopes.push(Scope { module, call, first_node: self.nodes.len() });
         for (address, declaration) in &module.declarations {
             budget.spend(NODE + prefix.len(), declaration.name_span())?;
-            self.nodes.push(Node {
-                scope,
-                address: format!("{prefix}{address}"),
-                declaration,
-                callee: None,
-                dependencies: Vec::new(),
-            });
+            let address = format!("{prefix}{address}");
+            self.nodes.push(Node { scope, address, declaration, callee: None, dependencies: Vec::new() });
         }
         Ok(())
     }
@@ -180,13 +173,10 @@ impl<'a> Plan<'a> {
         let mut sources = FixedBitSet::with_capacity(self.nodes.len());
         let is_resource = |node: usize| self.nodes[node].shown_block().is_some_and(|block| &*block.kind.text != "data");
         while let Some(node) = nodes.pop() {
-            let dependencies = if sources.put(node) { &[][..] } else { &self.nodes[node].dependencies };
-            nodes.extend(
-                dependencies
-                    .iter()
-                    .filter(|dependency| !dependency.is_explicit && !is_resource(dependency.target))
-                    .map(|dependency| dependency.target),
-            );
+            if !sources.put(node) {
+                let reads = self.nodes[node].dependencies.iter().filter(|dependency| !dependency.is_explicit);
+                nodes.extend(reads.map(|read| read.target).filter(|&target| !is_resource(target)));
+            }
         }
         sources
     }
@@ -205,11 +195,8 @@ impl<'a> Plan<'a> {
 
 /// Given each node's dependencies; the doubtful ones are left out.
 pub fn graph_of(dependencies: Vec<&[model::Dependency]>) -> Graph {
-    let edges = dependencies.iter().enumerate().flat_map(|(source, dependencies)| {
-        dependencies
-            .iter()
-            .filter(|dependency| !dependency.is_doubtful)
-            .map(move |dependency| (source, dependency.target))
+    let edges = dependencies.iter().enumerate().flat_map(|(source, own)| {
+        own.iter().filter(|dependency| !dependency.is_doubtful).map(move |dependency| (source, dependency.target))
     });
     Graph::new(dependencies.len(), edges)
 }

@@ -38,11 +38,7 @@ impl Plan<'_> {
     ) -> Result<(), Exhausted> {
         let module = self.scopes[scope].module;
         let providers = module.settings.iter().filter(|block| &*block.kind.text == "provider");
-        let variables = module.declarations.values().filter_map(|declared| match declared {
-            Declaration::Variable(block) => Some(block),
-            _ => None,
-        });
-        let validations = variables.flat_map(|variable| variable.body.blocks_of("validation"));
+        let validations = module.variables().flat_map(|variable| variable.body.blocks_of("validation"));
         for block in providers.chain(&module.side_blocks).map(Rc::as_ref).chain(validations) {
             budget.spend(DEPENDENCY + block.span.text().len(), block.name_span())?;
             let mut references = References::default();

@@ -13,21 +13,21 @@ pub enum Sender {
     Scoped(Level),
 }
 
-pub const PARAMETERS_BODY: Version = Version(1, 3, 0);
+pub(crate) const PARAMETERS_BODY: Version = Version(1, 3, 0);
 /// It moved to an SDK profile whose name is newer than the api-version that it stands for.
 pub const PROFILE_RELEASE: Version = Version(1, 20, 0);
 pub const FIRST_FOR_HCL2: Version = Version(1, 27, 0);
-pub const NONE_FOR_OLD: Version = Version(2, 0, 0);
-pub const SCOPED_RESOURCES: Version = Version(2, 30, 0);
+const NONE_FOR_OLD: Version = Version(2, 0, 0);
+const SCOPED_RESOURCES: Version = Version(2, 30, 0);
 /// With the management group and tenant resources.
-pub const TEMPLATE_SPECS: Version = Version(2, 53, 0);
-pub const EXACT_MODE: Version = Version(3, 0, 0);
-pub const LEGACY_REMOVED: Version = Version(4, 0, 0);
-pub const NEWEST: Version = Version(5, 2, 0);
-pub const NEWEST_API_VERSION: &str = "2020-06-01";
+pub(crate) const TEMPLATE_SPECS: Version = Version(2, 53, 0);
+pub(crate) const EXACT_MODE: Version = Version(3, 0, 0);
+pub(crate) const LEGACY_REMOVED: Version = Version(4, 0, 0);
+pub(crate) const NEWEST: Version = Version(5, 2, 0);
+pub(crate) const NEWEST_API_VERSION: &str = "2020-06-01";
 
 /// The first and the last release of each range in which nothing above changes.
-pub const ERAS: [(Version, Version); 11] = [
+pub(crate) const ERAS: [(Version, Version); 11] = [
     (Version(0, 1, 0), Version(0, 2, 2)),
     (Version(0, 3, 0), Version(1, 2, 0)),
     (PARAMETERS_BODY, Version(1, 19, 0)),
@@ -41,7 +41,7 @@ pub const ERAS: [(Version, Version); 11] = [
     (LEGACY_REMOVED, NEWEST),
 ];
 
-pub const LAST_OF_EACH_MAJOR: [Version; 6] =
+pub(crate) const LAST_OF_EACH_MAJOR: [Version; 6] =
     [Version(0, 3, 3), Version(1, 44, 0), Version(2, 99, 0), Version(3, 117, 1), Version(4, 81, 0), NEWEST];
 
 /// Each minor release. Patches change nothing here, so few are listed.
@@ -52,7 +52,7 @@ pub fn known() -> impl Iterator<Item = Version> {
 }
 
 /// One that is newer than all known is taken to exist, and to behave as the newest does.
-pub fn may_exist(version: Version) -> bool {
+pub(crate) fn may_exist(version: Version) -> bool {
     let last = LAST_OF_EACH_MAJOR.get(version.0 as usize);
     version > NEWEST || (version >= ERAS[0].0 && last.is_some_and(|last| version.1 <= last.1))
 }

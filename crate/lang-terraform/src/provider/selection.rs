@@ -114,12 +114,10 @@ impl Selection {
         let code = codes::PROVIDER_VERSION_CONFLICT;
         if let Some((locked, place)) = &self.locked {
             let pin = self.pins.iter().find(|pin| !pin.constraint.admits(*locked))?;
-            let error = Diagnostic::error(
-                code,
-                format!("the lock file holds azurerm {locked}, which {} does not admit", quoted(&pin.text)),
-            )
-            .with_label(place, "this is locked")
-            .with_label(&pin.span, "this excludes it");
+            let message = format!("the lock file holds azurerm {locked}, which {} does not admit", quoted(&pin.text));
+            let error = Diagnostic::error(code, message)
+                .with_label(place, "this is locked")
+                .with_label(&pin.span, "this excludes it");
             return Some(error.with_note("`terraform init -upgrade` selects a release anew."));
         }
         let message = format!("no release of azurerm meets {}", listed(self.pins.iter().map(|pin| quoted(&pin.text))));

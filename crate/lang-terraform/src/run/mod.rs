@@ -118,6 +118,7 @@ pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, purpos
 
 fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpose: Purpose) -> Findings {
     let plan = setting.plan;
+    let root = Instance { scope: 0, prefix: setting.prefix.to_owned(), caller: None, member: Member::default() };
     let mut run = Run {
         setting,
         release,
@@ -133,12 +134,7 @@ fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpo
             state: State::default(),
         },
         locations: RefCell::default(),
-        instances: vec![Instance {
-            scope: 0,
-            prefix: setting.prefix.to_owned(),
-            caller: None,
-            member: Member::default(),
-        }],
+        instances: vec![root],
         of_scope: (0..plan.scopes.len()).map(|scope| Vec::from_iter((scope == 0).then_some(0))).collect(),
         values: RefCell::default(),
         callees: FxHashMap::default(),
@@ -150,11 +146,8 @@ fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpo
         // A block is searched for its special arguments even if it has no instance.
         let size = declaration.block().map_or(0, |block| block.body.attributes.len() + block.body.blocks.len());
         for instance in run.of_scope[plan.nodes[node].scope].clone() {
-            if run
-                .evaluator
-                .spend(VISIT + size + run.instances[instance].prefix.len(), declaration.name_span())
-                .is_err()
-            {
+            let work = VISIT + size + run.instances[instance].prefix.len();
+            if run.evaluator.spend(work, declaration.name_span()).is_err() {
                 return run.finish();
             }
             run.visit(node, instance);
@@ -247,12 +240,8 @@ impl Run<'_> {
         let first = self.instances.len();
         for member in members {
             self.of_scope[callee].push(self.instances.len());
-            self.instances.push(Instance {
-                scope: callee,
-                prefix: format!("{address}{}.", member.suffix),
-                caller: Some(caller),
-                member,
-            });
+            let prefix = format!("{address}{}.", member.suffix);
+            self.instances.push(Instance { scope: callee, prefix, caller: Some(caller), member });
         }
         self.callees.insert((caller, node), (repetition, first..self.instances.len()));
     }

@@ -68,10 +68,8 @@ impl Names for Inside<'_> {
         match root {
             "path" => {
                 let module = relative_path(run.evaluator.folder, &scope.module.folder);
-                return Some((
-                    Value::object([("cwd", working_folder("")), ("module", module.into()), ("root", ".".into())]),
-                    0,
-                ));
+                let paths = [("cwd", working_folder("")), ("module", module.into()), ("root", ".".into())];
+                return Some((Value::object(paths), 0));
             }
             "symbols" => return Some((Hole::new(root, None, ()).into(), 0)),
             "terraform" | "tofu" => {

@@ -167,12 +167,9 @@ impl Run<'_> {
         let unset: Vec<_> = variables.iter().filter(is_unset).collect();
         let names = listed(unset.iter().map(|variable| quoted(&variable.name)));
         let severity = if self.evaluator.is_strict { Severity::Error } else { Severity::Note };
-        let mut advice = Diagnostic::new(
-            severity,
-            codes::TERRAFORM_VARIABLE,
-            format!("no value for {}: {names}", counted(unset.len(), "variable")),
-        )
-        .with_label(&unset.first()?.span, "this has no `default`");
+        let message = format!("no value for {}: {names}", counted(unset.len(), "variable"));
+        let mut advice = Diagnostic::new(severity, codes::TERRAFORM_VARIABLE, message)
+            .with_label(&unset.first()?.span, "this has no `default`");
         let is_miscased = |(name, _): &(&String, &Expr)| name.eq_ignore_ascii_case(&unset[0].name);
         if let Some((name, value)) = self.setting.values.by_name.iter().filter(is_miscased).min_by_key(|given| given.0)
         {

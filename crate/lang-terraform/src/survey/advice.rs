@@ -129,11 +129,9 @@ impl Advisor<'_> {
             .nearest_fine(selected, true)
             .filter(|&kept| !failing.is_empty() && (locked.is_none() || kept == selected))?;
         let fix = pin_edits::narrow(selection, self.survey, kept)?;
-        let advice = Diagnostic::warning(
-            codes::PROVIDER_PIN_LOOSE,
-            format!("the pin {} admits several releases of azurerm", quoted(&pin.text)),
-        )
-        .with_label(&pin.span, format!("this admits {}", listed(failing.iter().map(|era| era.title(" to ")))));
+        let message = format!("the pin {} admits several releases of azurerm", quoted(&pin.text));
+        let advice = Diagnostic::warning(codes::PROVIDER_PIN_LOOSE, message)
+            .with_label(&pin.span, format!("this admits {}", listed(failing.iter().map(|era| era.title(" to ")))));
         Some(self.with_failure(advice.with_fixes([fix]), &failing))
     }
 

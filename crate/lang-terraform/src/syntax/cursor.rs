@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn never_closed(&self, opener: Range<usize>, closer: &str) -> Box<Diagnostic> {
+    fn never_closed(&self, opener: Range<usize>, closer: &str) -> Box<Diagnostic> {
         let message = format!("{} is never closed", quoted(&self.text[opener.clone()]));
         syntax_error(message, &self.span(opener), format!("this needs a {}", quoted(closer)))
     }

@@ -18,8 +18,8 @@ use base::syntax::json::first_token;
 use self::cursor::Parser;
 pub use blocks::starts_block;
 pub use cursor::is_word_character;
-pub use source_map::SourceMap;
-pub use tree::*;
+pub(crate) use source_map::SourceMap;
+pub(crate) use tree::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -65,7 +65,7 @@ impl ParsedFile {
 
 /// A body comes back whatever was typed: after an error, reading goes on with the next top-level block.
 #[derive(Default)]
-pub struct Parsed {
+pub(crate) struct Parsed {
     pub body: Body,
     pub errors: Vec<Diagnostic>,
     pub clues: Clues,

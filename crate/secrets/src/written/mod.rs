@@ -109,7 +109,7 @@ impl Written {
 }
 
 /// As a connection string has a password.
-pub fn has_secret_inside(text: &str) -> bool {
+pub(crate) fn has_secret_inside(text: &str) -> bool {
     typed::has_secret_inside(text, &Declarations::default())
 }
 
