@@ -102,15 +102,12 @@ pub fn analyze(
             diagnostics.push(left_unchecked(&roots[index..], &excess));
             break;
         }
+        let serves = |(_, owner): &&(_, Option<&String>)| owner.is_none_or(|owner| *owner == root.folder);
         let job = Job {
             root,
             modules: &modules,
             is_alone: roots.len() == 1 && !inputs.has_other_roots,
-            value_files: value_files
-                .iter()
-                .filter(|(_, owner)| owner.is_none_or(|owner| *owner == root.folder))
-                .map(|(file, _)| *file)
-                .collect(),
+            value_files: value_files.iter().filter(serves).map(|(file, _)| *file).collect(),
             lock_file: of_role(Role::Lock).find(|file| folder_of(&file.content) == root.folder),
             release,
             skips_survey: inputs.skips_survey,

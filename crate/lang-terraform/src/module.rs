@@ -246,11 +246,8 @@ fn check_header(block: &Block) -> Option<Diagnostic> {
         // A newer Terraform may have more kinds, so only a near miss is sure to be a typo.
         let message = format!("Rehearse knows no {} block", quoted(kind));
         return Some(match meant {
-            Some(meant) => Diagnostic::error(
-                codes::TERRAFORM_BLOCK,
-                format!("Terraform has no {} block", quoted(kind)),
-            )
-            .with_slip(place, Some(meant), "", |meant| Some(place.text().replace(kind, meant))),
+            Some(_) => Diagnostic::error(codes::TERRAFORM_BLOCK, format!("Terraform has no {} block", quoted(kind)))
+                .with_slip(place, meant, "", |meant| Some(place.text().replace(kind, meant))),
             None => Diagnostic::warning(codes::TERRAFORM_BLOCK, message).with_label(place, "it is passed over"),
         });
     };

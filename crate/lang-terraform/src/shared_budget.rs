@@ -76,7 +76,8 @@ impl SharedBudget {
     }
 }
 
-/// Whether a block of `count` instances is sure to need far more than the shared budget, if the first `done` took `work`.
+/// Whether a block of `count` instances is sure to need far more than the shared budget, if the first `done` took
+/// `work`.
 pub fn is_hopeless(work: usize, done: usize, count: usize) -> bool {
     done >= FEWEST_SAMPLED && (work / done) as u64 * count as u64 > 4 * WORK as u64
 }

@@ -50,7 +50,7 @@ impl Subject<'_> {
         if is_cause { typos } else { Vec::new() }
     }
 
-    fn refusal(&self, code: &'static str, typos: &[Typo], otherwise: &str) -> Diagnostic {
+    pub fn refusal(&self, code: &'static str, typos: &[Typo], otherwise: &str) -> Diagnostic {
         let reason = typos.first().map_or(otherwise, |typo| &typo.summary);
         self.with_typos(Diagnostic::error(code, format!("Service Fabric refuses {}: {reason}", self.name())), typos)
     }
@@ -95,10 +95,8 @@ impl Subject<'_> {
             }
             _ => (&self.service.span, "its constraint or its policies read something that no file gives"),
         };
-        Some(
-            Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("where {} can run is unknown", self.name()))
-                .with_label(span, label),
-        )
+        let message = format!("where {} can run is unknown", self.name());
+        Some(Diagnostic::note(codes::PLACEMENT_UNKNOWN, message).with_label(span, label))
     }
 
     pub fn no_match(&self) -> Diagnostic {
@@ -155,10 +153,9 @@ impl Subject<'_> {
             && !self.service.rules.policies.is_empty()
             && (differs(&bracketed).is_some() || self.regains_preference(&bracketed))
         {
-            let diagnostic = warning("its policies bind only the last branch of `||`").with_label(
-                &self.place(0..text.len()),
-                "the policies are appended to this with `&&`, and it is not bracketed first",
-            );
+            let label = "the policies are appended to this with `&&`, and it is not bracketed first";
+            let diagnostic =
+                warning("its policies bind only the last branch of `||`").with_label(&self.place(0..text.len()), label);
             return Some(diagnostic.with_fixes(self.rewrite(&bracketed)));
         }
         let is_trap = self.cluster.knowledge != Knowledge::Inferred && text.contains(['|', '!']);
@@ -210,10 +207,8 @@ impl Subject<'_> {
         let quote = (is_boolean && typos.len() == 1 && wanted == near.to_lowercase()).then(|| {
             let edits =
                 typo.near_values.iter().map(|value| Edit { span: value.span.clone(), text: format!("\"{wanted}\"") });
-            Fix::new(
-                format!("Write `\"{wanted}\"` in the cluster's configuration, before creating the cluster"),
-                edits.collect(),
-            )
+            let title = format!("Write `\"{wanted}\"` in the cluster's configuration, before creating the cluster");
+            Fix::new(title, edits.collect())
         });
         diagnostic.with_fixes(quote)
     }
@@ -224,10 +219,8 @@ impl Subject<'_> {
         for comparison in constraint.comparisons().take(MOST_LABELS) {
             let values = self.cluster.values_of(comparison.property);
             let has = if values.is_empty() { "missing".to_owned() } else { listed(values.iter().map(quoted)) };
-            diagnostic = diagnostic.with_label(
-                &self.place(comparison.place),
-                format!("on the nodes, {} is {has}", quoted(comparison.property)),
-            );
+            let label = format!("on the nodes, {} is {has}", quoted(comparison.property));
+            diagnostic = diagnostic.with_label(&self.place(comparison.place), label);
         }
         diagnostic
     }
@@ -270,12 +263,10 @@ impl Subject<'_> {
     /// The fix that makes the constraint this text, if some node matches after it.
     fn rewrite(&self, text: &str) -> Option<Fix> {
         let written = self.written.filter(|written| written.text != text)?;
-        let matches =
-            Some(self.nodes_for(text)?.count_ones(..)).filter(|&count| count > 0 || self.cluster.is_assumed())?;
-        let effect = if self.cluster.is_assumed() {
-            String::new()
-        } else {
-            format!(", which matches {}", counted(matches, "node"))
+        let effect = match self.nodes_for(text)?.count_ones(..) {
+            _ if self.cluster.is_assumed() => String::new(),
+            0 => return None,
+            matches => format!(", which matches {}", counted(matches, "node")),
         };
         let title = format!("Write {}{effect}", quoted(text));
         let Form::Event(number) = written.form else { return Some(Fix::new(title, vec![written.edit_to(text)?])) };

@@ -78,10 +78,7 @@ fn about(cluster: &Cluster, service: &Service, options: &Options, budget: &Budge
 
 fn refused(subject: &Subject, refusal: &Refusal) -> Diagnostic {
     let Subject { cluster, service, .. } = subject;
-    let rejection = |reason: &str| {
-        let message = format!("Service Fabric refuses {}: {reason}", quoted(&service.name));
-        Diagnostic::error(codes::SERVICE_REJECTED, message)
-    };
+    let rejection = |reason: &str| subject.refusal(codes::SERVICE_REJECTED, &[], reason);
     let diagnostic = match refusal {
         Refusal::Syntax(error) => subject.unparsable(error),
         Refusal::Unevaluable | Refusal::InvalidDescription => subject.unevaluable(),

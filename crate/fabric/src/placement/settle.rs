@@ -39,7 +39,8 @@ impl Turn {
 }
 
 impl Simulation<'_> {
-    /// `restores_soft_rules` names the services that have new nodes to choose from, and so also move to restore a soft rule.
+    /// `restores_soft_rules` names the services that have new nodes to choose from, and so also move to restore a soft
+    /// rule.
     pub(super) fn settle_all(&mut self, restores_soft_rules: &dyn Fn(usize) -> bool) {
         let services = self.cluster.services.iter().enumerate();
         let mut turns: Vec<Turn> =

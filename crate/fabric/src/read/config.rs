@@ -65,11 +65,8 @@ pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Ve
         }
     }
     let map = |key: &str| {
-        entry
-            .get(key)
-            .map_or(&[][..], Node::members)
-            .iter()
-            .map(|member| (member.key.to_string(), written(&member.value)))
+        let members = entry.get(key).map_or(&[][..], Node::members);
+        members.iter().map(|member| (member.key.to_string(), written(&member.value)))
     };
     NodeType {
         is_named: maker == Maker::ManagedAzure || entry.get("name").is_some(),

@@ -29,7 +29,7 @@ pub struct Parameters<'a> {
     /// From the parameter files that apply, or from an application in a template.
     given: FxHashMap<String, Written>,
     /// The manifests, by file name, of other applications than the one that the parameter file is for.
-    strangers: FxHashSet<String>,
+    other_applications: FxHashSet<String>,
     /// Of all the manifests; a fragment may rely on any of them.
     defaults: FxHashMap<String, Written>,
 }
@@ -46,22 +46,17 @@ impl<'a> Parameters<'a> {
             list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
         };
         let mut given: FxHashMap<String, Written> = templates::application_parameters(&inputs.resources).collect();
-        let mut strangers = FxHashSet::default();
+        let mut other_applications = FxHashSet::default();
         for (kind, declarer) in [(Kind::ApplicationValues, Kind::Application), (Kind::StartupValues, Kind::Startup)] {
             let Some(file) = chosen(manifests, kind, options, diagnostics) else { continue };
             diagnostics.extend(undeclared_values(file, manifests, declarer));
             given.extend(values(&file.values));
-            strangers.extend(farther_than_the_nearest(file, manifests, declarer));
+            other_applications.extend(farther_than_the_nearest(file, manifests, declarer));
         }
         // Of two names that differ only in case, the first holds.
         let typed = options.parameters.iter().flatten().rev().map(|(name, value)| (fold_case(name), value)).collect();
-        Parameters {
-            budget,
-            typed,
-            given,
-            strangers,
-            defaults: manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect(),
-        }
+        let defaults = manifests.iter().flat_map(|manifest| values(&manifest.defaults)).collect();
+        Parameters { budget, typed, given, other_applications, defaults }
     }
 
     pub fn into_values(mut self) -> FxHashMap<String, Written> {
@@ -89,16 +84,14 @@ impl<'a> Parameters<'a> {
             return Written { form: Form::Unknown, ..written };
         }
         let typed = self.typed.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let given = self.given.get(&key).filter(|_| !self.strangers.contains(written.span.file_name()));
+        let given = self.given.get(&key).filter(|_| !self.other_applications.contains(written.span.file_name()));
         let value = typed.map(|text| Written::computed(&text, &written.span)).or(given.or(default).cloned());
         // Each use is a copy.
         let value = value.filter(|value| self.budget.spend(value.text.len(), &written.span).is_ok());
         value.unwrap_or_else(|| {
-            let note =
-                Diagnostic::note(codes::PLACEMENT_UNKNOWN, format!("no file gives the parameter {}", quoted(name)));
-            diagnostics.push(
-                note.with_label(&written.span, "this is unknown; add the manifest's `<Parameters>` to fill it in"),
-            );
+            let message = format!("no file gives the parameter {}", quoted(name));
+            let label = "this is unknown; add the manifest's `<Parameters>` to fill it in";
+            diagnostics.push(Diagnostic::note(codes::PLACEMENT_UNKNOWN, message).with_label(&written.span, label));
             Written { form: Form::Unknown, ..written.clone() }
         })
     }
@@ -122,12 +115,10 @@ fn chosen<'a>(
         let name = unused.opening().file_name().to_owned();
         let message = format!("the parameter file {} is not used", quoted(&name));
         let note = Diagnostic::note(base::codes::FILE_PASSED_OVER, message);
-        let fix = Fix::set_options(
-            format!("Use {}", quoted(&name)),
-            Options { parameter_file: Some(name), ..Options::default() },
-        );
-        diagnostics
-            .push(note.with_label(&unused.opening(), "only one parameter file applies at a time").with_fixes([fix]));
+        let title = format!("Use {}", quoted(&name));
+        let fix = Fix::set_options(title, Options { parameter_file: Some(name), ..Options::default() });
+        let label = "only one parameter file applies at a time";
+        diagnostics.push(note.with_label(&unused.opening(), label).with_fixes([fix]));
     }
     Some(files[chosen?])
 }
@@ -173,10 +164,6 @@ fn undeclared_values(file: &Manifest, manifests: &[Manifest], declarer: Kind) ->
         let error = Diagnostic::error(codes::UNDECLARED_MANIFEST_PARAMETER, message);
         error.with_label(&name.span, "remove this, or declare it in the manifest").with_fixes(fix)
     };
-    file.values
-        .iter()
-        .filter(|(key, _)| !declared.contains_key(key))
-        .take(base::limits::DIAGNOSTICS)
-        .map(error)
-        .collect()
+    let undeclared = file.values.iter().filter(|(key, _)| !declared.contains_key(key));
+    undeclared.take(base::limits::DIAGNOSTICS).map(error).collect()
 }

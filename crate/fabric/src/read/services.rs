@@ -93,11 +93,8 @@ pub fn metric(kind: ServiceKind, fields: Fields, diagnostics: &mut Vec<Diagnosti
 
 /// A service takes from its type what it does not say itself. A type that no service uses is previewed as one.
 pub fn complete(cluster: &mut Cluster, budget: &Budget) {
-    let types: FxHashMap<&str, &Rules> = cluster
-        .service_types
-        .iter()
-        .map(|service_type| (service_type.name.text.as_str(), &service_type.rules))
-        .collect();
+    let types: FxHashMap<&str, &Rules> =
+        cluster.service_types.iter().map(|kind| (kind.name.text.as_str(), &kind.rules)).collect();
     for service in &mut cluster.services {
         let Some(&inherited) = types.get(service.type_name.as_str()) else { continue };
         // Each service is reported with the text in force.

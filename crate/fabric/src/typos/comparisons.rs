@@ -108,11 +108,8 @@ impl<'a, 't> Finder<'a, 't> {
             return typos.extend(found);
         }
         let name_typo = self.name(&clause.name);
-        let name = name_typo
-            .iter()
-            .flat_map(|typo| &typo.changes)
-            .next()
-            .map_or(&self.text[clause.name.clone()], |(_, name)| name);
+        let renaming = name_typo.as_ref().and_then(|typo| typo.changes.first());
+        let name = renaming.map_or(&self.text[clause.name.clone()], |(_, name)| name);
         let value_typo = self.value(name, operator, value);
         typos.extend(name_typo.into_iter().chain(value_typo));
     }

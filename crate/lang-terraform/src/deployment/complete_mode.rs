@@ -16,12 +16,18 @@ use crate::codes;
 /// Of what would be deleted, a warning names this many.
 const MOST_NAMED: usize = 5;
 
-/// Something that Terraform makes directly in a resource group.
-pub struct Resident {
+/// Something that is in a resource group.
+#[derive(Clone)]
+struct Occupant {
     title: String,
-    group: Text,
     name: Text,
     span: Span,
+}
+
+/// Something that Terraform makes directly in a resource group.
+pub struct Resident {
+    group: Text,
+    occupant: Occupant,
 }
 
 impl Resident {
@@ -39,36 +45,10 @@ impl Resident {
             _ => return None,
         };
         let span = arguments.block.name_span().clone();
-        Some(Resident { title: quoted(&arguments.address), group, name: arguments.text("name")?, span })
-    }
-}
-
-enum Occupant<'a> {
-    Resident(&'a Resident),
-    /// With the address of its deployment.
-    Deployed(&'a Resource, &'a str),
-}
-
-impl Occupant<'_> {
-    fn name(&self) -> &Text {
-        match self {
-            Occupant::Resident(resident) => &resident.name,
-            Occupant::Deployed(resource, _) => &resource.name,
-        }
-    }
-
-    fn span(&self) -> &Span {
-        match self {
-            Occupant::Resident(resident) => &resident.span,
-            Occupant::Deployed(resource, _) => resource.name_span(),
-        }
-    }
-
-    fn title(&self) -> String {
-        match self {
-            Occupant::Resident(resident) => resident.title.clone(),
-            Occupant::Deployed(resource, address) => format!("{} of {}", quoted(&resource.name), quoted(address)),
-        }
+        Some(Resident {
+            group,
+            occupant: Occupant { title: quoted(&arguments.address), name: arguments.text("name")?, span },
+        })
     }
 }
 
@@ -86,22 +66,23 @@ fn may_declare(deployment: &Deployment, name: &Text) -> bool {
 }
 
 /// What is in each group that gets a Complete deployment. Of the templates' resources with one name, the first counts.
-fn occupants<'a>(
-    deployments: &'a [Sent],
-    residents: &'a [Resident],
-) -> FxHashMap<String, IndexMap<String, Occupant<'a>>> {
+fn occupants(deployments: &[Sent], residents: &[Resident]) -> FxHashMap<String, IndexMap<String, Occupant>> {
     let mut groups: FxHashMap<String, IndexMap<String, Occupant>> = FxHashMap::default();
     let completed = deployments.iter().filter(|sent| sent.complete_mode.is_some());
     groups.extend(completed.filter_map(|sent| Some((sent.group.as_ref()?.key(), IndexMap::new()))));
-    for resident in residents {
-        if let Some(group) = groups.get_mut(&resident.group.key()) {
-            group.entry(resident.title.clone()).or_insert(Occupant::Resident(resident));
+    for Resident { group, occupant } in residents {
+        if let Some(group) = groups.get_mut(&group.key()) {
+            group.entry(occupant.title.clone()).or_insert_with(|| occupant.clone());
         }
     }
     for sent in deployments {
         let Some(group) = sent.group.as_ref().and_then(|group| groups.get_mut(&group.key())) else { continue };
         for resource in top_level(&sent.deployment) {
-            group.entry(resource.name.key()).or_insert(Occupant::Deployed(resource, &sent.address));
+            group.entry(resource.name.key()).or_insert_with(|| Occupant {
+                title: format!("{} of {}", quoted(&resource.name), quoted(&sent.address)),
+                name: resource.name.clone(),
+                span: resource.name_span().clone(),
+            });
         }
     }
     groups
@@ -111,15 +92,15 @@ pub fn warn_of_complete_mode(deployments: &mut [Sent], residents: &[Resident], b
     let groups = occupants(deployments, residents);
     let warning = |sent: &Sent| {
         let (mode, group) = sent.complete_mode.as_ref().zip(sent.group.as_ref())?;
-        let is_lost = |occupant: &&Occupant| !may_declare(&sent.deployment, occupant.name());
+        let is_lost = |occupant: &&Occupant| !may_declare(&sent.deployment, &occupant.name);
         let is_affordable = |_: &&Occupant| budget.spend(4 * (1 + sent.deployment.resources.len()), mode).is_ok();
         let others = groups.get(&group.key())?.values().take_while(is_affordable);
         let lost: Vec<&Occupant> = others.filter(is_lost).take(MOST_NAMED + 1).collect();
         if lost.is_empty() {
             return None;
         }
-        let titles = lost.iter().take(MOST_NAMED).map(|occupant| occupant.title());
-        let titles = titles.chain((lost.len() > MOST_NAMED).then(|| "more".to_owned()));
+        let titles = lost.iter().take(MOST_NAMED).map(|occupant| occupant.title.as_str());
+        let titles = titles.chain((lost.len() > MOST_NAMED).then_some("more"));
         let proviso = if sent.deployment.authoring.is_none() { ", unless its template declares the same" } else { "" };
         let message =
             format!("Complete mode would delete {} from the group {}{proviso}", listed(titles), quoted(group));
@@ -128,12 +109,11 @@ pub fn warn_of_complete_mode(deployments: &mut [Sent], residents: &[Resident], b
             .with_note("`terraform plan` does not show the deletion. The next plan finds the resource gone, and makes it again, empty.")
             .with_resource(&sent.address)
             .with_fixes([Fix::replace("Use Incremental mode", mode, "\"Incremental\"")]);
-        Some(
-            lost.iter().take(4).fold(warning, |warning, lost| warning.with_label(lost.span(), "this is in that group")),
-        )
+        let label = |warning: Diagnostic, lost: &&Occupant| warning.with_label(&lost.span, "this is in that group");
+        Some(lost.iter().take(4).fold(warning, label))
     };
-    let warnings: Vec<_> = deployments.iter().map(warning).collect();
-    for (sent, warning) in deployments.iter_mut().zip(warnings) {
+    for sent in deployments {
+        let warning = warning(sent);
         sent.severity = sent.severity.or(warning.as_ref().map(|_| Severity::Warning));
         sent.diagnostics.extend(warning);
     }

@@ -26,10 +26,8 @@ pub fn attribute(
     if sender == Sender::Legacy {
         // The provider silently drops all but strings, integers and booleans.
         let is_kept = |value: &Value| matches!(value.kind(), Some(Kind::String | Kind::Int | Kind::Bool));
-        let kept = outputs
-            .iter()
-            .filter(|(_, value)| is_kept(value))
-            .filter_map(|(name, value)| Some((name.clone(), convert::to_string(value)?)));
+        let kept = outputs.iter().filter(|(_, value)| is_kept(value));
+        let kept = kept.filter_map(|(name, value)| Some((name.clone(), convert::to_string(value)?)));
         return Some(("outputs", open(kept.collect(), format!("{address}.outputs"))));
     }
     let text = format!("jsondecode({address}.output_content)");

@@ -208,6 +208,12 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Tells of the error, and gives the unknown that stands for the failed expression at `span`.
+    pub fn recover(&self, error: Diagnostic, span: &Span) -> Value {
+        self.advise(error);
+        self.unknown(span, None).into()
+    }
+
     pub fn spend(&self, work: usize, place: &Span) -> EvalResult<()> {
         self.state.budget.spend(work, place).map_err(|exhausted| self.stopped(exhausted))
     }

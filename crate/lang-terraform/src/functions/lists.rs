@@ -175,12 +175,8 @@ fn match_keys(arguments: &Arguments) -> CallResult {
     if values.len() != keys.len() {
         return Err(arguments.invalid(1, "needs as many keys as values"));
     }
-    Ok(values
-        .iter()
-        .zip(keys)
-        .filter(|(_, key)| wanted.contains(&identity(key)))
-        .map(|(value, _)| value.clone())
-        .collect())
+    let matching = values.iter().zip(keys).filter(|(_, key)| wanted.contains(&identity(key)));
+    Ok(matching.map(|(value, _)| value.clone()).collect())
 }
 
 /// The items of the first set that are in all the others, or in none.

@@ -126,7 +126,8 @@ const FAMILIES: [&[Function]; 11] = [
 /// Each call gives another string, at apply.
 const IMPURE: [&str; 4] = ["timestamp", "plantimestamp", "uuid", "bcrypt"];
 
-/// Real functions that give strings and that Rehearse does not compute. They are listed so as not to be taken for typos.
+/// Real functions that give strings and that Rehearse does not compute. They are listed so as not to be taken for
+/// typos.
 const NOT_COMPUTED: &str = "base64gzip base64gunzip base64sha256 base64sha512 filebase64sha256 filebase64sha512 filemd5 \
     filesha1 filesha256 filesha512 formatdate md5 rsadecrypt sha1 sha256 sha512 textdecodebase64 textencodebase64 \
     timeadd urldecode yamlencode";

@@ -29,7 +29,8 @@ impl Plan<'_> {
         missing.map(|output| errors::no_such_output(output, call, callee.module, budget)).transpose()
     }
 
-    /// The references that make no dependency: those of providers, checks, imports, actions and the validations of variables.
+    /// The references that make no dependency: those of providers, checks, imports, actions and the validations of
+    /// variables.
     pub(super) fn check_side_blocks(
         &self,
         scope: usize,

@@ -8,8 +8,8 @@ use crate::model::Dependency;
 
 pub struct ShownDependencies<'a> {
     plan: &'a Plan<'a>,
-    /// For each node that is not shown, its dependencies with the dead ends left out and the chains cut short, so that a
-    /// chain of locals is not walked again for each block that reads it.
+    /// For each node that is not shown, its dependencies with the dead ends left out and the chains cut short, so that
+    /// a chain of locals is not walked again for each block that reads it.
     onward: Vec<Option<Vec<&'a Dependency>>>,
 }
 

@@ -141,17 +141,12 @@ fn pins_in(module: &Module) -> Vec<&Expr> {
 
 fn read_pin(expr: &Expr, dialect: Dialect) -> Result<Pin, Box<Diagnostic>> {
     let text = expr.as_plain_text().unwrap_or_else(|| expr.span.text().to_owned());
-    match Constraint::parse(&text, dialect) {
-        Some(constraint) => Ok(Pin { text, span: expr.span.clone(), constraint }),
-        None => Err(Box::new(
-            Diagnostic::error(
-                codes::PROVIDER_VERSION_CONFLICT,
-                format!("{} is not a version constraint", quoted(text)),
-            )
-            .with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`")
-            .with_fixes(spaces::fix(&expr.span)),
-        )),
-    }
+    let Some(constraint) = Constraint::parse(&text, dialect) else {
+        let message = format!("{} is not a version constraint", quoted(text));
+        let error = Diagnostic::error(codes::PROVIDER_VERSION_CONFLICT, message).with_fixes(spaces::fix(&expr.span));
+        return Err(Box::new(error.with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`")));
+    };
+    Ok(Pin { text, span: expr.span.clone(), constraint })
 }
 
 fn locked_version(file: &ParsedFile, diagnostics: &mut Vec<Diagnostic>) -> Option<(Version, Span)> {
@@ -166,13 +161,8 @@ fn required_dialect(modules: &[&Module]) -> Option<(Dialect, Span)> {
     let by_version = |required: &Expr| {
         let constraint = Constraint::parse(&required.as_plain_text()?, Dialect::Hcl2)?;
         let samples = [Version(0, 11, 15), Version(0, 12, 31), Version(1, 99, 0)];
-        let admitted: Vec<bool> = constraint
-            .named()
-            .take(MOST_NAMED)
-            .chain(samples)
-            .filter(|&version| constraint.admits(version))
-            .map(|version| version < Version(0, 12, 0))
-            .collect();
+        let admitted = constraint.named().take(MOST_NAMED).chain(samples).filter(|&version| constraint.admits(version));
+        let admitted: Vec<bool> = admitted.map(|version| version < Version(0, 12, 0)).collect();
         let dialect = if *admitted.first()? { Dialect::Old } else { Dialect::Hcl2 };
         admitted.iter().all(|&is_old| is_old == admitted[0]).then(|| (dialect, required.span.clone()))
     };

@@ -270,7 +270,8 @@ impl Run<'_> {
     }
 }
 
-/// The instances of a block, and blocks that share a template, repeat its diagnostics. Each is told once, with where it arises.
+/// The instances of a block, and blocks that share a template, repeat its diagnostics. Each is told once, with where it
+/// arises.
 fn told_once(own: Vec<Diagnostic>, deployments: &mut [Sent]) -> Vec<Diagnostic> {
     let has_several = deployments.len() > 1;
     let of_deployments = deployments.iter_mut().flat_map(|sent| {

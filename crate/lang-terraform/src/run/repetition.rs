@@ -75,10 +75,8 @@ impl Run<'_> {
             }
             // In 0.11 every resource has a `count`, of 1 by default.
             let is_old = self.evaluator.dialect == Dialect::Old;
-            return (
-                Repetition::Once,
-                vec![if is_old { counted_member(0_i64.into(), String::new()) } else { Member::default() }],
-            );
+            let only = if is_old { counted_member(0_i64.into(), String::new()) } else { Member::default() };
+            return (Repetition::Once, vec![only]);
         };
         let expand = if count.is_some() { Self::count } else { Self::for_each };
         let unknown = match self.within(instance, &Member::default(), &|scope| expand(self, expr, scope)) {
@@ -87,10 +85,7 @@ impl Run<'_> {
                 self.warn_if_made_at_apply(expr, if count.is_some() { "count" } else { "for_each" });
                 unknown
             }
-            Err(error) => {
-                self.evaluator.advise(*error);
-                self.evaluator.unknown(&expr.span, None).into()
-            }
+            Err(error) => self.evaluator.recover(*error, &expr.span),
         };
         let part =
             |text: &str, kind: Option<Kind>| Value::from(Hole::derived(text, std::slice::from_ref(&unknown), kind));
@@ -105,11 +100,7 @@ impl Run<'_> {
 
     fn member_if(&self, condition: &Expr, instance: usize) -> Option<Member> {
         let truth = self.within(instance, &Member::default(), &|scope| self.evaluator.condition(condition, scope));
-        let truth = truth.unwrap_or_else(|error| {
-            self.evaluator.advise(*error);
-            self.evaluator.unknown(&condition.span, None).into()
-        });
-        match truth {
+        match truth.unwrap_or_else(|error| self.evaluator.recover(*error, &condition.span)) {
             Value::Bool(truth) => truth.then(Member::default),
             unknown => Some(Member { doubt: Doubt::condition(&unknown), ..Member::default() }),
         }
@@ -142,10 +133,8 @@ impl Run<'_> {
             Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => {
                 if matches!(expr.form, Form::Tuple(_)) && !items.is_empty() {
                     let wrap = Fix::replace("Make it a set", &expr.span, format!("toset({})", expr.span.text()));
-                    return Err(Box::new(
-                        failure("`for_each` takes a map or a set of strings", &expr.span, "this is a list")
-                            .with_fixes([wrap]),
-                    ));
+                    let error = failure("`for_each` takes a map or a set of strings", &expr.span, "this is a list");
+                    return Err(Box::new(error.with_fixes([wrap])));
                 }
                 items.iter().map(|item| keyed_member(item.clone(), item.clone())).collect()
             }

@@ -59,9 +59,8 @@ impl Run<'_> {
                 self.evaluator.spend(cost_of_keeping(&value), &attribute.value.span).map(|()| value)
             });
             let value = value.unwrap_or_else(|error| {
-                self.evaluator.advise(*error.clone());
-                arguments.error.get_or_insert(error);
-                self.evaluator.unknown(&attribute.value.span, None).into()
+                arguments.error.get_or_insert_with(|| error.clone());
+                self.evaluator.recover(*error, &attribute.value.span)
             });
             arguments.values.extend((!matches!(value, Value::Null)).then_some((attribute, value)));
         }

@@ -33,9 +33,8 @@ pub fn advise(
         false => advisor.loose_pin().or_else(|| advisor.fails_untried()),
     };
     // Once the pin is fixed, the files decide again.
-    for fix in
-        on_pin.iter_mut().flat_map(|advice| &mut advice.fixes).filter(|_| selection.chosen_by == Chooser::Options)
-    {
+    let is_tried = selection.chosen_by == Chooser::Options;
+    for fix in on_pin.iter_mut().flat_map(|advice| &mut advice.fixes).filter(|_| is_tried) {
         fix.options = Some(Options { provider_version: Some(String::new()), ..Options::default() });
     }
     // A release that fails matters more than a template's hazards.

@@ -9,8 +9,7 @@ use base::diagnostic::{Code, Diagnostic};
 use base::source::Span;
 use base::wording::listed;
 use base::{codes, limits};
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::model::Releases;
 use crate::provider::releases::{ERAS, NEWEST, Sender};
@@ -78,10 +77,8 @@ impl Survey {
         run: &dyn Fn(Version) -> Findings,
     ) -> Survey {
         let behaviour = |release: Version| {
-            (
-                selection.dialect(Some(release)),
-                senders.iter().map(|sender| sender.behaviour(release)).collect::<Vec<_>>(),
-            )
+            let of_senders: Vec<_> = senders.iter().map(|sender| sender.behaviour(release)).collect();
+            (selection.dialect(Some(release)), of_senders)
         };
         let mut done = Vec::from_iter(selection.version.map(|release| (behaviour(release), Trial::of(own))));
         let mut work = own.work;
@@ -116,15 +113,11 @@ impl Survey {
             let (first, last) = ERAS[index];
             let errors = || trial.iter().flat_map(|trial| trial.errors.values());
             let own_error = errors().find(|error| !is_shared(&trials, error));
-            let mut seen = FxHashSet::default();
+            let api_versions: IndexSet<_> = senders.iter().filter_map(|sender| sender.api_version(first)).collect();
             Releases {
                 first,
                 last,
-                api_versions: senders
-                    .iter()
-                    .filter_map(|sender| sender.api_version(first))
-                    .filter(|version| seen.insert(*version))
-                    .collect(),
+                api_versions: api_versions.into_iter().collect(),
                 is_usable: selection.can_use(first),
                 is_admitted: is_admitted(index),
                 error: own_error.or(errors().next()).cloned(),
@@ -164,14 +157,11 @@ impl Survey {
     pub fn settle(&self, findings: &mut Findings) {
         let usable = self.eras.iter().zip(&self.trials).filter(|(era, _)| era.is_usable);
         let trials: Vec<_> = usable.map(|(_, trial)| trial.as_ref()).collect();
-        for (index, sent) in
-            findings.deployments.iter_mut().enumerate().filter(|(_, sent)| sent.deployment.ok == Some(true))
-        {
+        let deployments = findings.deployments.iter_mut().enumerate();
+        for (index, sent) in deployments.filter(|(_, sent)| sent.deployment.ok == Some(true)) {
             let verdicts = trials.iter().flatten().filter_map(|trial| trial.deployments.get(index));
-            let errors: Vec<_> = verdicts
-                .filter(|(address, is_sent, _)| *is_sent && *address == sent.address)
-                .map(|(.., error)| error)
-                .collect();
+            let own = verdicts.filter(|(address, is_sent, _)| *is_sent && *address == sent.address);
+            let errors: Vec<_> = own.map(|(.., error)| error).collect();
             if let Some(Some(newest)) = errors.last().filter(|_| errors.iter().all(|error| error.is_some())) {
                 (sent.deployment.ok, sent.deployment.error) = (Some(false), Some(newest.clone()));
                 sent.severity = Some(newest.severity);

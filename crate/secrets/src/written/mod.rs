@@ -77,10 +77,9 @@ impl Written {
                 prose::secrets(outline, &declarations, found),
             ];
             for secret in loose.into_iter().flatten() {
-                secret
-                    .parts
-                    .iter()
-                    .for_each(|part| originals.add_written(&secret.what, &outline.file.text()[part.clone()]));
+                for part in &secret.parts {
+                    originals.add_written(&secret.what, &outline.file.text()[part.clone()]);
+                }
                 found.push(secret);
             }
         }

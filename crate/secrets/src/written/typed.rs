@@ -67,14 +67,10 @@ fn texts_in<'a>(value: &'a Value, member: Option<&'a str>, texts: &mut Vec<(Opti
                 .iter()
                 .for_each(|(key, part)| texts_in(part, if key == "value" { subject } else { Some(key) }, texts))
         }
-        _ => texts.extend(
-            value
-                .as_str()
-                .map(str::to_owned)
-                .or(value.spelled_number())
-                .filter(|text| !text.is_empty())
-                .map(|text| (member, text)),
-        ),
+        _ => {
+            let text = value.as_str().map(str::to_owned).or(value.spelled_number());
+            texts.extend(text.filter(|text| !text.is_empty()).map(|text| (member, text)));
+        }
     }
 }
 
@@ -84,17 +80,11 @@ pub fn has_secret_inside(text: &str, declarations: &Declarations) -> bool {
 
 /// A Service Fabric manifest takes typed values too, and so does a piece of Terraform that only reads the variable.
 fn is_declared(name: &str, declarations: &Declarations, outlines: &[Outline]) -> bool {
+    let (quoted, reference) = (format!("\"{name}\""), format!("var.{name}"));
+    let reads = |text: &str| text.split(&reference).skip(1).any(|rest| !rest.starts_with(super::literals::is_in_name));
     let mentions = |outline: &Outline| match outline.is_xml() {
-        true => outline.file.text().contains(&format!("\"{name}\"")),
-        false => {
-            outline.is_hcl()
-                && outline
-                    .file
-                    .text()
-                    .split(&format!("var.{name}"))
-                    .skip(1)
-                    .any(|rest| !rest.starts_with(super::literals::is_in_name))
-        }
+        true => outline.file.text().contains(&quoted),
+        false => outline.is_hcl() && reads(outline.file.text()),
     };
     declarations.has(name) || outlines.iter().any(mentions)
 }
