@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
+use crate::change::Change;
 use crate::source::{Location, Span};
 use crate::wording::quoted;
 use crate::workspace::Options;
@@ -66,6 +67,9 @@ pub struct Fix {
     /// These replace the workspace's options, key by key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Options>,
+    /// What the file's language has yet to turn into edits.
+    #[serde(skip)]
+    pub changes: Vec<Change>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,20 +111,9 @@ impl Diagnostic {
         self
     }
 
-    /// Labels a name that is not known. If it is a slip for `meant`, says so, and offers the text that `spell` gives.
-    pub fn with_slip(
-        self,
-        span: &Span,
-        meant: Option<&str>,
-        otherwise: &str,
-        spell: impl FnOnce(&str) -> Option<String>,
-    ) -> Self {
-        match meant {
-            Some(meant) => self
-                .with_label(span, format!("did you mean {}?", quoted(meant)))
-                .with_fixes(spell(meant).map(|text| Fix::change_to(meant, span, text))),
-            None => self.with_label(span, otherwise),
-        }
+    /// Labels a name that is not known, with the one that it may be a typo for.
+    pub fn with_suggestion(self, span: &Span, meant: Option<&str>, otherwise: &str) -> Self {
+        self.with_label(span, meant.map_or(otherwise.to_owned(), |meant| format!("did you mean {}?", quoted(meant))))
     }
 
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
@@ -160,7 +153,7 @@ impl Diagnostic {
 
 impl Fix {
     pub fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Fix { title: title.into(), edits, options: None }
+        Fix { title: title.into(), edits, options: None, changes: Vec::new() }
     }
 
     pub fn replace(title: impl Into<String>, span: &Span, text: impl Into<String>) -> Self {
@@ -172,8 +165,18 @@ impl Fix {
         Fix::replace(format!("Change it to {}", quoted(meant)), span, text)
     }
 
+    pub fn making(title: impl Into<String>, change: Change) -> Self {
+        Fix { changes: vec![change], ..Fix::new(title, Vec::new()) }
+    }
+
+    /// For a key, a name or a literal string.
+    pub fn rename(place: &Span, from: &str, to: &str) -> Self {
+        let change = Change::Rename { place: place.clone(), from: from.to_owned(), to: to.to_owned() };
+        Fix::making(format!("Change it to {}", quoted(to)), change)
+    }
+
     pub fn set_options(title: impl Into<String>, options: Options) -> Self {
-        Fix { title: title.into(), edits: Vec::new(), options: Some(options) }
+        Fix { options: Some(options), ..Fix::new(title, Vec::new()) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every other crate builds on: files and spans, values, the lowered tree, diagnostics and budgets.
 
 pub mod budget;
+pub mod change;
 pub mod codes;
 pub mod diagnostic;
 pub mod graph;
@@ -12,6 +13,7 @@ pub mod pipeline_tokens;
 pub mod sorting;
 pub mod source;
 pub mod syntax;
+pub mod tree;
 pub mod value;
 pub mod wording;
 pub mod workspace;

@@ -77,7 +77,7 @@ impl Span {
     /// A part of this span, by byte offsets into [`Span::text`]. It is clamped to the span and to whole characters.
     pub fn slice(&self, part: Range<usize>) -> Span {
         let text = self.text();
-        let boundary = |offset: usize| (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let boundary = |offset: usize| (0..offset.min(text.len()) + 1).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let end = boundary(part.end);
         let start = boundary(part.start).min(end);
         Span { source: self.source.clone(), start: self.start + start as u32, end: self.start + end as u32 }
@@ -120,8 +120,21 @@ impl Span {
         1 + self.source.line_starts.get_or_init(line_starts).partition_point(|&start| start <= self.start)
     }
 
+    pub fn is_one_line(&self) -> bool {
+        !self.text().contains('\n')
+    }
+
+    /// A place for a label: of an array or an object only the opening bracket, and anything else whole.
+    pub fn opening(&self) -> Span {
+        if self.text().starts_with(['{', '[']) { self.slice(0..1) } else { self.clone() }
+    }
+
     pub fn contains(&self, other: &Span) -> bool {
         Rc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn overlaps(&self, other: &Span) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) && self.start < other.end && other.start < self.end
     }
 
     pub fn location(&self) -> Location {

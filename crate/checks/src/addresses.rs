@@ -3,19 +3,19 @@
 use std::net::IpAddr;
 
 use base::diagnostic::{Diagnostic, Fix};
-use base::syntax::json;
 use base::wording::quoted;
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
-use template::codes;
 use template::naming::titled;
 use template::resource_id::{ResourceId, Target};
-use template::spelling::spell_expression;
+use base::change::Draft;
 
-use crate::Findings;
-use crate::subnets::{Networks, Range};
-use crate::tree::{Item, Tree};
+use crate::rule::{Findings, Rule, WARNING, Check, Facts};
+use crate::subnets::Range;
+use crate::tree::Item;
 use crate::written::Written;
+
+pub const RULES: &[Rule] = &[Rule { code: "static-ip-outside-subnet", azure_code: Some("PrivateIPAddressNotInSubnet"), error_codes: &["PrivateIPAddressNotInSubnet", "PrivateIPAddressInReservedRange"], error_words: &["does not belong to the range of subnet prefix"], check: Check::Whole(check), ..WARNING }];
 
 /// Azure keeps this many at the start of a subnet, and the last.
 const RESERVED: u128 = 4;
@@ -27,7 +27,7 @@ struct StaticAddress<'t, 'a> {
     subnet: ResourceId,
 }
 
-pub fn check<'a>(tree: &Tree<'a>, networks: &Networks<'_, 'a>, findings: &mut Findings) {
+fn check(Facts { tree, networks, .. }: &Facts, findings: &mut Findings) {
     let mut all = Vec::new();
     for item in tree.declared().filter(|item| item.is_in_namespace("Microsoft.Network")) {
         if let Some(properties) = item.properties() {
@@ -42,8 +42,8 @@ pub fn check<'a>(tree: &Tree<'a>, networks: &Networks<'_, 'a>, findings: &mut Fi
         if let Some(range) = holder.or(ranges.first()).filter(|range| range.item.comes_with(each.item))
             && !ranges.iter().any(|range| can_give(range.prefix, each.address))
         {
-            findings.add(codes::STATIC_IP_OUTSIDE_SUBNET, each.item, &each.written.place(), || {
-                each.describe(range, &taken)
+            findings.add(each.item, &each.written.place(), |rule| {
+                each.describe(rule, range, &taken)
             });
         }
     }
@@ -57,7 +57,7 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
         Some(StaticAddress { item, address: written.value.as_str()?.trim().parse().ok()?, written, subnet })
     }
 
-    fn describe(&self, range: &Range, taken: &FxHashSet<IpAddr>) -> Diagnostic {
+    fn describe(&self, rule: &Rule, range: &Range, taken: &FxHashSet<IpAddr>) -> Diagnostic {
         let (complaint, label, azure_code) = match range.prefix.contains(&self.address) {
             true => (
                 "is reserved in",
@@ -72,7 +72,7 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
             titled(self.item.resource),
             quoted(&range.name)
         );
-        let hazard = Diagnostic::warning(codes::STATIC_IP_OUTSIDE_SUBNET, message).with_azure_code(azure_code);
+        let hazard = rule.finding(message).with_azure_code(azure_code);
         range.label(hazard.with_label(&self.written.place(), label)).with_fixes(self.move_into(range, taken))
     }
 
@@ -81,10 +81,8 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
         let hosts = range.prefix.hosts().filter(|&host| host != range.prefix.network());
         let (number, free) =
             hosts.enumerate().find(|(_, host)| is_free(host)).filter(|_| self.item.resource.member.is_none())?;
-        let derived =
-            range.expression_for(self.item, &self.written).map(|prefix| format!("cidrHost({prefix}, {number})"));
-        let text = derived.map_or(json::spell(&free.to_string()), |derived| spell_expression(&derived));
-        self.written.replace_literal(format!("Use `{free}`"), &text)
+        let derived = range.expression_for(self.item, &self.written).map(|prefix| Draft::call("cidrHost", [prefix, number.into()]));
+        self.written.replace_literal(format!("Use `{free}`"), derived.unwrap_or(free.to_string().into()))
     }
 }
 

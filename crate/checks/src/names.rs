@@ -1,17 +1,21 @@
 //! Names that a resource provider, or Windows, refuses.
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Code};
 use base::value::{Text, Value};
 use base::wording::quoted;
-use template::codes;
 use template::naming::{noun, titled};
 
-use crate::Findings;
+use crate::rule::{Findings, Rule, WARNING, Check};
 use crate::name_rules::NameRule;
 use crate::renaming::{mend, rename};
 use crate::subnets::{NETWORK, SUBNET};
 use crate::tree::{Item, Tree};
 use crate::written::{Origin, Written};
+
+pub const INVALID_RESOURCE_NAME: Code = "invalid-resource-name";
+pub const INVALID_COMPUTER_NAME: Code = "invalid-computer-name";
+
+pub const RULES: &[Rule] = &[Rule { code: INVALID_RESOURCE_NAME, error_codes: &["AccountNameInvalid", "VaultNameNotValid", "InvalidResourceName"], check: Check::Resource(check_resource_name), ..WARNING },Rule { code: INVALID_COMPUTER_NAME, azure_code: Some("InvalidParameter"), error_words: &["Windows computer name"], check: Check::Resource(check_computer_name), ..WARNING }];
 
 /// Each searches the whole tree.
 const MOST_RENAMES: usize = 20;
@@ -25,66 +29,65 @@ const HOSTS: [(&str, &[&str], &str, usize); 2] = [
     ("Microsoft.Compute/virtualMachineScaleSets", &["virtualMachineProfile"], "computerNamePrefix", 9),
 ];
 
-pub fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
+fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     let resource = item.resource;
     let Some(node) = resource.node.get("name") else { return };
 
     // Another count of segments is an error already.
-    if let Some((rule, hazard)) = invalid_name(&resource.resource_type, resource.short_name())
+    if let Some((naming, message)) = invalid_name(&resource.resource_type, resource.short_name())
         && resource.name.segments().len() == resource.resource_type.matches('/').count()
     {
         let value = Value::from(resource.name.clone());
         let written = Written::new(&value, node, item.authoring);
-        let is_among_first = findings.diagnostics.len() < MOST_RENAMES;
-        findings.add(codes::INVALID_RESOURCE_NAME, item, &node.span, || {
-            let hazard = hazard.with_label(&node.span, format!("this takes {}", rule.describe()));
+        let is_among_first = findings.diagnostics.iter().rev().take_while(|found| found.code == INVALID_RESOURCE_NAME).nth(MOST_RENAMES - 1).is_none();
+        findings.add(item, &node.span, |rule| {
+            let hazard = rule.finding(message).with_label(&node.span, format!("this takes {}", naming.describe()));
             let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);
             let hazard = Diagnostic { azure_code, ..hazard }
-                .with_fixes(is_among_first.then(|| rename(item, &written, rule, tree)).flatten());
+                .with_fixes(is_among_first.then(|| rename(item, &written, naming, tree)).flatten());
             if resource.is_name_assumed { hazard.with_note(ASSUMED) } else { hazard }
         });
     }
     let subnets = item.properties().filter(|_| item.is_of_type(NETWORK));
     for name in subnets.and_then(|all| all.get("subnets")?.items()).iter().flatten().filter_map(|each| each.get("name"))
     {
-        if let Some((rule, hazard)) = name.text().and_then(|text| invalid_name(SUBNET, &text)) {
-            findings.add(codes::INVALID_RESOURCE_NAME, item, &name.place(), || {
-                hazard.with_label(&name.place(), format!("this takes {}", rule.describe()))
+        if let Some((naming, message)) = name.text().and_then(|text| invalid_name(SUBNET, &text)) {
+            findings.add(item, &name.place(), |rule| {
+                rule.finding(message).with_label(&name.place(), format!("this takes {}", naming.describe()))
             });
         }
     }
 }
 
-fn invalid_name(resource_type: &str, name: &Text) -> Option<(NameRule, Diagnostic)> {
-    let rule = NameRule::of(resource_type, name)?;
-    let breach = rule.breach(name)?;
+fn invalid_name(resource_type: &str, name: &Text) -> Option<(NameRule, String)> {
+    let naming = NameRule::of(resource_type, name)?;
+    let breach = naming.breach(name)?;
     let message = format!("the {} name {} {breach}", noun(resource_type), quoted(name));
-    Some((rule, Diagnostic::warning(codes::INVALID_RESOURCE_NAME, message)))
+    Some((naming, message))
 }
 
-pub fn check_computer_name(item: &Item, findings: &mut Findings) {
+fn check_computer_name(item: &Item, _: &Tree, findings: &mut Findings) {
     let Some(&(_, path, key, longest)) = HOSTS.iter().find(|(own, ..)| item.is_of_type(own)) else { return };
     let Some(machine) = item.properties().and_then(|properties| properties.at(path)) else { return };
     let Some((written, sign)) = machine.at(&["osProfile", key]).zip(sign_of_windows(&machine)) else { return };
-    let (Some(name), rule) = (written.text(), NameRule::of_windows_host(longest)) else { return };
+    let (Some(name), naming) = (written.text(), NameRule::of_windows_host(longest)) else { return };
     let is_number =
         name.as_str().is_some_and(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
-    let Some(breach) = rule.breach(&name).or(is_number.then(|| "is all digits".to_owned())) else { return };
-    findings.add(codes::INVALID_COMPUTER_NAME, item, &written.place(), || {
+    let Some(breach) = naming.breach(&name).or(is_number.then(|| "is all digits".to_owned())) else { return };
+    findings.add(item, &written.place(), |rule| {
         let message = format!("the host name {} of {} {breach}", quoted(&name), titled(item.resource));
         // The host gets a name of its own: what it reads often names the resource too.
         let here = written.own_node();
-        let origin = here.map(|node| Origin { span: node.span.clone(), is_definition: false, takes_expression: true });
+        let origin = here.map(|node| Origin { node, is_definition: false, takes_expression: true });
         let fix = origin
-            .and_then(|origin| mend(name.as_str().filter(|_| !name.is_secure())?, rule, &origin))
+            .and_then(|origin| mend(name.as_str().filter(|_| !name.is_secure())?, naming, &origin))
             .map(|(_, fix)| fix);
-        let rule =
+        let limits =
             format!("on Windows this takes at most {longest} characters, not only digits, and no punctuation but `-`");
-        Diagnostic::warning(codes::INVALID_COMPUTER_NAME, message)
-            .with_label(&written.place(), rule)
+        rule.finding(message)
+            .with_label(&written.place(), limits)
             .with_label(&sign.place(), "this makes it a Windows machine")
             .with_note("The rule is for the host name alone; the resource's own name may be longer.")
-            .with_azure_code("InvalidParameter")
             .with_fixes(fix)
     });
 }

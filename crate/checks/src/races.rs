@@ -1,21 +1,25 @@
 //! Two things that Azure will not do at once, and that nothing keeps apart.
 
-use base::diagnostic::{Diagnostic, Fix};
+use base::diagnostic::{Diagnostic, Fix, Code};
 use base::sorting::Sorting;
-use base::syntax::edits;
 use base::wording::quoted;
 use indexmap::IndexMap;
-use template::codes;
-use template::context::Context;
-use template::model::Rule;
+use template::model::MatchedBy;
 use template::naming::{noun, titled};
-use template::request::Request;
 use template::resource_id::{Key, ResourceId};
-use template::spelling::{expression_at, name_expressions, reads_index, spell_expression};
+use base::change::{Change, Draft};
+use base::tree::Expr;
+use template::drafts::name_nodes;
+use template::symbol_reads::reads_index;
 
-use crate::Findings;
+use crate::rule::{Findings, Rule, WARNING, Check, Facts};
 use crate::tree::{Item, Tree};
-use crate::waits::{add_wait, mark_missing};
+use crate::dependencies::{add_wait, mark_missing};
+
+pub const CONCURRENT_CHILD_WRITES: Code = "concurrent-child-writes";
+pub const DUPLICATE_DEPLOYMENT_NAME: Code = "duplicate-deployment-name";
+
+pub const RULES: &[Rule] = &[Rule { code: CONCURRENT_CHILD_WRITES, error_codes: &[ONE_AT_A_TIME[0].1, ONE_AT_A_TIME[1].1, ONE_AT_A_TIME[2].1], error_words: &["Another operation on this or dependent resource"], traces_values: false, check: Check::Whole(check_child_writes), ..WARNING },Rule { code: DUPLICATE_DEPLOYMENT_NAME, azure_code: Some("DeploymentActive"), error_codes: &["DeploymentActive"], error_words: &["overwrite an existing deployment that is still active"], check: Check::Whole(check_deployment_names), ..WARNING }];
 
 /// The children of which a parent takes one at a time, and Azure's code for a second.
 const ONE_AT_A_TIME: [(&str, &str); 3] = [
@@ -27,10 +31,9 @@ const ONE_AT_A_TIME: [(&str, &str); 3] = [
     ("Microsoft.CognitiveServices/accounts/deployments", "RequestConflict"),
 ];
 
-pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
-    const CODE: &str = codes::CONCURRENT_CHILD_WRITES;
+fn check_child_writes(Facts { tree, .. }: &Facts, findings: &mut Findings) {
     for (child_type, azure_code) in ONE_AT_A_TIME {
-        let rule = || {
+        let reason = || {
             format!(
                 "One {} takes one such change at a time. Which of them fails differs from run to run.",
                 noun(child_type.rsplit_once('/').unwrap_or_default().0)
@@ -38,11 +41,11 @@ pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
         };
         for children in tree.children_of_type(child_type).into_values() {
             for child in children.iter().filter(|child| is_parallel_loop_of_unknown_count(child)) {
-                findings.add(CODE, child, child.resource.name_span(), || {
+                findings.add(child, child.resource.name_span(), |rule| {
                     let message = format!("each {} of this loop is written at the same time", noun(child_type));
-                    Diagnostic::warning(CODE, message)
+                    rule.finding(message)
                         .with_label(child.resource.name_span(), "this can fail once the loop has two members")
-                        .with_note(rule())
+                        .with_note(reason())
                         .with_azure_code(azure_code)
                         .with_fixes(make_serial(child))
                 });
@@ -50,14 +53,14 @@ pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
             for (earlier, later) in unordered_pairs(children, tree) {
                 let place = later.resource.name_span();
                 mark_missing(later, earlier, place, "their parent takes one change at a time", tree, findings);
-                findings.add(CODE, later, place, || {
+                findings.add(later, place, |rule| {
                     let message = format!(
                         "{} and {} can be written at the same time",
                         titled(earlier.resource),
                         titled(later.resource)
                     );
-                    label_pair(Diagnostic::warning(CODE, message), earlier, later)
-                        .with_note(rule())
+                    label_pair(rule.finding(message), earlier, later)
+                        .with_note(reason())
                         .with_azure_code(azure_code)
                         .with_fixes(keep_apart(earlier, later, tree))
                 });
@@ -66,12 +69,10 @@ pub fn check_child_writes(tree: &Tree, findings: &mut Findings) {
     }
 }
 
-pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context, findings: &mut Findings) {
-    const CODE: &str = codes::DUPLICATE_DEPLOYMENT_NAME;
-    let hazard = |item: &Item, complaint: &str| {
-        Diagnostic::warning(CODE, format!("the nested deployment {} {complaint}", quoted(&item.resource.name)))
+fn check_deployment_names(Facts { tree, request, context, .. }: &Facts, findings: &mut Findings) {
+    let hazard = |rule: &Rule, item: &Item, complaint: &str| {
+        rule.finding(format!("the nested deployment {} {complaint}", quoted(&item.resource.name)))
             .with_note("A scope has one deployment of a name at a time. A second is refused while the first runs, or overwrites its outputs.")
-            .with_azure_code("DeploymentActive")
     };
     let mut namesakes: IndexMap<Key, Vec<&Item>> = IndexMap::new();
     for item in tree.declared().filter(|item| item.resource.is_deployment()) {
@@ -87,8 +88,8 @@ pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context,
         .flatten()
         .filter(|item| item.resource.is_name_assumed || !is_top_name_assumed)
     {
-        findings.add(CODE, item, item.resource.name_span(), || {
-            hazard(item, "has the name of the top deployment")
+        findings.add(item, item.resource.name_span(), |rule| {
+            hazard(rule, item, "has the name of the top deployment")
                 .with_label(item.resource.name_span(), "that is still running when this starts")
                 .with_fixes(rename_after_caller(item))
         });
@@ -96,12 +97,12 @@ pub fn check_deployment_names(tree: &Tree, request: &Request, context: &Context,
     for (earlier, later) in namesakes.into_values().flat_map(|items| unordered_pairs(items, tree)) {
         let holds = tree.outwards(later).any(|outer| outer.position == earlier.position);
 
-        findings.add(CODE, later, later.resource.name_span(), || {
+        findings.add(later, later.resource.name_span(), |rule| {
             let hazard = match holds {
-                true => hazard(later, "has the name of a deployment around it")
+                true => hazard(rule, later, "has the name of a deployment around it")
                     .with_label(later.resource.name_span(), "this starts inside the other")
                     .with_label(earlier.resource.name_span(), "this is still running then"),
-                false => label_pair(hazard(later, "can run at the same time as another of its name"), earlier, later),
+                false => label_pair(hazard(rule, later, "can run at the same time as another of its name"), earlier, later),
             };
             hazard
                 .with_fixes(rename_after_caller(later))
@@ -129,8 +130,8 @@ fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec
 
 fn is_parallel_loop_of_unknown_count(child: &Item) -> bool {
     let has_one_parent = || {
-        let names = name_expressions(child.resource, &child.deployment.resources);
-        names.is_some_and(|names| !reads_index(&names[0]))
+        let names = name_nodes(child.resource, &child.deployment.resources);
+        names.first().and_then(|name| name.expr()).is_some_and(|name| !first_segment_reads_index(name)) || names.len() > 1 && !reads_index(names[0])
     };
     let is_parallel = child
         .resource
@@ -138,8 +139,21 @@ fn is_parallel_loop_of_unknown_count(child: &Item) -> bool {
         .as_ref()
         .is_some_and(|member| !member.index.is_known() && member.of.batch_size != Some(1));
     is_parallel
-        && !child.resource.node.items_of("dependsOn").iter().any(|entry| entry.as_str().is_some_and(reads_index))
+        && !child.resource.node.items_of("dependsOn").iter().any(reads_index)
         && has_one_parent()
+}
+
+fn first_segment_reads_index(name: &Expr) -> bool {
+    let reads = |part: &Expr| part.calls().any(|call| call.is("copyIndex"));
+    let has_slash = |part: &Expr| part.as_literal_str().is_some_and(|text| text.contains('/'));
+    match name.as_call().map(|call| (call, call.arguments.split_first())) {
+        Some((call, _)) if call.is("concat") => call.arguments.iter().take_while(|part| !has_slash(part)).any(reads),
+        Some((call, Some((pattern, parts)))) if call.is("format") && has_slash(pattern) => {
+            let first = pattern.as_literal_str().and_then(|pattern| pattern.split('/').next()).unwrap_or_default();
+            parts.iter().enumerate().any(|(index, part)| first.contains(&format!("{{{index}")) && reads(part))
+        }
+        _ => reads(name),
+    }
 }
 
 fn label_pair(hazard: Diagnostic, earlier: &Item, later: &Item) -> Diagnostic {
@@ -166,20 +180,18 @@ fn make_serial(member: &Item) -> Option<Fix> {
     let has_own_order = (0..resources.len())
         .filter(|&index| is_fellow(index))
         .flat_map(|index| &resources[index].edges)
-        .any(|edge| edge.cause.rule != Rule::SerialBatch && is_fellow(edge.target));
+        .any(|edge| edge.cause.matched_by != MatchedBy::SerialBatch && is_fellow(edge.target));
     let copy = member.resource.node.get("copy").filter(|_| !has_own_order)?;
-    Some(Fix::new(
-        "Deploy the loop's members one at a time",
-        edits::set_members(copy, &[("mode", "\"serial\""), ("batchSize", "1")])?,
-    ))
+    let members = vec![("mode".to_owned(), "serial".into()), ("batchSize".to_owned(), 1_i64.into())];
+    Some(Fix::making("Deploy the loop's members one at a time", Change::SetMembers { object: copy.clone(), members }))
 }
 
 /// Offered only where nothing else names the deployment, or names it by its symbol.
 fn rename_after_caller(item: &Item) -> Option<Fix> {
-    let (span, authoring) = (item.resource.name_span(), item.authoring);
-    let own = expression_at(span).filter(|_| !authoring.is_pre_evaluated)?;
-    let name =
-        spell_expression(&format!("format('{{0}}-{{1}}', take({own}, 50), uniqueString(deployment().name, {own}))"));
-    (authoring.is_symbolic || !item.is_named_by_others())
-        .then(|| Fix::replace("Build its name from its caller's", span, name))
+    let (node, authoring) = (item.resource.node.get("name")?, item.authoring);
+    let caller = Draft::Member(Box::new(Draft::call("deployment", [])), "name");
+    let head = Draft::call("take", [Draft::copy(node), 50_i64.into()]);
+    let name = Draft::call("format", ["{0}-{1}".into(), head, Draft::call("uniqueString", [caller, Draft::copy(node)])]);
+    (!authoring.is_pre_evaluated && (authoring.is_symbolic || !item.is_named_by_others()))
+        .then(|| Fix::making("Build its name from its caller's", Change::replace(&node.span, name)))
 }

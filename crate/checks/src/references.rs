@@ -1,68 +1,85 @@
 //! Ids in a resource's properties that Azure looks up when it deploys that resource.
 
-use base::diagnostic::{Diagnostic, Fix};
-use base::syntax::Node;
+use base::diagnostic::{Fix, Code, Severity};
+use base::tree::Node;
 use base::value::{Text, Value};
 use base::wording::{closest, listed, quoted};
 use rustc_hash::FxHashSet;
-use template::codes;
-use template::expression::{self, is_expression};
 use template::model::{Authoring, Resource};
 use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId, Target};
-use template::spelling::{expression_at, reads_index, spell_expression};
+use base::change::{Change, Draft};
+use template::symbol_reads::{Section, SymbolRead, exprs_in, reads_index};
 
-use crate::Findings;
+use crate::rule::{Findings, Rule, WARNING, Check, Facts};
 use crate::tree::{Item, Tree};
-use crate::waits::{self, Need};
+use crate::dependencies::{self, Need};
 use crate::written::Written;
 
+pub const MISSING_REFERENCE_DEPENDENCY: Code = "missing-reference-dependency";
+pub const UNDECLARED_SUB_RESOURCE: Code = "undeclared-sub-resource";
+
+pub const RULES: &[Rule] = &[Rule { code: MISSING_REFERENCE_DEPENDENCY, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY, NOT_IN_GROUP], traces_values: false, check: Check::Whole(check_dependencies), ..WARNING },Rule { code: UNDECLARED_SUB_RESOURCE, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY], check: Check::Whole(check_parts), ..WARNING },Rule { code: "reference-to-skipped-resource", severity: Severity::Note, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY, NOT_IN_GROUP], check: Check::Whole(check_skipped), ..WARNING }];
+
 const AZURE_CODE: &str = "InvalidResourceReference";
+const REFERENCED_BY: &str = "referenced by resource /subscriptions";
+const NOT_IN_GROUP: &str = "' under resource group '";
 const OWNERS_OF_PARTS: [&str; 3] =
     ["Microsoft.Network/virtualNetworks", "Microsoft.Network/loadBalancers", "Microsoft.Network/applicationGateways"];
 
-struct Reference<'t, 'a> {
+pub struct Reference<'t, 'a> {
     source: &'t Item<'a>,
     id: ResourceId,
     written: Written<'a>,
     /// The object around it, if that could be null in its place.
     optional: Option<Written<'a>>,
+    /// The id or its nearest ancestor that is in the tree, and the declarations of that which are deployed.
+    nearest: ResourceId,
+    targets: Vec<&'t Item<'a>>,
 }
 
-pub fn check(tree: &Tree, findings: &mut Findings) {
-    let references: Vec<Reference> = tree.declared().flat_map(references_in).collect();
+pub fn all<'t, 'a>(tree: &'t Tree<'a>) -> Vec<Reference<'t, 'a>> {
+    tree.declared().flat_map(|source| references_in(source, tree)).collect()
+}
+
+fn check_dependencies(Facts { tree, references, .. }: &Facts, findings: &mut Findings) {
     let pairs: FxHashSet<(usize, Key)> = references.iter().map(|each| (each.source.position, each.id.key())).collect();
-    for reference in &references {
-        let ids = [reference.id.clone()].into_iter().chain(reference.id.ancestors(false));
-        let Some(nearest) = ids.into_iter().find(|id| tree.with_id(id).next().is_some()) else { continue };
-        let targets = tree.declarations_of(&nearest);
-        if targets.is_empty() {
-            reference.check_skipped(&nearest, tree, findings);
-            continue;
-        }
-        reference.check_part(&targets, tree, findings);
+    for reference in references.iter().filter(|each| !each.targets.is_empty()) {
         // Exported templates also list what uses a resource, and Azure ignores that.
         let is_used_by = |user: &&Item| {
-            pairs.contains(&(user.position, reference.source.resource.id.key()))
-                && tree.waits_for(user, reference.source)
+            pairs.contains(&(user.position, reference.source.resource.id.key())) && tree.waits_for(user, reference.source)
         };
-        if !targets.iter().any(is_used_by) {
-            reference.check_wait(&nearest, &targets, tree, findings);
+        if !reference.targets.iter().any(is_used_by) {
+            reference.check_wait(&reference.nearest, &reference.targets, tree, findings);
         }
     }
 }
 
+fn check_parts(Facts { tree, references, .. }: &Facts, findings: &mut Findings) {
+    let resolved = references.iter().filter(|each| !each.targets.is_empty());
+    resolved.for_each(|each| each.check_part(&each.targets, tree, findings));
+}
+
+fn check_skipped(Facts { tree, references, .. }: &Facts, findings: &mut Findings) {
+    let unresolved = references.iter().filter(|each| each.targets.is_empty());
+    unresolved.for_each(|each| each.check_skipped(&each.nearest, tree, findings));
+}
+
 /// Elsewhere, many ids are mere labels.
-fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
+fn references_in<'t, 'a>(source: &'t Item<'a>, tree: &'t Tree<'a>) -> Vec<Reference<'t, 'a>> {
     let Some(properties) = source.properties() else { return Vec::new() };
     let mut found = Vec::new();
+    let reference = |id: ResourceId, written, optional| {
+        let nearest = [id.clone()].into_iter().chain(id.ancestors(false)).find(|id| tree.with_id(id).next().is_some())?;
+        Some(Reference { source, id, written, optional, targets: tree.declarations_of(&nearest), nearest })
+    };
     if let Some(plan) = properties.get("serverFarmId") {
         let id = match plan.text().map(|text| Target::parse(&text)) {
             Some(Target::Full(id)) => Some(id),
             Some(Target::Bare(name)) => Some(source.resource.id.sibling("Microsoft.Web/serverfarms", &[name])),
             _ => None,
         };
-        found.extend(id.map(|id| Reference { source, id, written: plan, optional: None }));
+        found.extend(id.and_then(|id| reference(id, plan, None)));
     }
     if source.is_in_namespace("Microsoft.Network") || source.is_in_namespace("Microsoft.Compute") {
         properties.each_object(false, &mut |object, is_item| {
@@ -73,7 +90,7 @@ fn references_in<'t, 'a>(source: &'t Item<'a>) -> Vec<Reference<'t, 'a>> {
                 let is_optional = !is_item
                     && !id.path.iter().any(|segment| segment.is("subnets"))
                     && object.own_node().is_some_and(|node| node.members().len() == 1);
-                found.push(Reference { source, id, written, optional: is_optional.then_some(*object) });
+                found.extend(reference(id, written, is_optional.then_some(*object)));
             }
         });
     }
@@ -91,13 +108,11 @@ impl<'a> Reference<'_, 'a> {
             |owner: &&Item<'a>| may_list(owner, nearest).unwrap_or(false) && tree.may_wait_for(self.source, owner);
         if !is_kin && !owners.iter().any(comes_with_owner) {
             let need = Need {
-                code: codes::MISSING_REFERENCE_DEPENDENCY,
-                azure_code: AZURE_CODE,
                 role: "what it uses, ",
                 place: self.written.place(),
                 label: "an id alone orders nothing, even one from `resourceId()`",
             };
-            waits::require(self.source, targets, &need, tree, findings);
+            dependencies::require(self.source, targets, &need, tree, findings);
         }
     }
 
@@ -114,24 +129,23 @@ impl<'a> Reference<'_, 'a> {
         }
         let Some(skipped) = tree.with_id(nearest).next() else { return };
         let Some(condition) = skipped.resource.node.get("condition") else { return };
-        findings.add(codes::REFERENCE_TO_SKIPPED_RESOURCE, self.source, &self.written.place(), || {
+        findings.add(self.source, &self.written.place(), |rule| {
             let message =
                 format!("{} uses {}, which is not deployed", titled(self.source.resource), titled(skipped.resource));
-            Diagnostic::note(codes::REFERENCE_TO_SKIPPED_RESOURCE, message)
+            rule.finding(message)
                 .with_label(&self.written.place(), "this id is sent whatever the condition is")
                 .with_label(&condition.span, "this is false")
                 .with_note("This works only if that resource exists already.")
-                .with_azure_code(AZURE_CODE)
                 .with_fixes(self.under_condition(condition).filter(|_| skipped.shares_template(self.source)))
         });
     }
 
     fn under_condition(&self, condition: &Node) -> Option<Fix> {
-        let condition = expression_at(&condition.span).filter(|text| !reads_index(text))?;
-        let (optional, id) = (self.optional.as_ref()?.own_node()?, self.written.expression()?);
-
-        let text = spell_expression(&format!("if({condition}, createObject('id', {id}), null())"));
-        Some(Fix::replace("Use it only under the same condition", &optional.span, text))
+        let (optional, id) = (self.optional.as_ref()?.own_node()?, self.written.own_node()?);
+        let object = Draft::call("createObject", ["id".into(), Draft::copy(id)]);
+        let choice = Draft::call("if", [Draft::copy(condition), object, Draft::call("null", [])]);
+        let fix = Fix::making("Use it only under the same condition", Change::replace(&optional.span, choice));
+        (!reads_index(condition)).then_some(fix)
     }
 
     /// The id names a subnet, a probe or the like that `owners`, the declarations of one resource, do not have.
@@ -147,11 +161,11 @@ impl<'a> Reference<'_, 'a> {
             return;
         }
         let place = self.written.place();
-        if findings.is_told(codes::UNDECLARED_SUB_RESOURCE, &place) || self.may_be_added(&part, tree) {
+        if findings.is_reported(&place) || self.may_be_added(&part, tree) {
             return;
         }
         let Some(parts) = owners.iter().find_map(|owner| owner.properties()?.get(list.as_str()?)) else { return };
-        findings.add(codes::UNDECLARED_SUB_RESOURCE, self.source, &place, || {
+        findings.add(self.source, &place, |rule| {
             let names: Vec<Text> = parts.items().iter().flatten().filter_map(|each| each.get("name")?.text()).collect();
             let meant = name.as_str().and_then(|name| closest(name, names.iter().filter_map(Text::as_str)));
             let choices: Vec<&str> =
@@ -160,11 +174,10 @@ impl<'a> Reference<'_, 'a> {
             let label = meant
                 .map_or(format!("this asks for {}", quoted(name)), |meant| format!("did you mean {}?", quoted(meant)));
             let listing = if names.is_empty() { "none".to_owned() } else { listed(names.iter().map(quoted)) };
-            Diagnostic::warning(codes::UNDECLARED_SUB_RESOURCE, message)
+            rule.finding(message)
                 .with_label(&place, label)
                 .with_label(&parts.place(), format!("it has {listing}"))
                 .with_note("Correct the name, or add the part to that list.")
-                .with_azure_code(AZURE_CODE)
                 .with_fixes(choices.into_iter().filter_map(|choice| self.rename_part(name.as_str()?, choice)))
         });
     }
@@ -185,13 +198,19 @@ impl<'a> Reference<'_, 'a> {
 
     /// Where the name stands as a literal at the id's end.
     fn rename_part(&self, name: &str, meant: &str) -> Option<Fix> {
-        let span = self.written.origin()?.span;
-        let at = span.text().rfind(name).filter(|_| !meant.contains(['\'', '"', '\\', '/']))?;
-        let (before, after) = (&span.text()[..at], &span.text()[at + name.len()..]);
-        let is_symbol = ["variables('", "parameters('"].iter().any(|read| before.to_ascii_lowercase().ends_with(read));
-        let is_last = after.chars().all(|next| "')] \"".contains(next));
-        (before.ends_with(['\'', '/']) && is_last && !is_symbol)
-            .then(|| Fix::change_to(meant, &span.slice(at..at + name.len()), meant))
+        let node = self.written.origin()?.node;
+        let (place, literal) = match node.expr() {
+            Some(whole) => {
+                let last = std::iter::successors(Some(whole), |expr| {
+                    expr.as_call().filter(|_| SymbolRead::of(expr).is_none())?.arguments.last()
+                });
+                last.last().and_then(|last| Some((&last.span, last.as_literal_str()?)))?
+            }
+            None => (&node.span, node.as_str()?),
+        };
+        let head = literal.strip_suffix(name).filter(|head| head.is_empty() || head.ends_with('/'))?;
+        let fix = Fix::rename(place, literal, &format!("{head}{meant}"));
+        (!meant.contains('/')).then(|| Fix { title: format!("Change it to {}", quoted(meant)), ..fix })
     }
 }
 
@@ -212,15 +231,16 @@ fn chooses_new_or_existing(condition: &Node, authoring: &Authoring) -> bool {
     let speaks_of_it = |text: &str| ["new", "exist"].iter().any(|word| text.to_ascii_lowercase().contains(word));
     let (mut waiting, mut seen) = (vec![condition], FxHashSet::default());
     while let Some(node) = waiting.pop() {
-        let Some(text) = node.as_str().filter(|text| is_expression(text) && seen.insert(&node.span)) else { continue };
-        for call in expression::parse(text).iter().flat_map(|expr| expr.calls()) {
-            let Some(name) = call.arguments.first().and_then(|name| name.as_literal_str()) else { continue };
+        if !node.is_expression() || !seen.insert(&node.span) {
+ continue;
+ }
+        for SymbolRead { section, name, .. } in SymbolRead::among(exprs_in(node)) {
             let value = authoring.parameters.get(name).and_then(Value::as_str).unwrap_or_default();
-            if call.is("parameters") && (speaks_of_it(name) || speaks_of_it(value)) {
-                return true;
+            match section {
+                Section::Parameters if speaks_of_it(name) || speaks_of_it(value) => return true,
+                Section::Parameters => {}
+                Section::Variables => waiting.extend(authoring.root.get("variables").and_then(|all| all.get(name))),
             }
-            waiting
-                .extend(authoring.root.get("variables").filter(|_| call.is("variables")).and_then(|all| all.get(name)));
         }
     }
     false

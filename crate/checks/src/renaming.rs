@@ -1,11 +1,11 @@
 //! Edits that make a name meet its rule.
 
 use base::diagnostic::Fix;
-use base::syntax::json;
 use base::value::Value;
 use base::wording::quoted;
-use template::expression::{is_expression, literal};
-use template::spelling::{expression_at, spell_expression};
+use base::change::{Change, Draft};
+use base::tree::Node;
+use template::symbol_reads::calls;
 
 use crate::name_rules::NameRule;
 use crate::tree::{Item, Tree};
@@ -25,10 +25,11 @@ pub fn rename(item: &Item, written: &Written, rule: NameRule, tree: &Tree) -> Op
     if tree.with_id(&new_id).any(|other| other.position != item.position) {
         return None;
     }
-    let (root, lower) = (&item.authoring.root.span, name.to_lowercase());
-    let spellings = |text: &str| text.to_lowercase().matches(&lower).count();
-    let is_spelled_elsewhere =
-        || spellings(root.text()) > if root.contains(&origin.span) { spellings(origin.span.text()) } else { 0 };
+    let lower = name.to_lowercase();
+    let is_spelled_elsewhere = || {
+        let others = item.authoring.root.descendants().filter(|node| node.span != origin.node.span);
+        others.filter_map(Node::leaf).any(|leaf| mentions(leaf, &lower))
+    };
     let is_named_in_template = || if origin.is_definition { is_spelled_elsewhere() } else { item.is_named_by_others() };
     let is_named_outside = || {
         let outside = tree.declared().filter(|other| !other.shares_template(item) && !other.resource.is_deployment());
@@ -51,43 +52,39 @@ fn mentions(value: &Value, name: &str) -> bool {
 
 /// The nearest name that meets the rule, and the edit that gives it: to a literal, or around an expression.
 pub fn mend(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)> {
-    let original = expression_at(&origin.span)?;
-    let is_computed = json::string_at(&origin.span).is_some_and(|written| is_expression(&written));
+    let (original, is_computed) = (Draft::copy(origin.node), origin.node.expr().is_some());
     let (mut mended, mut expression) = (name.to_owned(), original.clone());
     if !rule.allows('A') && mended.contains(|next: char| next.is_ascii_uppercase()) {
-        (mended, expression) = (mended.to_lowercase(), format!("toLower({expression})"));
+        (mended, expression) = (mended.to_lowercase(), Draft::call("toLower", [expression]));
     }
-    let stand_in = if rule.allows('-') { "-" } else { "" };
+    let replaced = |text: &str, expression, old: &str, new: &str| {
+        (text.replace(old, new), Draft::call("replace", [expression, old.into(), new.into()]))
+    };
     for _ in 0..4 {
         let Some(forbidden) = mended.chars().find(|&next| !rule.allows(next)) else { break };
-        mended = mended.replace(forbidden, stand_in);
-        expression = format!("replace({expression}, {}, '{stand_in}')", literal(&forbidden.to_string()));
+        let stand_in = if rule.allows('-') { "-" } else { "" };
+        (mended, expression) = replaced(&mended, expression, &forbidden.to_string(), stand_in);
     }
     if mended.contains("--") && !rule.allows_double_dash {
-        (mended, expression) = (mended.replace("--", "-"), format!("replace({expression}, '--', '-')"));
+        (mended, expression) = replaced(&mended, expression, "--", "-");
     }
     if mended.starts_with(|first| !rule.allows_first(first)) {
-        (mended, expression) = (format!("x{mended}"), format!("concat('x', {expression})"));
+        (mended, expression) = (format!("x{mended}"), Draft::call("concat", ["x".into(), expression]));
     }
     let (mut title, characters) = (None, mended.chars().collect::<Vec<_>>());
     if characters.len() > rule.longest {
         let keeps_hash =
-            rule.longest > HASH_LENGTH + TAIL_LENGTH && original.to_ascii_lowercase().contains("uniquestring(");
+            rule.longest > HASH_LENGTH + TAIL_LENGTH && calls(origin.node, "uniqueString");
         let tail = if keeps_hash { HASH_LENGTH } else { TAIL_LENGTH };
         let head = rule.longest - tail;
-        let hash = if keeps_hash {
-            format!("uniqueString({original})")
-        } else {
-            format!("take(uniqueString({original}), {tail})")
-        };
-        expression = format!("concat(take({expression}, {head}), {hash})");
+        let hash = Draft::call("uniqueString", [original]);
+        let hash = if keeps_hash { hash } else { Draft::call("take", [hash, tail.into()]) };
+        expression = Draft::call("concat", [Draft::call("take", [expression, head.into()]), hash]);
         mended = characters[..head].iter().chain(&characters[characters.len() - tail..]).collect();
         title = is_computed.then(|| format!("Shorten it to {} characters, keeping it unique", rule.longest));
     }
-    let text = match is_computed {
-        true => spell_expression(&Some(expression).filter(|_| origin.takes_expression)?),
-        false => json::spell(&mended),
-    };
-    let fix = Fix::replace(title.unwrap_or_else(|| format!("Make it {}", quoted(&mended))), &origin.span, text);
+    let with = if is_computed { Some(expression).filter(|_| origin.takes_expression)? } else { mended.as_str().into() };
+    let title = title.unwrap_or_else(|| format!("Make it {}", quoted(&mended)));
+    let fix = Fix::making(title, Change::replace(&origin.node.span, with));
     (mended != name && rule.breach(&mended.as_str().into()).is_none()).then_some((mended, fix))
 }

@@ -5,12 +5,13 @@ use base::value::Text;
 use base::wording::quoted;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use template::codes;
 use template::resource_id::Key;
 
-use crate::Findings;
-use crate::tree::{Item, Tree};
+use crate::rule::{Findings, Rule, WARNING, Check, Facts};
+use crate::tree::Item;
 use crate::written::Written;
+
+pub const RULES: &[Rule] = &[Rule { code: "security-rule-conflict", azure_code: Some("SecurityRuleConflict"), error_codes: &["SecurityRuleConflict"], error_words: &["cannot have the same Priority and Direction"], check: Check::Whole(check), ..WARNING }];
 
 const GROUP: &str = "Microsoft.Network/networkSecurityGroups";
 const RULE: &str = "Microsoft.Network/networkSecurityGroups/securityRules";
@@ -25,7 +26,7 @@ struct SecurityRule<'t, 'a> {
     direction: String,
 }
 
-pub fn check(tree: &Tree, findings: &mut Findings) {
+fn check(Facts { tree, .. }: &Facts, findings: &mut Findings) {
     let mut groups: IndexMap<Key, Vec<SecurityRule>> = IndexMap::new();
     for item in tree.declared() {
         if item.is_of_type(GROUP) {
@@ -46,8 +47,8 @@ pub fn check(tree: &Tree, findings: &mut Findings) {
             if let Some(earlier) =
                 holders.insert((rule.priority, &rule.direction), rule).filter(|earlier| rule.conflicts_with(earlier))
             {
-                findings.add(codes::SECURITY_RULE_CONFLICT, rule.item, &rule.written.place(), || {
-                    rule.describe(earlier, rules)
+                findings.add(rule.item, &rule.written.place(), |row| {
+ rule.describe(row, earlier, rules)
                 });
             }
         }
@@ -70,7 +71,7 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
         self.name.key() != other.name.key() && self.item.coexists_with(other.item, GROUP)
     }
 
-    fn describe(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Diagnostic {
+    fn describe(&self, row: &Rule, earlier: &SecurityRule, all: &[SecurityRule]) -> Diagnostic {
         let message = format!(
             "the security rules {} and {} both have priority {}",
             quoted(&earlier.name),
@@ -79,22 +80,22 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
         );
         let label = format!("each {} rule needs a priority of its own", quoted(&self.direction));
         let hazard =
-            Diagnostic::warning(codes::SECURITY_RULE_CONFLICT, message).with_label(&self.written.place(), label);
+            row.finding(message).with_label(&self.written.place(), label);
         let hazard = match earlier.written.place() == self.written.place() {
             true => hazard.with_note("Both priorities come from this one text: change the value that it reads, or in a loop add `copyIndex()`."),
             false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),
         };
-        hazard.with_azure_code("SecurityRuleConflict").with_fixes(self.renumber(earlier, all))
+        hazard.with_fixes(self.renumber(earlier, all))
     }
 
     fn renumber(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Option<Fix> {
-        let origin = |rule: &SecurityRule| rule.written.origin().map(|origin| origin.span);
+        let origin = |rule: &SecurityRule| rule.written.origin().map(|origin| origin.node.span.clone());
         let taken: FxHashSet<i64> =
             all.iter().filter(|rule| rule.direction == self.direction).map(|rule| rule.priority).collect();
         let free = (self.priority.max(100)..=LAST_PRIORITY)
             .find(|next| !taken.contains(next))
             .filter(|_| origin(self) != origin(earlier))?;
-        let text = if self.written.value.as_int().is_some() { free.to_string() } else { format!("\"{free}\"") };
-        self.written.replace_literal(format!("Give {} priority {free}", quoted(&self.name)), &text)
+        let priority = if self.written.value.as_int().is_some() { free.into() } else { free.to_string().into() };
+        self.written.replace_literal(format!("Give {} priority {free}", quoted(&self.name)), priority)
     }
 }

@@ -2,20 +2,22 @@
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::sorting::Sorting;
-use base::syntax::{edits, json};
 use base::value::Text;
 use base::wording::{listed, quoted};
 use indexmap::IndexMap;
 use ipnet::IpNet;
 use rustc_hash::FxHashMap;
-use template::codes;
 use template::doubt::Doubt;
 use template::resource_id::{Key, ResourceId};
-use template::spelling::{reads_index, spell_expression};
+use base::change::{Change, Draft};
+use base::tree::Expr;
+use template::symbol_reads::reads_index;
 
-use crate::Findings;
+use crate::rule::{Findings, Rule, WARNING, Check};
 use crate::tree::{Item, Tree};
 use crate::written::Written;
+
+pub const RULES: &[Rule] = &[Rule { code: "subnet-outside-address-space", azure_code: Some("NetcfgSubnetRangeOutsideVnet"), error_codes: &["NetcfgSubnetRangeOutsideVnet", "NetcfgInvalidSubnet"], error_words: &["not valid in virtual network", "is outside the IP address range of virtual network"], check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_space(findings))), ..WARNING },Rule { code: "subnet-overlap", azure_code: Some("NetcfgSubnetRangesOverlap"), error_codes: &["NetcfgSubnetRangesOverlap", "NetcfgInvalidSubnet"], error_words: &["not valid in virtual network", "overlaps with that of an existing subnet"], check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_overlaps(findings))), ..WARNING }];
 
 pub const NETWORK: &str = "Microsoft.Network/virtualNetworks";
 pub const SUBNET: &str = "Microsoft.Network/virtualNetworks/subnets";
@@ -73,13 +75,6 @@ impl<'t, 'a> Networks<'t, 'a> {
         let network = self.0.get(&subnet.ancestors(false).next()?.key())?;
         network.subnets.get(&subnet.path.last()?.key())?.iter().map(Option::as_ref).collect()
     }
-
-    pub fn check(&self, findings: &mut Findings) {
-        for network in self.0.values() {
-            network.check_space(findings);
-            network.check_overlaps(findings);
-        }
-    }
 }
 
 impl<'t, 'a> Network<'t, 'a> {
@@ -121,16 +116,15 @@ impl<'t, 'a> Network<'t, 'a> {
             space[..space.partition_point(|own| own <= prefix)].last().is_some_and(|own| own.contains(prefix))
         };
         for subnet in self.ranges().filter(|subnet| !is_inside(&subnet.prefix) && first.item.comes_with(subnet.item)) {
-            findings.add(codes::SUBNET_OUTSIDE_ADDRESS_SPACE, subnet.item, &subnet.written.place(), || {
+            findings.add(subnet.item, &subnet.written.place(), |rule| {
                 let message =
                     format!("the subnet {} lies outside the network {}", quoted(&subnet.name), quoted(&first.name));
-                let hazard = subnet.label(Diagnostic::warning(codes::SUBNET_OUTSIDE_ADDRESS_SPACE, message));
+                let hazard = subnet.label(rule.finding(message));
                 hazard
                     .with_label(
                         &first.written.place(),
                         format!("the network has only {}", listed(space.iter().map(quoted))),
                     )
-                    .with_azure_code("NetcfgSubnetRangeOutsideVnet")
                     .with_fixes(self.move_to_free_range(subnet))
                     .with_fixes(self.widen_for(subnet))
             });
@@ -149,12 +143,11 @@ impl<'t, 'a> Network<'t, 'a> {
             if let Some((outer_order, outer)) = around.filter(holds).filter(is_other).min().map(|outer| sorted[outer]) {
                 let is_later = (inner.item.position, order) > (outer.item.position, outer_order);
                 let (earlier, later) = if is_later { (outer, inner) } else { (inner, outer) };
-                findings.add(codes::SUBNET_OVERLAP, later.item, &later.written.place(), || {
+                findings.add(later.item, &later.written.place(), |rule| {
                     let message =
                         format!("the subnets {} and {} share addresses", quoted(&earlier.name), quoted(&later.name));
                     earlier
-                        .label(later.label(Diagnostic::warning(codes::SUBNET_OVERLAP, message)))
-                        .with_azure_code("NetcfgSubnetRangesOverlap")
+                        .label(later.label(rule.finding(message)))
                         .with_fixes(self.move_to_free_range(later).filter(|_| !later.shares_text(earlier)))
                 });
             }
@@ -186,22 +179,21 @@ impl<'t, 'a> Network<'t, 'a> {
         })?;
         let derived = space
             .expression_for(subnet.item, &subnet.written)
-            .map(|space| format!("cidrSubnet({space}, {size}, {number})"));
-        let text = derived.map_or(json::spell(&free.to_string()), |derived| spell_expression(&derived));
-        let fix = subnet.written.replace_literal(format!("Move it to `{free}`"), &text);
+            .map(|space| Draft::call("cidrSubnet", [space, usize::from(size).into(), number.into()]));
+        let fix = subnet.written.replace_literal(format!("Move it to `{free}`"), derived.unwrap_or(free.to_string().into()));
         fix.filter(|_| subnet.item.resource.member.is_none())
     }
 
     fn widen_for(&self, subnet: &Range) -> Option<Fix> {
         let network = self.space.first()?.item;
         let list = network.properties()?.at(&["addressSpace", "addressPrefixes"])?;
-        let entry = subnet.written.own_node()?.span.text();
+        let entry = subnet.written.own_node()?;
         let is_apart = self.space.iter().all(|space| !overlap(&space.prefix, &subnet.prefix));
-        let reads_resource = entry.to_ascii_lowercase().contains("reference(");
+        let reads_resource = entry.expr().is_some_and(Expr::reads_resource);
         let can_be_copied =
-            network.shares_template(subnet.item) && !reads_index(entry) && !reads_resource && entry.starts_with('"');
-        let edits = edits::append_item(list.own_node().filter(|_| is_apart && can_be_copied)?, entry)?;
-        Some(Fix::new(format!("Add `{}` to the address space", subnet.prefix), edits))
+            network.shares_template(subnet.item) && !reads_index(entry) && !reads_resource;
+        let array = list.own_node().filter(|_| is_apart && can_be_copied)?.clone();
+        Some(Fix::making(format!("Add `{}` to the address space", subnet.prefix), Change::Append { array, item: Draft::copy(entry) }))
     }
 }
 
@@ -223,10 +215,9 @@ impl<'t, 'a> Range<'t, 'a> {
     }
 
     /// The expression for this range, if the literal at `place` in `user` could be derived from it.
-    pub fn expression_for(&self, user: &Item, place: &Written) -> Option<String> {
-        let is_literal = |expression: &str| expression.starts_with('\'');
-        let own = self.written.expression().filter(|own| !is_literal(own) && !reads_index(own))?;
-        (self.item.shares_template(user) && is_literal(&place.expression()?)).then_some(own)
+    pub fn expression_for(&self, user: &Item, place: &Written) -> Option<Draft> {
+        let own = self.written.own_node().filter(|own| own.expr().is_some() && !reads_index(own))?;
+        (self.item.shares_template(user) && place.own_node()?.expr().is_none()).then(|| Draft::copy(own))
     }
 
     fn companies(&self) -> [Company<'t>; 3] {
@@ -246,7 +237,7 @@ impl<'t, 'a> Range<'t, 'a> {
     }
 
     fn shares_text(&self, other: &Range) -> bool {
-        let origin = |range: &Range| range.written.origin().map(|origin| origin.span);
+        let origin = |range: &Range| range.written.origin().map(|origin| origin.node.span.clone());
         origin(self) == origin(other)
     }
 }

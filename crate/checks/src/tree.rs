@@ -6,11 +6,11 @@ use base::graph::Reach;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use template::dependencies::graph_of;
+use template::graph_of;
 use template::doubt::Doubt;
-use template::model::{Authoring, Deployment, Edge, Resource, Rule};
+use template::model::{Authoring, Deployment, Edge, Resource, MatchedBy};
 use template::resource_id::{Key, ResourceId};
-use template::spelling::expression_at;
+use base::tree::Node;
 
 use crate::written::Written;
 
@@ -78,13 +78,16 @@ impl<'a> Item<'a> {
         let resources = &self.deployment.resources;
         let is_fellow = |index: usize| resources[index].node.span == self.resource.node.span;
         let names_it = |edge: &Edge| {
-            !matches!(edge.cause.rule, Rule::Loop | Rule::SerialBatch | Rule::Symbol) && is_fellow(edge.target)
+            !matches!(edge.cause.matched_by, MatchedBy::Loop | MatchedBy::SerialBatch | MatchedBy::Symbol) && is_fellow(edge.target)
         };
-        // Outputs and skipped resources make no edges, so the text is searched too.
-        let spelling = expression_at(self.resource.name_span()).unwrap_or_default();
-        let (text, spelling) = (self.authoring.root.span.text(), spelling.trim_matches('\''));
-        let (own, all) = (self.resource.node.span.text().matches(spelling).count(), text.matches(spelling).count());
-        all > own || resources.iter().flat_map(|resource| &resource.edges).any(names_it)
+        // Outputs and skipped resources make no edges, so the rest of the template is searched too.
+        let Some(name) = self.resource.node.get("name") else { return true };
+        let repeats_name = |node: &Node| match name.expr() {
+            Some(name) => node.expr().is_some_and(|whole| whole.descendants().any(|part| part.is_alike(name))),
+            None => node.as_str().zip(name.as_str()).is_some_and(|(text, name)| text.contains(name)),
+        };
+        let mut others = self.authoring.root.descendants().filter(|node| !self.resource.node.span.contains(&node.span));
+        resources.iter().flat_map(|resource| &resource.edges).any(names_it) || others.any(repeats_name)
     }
 
     pub fn parent_id(&self) -> Option<ResourceId> {

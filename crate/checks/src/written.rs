@@ -2,12 +2,11 @@
 
 use base::diagnostic::Fix;
 use base::source::Span;
-use base::syntax::{Content, Node, json};
+use base::tree::{Content, Node};
 use base::value::{Text, Value, same_ignoring_case};
-use template::evaluate::Section;
-use template::expression;
+use template::symbol_reads::{Section, SymbolRead};
 use template::model::Authoring;
-use template::spelling::expression_at;
+use base::change::{Change, Draft};
 
 const LONGEST_CHAIN: usize = 16;
 /// What a later loop makes is checked too, and its label points at the object around it.
@@ -33,9 +32,9 @@ impl<'a> Written<'a> {
     fn followed(self) -> Written<'a> {
         let is_read = self.is_exact && self.value.measure().depth > 0 && !self.authoring.is_pre_evaluated;
         let definition = || {
-            let (section, name) = lone_read(self.node.as_str().filter(|_| is_read)?)?;
-            let declared = self.authoring.root.get(section.key())?.get(&name)?;
-            let is_supplied = self.authoring.supplied.iter().any(|given| same_ignoring_case(&given.name, &name));
+            let SymbolRead { section, name, .. } = is_read.then(|| SymbolRead::lone(self.node))??;
+            let declared = self.authoring.root.get(section.key())?.get(name)?;
+            let is_supplied = self.authoring.supplied.iter().any(|given| same_ignoring_case(&given.name, name));
             if section == Section::Variables {
                 Some(declared)
             } else {
@@ -114,14 +113,9 @@ impl<'a> Written<'a> {
         self.is_exact.then_some(self.node)
     }
 
-    /// The string as an expression without brackets, to be used in another.
-    pub fn expression(&self) -> Option<String> {
-        expression_at(&self.own_node()?.span)
-    }
-
     /// Where the value is spelled out: here, or in the variable or the parameter that this merely reads.
-    pub fn origin(&self) -> Option<Origin> {
-        let mut origin = Origin { span: self.own_node()?.span.clone(), is_definition: false, takes_expression: true };
+    pub fn origin(&self) -> Option<Origin<'a>> {
+        let mut origin = Origin { node: self.own_node()?, is_definition: false, takes_expression: true };
         for _ in 0..LONGEST_CHAIN {
             match origin.definition(self.authoring) {
                 Some(definition) => origin = definition,
@@ -131,37 +125,27 @@ impl<'a> Written<'a> {
         Some(origin)
     }
 
-    /// The fix that writes `text`, which is JSON, where the value is spelled out as a literal.
-    pub fn replace_literal(&self, title: String, text: &str) -> Option<Fix> {
-        let span = self.origin()?.span;
-        let is_literal = match self.value {
-            Value::Int(number, _) => span.text() == number.to_string(),
-            value => value.as_str().is_some() && json::string_at(&span).as_deref() == value.as_str(),
-        };
-        is_literal.then(|| Fix::replace(title, &span, text))
+    /// Only where the value is spelled out as a literal.
+    pub fn replace_literal(&self, title: String, with: Draft) -> Option<Fix> {
+        let node = self.origin()?.node;
+        let is_literal = matches!(&node.content, Content::Leaf(written) if written.equals(self.value) == Some(true));
+        is_literal.then(|| Fix::making(title, Change::replace(&node.span, with)))
     }
 }
 
-pub struct Origin {
-    pub span: Span,
+pub struct Origin<'a> {
+    pub node: &'a Node,
     /// It is that of a variable or a parameter, so all that read it follow a change.
     pub is_definition: bool,
     /// False in a parameter file.
     pub takes_expression: bool,
 }
 
-impl Origin {
-    fn definition(&self, authoring: &Authoring) -> Option<Origin> {
-        let (section, name) = lone_read(&json::string_at(&self.span)?)
-            .filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
-        let name = name.as_str();
-        let defined = |node: &Node, takes_expression| {
-            matches!(node.content, Content::Leaf(_)).then(|| Origin {
-                span: node.span.clone(),
-                is_definition: true,
-                takes_expression,
-            })
-        };
+impl<'a> Origin<'a> {
+    fn definition(&self, authoring: &'a Authoring) -> Option<Origin<'a>> {
+        let SymbolRead { section, name, .. } =
+            SymbolRead::lone(self.node).filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
+        let defined = |node: &'a Node, takes_expression| node.leaf().map(|_| Origin { node, is_definition: true, takes_expression });
         if section == Section::Variables {
             return defined(authoring.root.get("variables")?.get(name)?, true);
         }
@@ -171,18 +155,8 @@ impl Origin {
         };
         let declaration = authoring.root.get("parameters")?.get(name).filter(is_free)?;
         match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
-            Some(given) => {
-                Some(Origin { span: given.value_span.clone()?, is_definition: true, takes_expression: false })
-            }
+            Some(given) => defined(given.node.as_ref()?, false),
             None => defined(declaration.get("defaultValue")?, true),
         }
     }
-}
-
-/// What `text` reads, if it is `[variables('name')]` or `[parameters('name')]` and nothing more.
-fn lone_read(text: &str) -> Option<(Section, String)> {
-    let expr = expression::parse(Some(text).filter(|text| expression::is_expression(text))?).ok()?;
-    let call = expr.as_call()?;
-    let section = [Section::Variables, Section::Parameters].into_iter().find(|section| call.is(section.key()))?;
-    Some((section, call.arguments.first()?.as_literal_str()?.to_owned()))
 }

@@ -1,7 +1,7 @@
 //! What describes a cluster and its services: files, and resources that templates deploy.
 
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::Text;
 
 #[derive(Clone, Default)]

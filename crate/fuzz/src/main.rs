@@ -56,12 +56,13 @@ fn ask_about_a_place(workspace: Workspace) {
     let Some(File { name, text }) = workspace.files.first() else { return };
     let offset = text.bytes().map(usize::from).sum::<usize>() % (text.len() + 1);
     let place = query::Place { file: name.clone(), offset };
+    let host = &ide::Host::new(workspace.clone());
     serde_json::to_string(&(
         query::kind(text),
-        query::form(workspace.clone(), name),
-        query::hover(workspace.clone(), &place),
-        query::definition(workspace.clone(), &place),
-        query::complete(workspace.clone(), &place, None),
+        query::form(host, name),
+        query::hover(host, &place),
+        query::definition(host, &place),
+        query::complete(host, &place, None),
     ))
     .unwrap();
 }

@@ -3,11 +3,13 @@
 
 mod analysis;
 mod azure_error;
+mod files;
+mod host;
 pub mod query;
-mod recognise;
 pub mod report;
 pub mod repository;
 pub mod share;
 pub mod view;
 
 pub use analysis::{Surroundings, analyze, analyze_for_print, evaluate};
+pub use host::{Counts, Host};

@@ -2,6 +2,11 @@
 
 use base::path::base_name;
 use base::source::Span;
+use template::language::{Document, Language, Lowered};
+use base::change::Change;
+use base::diagnostic::Edit;
+use base::outline::Outline;
+use lang_json::Json;
 
 use crate::syntax::is_word_character;
 pub use crate::syntax::{ParsedFile, Role, starts_block};
@@ -37,5 +42,26 @@ pub fn role_of(content: &Span) -> Option<Role> {
         } else {
             Role::Configuration
         })
+    }
+}
+
+pub struct Terraform;
+
+impl Language for Terraform {
+    fn recognises(&self, content: &Span) -> bool {
+        role_of(content).is_some()
+    }
+
+    fn lower(&self, _: &Span) -> Lowered {
+        Lowered { document: Document::Program, tokens: Vec::new() }
+    }
+
+    /// Its templates are JSON in heredocs, or objects in `jsonencode`, which takes JSON's syntax too.
+    fn edit(&self, change: &Change) -> Option<Vec<Edit>> {
+        Json.edit(change)
+    }
+
+    fn outline(&self, file: &Span) -> Outline {
+        if Json.recognises(&file.trimmed()) { Json.outline(file) } else { Outline::of_hcl(file) }
     }
 }

@@ -3,7 +3,7 @@
 
 use base::diagnostic::{Code, Edit, Fix};
 use base::source::Span;
-use base::syntax::{Content, Node};
+use base::tree::{Content, Node};
 use base::value::Value;
 use template::model::Deployment;
 
@@ -60,7 +60,9 @@ fn find_computed(node: &Node, found: &mut Vec<(String, String)>) {
         _ if found.len() >= MOST_COMPUTED => {}
         Content::Array(items) => items.iter().for_each(|item| find_computed(item, found)),
         Content::Object(members) => members.iter().for_each(|member| find_computed(&member.value, found)),
-        Content::Leaf(value @ (Value::String(_) | Value::Partial(_))) if !node.is_written_string() => {
+        Content::Leaf(_) => {}
+        _ => {
+            let Some(value @ (Value::String(_) | Value::Partial(_))) = node.leaf() else { return };
             let (value, written) = (value.as_text().unwrap_or_default().spelled(), node.span.text());
             let Some(written) =
                 written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|text| text.contains("${"))
@@ -75,7 +77,6 @@ fn find_computed(node: &Node, found: &mut Vec<(String, String)>) {
                 ),
             }
         }
-        Content::Leaf(_) => {}
     }
 }
 

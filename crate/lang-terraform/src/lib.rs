@@ -11,6 +11,7 @@ pub mod fixes;
 mod functions;
 mod json;
 mod jsonencode;
+mod lowering;
 pub mod model;
 pub mod module;
 mod paths;

@@ -246,8 +246,11 @@ fn check_header(block: &Block) -> Option<Diagnostic> {
         // A newer Terraform may have more kinds, so only a near miss is sure to be a typo.
         let message = format!("Rehearse knows no {} block", quoted(kind));
         return Some(match meant {
-            Some(_) => Diagnostic::error(codes::TERRAFORM_BLOCK, format!("Terraform has no {} block", quoted(kind)))
-                .with_slip(place, meant, "", |meant| Some(place.text().replace(kind, meant))),
+            Some(meant) => Diagnostic::error(
+                codes::TERRAFORM_BLOCK,
+                format!("Terraform has no {} block", quoted(kind)),
+            )
+            .with_suggestion(place, Some(meant), "").with_fixes([Fix::change_to(meant, place, place.text().replace(kind, meant))]),
             None => Diagnostic::warning(codes::TERRAFORM_BLOCK, message).with_label(place, "it is passed over"),
         });
     };

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use base::budget::Budget;
 use base::limits;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::total_weight;
 use secrets::SecureTexts;
 use template::model::Deployment;

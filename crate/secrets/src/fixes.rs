@@ -6,13 +6,13 @@ use base::value::MASK;
 use crate::masking::Masking;
 
 pub fn without_secrets(fix: Fix, masking: &Masking) -> Option<Fix> {
-    let edits: Vec<Edit> = fix.edits.into_iter().flat_map(|edit| around_secrets(edit, masking)).collect();
+    let edits: Vec<Edit> = fix.edits.iter().cloned().flat_map(|edit| around_secrets(edit, masking)).collect();
     let is_titled = |text: &str| masking.secret_quotes(&fix.title).any(|quote| text.contains(&fix.title[quote]));
     let tells_secret = |edit @ Edit { text, .. }: &Edit| {
         let rewrites_secret = text.contains(char::is_alphanumeric) && !masking.places_to_keep(edit).is_empty();
         rewrites_secret || text.contains(MASK) || !masking.copies_in(text).is_empty() || is_titled(text)
     };
-    (!edits.iter().any(tells_secret)).then(|| Fix { title: masking.message(&fix.title), edits, options: fix.options })
+    (!edits.iter().any(tells_secret)).then(|| Fix { title: masking.message(&fix.title), edits, ..fix })
 }
 
 /// The same change, in edits that leave standing each secret that `edit` would write again.

@@ -36,14 +36,14 @@ pub struct Masking {
     results: Results,
     skips_file_search: bool,
     /// Searching the files takes longer than analysing them, so it waits until it is needed.
-    written: OnceCell<InFiles>,
+    written: Rc<OnceCell<InFiles>>,
     secrets: OnceCell<AllSecrets>,
     copies: OnceCell<Search>,
     searched: Cell<usize>,
 }
 
 /// What an analysis has computed, by which a quote is told to be a secret or none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Results {
     /// A string in these that is not secure may be quoted, even if it also stands inside a secure one, as a host does in a
     /// connection string.
@@ -80,6 +80,13 @@ impl Masking {
     /// For a further evaluation to add to, before anything is masked.
     pub fn evaluated(&self) -> &Rc<SecureTexts> {
         &self.evaluated
+    }
+
+    /// One that has not yet settled on what is secret, and searches the files.
+    pub fn renewed(&self) -> Masking {
+        let Masking { files, outline, options, evaluated, results, written, .. } = self;
+        let (files, options, evaluated, results) = (files.clone(), options.clone(), evaluated.clone(), results.clone());
+        Masking { files, outline: *outline, options, evaluated, results, written: written.clone(), ..Masking::default() }
     }
 
     /// It then masks only what evaluation has found to be secure.

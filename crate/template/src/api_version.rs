@@ -2,9 +2,9 @@
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
-use base::syntax::json;
 use base::wording::quoted;
 use base::workspace::{Level, Options};
+use base::change::Change;
 
 use crate::codes;
 use crate::request::Request;
@@ -55,8 +55,7 @@ impl Request {
             Some(node) => fault
                 .with_label(&node.span, "a nested deployment's contents are deployed with its own api-version")
                 .with_fixes(
-                    node.is_written_string()
-                        .then(|| Fix::replace(format!("Change it to `{needed}`"), &node.span, json::spell(needed))),
+                    Change::overwrite(node, needed).map(|change| Fix::making(format!("Change it to `{needed}`"), change)),
                 ),
             None => fault.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
                 format!("Deploy with `{needed}`"),

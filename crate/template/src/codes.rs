@@ -75,31 +75,3 @@ pub const INLINE_CHILD_WITHOUT_PARENT: Code = "inline-child-without-parent";
 
 /// A bare `dependsOn` name matches several resources, and Azure waits for all of them.
 pub const AMBIGUOUS_DEPENDENCY: Code = "ambiguous-dependency";
-/// A child resource does not wait for its parent.
-pub const MISSING_PARENT_DEPENDENCY: Code = "missing-parent-dependency";
-/// A resource names another by its id, and does not wait for it.
-pub const MISSING_REFERENCE_DEPENDENCY: Code = "missing-reference-dependency";
-/// A nested deployment does not wait for the resource group that it goes to.
-pub const MISSING_GROUP_DEPENDENCY: Code = "missing-group-dependency";
-/// An id names a resource whose condition is false.
-pub const REFERENCE_TO_SKIPPED_RESOURCE: Code = "reference-to-skipped-resource";
-/// An id names a part that its network, load balancer or gateway does not list.
-pub const UNDECLARED_SUB_RESOURCE: Code = "undeclared-sub-resource";
-/// Children of a parent that takes one change at a time are deployed together.
-pub const CONCURRENT_CHILD_WRITES: Code = "concurrent-child-writes";
-/// Two deployments of one name can run at once in one scope.
-pub const DUPLICATE_DEPLOYMENT_NAME: Code = "duplicate-deployment-name";
-/// A name breaks the rules of its resource type.
-pub const INVALID_RESOURCE_NAME: Code = "invalid-resource-name";
-/// Windows cannot take this host name.
-pub const INVALID_COMPUTER_NAME: Code = "invalid-computer-name";
-/// A role assignment's name is no GUID.
-pub const ROLE_ASSIGNMENT_NAME_NOT_GUID: Code = "role-assignment-name-not-guid";
-/// A subnet lies outside its network's address space.
-pub const SUBNET_OUTSIDE_ADDRESS_SPACE: Code = "subnet-outside-address-space";
-/// Two subnets of a network share addresses.
-pub const SUBNET_OVERLAP: Code = "subnet-overlap";
-/// A static address is outside its subnet, or reserved.
-pub const STATIC_IP_OUTSIDE_SUBNET: Code = "static-ip-outside-subnet";
-/// Two rules of a security group have one priority and direction.
-pub const SECURITY_RULE_CONFLICT: Code = "security-rule-conflict";

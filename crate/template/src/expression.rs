@@ -1,89 +1,84 @@
-//! The syntax of template expressions.
+//! Reads the strings in brackets, which Azure takes for expressions.
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use base::lost_characters::with_holes;
-use base::value::{SharedStr, Value};
+use base::source::Span;
+use base::tree::{Access, Call, Expr, Expression, Form, SyntaxError, SyntaxErrorKind};
+use base::value::{Hole, Kind, Piece, SharedStr, StandIns, Text, Value};
 use base::{limits, pipeline_tokens};
 use ecow::EcoString;
 
-use crate::functions::{self, Function};
-
-/// Places are byte ranges in the string that holds the expression, brackets included.
-pub struct Expr {
-    pub place: Range<usize>,
-    pub form: Form,
-}
-
-pub enum Form {
-    Literal(Value),
-    Call(Call),
-    /// `base.key` and `base[key]`. The keys are a list so that a long chain is not a deep tree.
-    Access {
-        base: Box<Expr>,
-        keys: Vec<Expr>,
-    },
-}
-
-pub struct Call {
-    /// As written; a user function's has a dot.
-    pub name: EcoString,
-    pub function: Option<&'static Function>,
-    pub arguments: Vec<Expr>,
-    /// Whether this call or one inside it reads a resource's state.
-    pub reads_resource: bool,
-}
-
-pub struct SyntaxError {
-    pub place: Range<usize>,
-    pub message: String,
-    pub kind: SyntaxErrorKind,
-}
-
-#[derive(PartialEq)]
-pub enum SyntaxErrorKind {
-    Malformed,
-    /// Past Azure's limit.
-    TooLong,
-    /// Past our own.
-    TooDeep,
-}
+use crate::functions;
 
 const LONGEST: usize = 81_920;
 
-/// What a string in a template stands for.
-pub enum Reading<'a> {
-    Plain,
-    /// `[[x]` is the text `[x]`.
-    Escaped(&'a str),
-    Expression,
-}
+/// Gives the place of a part of the string. Each hole in it counts as [`StandIns::WIDTH`] bytes.
+pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
-pub fn reading(text: &str) -> Reading<'_> {
-    match text.strip_prefix('[').filter(|rest| rest.ends_with(']')) {
-        None => Reading::Plain,
-        Some(rest) if rest.starts_with('[') => Reading::Escaped(rest),
-        Some(_) => Reading::Expression,
+type Parsed<T> = Result<T, Box<SyntaxError>>;
+
+/// Whether Azure takes it for more than it says: an expression, or `[[x]` for the text `[x]`.
+pub fn has_brackets(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.starts_with('[') && text.ends_with(']'),
+        Value::Partial(text) => text.known_start().starts_with('[') && text.known_end().ends_with(']'),
+        _ => false,
     }
 }
 
-pub fn is_expression(text: &str) -> bool {
-    matches!(reading(text), Reading::Expression)
+/// For a string that [`has_brackets`].
+pub fn read(sent: &Value, locate: Locate) -> Expression {
+    let code = match sent {
+        Value::String(text) if !text.starts_with("[[") => parse(text, &StandIns::default(), locate),
+        _ => read_unusual(&sent.as_text().unwrap_or_default(), locate),
+    };
+    Expression { sent: sent.clone(), code }
 }
 
-/// Parses a string for which [`is_expression`] holds.
-pub fn parse(text: impl Into<SharedStr>) -> Result<Expr, SyntaxError> {
-    let text = &text.into();
-    if text.len() > LONGEST
-        && let length = crate::dotnet::strings::length(text) - 2
+/// One that is escaped, or has holes. A hole outside its quotes is taken for one value, if the rest then parses.
+#[cold]
+fn read_unusual(text: &Text, locate: Locate) -> Parsed<Expr> {
+    let (mut stand_ins, length) = (StandIns::default(), StandIns::length_of(text));
+    let literal = |value: Value| Ok(Expr { span: locate(0..length), form: Form::Literal(value) });
+    if text.known_start().starts_with("[[") {
+        let spelled = stand_ins.spell(text);
+        return literal(stand_ins.read(&spelled[1..]).into());
+    }
+    let (mut spelled, mut is_quoted, mut added_quotes) = (String::new(), false, Vec::new());
+    for piece in text.pieces() {
+        match piece {
+            Piece::Known(known) => {
+                is_quoted ^= known.matches('\'').count() % 2 == 1;
+                spelled.push_str(known);
+            }
+            Piece::Hole(hole) if is_quoted => spelled.push(stand_ins.add(hole.of_kind(Kind::String).into())),
+            Piece::Hole(hole) => {
+                added_quotes.extend([spelled.len(), spelled.len() + 1 + StandIns::WIDTH]);
+                spelled.extend(['\'', stand_ins.add(hole.of_any_kind().into()), '\'']);
+            }
+        }
+    }
+    let offset = |at: usize| at - added_quotes.partition_point(|&quote| quote < at);
+    match parse(&spelled.into(), &stand_ins, &|part| locate(offset(part.start)..offset(part.end))) {
+        Err(_) if !added_quotes.is_empty() => {
+            literal(Hole::derived(&text.to_string(), &[text.clone().into()], None).into())
+        }
+        parsed => parsed,
+    }
+}
+
+fn parse(whole: &SharedStr, stand_ins: &StandIns, locate: Locate) -> Parsed<Expr> {
+    let text = &whole[..whole.len() - 1];
+    let mut parser = Parser { whole, text, stand_ins, locate, at: 1, depth: 0, has_replace: OnceCell::new() };
+    if whole.len() > LONGEST
+        && let length = crate::dotnet::strings::length(whole) - 2
         && length > LONGEST
     {
         let message = format!("an expression has {length} characters, and Azure allows {LONGEST}");
-        return Err(SyntaxError { kind: SyntaxErrorKind::TooLong, ..error(0..1, &message) });
+        return Err(Box::new(SyntaxError { kind: SyntaxErrorKind::TooLong, ..*parser.error(0..1, &message) }));
     }
-    let mut parser =
-        Parser { whole: text, text: &text[..text.len() - 1], at: 1, depth: 0, has_replace: OnceCell::new() };
     let expr = parser.expr()?;
     match parser.peek() {
         None => Ok(expr),
@@ -100,57 +95,13 @@ fn is_dunder_name(text: &str) -> bool {
     text.starts_with("__") && text.ends_with("__") && !text.contains(char::is_uppercase)
 }
 
-/// `text` as a string literal of the expression language.
-pub fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
-}
-
-impl Expr {
-    pub fn reads_resource(&self) -> bool {
-        match &self.form {
-            Form::Literal(_) => false,
-            Form::Call(call) => call.reads_resource,
-            Form::Access { base, keys } => base.reads_resource() || keys.iter().any(Expr::reads_resource),
-        }
-    }
-
-    pub fn children(&self) -> impl Iterator<Item = &Expr> {
-        let (first, rest): (Option<&Expr>, &[Expr]) = match &self.form {
-            Form::Literal(_) => (None, &[]),
-            Form::Call(call) => (None, &call.arguments),
-            Form::Access { base, keys } => (Some(base), keys),
-        };
-        first.into_iter().chain(rest)
-    }
-
-    /// Every call in this expression, outermost first.
-    pub fn calls(&self) -> impl Iterator<Item = &Call> {
-        let mut waiting = vec![self];
-        let all = std::iter::from_fn(move || waiting.pop().inspect(|expr| waiting.extend(expr.children())));
-        all.filter_map(Expr::as_call)
-    }
-
-    pub fn as_call(&self) -> Option<&Call> {
-        if let Form::Call(call) = &self.form { Some(call) } else { None }
-    }
-
-    pub fn as_literal_str(&self) -> Option<&str> {
-        if let Form::Literal(value) = &self.form { value.as_str() } else { None }
-    }
-}
-
-impl Call {
-    /// Whether this calls the built-in function of that name.
-    pub fn is(&self, name: &str) -> bool {
-        self.function.is_some_and(|function| function.name == name)
-    }
-}
-
 struct Parser<'a> {
     /// Literals share it.
     whole: &'a SharedStr,
     /// Without the closing bracket.
     text: &'a str,
+    stand_ins: &'a StandIns,
+    locate: Locate<'a>,
     at: usize,
     depth: usize,
     has_replace: OnceCell<bool>,
@@ -183,10 +134,10 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    fn expr(&mut self) -> Result<Expr, SyntaxError> {
+    fn expr(&mut self) -> Parsed<Expr> {
         if self.depth == limits::EXPRESSION_NESTING {
             let message = format!("an expression is nested more than {} deep", limits::EXPRESSION_NESTING);
-            return Err(SyntaxError { kind: SyntaxErrorKind::TooDeep, ..self.unexpected(&message) });
+            return Err(Box::new(SyntaxError { kind: SyntaxErrorKind::TooDeep, ..*self.unexpected(&message) }));
         }
         let first = self.peek();
         let start = self.at;
@@ -199,26 +150,32 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 self.depth += 1;
-                let expr = self.call().and_then(|call| self.accesses(call));
+                let expr = self.call().and_then(|call| self.accesses(start, call));
                 self.depth -= 1;
                 return expr;
             }
         };
-        Ok(Expr { place: start..self.at, form: Form::Literal(value) })
+        Ok(Expr { span: (self.locate)(start..self.at), form: Form::Literal(value) })
     }
 
-    fn string(&mut self) -> Result<Value, SyntaxError> {
+    fn string(&mut self) -> Parsed<Value> {
         let start = self.at;
         let mut quotes = 0;
         while self.text[self.at..].starts_with('\'') {
             quotes += 1;
             let Some(length) = memchr::memchr(b'\'', &self.text.as_bytes()[self.at + 1..]) else {
-                return Err(error(start..self.text.len(), "this text lacks its closing `'`"));
+                return Err(self.error(start..self.text.len(), "this text lacks its closing `'`"));
             };
             self.at += length + 2;
         }
         let inner = &self.text[start + 1..self.at - 1];
         let text = if quotes > 1 { inner.replace("''", "'").into() } else { self.whole.substr_from(inner) };
+        if !self.stand_ins.is_empty()
+            && let filled = self.stand_ins.read(&text)
+            && !filled.is_known()
+        {
+            return Ok(if let [Piece::Hole(hole)] = filled.pieces() { Value::Unknown(hole.clone()) } else { filled.into() });
+        }
         // `${` is for `format` or for a script here, and with `replace` a template fills in tokens of its own.
         let holed = pipeline_tokens::with_holes(&text)
             .filter(|_| !text.contains("${") && !self.replaces() && !self.is_name_at(start) && !is_dunder_name(&text));
@@ -238,20 +195,20 @@ impl<'a> Parser<'a> {
         *self.has_replace.get_or_init(|| self.text.contains("replace("))
     }
 
-    fn integer(&mut self) -> Result<Value, SyntaxError> {
+    fn integer(&mut self) -> Parsed<Value> {
         let start = self.at;
         self.at += 1;
         self.take_while(|character| character.is_ascii_digit() || character == '.');
         let written = &self.text[start..self.at];
         written.parse::<i64>().map(Value::from).map_err(|_| match written.contains('.') {
             true => {
-                error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`"))
+                self.error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`"))
             }
-            false => error(start..self.at, "this is not an integer of at most 64 bits"),
+            false => self.error(start..self.at, "this is not an integer of at most 64 bits"),
         })
     }
 
-    fn name(&mut self, what: &str) -> Result<(&'a str, Range<usize>), SyntaxError> {
+    fn name(&mut self, what: &str) -> Parsed<(&'a str, Range<usize>)> {
         let is_name_character = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '@');
         if !self.peek().is_some_and(|first| is_name_character(first) && !first.is_ascii_digit()) {
             return Err(self.unexpected(&format!("{what} is missing here")));
@@ -260,7 +217,7 @@ impl<'a> Parser<'a> {
         Ok((self.take_while(is_name_character), start..self.at))
     }
 
-    fn call(&mut self) -> Result<Expr, SyntaxError> {
+    fn call(&mut self) -> Parsed<Expr> {
         let (first, mut place) = self.name("a value or a function")?;
         let mut name = EcoString::from(first);
         if self.eat('.') {
@@ -269,58 +226,55 @@ impl<'a> Parser<'a> {
             place.end = member_place.end;
         }
         if !self.eat('(') {
-            let hint = match functions::find(&name) {
+            let hint = match functions::named(&name) {
                 Some(_) => format!("a function needs brackets: `{name}()`"),
                 None => {
                     "a name must be followed by `(`; text takes single quotes, and a literal `[` is written `[[`".into()
                 }
             };
-            return Err(error(place, &hint));
+            return Err(self.error(place, &hint));
         }
         let opened = place.start..self.at;
         let mut arguments = Vec::new();
         while !self.eat(')') {
             if self.peek().is_none() {
-                return Err(error(opened, "this `(` is never closed"));
+                return Err(self.error(opened, "this `(` is never closed"));
             }
             if !arguments.is_empty() && !self.eat(',') {
                 return Err(self.unexpected("expected `,` or `)`"));
             }
             arguments.push(self.expr()?);
         }
-        let function = functions::find(&name);
-        let reads_resource =
-            function.is_some_and(Function::reads_resource) || arguments.iter().any(Expr::reads_resource);
-        Ok(Expr { place: place.start..self.at, form: Form::Call(Call { name, function, arguments, reads_resource }) })
+        Ok(Expr { span: (self.locate)(place.start..self.at), form: Form::Call(Call::new(name, arguments)) })
     }
 
-    fn accesses(&mut self, base: Expr) -> Result<Expr, SyntaxError> {
-        let mut place = base.place.clone();
-        let mut keys = Vec::new();
+    fn accesses(&mut self, start: usize, base: Expr) -> Parsed<Expr> {
+        let mut accesses: Vec<Access> = Vec::new();
         loop {
-            if self.eat('.') {
+            let key = if self.eat('.') {
                 let (name, place) = self.name("a member's name")?;
-                keys.push(Expr { place, form: Form::Literal(Value::String(self.whole.substr_from(name))) });
+                Expr { span: (self.locate)(place), form: Form::Literal(Value::String(self.whole.substr_from(name))) }
             } else if self.eat('[') {
-                keys.push(self.expr()?);
+                let key = self.expr()?;
                 if !self.eat(']') {
                     return Err(self.unexpected("expected `]`"));
                 }
-            } else if keys.is_empty() {
-                return Ok(base);
+                key
             } else {
-                return Ok(Expr { place, form: Form::Access { base: Box::new(base), keys } });
-            }
-            place.end = self.at;
+                let Some(last) = accesses.last() else { return Ok(base) };
+                return Ok(Expr { span: last.span.clone(), form: Form::Access { base: Box::new(base), accesses } });
+            };
+            accesses.push(Access { key, span: (self.locate)(start..self.at) });
         }
     }
 
     /// At the next character, or at the closing `]` if there is none.
-    fn unexpected(&self, message: &str) -> SyntaxError {
-        error(self.at..self.at + self.text[self.at..].chars().next().map_or(1, char::len_utf8), message)
+    fn unexpected(&self, message: &str) -> Box<SyntaxError> {
+        self.error(self.at..self.at + self.text[self.at..].chars().next().map_or(1, char::len_utf8), message)
     }
-}
 
-fn error(place: Range<usize>, message: &str) -> SyntaxError {
-    SyntaxError { place, message: message.to_owned(), kind: SyntaxErrorKind::Malformed }
+    #[cold]
+    fn error(&self, place: Range<usize>, message: &str) -> Box<SyntaxError> {
+        Box::new(SyntaxError { span: (self.locate)(place), message: message.to_owned(), kind: SyntaxErrorKind::Malformed })
+    }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{SharedStr, Text, Value};
 
 use crate::doubt::Doubt;
@@ -125,7 +125,7 @@ pub struct Cause {
     pub span: Span,
     /// What the text evaluates to.
     pub text: Text,
-    pub rule: Rule,
+    pub matched_by: MatchedBy,
     /// Every resource that the text matched, empty loops too.
     pub matches: Vec<usize>,
     /// For `reference()` and `list*()`: the function's name.
@@ -135,7 +135,7 @@ pub struct Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rule {
+pub enum MatchedBy {
     Name,
     Id,
     Loop,

@@ -2,7 +2,7 @@
 
 use base::wording::{listed, quoted};
 
-use crate::model::{Edge, Resource, Rule};
+use crate::model::{Edge, Resource, MatchedBy};
 
 /// Where the type's last segment is not what people call it.
 const COMMON_NAMES: [(&str, &str); 3] = [
@@ -51,15 +51,15 @@ pub fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Reso
 pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource) -> String {
     let cause = &edge.cause;
     let matched = all_titled(&cause.matches, &resource_at);
-    let reason = match (cause.rule, &cause.function) {
-        (Rule::SerialBatch, _) => "in a serial loop, each batch waits for the one before".to_owned(),
-        (Rule::Loop, _) => format!("this names the loop {}, so all its members", quoted(&cause.text)),
-        (Rule::OnlyCandidate, _) => format!("this is {}, which can only mean {matched}", quoted(&cause.text)),
-        (Rule::Ancestor, _) => format!("this reads an undeclared child of {matched}, which counts as reading that"),
+    let reason = match (cause.matched_by, &cause.function) {
+        (MatchedBy::SerialBatch, _) => "in a serial loop, each batch waits for the one before".to_owned(),
+        (MatchedBy::Loop, _) => format!("this names the loop {}, so all its members", quoted(&cause.text)),
+        (MatchedBy::OnlyCandidate, _) => format!("this is {}, which can only mean {matched}", quoted(&cause.text)),
+        (MatchedBy::Ancestor, _) => format!("this reads an undeclared child of {matched}, which counts as reading that"),
         (_, Some(function)) => format!("{} reads {matched}, and that implies a wait", quoted(function)),
-        (Rule::Name, None) => format!("the bare name {} matches {matched}", quoted(&cause.text)),
-        (Rule::Id, None) => format!("this is the id of {matched}"),
-        (Rule::Symbol, None) => format!("this is the symbolic name of {matched}"),
+        (MatchedBy::Name, None) => format!("the bare name {} matches {matched}", quoted(&cause.text)),
+        (MatchedBy::Id, None) => format!("this is the id of {matched}"),
+        (MatchedBy::Symbol, None) => format!("this is the symbolic name of {matched}"),
     };
     match &edge.through {
         Some(_) => {

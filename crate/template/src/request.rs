@@ -1,11 +1,10 @@
 //! What is sent to Azure beside a template.
 
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Hole, SharedStr, Text, Value};
 
 use crate::scope::Scope;
-pub use crate::supplied::read_parameters;
 
 pub struct Request {
     pub name: Text,
@@ -36,11 +35,11 @@ pub struct Caller {
     pub inputs: Hole,
 }
 
-/// A value for a parameter. It has no spans if it came from the options.
+/// A value for a parameter. It has no place if it came from the options.
 #[derive(Clone)]
 pub struct Supplied {
     pub name: SharedStr,
     pub value: Value,
     pub name_span: Option<Span>,
-    pub value_span: Option<Span>,
+    pub node: Option<Node>,
 }

@@ -1,63 +1,89 @@
-//! Records the values that the sub-expression at one place takes while an analysis runs.
+//! Keeps the values that the parts of expressions take while an analysis runs, so that a hover needs none of its own.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
+use base::budget::Budget;
 use base::source::Span;
 use base::value::Value;
+use ecow::EcoString;
 
-const MOST_SIGHTINGS: usize = 800;
+/// Past either of these, the values would hold too much memory.
+const MOST_KEPT: usize = 100_000;
+const MOST_WORK: usize = 32 << 20;
+const MOST_AT_ONE_PLACE: usize = 800;
 
+#[derive(Default)]
 pub struct Watch {
-    file: String,
-    /// In bytes.
-    offset: usize,
-    seen: RefCell<Option<Watched>>,
+    /// A file and a byte offset, if only the innermost part around that is kept.
+    focus: Option<(String, usize)>,
+    sightings: RefCell<Vec<Sighting>>,
+    has_overflowed: Cell<bool>,
 }
 
-/// The innermost call or member around the place that was evaluated at all.
-pub struct Watched {
-    pub span: Span,
-    pub sightings: Vec<Sighting>,
-}
-
+#[derive(Clone)]
 pub struct Sighting {
+    pub span: Span,
     /// What tells it from the others: the nested deployment's name, each loop's index, each lambda's variables.
-    pub circumstances: Vec<(String, Value)>,
+    pub circumstances: Vec<(EcoString, Value)>,
     pub value: Value,
 }
 
+fn is_around(span: &Span, file: &str, offset: usize) -> bool {
+    span.range().contains(&offset) && span.file_name() == file
+}
+
 impl Watch {
-    pub fn new(file: String, offset: usize) -> Watch {
-        Watch { file, offset, seen: RefCell::new(None) }
+    /// For an analysis whose watch has overflowed.
+    pub fn focused(file: &str, offset: usize) -> Watch {
+        Watch { focus: Some((file.to_owned(), offset)), ..Watch::default() }
     }
 
-    pub fn nowhere() -> Watch {
-        Watch::new(String::new(), usize::MAX)
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed.get()
     }
 
-    pub fn take(&self) -> Option<Watched> {
-        self.seen.take()
-    }
-
-    pub fn is_in(&self, span: &Span) -> bool {
-        span.range().contains(&self.offset) && span.file_name() == self.file
-    }
-
-    pub fn record(&self, span: Span, sighting: Sighting) {
-        let mut seen = self.seen.borrow_mut();
-        seen.take_if(|outer| span.text().len() < outer.span.text().len());
-        let seen = seen.get_or_insert_with(|| Watched { span: span.clone(), sightings: Vec::new() });
-        let is_same = |other: &Sighting| {
-            let same = |(left, right): (&(String, Value), &(String, Value))| left.1.equals(&right.1) == Some(true);
-            other.circumstances.len() == sighting.circumstances.len()
-                && other.circumstances.iter().zip(&sighting.circumstances).all(same)
+    pub fn wants(&self, span: &Span, budget: &Budget) -> bool {
+        let mut sightings = self.sightings.borrow_mut();
+        let Some((file, offset)) = &self.focus else {
+            if sightings.len() >= MOST_KEPT || budget.spent() > MOST_WORK {
+                self.has_overflowed.set(true);
+                *sightings = Vec::new();
+            }
+            return !self.has_overflowed();
         };
-        match seen.sightings.iter().position(is_same) {
-            _ if seen.span != span => {}
-            // Deploying knows more than validation did.
-            Some(earlier) => seen.sightings[earlier] = sighting,
-            None if seen.sightings.len() < MOST_SIGHTINGS => seen.sightings.push(sighting),
-            None => {}
+        if !is_around(span, file, *offset) {
+            return false;
         }
+        if sightings.first().is_some_and(|outer| span.range().len() < outer.span.range().len()) {
+            sightings.clear();
+        }
+        sightings.len() < 4 * MOST_AT_ONE_PLACE && sightings.first().is_none_or(|first| first.span == *span)
+    }
+
+    pub fn record<'a>(&self, span: &Span, value: Value, circumstances: impl Iterator<Item = (&'a str, Value)>) {
+        let circumstances = circumstances.map(|(name, value)| (name.into(), value)).collect();
+        self.sightings.borrow_mut().push(Sighting { span: span.clone(), circumstances, value });
+    }
+
+    /// Of the innermost call or member around the place that was evaluated at all: one for each circumstance.
+    pub fn at(&self, file: &str, offset: usize) -> Vec<Sighting> {
+        let all = self.sightings.borrow();
+        let around = all.iter().filter(|sighting| is_around(&sighting.span, file, offset));
+        let innermost = around.clone().map(|sighting| &sighting.span).min_by_key(|span| span.range().len());
+        let mut distinct: Vec<Sighting> = Vec::new();
+        for sighting in around.filter(|sighting| Some(&sighting.span) == innermost).take(4 * MOST_AT_ONE_PLACE) {
+            let is_same = |Sighting { circumstances, .. }: &Sighting| {
+                let mut pairs = circumstances.iter().zip(&sighting.circumstances);
+                circumstances.len() == sighting.circumstances.len()
+                    && pairs.all(|((_, own), (_, theirs))| own.equals(theirs) == Some(true))
+            };
+            match distinct.iter().position(is_same) {
+                // Deploying knows more than validation did.
+                Some(earlier) => distinct[earlier] = sighting.clone(),
+                None if distinct.len() < MOST_AT_ONE_PLACE => distinct.push(sighting.clone()),
+                None => {}
+            }
+        }
+        distinct
     }
 }

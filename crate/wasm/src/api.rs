@@ -23,11 +23,11 @@ pub fn evaluate(
 ) -> Result<JsValue, JsValue> {
     #[derive(Serialize)]
     #[serde(rename_all = "lowercase")]
-    enum Outcome {
+    enum Evaluation {
         Value(Value),
         Error(Box<base::diagnostic::Diagnostic>),
     }
-    write(&ide::evaluate(text, read_workspace(workspace)?).map_or_else(Outcome::Error, Outcome::Value))
+    write(&ide::evaluate(text, read_workspace(workspace)?).map_or_else(Evaluation::Error, Evaluation::Value))
 }
 
 #[wasm_bindgen(js_name = matchConstraint, unchecked_return_type = "MatchResult")]

@@ -12,11 +12,14 @@ mod query;
 mod share;
 mod workspace;
 
+use std::cell::RefCell;
+
 use base::value::BIG_INTEGER_MARK;
 use ide::view::View;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
+use ide::Host;
 
 use self::workspace::read_workspace;
 
@@ -41,7 +44,7 @@ pub fn form(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     file: &str,
 ) -> Result<JsValue, JsValue> {
-    write(&ide::query::form(read_workspace(workspace)?, file))
+    with_host(workspace, |host| write(&ide::query::form(host, file)))
 }
 
 /// A `View`, for the page alone. It stays JSON text, which leaves a worker far sooner than its objects would.
@@ -50,7 +53,19 @@ pub fn view(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     toggled: Vec<String>,
 ) -> Result<String, JsValue> {
-    View::json(&ide::analyze(read_workspace(workspace)?), &toggled).map_err(unwritable)
+    with_host(workspace, |host| View::json(host.analysis(), &toggled).map_err(unwritable))
+}
+
+/// The page's questions share one host, which finds out what has changed since the last.
+fn with_host<T>(workspace: JsValue, ask: impl FnOnce(&Host) -> Result<T, JsValue>) -> Result<T, JsValue> {
+    thread_local! {
+        static HOST: RefCell<Host> = RefCell::default();
+    }
+    let workspace = read_workspace(workspace)?;
+    HOST.with_borrow_mut(|host| {
+        host.set(workspace);
+        ask(host)
+    })
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {

@@ -3,7 +3,7 @@
 use ide::view::grid::Account;
 use wasm_bindgen::prelude::*;
 
-use crate::{parse, read_workspace};
+use crate::{parse, with_host};
 
 /// Why the service is where it is, and why it is or is not on the node.
 #[wasm_bindgen(js_name = explainPlacement, unchecked_return_type = "Account | null")]
@@ -12,6 +12,5 @@ pub fn explain_placement(
     service: &str,
     node: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    let analysis = ide::analyze(read_workspace(workspace)?);
-    parse(analysis.masking.to_json(&Account::new(&analysis, service, node.as_deref())))
+    with_host(workspace, |host| parse(host.analysis().masking.to_json(&Account::new(host.analysis(), service, node.as_deref()))))
 }

@@ -4,7 +4,7 @@ use ide::query;
 use ide::view::Verdict;
 use wasm_bindgen::prelude::*;
 
-use crate::{parse, read_workspace, write};
+use crate::{parse, write, with_host};
 
 #[wasm_bindgen(js_name = fileKind, unchecked_return_type = "FileKind | null")]
 pub fn file_kind(text: &str) -> Result<JsValue, JsValue> {
@@ -17,7 +17,7 @@ pub fn hover(
     file: String,
     offset: usize,
 ) -> Result<JsValue, JsValue> {
-    write(&query::hover(read_workspace(workspace)?, &query::Place { file, offset }))
+    with_host(workspace, |host| write(&query::hover(host, &query::Place { file, offset })))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Span | null")]
@@ -26,7 +26,7 @@ pub fn definition(
     file: String,
     offset: usize,
 ) -> Result<JsValue, JsValue> {
-    write(&query::definition(read_workspace(workspace)?, &query::Place { file, offset }))
+    with_host(workspace, |host| write(&query::definition(host, &query::Place { file, offset })))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Completions | null")]
@@ -36,7 +36,7 @@ pub fn complete(
     offset: usize,
     console: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::complete(read_workspace(workspace)?, &query::Place { file, offset }, console.as_deref()))
+    with_host(workspace, |host| write(&query::complete(host, &query::Place { file, offset }, console.as_deref())))
 }
 
 #[wasm_bindgen(js_name = evaluateInConsole, unchecked_return_type = "Evaluation[]")]
@@ -45,7 +45,7 @@ pub fn evaluate_in_console(
     file: &str,
     texts: Vec<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::evaluate(read_workspace(workspace)?, file, &texts))
+    with_host(workspace, |host| write(&query::evaluate(host, file, &texts)))
 }
 
 #[wasm_bindgen(js_name = readTyped, unchecked_return_type = "TypedValue")]
@@ -55,8 +55,7 @@ pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
 
 #[wasm_bindgen(unchecked_return_type = "Verdict")]
 pub fn verdict(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
-    let analysis = ide::analyze(read_workspace(workspace)?);
-    parse(analysis.masking.to_json(&Verdict::new(&analysis)))
+    with_host(workspace, |host| parse(host.analysis().masking.to_json(&Verdict::new(host.analysis()))))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Values[]")]
@@ -64,5 +63,5 @@ pub fn values(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
     opened: Vec<String>,
 ) -> Result<JsValue, JsValue> {
-    write(&query::values(read_workspace(workspace)?, &opened))
+    with_host(workspace, |host| write(&query::values(host, &opened)))
 }

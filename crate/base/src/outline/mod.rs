@@ -61,6 +61,11 @@ impl Outline {
         Outline::new(file, Dialect::Bicep)
     }
 
+    /// Its entries are a guess, and good only for shrinking.
+    pub fn of_unknown_kind(file: &Span) -> Outline {
+        Outline { is_prose: true, ..Outline::of_hcl(file) }
+    }
+
     pub fn of_xml(file: &Span) -> Outline {
         Outline { entries: xml::entries(file), dialect: None, ..Outline::of_prose(file) }
     }

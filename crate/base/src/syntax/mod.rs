@@ -1,11 +1,5 @@
-//! From text to trees that remember where each part came from.
+//! Readers of the two data formats that several crates meet.
 
-pub mod edits;
 pub mod json;
-mod members;
-mod node;
 pub mod spaces;
 pub mod xml;
-
-pub use members::{Member, Members};
-pub use node::{Content, Node};

@@ -1,9 +1,10 @@
 //! A property that only some node types have. There is no short circuit, so it excludes the others whatever else holds.
 
 use base::diagnostic::{Diagnostic, Edit, Fix};
-use base::syntax::{edits, json, xml};
+use base::syntax::xml;
 use base::wording::{listed, quoted};
 use indexmap::{IndexMap, IndexSet};
+use base::change::{Change, Draft};
 
 use super::constraint::Subject;
 use crate::constraint::{Lookup, Verdict, number};
@@ -51,14 +52,15 @@ pub fn explain_gaps(subject: &Subject, diagnostic: &Diagnostic) -> Option<Diagno
         let lacking = listed(gaps(node_type).iter().map(|(name, _)| quoted(name)));
         diagnostic = diagnostic.with_label(&node_type.name.span, format!("this has no {lacking}"));
     }
-    let edits: Option<Vec<Vec<Edit>>> = excluded.iter().map(|node_type| declare(node_type, &gaps(node_type))).collect();
-    let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
+        let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
+    let fix = Fix::new(format!("Declare {declared} on {names}"), Vec::new());
+    let fix = excluded.iter().try_fold(fix, |fix, node_type| declare(fix, node_type, &gaps(node_type)));
     Some(
         diagnostic
             .with_note(
                 "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
             )
-            .with_fixes(edits.map(|edits| Fix::new(format!("Declare {declared} on {names}"), edits.concat()))),
+            .with_fixes(fix),
     )
 }
 
@@ -72,23 +74,21 @@ fn filler(cluster: &Cluster, name: &str) -> &'static str {
     }
 }
 
-fn declare(node_type: &NodeType, properties: &[(&str, &str)]) -> Option<Vec<Edit>> {
+fn declare(mut fix: Fix, node_type: &NodeType, properties: &[(&str, &str)]) -> Option<Fix> {
     match node_type.site.as_ref().filter(|_| properties.len() <= MOST_DECLARED)? {
         PropertySite::Xml { span, before, after } => {
             let element =
                 |(name, value): &(&str, &str)| format!(r#"<Property Name="{}" Value="{value}" />"#, xml::escape(name));
             let elements: String = properties.iter().map(element).collect();
-            Some(vec![Edit { span: span.clone(), text: format!("{before}{elements}{after}") }])
+            fix.edits.push(Edit { span: span.clone(), text: format!("{before}{elements}{after}") });
         }
         PropertySite::Json(entry) => {
-            let spelled: Vec<(&str, String)> =
-                properties.iter().map(|(name, value)| (*name, json::spell(value))).collect();
-            let Some(map) = entry.get("placementProperties") else {
-                let members: Vec<String> =
-                    spelled.iter().map(|(name, value)| format!("{}: {value}", json::spell(name))).collect();
-                return edits::add_member(entry, "placementProperties", &format!("{{ {} }}", members.join(", ")));
-            };
-            edits::set_members(map, &Vec::from_iter(spelled.iter().map(|(name, value)| (*name, value.as_str()))))
+            let members = properties.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
+            fix.changes.push(match entry.get("placementProperties") {
+                Some(map) => Change::SetMembers { object: map.clone(), members },
+                None => Change::set_member(entry, "placementProperties", Draft::Object(members)),
+            });
         }
     }
+    Some(fix)
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use base::diagnostic::Severity;
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;

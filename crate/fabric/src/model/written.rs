@@ -72,7 +72,7 @@ impl Written {
     fn span_of(&self, part: Range<usize>) -> Option<Span> {
         match self.form {
             Form::Xml => xml::span_within(&self.span, &self.text, part),
-            Form::JsonString => json::span_within(&self.span, &self.text, part),
+            Form::JsonString => Some(json::StringMap::new(&self.span).locate(part)),
             _ => None,
         }
     }

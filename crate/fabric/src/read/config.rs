@@ -2,7 +2,7 @@
 //! Templates describe node types in the same words.
 
 use base::diagnostic::Diagnostic;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::Value;
 
 use super::hardware::{Hardware, ListedNode, drop_repeated};
@@ -107,7 +107,7 @@ pub fn text(entry: &Node, key: &str) -> Option<String> {
 pub fn written(node: &Node) -> Written {
     let (text, form) = match node.to_value() {
         Value::String(text) => {
-            (text.to_string(), if node.is_written_string() { Form::JsonString } else { Form::Computed })
+            (text.to_string(), if node.is_written() { Form::JsonString } else { Form::Computed })
         }
         Value::Bool(truth) => ((if truth { "True" } else { "False" }).to_owned(), Form::JsonBoolean),
         Value::Null => (String::new(), Form::Computed),

@@ -1,6 +1,6 @@
 //! Finds the Service Fabric resources among those that templates deploy.
 
-use base::syntax::Node;
+use base::tree::Node;
 use template::model::Deployment;
 
 use super::templates::bears_on_placement;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use base::diagnostic::{Diagnostic, Fix};
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Value, fold_case};
 use base::wording::quoted;
 use indexmap::IndexMap;
@@ -14,9 +14,7 @@ use super::hardware::{Hardware, drop_repeated, undeclared_type};
 use super::services;
 use crate::codes;
 use crate::inputs::TemplateResource;
-use crate::model::{
-    Affinity, Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written,
-};
+use crate::model::{Affinity, Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written};
 
 const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
 const EXTENSIONS: &str = "Microsoft.Compute/virtualMachineScaleSets/extensions";

@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::path::Path;
-use base::source::{Source, Span};
+use base::source::Span;
 use base::wording::quoted;
-use base::workspace::{File, Options};
+use base::workspace::Options;
 use base::{codes, limits, pipeline_tokens};
-use lang_terraform::files::{ParsedFile, Role, role_of};
+use lang_terraform::files::{Role, role_of};
 use rustc_hash::FxHashSet;
 use template::{Library, TemplateFile};
 use {fabric, lang_terraform, template};
 
 use crate::azure_error::PastedError;
-use crate::recognise::{Recognised, is_bicep, recognise_with_tokens};
+use crate::files::{Kind, File};
 
 #[derive(Clone, Default)]
 pub struct Inputs {
@@ -22,7 +22,7 @@ pub struct Inputs {
     pub terraform: lang_terraform::Inputs,
     pub arm: template::Inputs,
     pub fabric: fabric::Inputs,
-    pub pasted_errors: Rc<[PastedError]>,
+    pub pasted_errors: Vec<Rc<PastedError>>,
     /// Terraform's may well be, and are not among these.
     pub empty: Vec<Span>,
     /// The names of the files that are a part of some deployment, be they of a kind that is read or not.
@@ -30,43 +30,41 @@ pub struct Inputs {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn read(files: Vec<File>) -> Inputs {
+pub fn read(files: &[Rc<File>]) -> Inputs {
     let mut inputs = Inputs::default();
-    let files: Vec<Span> = files.into_iter().map(|file| Source::open(file.name, file.text)).collect();
-    if let Some(refusal) = refuse_size(&files) {
+    let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
+    if let Some(refusal) = refuse_size(&spans) {
         return Inputs { diagnostics: vec![refusal], ..inputs };
     }
     let (mut unrelated, mut pasted_errors, mut deployable) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for file in &files {
-        let mut tokens = Vec::new();
-        let recognised = recognise_with_tokens(file, &mut tokens);
-        let is_bicep = matches!(recognised, Recognised::Other { .. }) && is_bicep(file);
-        if is_bicep || !matches!(recognised, Recognised::Other { is_unrelated: true, .. } | Recognised::Xml(_)) {
-            deployable.insert(file.file_name().to_owned());
-            inputs.diagnostics.extend(pipeline_tokens::note(&tokens));
+    for file in files {
+        if !matches!(file.kind(), Kind::Unrelated(_) | Kind::Xml(_)) {
+            deployable.insert(file.name().to_owned());
+            inputs.diagnostics.extend(pipeline_tokens::note(file.tokens()));
         }
-        inputs.arm.rivals.extend(is_bicep.then(|| Path::new(file.file_name())));
-        match recognised {
-            Recognised::Empty => inputs.empty.extend(role_of(file).is_none().then(|| file.clone())),
-            Recognised::AzureError(error) => pasted_errors.push(*error),
-            Recognised::Template(template) => inputs.arm.templates.push(*template),
-            Recognised::Parameters(values) => inputs.arm.parameter_files.push(values),
-            Recognised::ClusterConfig(root) => inputs.fabric.configs.push(root),
+        match file.kind() {
+            Kind::Empty => inputs.empty.extend(role_of(&file.span).is_none().then(|| file.span.clone())),
+            Kind::AzureError(error) => pasted_errors.push(error.clone()),
+            Kind::Template(template) => inputs.arm.templates.push(template.clone()),
+            Kind::Parameters(values) => inputs.arm.parameter_files.push(values.clone()),
+            Kind::ClusterConfig(root) => inputs.fabric.configs.push(root.clone()),
             // `terraform init` keeps its copies of remote modules there.
-            Recognised::Terraform(_, content)
-                if content.file_name().split(['/', '\\']).any(|folder| folder == ".terraform") => {}
-            Recognised::Terraform(role, content) => inputs.terraform.files.push(ParsedFile::new(role, content)),
-            Recognised::Xml(content) => inputs.fabric.manifests.push(content),
-            Recognised::Other { diagnostic, is_unrelated: true } => unrelated.push(*diagnostic),
-            Recognised::Other { diagnostic, .. } => inputs.diagnostics.push(*diagnostic),
+            Kind::Terraform(_) if Path::new(file.name()).folder().iter().any(|folder| folder == ".terraform") => {}
+            Kind::Terraform(parsed) => inputs.terraform.files.push(parsed.clone()),
+            Kind::Xml(content) => inputs.fabric.manifests.push(content.clone()),
+            Kind::Unreadable(error) => inputs.diagnostics.push(error.clone()),
+            Kind::Unrelated(error) => unrelated.push(error.clone()),
+            Kind::Bicep(error) => {
+                inputs.arm.rivals.push(Path::new(file.name()));
+                unrelated.push(error.clone());
+            }
         }
     }
-    // Beside files that are read, one of another kind is just a neighbour from the same folder.
     let has_subject = inputs.has_subject();
     inputs.diagnostics.extend(unrelated.into_iter().map(|fault| if has_subject { pass_over(fault) } else { fault }));
     inputs.arm.rules = Some(checks::check);
     inputs.arm.library = Rc::new(Library::of(&inputs.arm.templates));
-    Inputs { files, pasted_errors: pasted_errors.into(), deployable: Rc::new(deployable), ..inputs }
+    Inputs { files: spans, pasted_errors, deployable: Rc::new(deployable), ..inputs }
 }
 
 fn pass_over(fault: Diagnostic) -> Diagnostic {
@@ -101,6 +99,7 @@ impl Inputs {
     /// Less what the parameter file `name` cannot change. A cluster may be made of any of the files.
     pub(super) fn for_environment(&self, name: &str, has_cluster: bool) -> Inputs {
         let mut inputs = self.clone();
+        inputs.arm.watch = None;
         inputs.arm.is_for_chosen_only = !has_cluster;
         if !has_cluster && self.arm.parameter_files.iter().any(|file| file.span.file_name() == name) {
             inputs.terraform.files.clear();

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod environments;
+mod fixes;
 mod inputs;
 mod secrecy;
 mod trial;
@@ -21,12 +22,13 @@ use template::model::Deployment;
 use template::watch::Watch;
 use tsify::Tsify;
 use {fabric, lang_terraform, template};
+use base::source::Source;
 
-pub use self::coverage::Coverage;
 use self::environments::FailingEnvironment;
-pub use self::inputs::{Inputs, has_interpolation, read};
 use crate::azure_error::{self, Explanation};
-use crate::recognise::outline;
+use crate::files::{outline, File};
+pub use self::coverage::Coverage;
+pub use self::inputs::{Inputs, has_interpolation, read};
 
 /// All that is known. The public report and the page's view are two ways to tell it.
 #[derive(Default)]
@@ -64,7 +66,11 @@ pub struct Surroundings {
 }
 
 pub fn analyze(workspace: Workspace) -> Analysis {
-    let mut analysis = analyze_unmasked(workspace, None);
+    analyze_for_page(&File::open_all(workspace.files), &workspace.options, None)
+}
+
+pub(crate) fn analyze_for_page(files: &[Rc<File>], options: &Options, watch: Option<Rc<Watch>>) -> Analysis {
+    let mut analysis = analyze_unmasked(files, options, watch, None);
     // Searching the files for secrets takes longer than analysing them, and most analyses give it nothing to find.
     if !analysis.diagnostics.iter().any(secrecy::may_hold_unevaluated_secret) {
         analysis.masking = analysis.masking.without_file_search();
@@ -75,57 +81,61 @@ pub fn analyze(workspace: Workspace) -> Analysis {
 
 /// For what leaves the machine, the files are always searched.
 pub fn analyze_for_print(workspace: Workspace, command: Option<&Surroundings>) -> Analysis {
-    let mut analysis = analyze_in(workspace, None, command);
+    let mut analysis = analyze_unmasked(&File::open_all(workspace.files), &workspace.options, None, command);
     secrecy::mask_diagnostics(&mut analysis);
     analysis
 }
 
-/// Watching nothing, since a watched analysis spends no time on trying fixes and other releases.
-pub fn analyze_for_values(workspace: Workspace) -> Analysis {
-    analyze_unmasked(workspace, Some(Rc::new(Watch::nowhere())))
+/// In the report's order, but unmasked and without fixes.
+pub(crate) fn diagnostics_of(workspace: Workspace) -> Vec<Diagnostic> {
+    let inputs = read(&File::open_all(workspace.files));
+    let mut analysis = check(&inputs, &workspace.options, None);
+    explain_pasted_errors(&mut analysis, &inputs, &workspace.options);
+    analysis.diagnostics
 }
 
-/// For a caller that shows none of the diagnostics.
-pub fn analyze_unmasked(workspace: Workspace, watch: Option<Rc<Watch>>) -> Analysis {
-    analyze_in(workspace, watch, None)
+/// Only for what `watch` sees, and for the secrets among that.
+pub(crate) fn rehearse_watched(files: &[Rc<File>], options: &Options, watch: Rc<Watch>) -> Masking {
+    let mut inputs = read(files);
+    (inputs.arm.watch, inputs.terraform.skips_survey) = (Some(watch), true);
+    masking_of(&rehearse(inputs.clone(), options), inputs, options)
 }
 
-fn analyze_in(workspace: Workspace, watch: Option<Rc<Watch>>, command: Option<&Surroundings>) -> Analysis {
-    let read = |files| {
+fn analyze_unmasked(files: &[Rc<File>], options: &Options, watch: Option<Rc<Watch>>, command: Option<&Surroundings>) -> Analysis {
+    let read = |files: &[Rc<File>]| {
         let mut inputs = read(files);
         inputs.terraform.has_whole_folders = command.is_some_and(|surroundings| surroundings.has_whole_folders);
         inputs.terraform.has_other_roots = command.is_some_and(|surroundings| surroundings.has_other_roots);
         inputs
     };
-    let (mut inputs, options) = (read(workspace.files), &workspace.options);
-    // Whoever watches wants values, and has no use for fixes, other environments or other releases.
-    let is_watched = watch.is_some();
-    (inputs.arm.watch, inputs.terraform.skips_survey) = (watch, is_watched);
+    let mut inputs = read(files);
+    inputs.arm.watch = watch;
     let mut analysis = check(&inputs, options, command);
-    if !is_watched {
-        trial::keep_sound_fixes(&mut analysis, &inputs.files, command.is_some(), &|files| {
-            let mut inputs = read(files);
-            inputs.terraform.skips_survey = true;
-            check(&inputs, options, command).diagnostics
-        });
-    }
-    analysis.explanations = azure_error::explain(
-        &inputs.pasted_errors,
-        &analysis.deployments,
-        !analysis.terraform.is_empty(),
-        options,
-        &|options| {
-            let mut inputs = inputs.clone();
-            inputs.terraform.skips_survey = true;
-            let Analysis { deployments, diagnostics, .. } = rehearse(inputs, options);
-            (deployments, diagnostics)
-        },
-        &mut analysis.diagnostics,
-    );
-    let secure_texts = inputs.arm.secure_texts;
-    let results = if secure_texts.is_empty() { Results::default() } else { secrecy::results(&analysis) };
-    analysis.masking = Masking::new(inputs.files, outline, options, secure_texts, results);
+    (inputs.arm.watch, inputs.terraform.skips_survey) = (None, true);
+    fixes::write_all(&mut analysis);
+    trial::keep_sound_fixes(&mut analysis, files, command.is_some(), &|files| {
+        let mut inputs = read(files);
+        inputs.terraform.skips_survey = true;
+        check(&inputs, options, command).diagnostics
+    });
+    explain_pasted_errors(&mut analysis, &inputs, options);
+    analysis.masking = masking_of(&analysis, inputs, options);
     analysis
+}
+
+fn explain_pasted_errors(analysis: &mut Analysis, inputs: &Inputs, options: &Options) {
+    let with_options = |options: &Options| {
+        let Analysis { deployments, diagnostics, .. } = rehearse(inputs.clone(), options);
+        (deployments, diagnostics)
+    };
+    let Analysis { deployments, terraform, diagnostics, explanations, .. } = analysis;
+    *explanations = azure_error::explain(&inputs.pasted_errors, deployments, !terraform.is_empty(), options, &with_options, diagnostics);
+}
+
+fn masking_of(analysis: &Analysis, inputs: Inputs, options: &Options) -> Masking {
+    let secure_texts = inputs.arm.secure_texts;
+    let results = if secure_texts.is_empty() { Results::default() } else { secrecy::results(analysis) };
+    Masking::new(inputs.files, outline, options, secure_texts, results)
 }
 
 /// In every environment, unless the options choose one.
@@ -133,7 +143,7 @@ fn check(inputs: &Inputs, options: &Options, command: Option<&Surroundings>) -> 
     let mut analysis = rehearse(inputs.clone(), options);
     analysis.diagnostics.extend(inputs.judge_choice(options));
     let is_exhaustive =
-        options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name)) && inputs.arm.watch.is_none();
+        options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name));
     let left = if is_exhaustive { environments::check(&mut analysis, inputs, options, command) } else { Vec::new() };
     let named = command.iter().flat_map(|surroundings| &surroundings.required);
     let chosen = options.parameter_file.iter().filter(|_| inputs.has_subject());
@@ -200,8 +210,9 @@ impl Analysis {
 
 /// `text` as it would stand in the outputs of the workspace's first template.
 pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
-    let inputs = read(workspace.files);
-    template::evaluate(text, &inputs.arm, &workspace.options).map_err(|mut error| {
+    let inputs = read(&File::open_all(workspace.files));
+    template::evaluate(&lang_json::lower_string(&Source::open("expression", text)), &inputs.arm, &workspace.options).map_err(|mut error| {
+        fixes::write(&mut error);
         Masking::new(inputs.files, outline, &workspace.options, inputs.arm.secure_texts, Results::default())
             .diagnostic(&mut error);
         error

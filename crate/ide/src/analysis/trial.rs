@@ -1,14 +1,16 @@
 //! Tries each fix on a copy of the files, and drops one that would bring a new error.
 
+use std::rc::Rc;
+
 use base::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
 use base::sorting::Sorting;
-use base::source::Span;
-use base::workspace::File;
+use base::source::{Span, Source};
 use base::{codes, limits};
 use lang_terraform::fixes::FixTranslator;
 use rustc_hash::FxHashMap;
 use template::model::Deployment;
 
+use crate::files::File;
 use super::Analysis;
 
 /// What a resource and a diagnostic add to the cost of a trial, in bytes of text that take as long.
@@ -16,7 +18,7 @@ const RESOURCE: usize = 300;
 const DIAGNOSTIC: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum Soundness {
     Sound,
     /// It stays, as the last choice.
     BringsWarning,
@@ -25,8 +27,8 @@ enum Outcome {
 }
 
 struct Trials<'a> {
-    files: &'a [Span],
-    analyze: &'a dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+    files: &'a [Rc<File>],
+    analyze: &'a dyn Fn(&[Rc<File>]) -> Vec<Diagnostic>,
     before: Tally,
     cost: usize,
     done: usize,
@@ -36,32 +38,33 @@ struct Trials<'a> {
 /// The worst faults go first. Once the allowance is used up, further fixes are not offered.
 pub fn keep_sound_fixes(
     analysis: &mut Analysis,
-    files: &[Span],
+    files: &[Rc<File>],
     is_for_command: bool,
-    analyze: &dyn Fn(Vec<File>) -> Vec<Diagnostic>,
+    analyze: &dyn Fn(&[Rc<File>]) -> Vec<Diagnostic>,
 ) {
     let Analysis { diagnostics, deployments, terraform, terraform_work, environment_runs, untried_fixes, .. } =
         analysis;
     if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
         return;
     }
-    let respeller = FixTranslator::new(files, terraform, deployments);
-    let size: usize = files.iter().map(|file| file.text().len()).sum();
+    let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
+    let translator = FixTranslator::new(&spans, terraform, deployments);
+    let size: usize = spans.iter().map(|file| file.text().len()).sum();
     let resources: usize = deployments.iter().map(count_resources).sum();
     let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
     let cost = one_run.saturating_mul(1 + *environment_runs);
     let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, done: 0, is_for_command };
     for fault in diagnostics.iter_mut() {
         let judge = |mut fix: Fix| {
-            let of_terraform = trials.for_terraform(&respeller, fault.code, &mut fix);
+            let of_terraform = trials.for_terraform(&translator, fault.code, &mut fix);
             (of_terraform.unwrap_or_else(|| trials.for_plain_files(fault.code, fault.severity, &fix)), fix)
         };
-        let mut judged: Vec<(Outcome, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
-        judged.order_by_key(|&(outcome, _)| outcome);
-        let untried = judged.iter().filter(|&&(outcome, _)| outcome == Outcome::Untried).count();
+        let mut judged: Vec<(Soundness, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
+        judged.order_by_key(|&(soundness, _)| soundness);
+        let untried = judged.iter().filter(|&&(soundness, _)| soundness == Soundness::Untried).count();
         *untried_fixes += untried;
         fault.fixes =
-            judged.into_iter().filter(|&(outcome, _)| outcome < Outcome::Unsound).map(|(_, fix)| fix).collect();
+            judged.into_iter().filter(|&(soundness, _)| soundness < Soundness::Unsound).map(|(_, fix)| fix).collect();
         if untried > 0 && fault.fixes.is_empty() {
             fault.notes.push("A fix is offered once the problems before this are gone.".to_owned());
         }
@@ -74,31 +77,31 @@ pub fn keep_sound_fixes(
 
 impl Trials<'_> {
     /// None if the fix is no concern of Terraform's.
-    fn for_terraform(&mut self, respeller: &FixTranslator, code: Code, fix: &mut Fix) -> Option<Outcome> {
-        if fix.edits.is_empty() || respeller.is_beyond_doubt(code, fix) {
-            return Some(Outcome::Sound);
+    fn for_terraform(&mut self, translator: &FixTranslator, code: Code, fix: &mut Fix) -> Option<Soundness> {
+        if fix.edits.is_empty() || translator.is_beyond_doubt(code, fix) {
+            return Some(Soundness::Sound);
         }
-        respeller.concerns(fix).then(|| {
+        translator.concerns(fix).then(|| {
             if !self.can_afford(limits::TERRAFORM_FIX_TRIALS) {
-                return Outcome::Untried;
+                return Soundness::Untried;
             }
             let mends =
-                respeller.translate(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
-            if mends { Outcome::Sound } else { Outcome::Unsound }
+                translator.translate(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
+            if mends { Soundness::Sound } else { Soundness::Unsound }
         })
     }
 
-    fn for_plain_files(&mut self, code: Code, severity: Severity, fix: &Fix) -> Outcome {
+    fn for_plain_files(&mut self, code: Code, severity: Severity, fix: &Fix) -> Soundness {
         if fix.edits.is_empty() {
-            return Outcome::Sound;
+            return Soundness::Sound;
         } else if !self.can_afford(limits::FIX_TRIALS) {
-            return Outcome::Untried;
+            return Soundness::Untried;
         }
         match self.after(fix) {
-            Some(after) if !after.has_no_new_kind_of_error(code, &self.before) => Outcome::Unsound,
-            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => Outcome::BringsWarning,
-            Some(_) => Outcome::Sound,
-            None => Outcome::Unsound,
+            Some(after) if !after.has_no_new_kind_of_error(code, &self.before) => Soundness::Unsound,
+            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => Soundness::BringsWarning,
+            Some(_) => Soundness::Sound,
+            None => Soundness::Unsound,
         }
     }
 
@@ -109,7 +112,7 @@ impl Trials<'_> {
 
     fn after(&mut self, fix: &Fix) -> Option<Tally> {
         self.done += 1;
-        Some(Tally::of(&(self.analyze)(edited(self.files, fix)?)))
+        Some(Tally::of(&(self.analyze)(&edited(self.files, fix)?)))
     }
 }
 
@@ -118,9 +121,13 @@ fn count_resources(deployment: &Deployment) -> usize {
 }
 
 /// None if edits collide, as those in the rounds of a Terraform loop may.
-fn edited(files: &[Span], fix: &Fix) -> Option<Vec<File>> {
-    let edit = |file: &Span| {
+fn edited(files: &[Rc<File>], fix: &Fix) -> Option<Vec<Rc<File>>> {
+    let edit = |unedited: &Rc<File>| {
+        let file = &unedited.span;
         let mut edits: Vec<&Edit> = fix.edits.iter().filter(|edit| file.contains(&edit.span)).collect();
+        if edits.is_empty() {
+            return Some(unedited.clone());
+        }
         edits.order_by_key(|edit| edit.span.range().start);
         if edits.windows(2).any(|pair| pair[0].span.range().start == pair[1].span.range().start) {
             return None;
@@ -131,7 +138,7 @@ fn edited(files: &[Span], fix: &Fix) -> Option<Vec<File>> {
             text += replacement;
             copied = span.range().end;
         }
-        Some(File { name: file.file_name().to_owned(), text: text + &file.text()[copied..] })
+        Some(Rc::new(File::new(Source::open(file.file_name(), text + &file.text()[copied..]))))
     };
     files.iter().map(edit).collect()
 }

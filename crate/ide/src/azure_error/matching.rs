@@ -23,15 +23,15 @@ const NAMELESS: [Code; 13] = [
     codes::TEMPLATE_STRUCTURE,
     codes::PARAMETER_FILE_STRUCTURE,
     codes::INVALID_NESTED_DEPLOYMENT,
-    codes::DUPLICATE_DEPLOYMENT_NAME,
+    checks::DUPLICATE_DEPLOYMENT_NAME,
     codes::TYPE_MISMATCH,
     codes::INVALID_ARGUMENT,
     codes::INVALID_COPY_COUNT,
     codes::EXPRESSION_SYNTAX,
     codes::TEMPLATE_LIMIT,
     codes::API_VERSION_TOO_OLD,
-    codes::CONCURRENT_CHILD_WRITES,
-    codes::INVALID_COMPUTER_NAME,
+    checks::CONCURRENT_CHILD_WRITES,
+    checks::INVALID_COMPUTER_NAME,
     base::codes::JSON_SYNTAX,
 ];
 /// These stand in Azure's own sentences, so they name nothing unless they are quoted.

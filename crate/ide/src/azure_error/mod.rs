@@ -9,6 +9,8 @@ mod suspect;
 mod text;
 mod unforeseeable;
 
+use std::rc::Rc;
+
 use base::codes;
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Span;
@@ -45,7 +47,7 @@ pub type Rehearse<'a> = &'a dyn Fn(&Options) -> (Vec<Deployment>, Vec<Diagnostic
 
 /// Adds one note to `diagnostics` for each error.
 pub fn explain(
-    errors: &[PastedError],
+    errors: &[Rc<PastedError>],
     deployments: &[Deployment],
     is_terraform: bool,
     options: &Options,

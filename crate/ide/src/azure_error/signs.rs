@@ -1,10 +1,14 @@
 //! The few words, or the code, by which each of Azure's errors is known, and the diagnostics that can explain it.
 
+use std::sync::LazyLock;
+
 use base::codes::JSON_SYNTAX;
 use base::diagnostic::{Code, Diagnostic};
 use fabric::codes::{NO_ELIGIBLE_NODE, REPLICAS_UNPLACED, SERVICE_REJECTED};
 use lang_terraform::codes::*;
 use template::codes::*;
+use checks::{Rule, INVALID_RESOURCE_NAME, MISSING_PARENT_DEPENDENCY, MISSING_REFERENCE_DEPENDENCY};
+use indexmap::IndexMap;
 
 use super::text::squeeze;
 use super::{PastedError, unforeseeable};
@@ -23,9 +27,8 @@ const EXPRESSION_FAULTS: &[Code] =
 const UNKNOWN_NAMES: &[Code] = &[UNKNOWN_NAME, LATE_EXPRESSION_ERROR, FAILS_WITH_ASSUMED_CONTEXT];
 const STRUCTURE: &[Code] = &[TEMPLATE_STRUCTURE];
 const SHAPES: &[Code] = &[TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE];
-const MISSING_WAITS: &[Code] = &[MISSING_REFERENCE_DEPENDENCY, UNDECLARED_SUB_RESOURCE, REFERENCE_TO_SKIPPED_RESOURCE];
 
-/// The first that a statement has counts, so the more telling ones come first.
+/// The first that a statement has counts, so the more telling ones come first. Those of the rules follow.
 const PHRASES: &[Phrase] = &[
     ("Circular dependency detected", &[DEPENDENCY_CYCLE], &[]),
     ("cannot reference itself", &[SELF_DEPENDENCY], &[]),
@@ -127,23 +130,7 @@ const PHRASES: &[Phrase] = &[
     ("when parsing enum", STRUCTURE, &["type"]),
     ("TemplateResourceConverter encountered", STRUCTURE, &["`resources` must"]),
     ("Cannot deserialize the current JSON", SHAPES, &["must be"]),
-    ("Parent resource '", &[MISSING_PARENT_DEPENDENCY], &[]),
-    ("referenced by resource /subscriptions", MISSING_WAITS, &[]),
-    (
-        "' under resource group '",
-        &[MISSING_REFERENCE_DEPENDENCY, MISSING_PARENT_DEPENDENCY, REFERENCE_TO_SKIPPED_RESOURCE],
-        &[],
-    ),
-    ("Another operation on this or dependent resource", &[CONCURRENT_CHILD_WRITES], &[]),
-    ("overwrite an existing deployment that is still active", &[DUPLICATE_DEPLOYMENT_NAME], &[]),
     ("is not a valid storage account name", &[INVALID_RESOURCE_NAME], &["storage"]),
-    ("role assignment ID must be a GUID", &[ROLE_ASSIGNMENT_NAME_NOT_GUID], &[]),
-    ("Windows computer name", &[INVALID_COMPUTER_NAME], &[]),
-    ("not valid in virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP], &[]),
-    ("is outside the IP address range of virtual network", &[SUBNET_OUTSIDE_ADDRESS_SPACE], &[]),
-    ("overlaps with that of an existing subnet", &[SUBNET_OVERLAP], &[]),
-    ("does not belong to the range of subnet prefix", &[STATIC_IP_OUTSIDE_SUBNET], &[]),
-    ("cannot have the same Priority and Direction", &[SECURITY_RULE_CONFLICT], &[]),
     ("an unexpected character was encountered", &[JSON_SYNTAX], &[]),
     ("Unexpected character encountered while parsing", &[JSON_SYNTAX, TEMPLATE_STRUCTURE], &[]),
     (
@@ -160,7 +147,6 @@ const PHRASES: &[Phrase] = &[
     ("does not support resource type", &[PROVIDER_LACKS_FEATURE], &[]),
     ("contains an invalid JSON", &[PROVIDER_STRICT_JSON], &[]),
     ("below target replica or instance count", &[NO_ELIGIBLE_NODE, REPLICAS_UNPLACED], &[]),
-    ("' could not be found", &[MISSING_GROUP_DEPENDENCY], &[]),
 ];
 
 /// Of those above, the ones that any tool may print start so.
@@ -201,8 +187,6 @@ const SUNDRY_FAULTS: &[Code] = &[
 ];
 
 const CODES: &Signs = &[
-    ("ParentResourceNotFound", &[MISSING_PARENT_DEPENDENCY]),
-    ("InvalidResourceReference", MISSING_WAITS),
     ("DeploymentOutputEvaluationFailed", &[LATE_EXPRESSION_ERROR]),
     ("CaseSensitiveDeploymentParameterNamesFound", &[PARAMETER_FILE_STRUCTURE]),
     ("DeploymentParameterValueAndReferenceConflict", &[PARAMETER_FILE_STRUCTURE]),
@@ -210,21 +194,6 @@ const CODES: &Signs = &[
     ("InvalidDeploymentParameter", &[PARAMETER_FILE_STRUCTURE]),
     ("RequestContentTooLarge", &[TEMPLATE_LIMIT]),
     ("DeploymentJobSizeExceeded", &[TEMPLATE_LIMIT]),
-    ("ResourceGroupNotFound", &[MISSING_GROUP_DEPENDENCY]),
-    ("AnotherOperationInProgress", &[CONCURRENT_CHILD_WRITES]),
-    ("ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity", &[CONCURRENT_CHILD_WRITES]),
-    ("RequestConflict", &[CONCURRENT_CHILD_WRITES]),
-    ("DeploymentActive", &[DUPLICATE_DEPLOYMENT_NAME]),
-    ("AccountNameInvalid", &[INVALID_RESOURCE_NAME]),
-    ("VaultNameNotValid", &[INVALID_RESOURCE_NAME]),
-    ("InvalidResourceName", &[INVALID_RESOURCE_NAME]),
-    ("InvalidRoleAssignmentId", &[ROLE_ASSIGNMENT_NAME_NOT_GUID]),
-    ("NetcfgSubnetRangeOutsideVnet", &[SUBNET_OUTSIDE_ADDRESS_SPACE]),
-    ("NetcfgSubnetRangesOverlap", &[SUBNET_OVERLAP]),
-    ("NetcfgInvalidSubnet", &[SUBNET_OUTSIDE_ADDRESS_SPACE, SUBNET_OVERLAP]),
-    ("PrivateIPAddressNotInSubnet", &[STATIC_IP_OUTSIDE_SUBNET]),
-    ("PrivateIPAddressInReservedRange", &[STATIC_IP_OUTSIDE_SUBNET]),
-    ("SecurityRuleConflict", &[SECURITY_RULE_CONFLICT]),
     ("InvalidNestedDeploymentMode", &[INVALID_NESTED_DEPLOYMENT]),
     ("InvalidDeploymentParameterType", &[PARAMETER_FILE_STRUCTURE]),
     ("ConstraintKeyUndefined", &[SERVICE_REJECTED]),
@@ -240,6 +209,25 @@ const WRAPPERS: [&str; 4] =
 const WRAPPER_PHRASES: [&str; 2] = ["according to the validation procedure", "resource deployment operation failed"];
 /// These wrap another error if there is one.
 const STATUSES: [&str; 2] = ["Conflict", "BadRequest"];
+
+/// For the words or the codes of the rules' errors: each, with all the rules that have it.
+fn of_rules(signs: fn(&Rule) -> &'static [&'static str]) -> IndexMap<&'static str, Vec<Code>> {
+    let mut all: IndexMap<_, Vec<_>> = IndexMap::new();
+    for rule in checks::rules() {
+        signs(rule).iter().for_each(|&sign| all.entry(sign).or_default().push(rule.code));
+    }
+    all
+}
+
+fn phrases() -> impl Iterator<Item = Phrase> {
+    static OF_RULES: LazyLock<IndexMap<&str, Vec<Code>>> = LazyLock::new(|| of_rules(|rule| rule.error_words));
+    PHRASES.iter().copied().chain(OF_RULES.iter().map(|(&words, causes)| (words, &causes[..], &[][..])))
+}
+
+fn codes() -> impl Iterator<Item = (&'static str, &'static [Code])> {
+    static OF_RULES: LazyLock<IndexMap<&str, Vec<Code>>> = LazyLock::new(|| of_rules(|rule| rule.error_codes));
+    OF_RULES.iter().map(|(&code, causes)| (code, &causes[..])).chain(CODES.iter().copied())
+}
 
 /// One way to understand an error, or one of the errors in a text.
 pub struct Reading<'a> {
@@ -269,7 +257,7 @@ impl<'a> Reading<'a> {
 
 /// The likeliest first.
 pub fn readings(error: &PastedError) -> Vec<Reading<'_>> {
-    let phrases: Vec<(String, &Phrase)> = PHRASES.iter().map(|row| (squeeze(row.0), row)).collect();
+    let phrases: Vec<(String, Phrase)> = phrases().map(|row| (squeeze(row.0), row)).collect();
     let read = |statement| {
         let (_, (_, causes, topics)) = phrases.iter().find(|(phrase, _)| str::contains(statement, phrase.as_str()))?;
         let is_in_template = || IN_TEMPLATE.iter().any(|sign| str::contains(statement, &squeeze(sign)));
@@ -284,7 +272,7 @@ pub fn readings(error: &PastedError) -> Vec<Reading<'_>> {
         let stage = STAGES.iter().find(|(phrase, _)| error.says(phrase));
         readings.extend(stage.map(|(_, causes)| Reading { is_vague: true, ..Reading::new(whole, causes) }));
     }
-    for &(code, causes) in CODES.iter().filter(|(code, _)| has_code(error, code)) {
+    for (code, causes) in codes().filter(|(code, _)| has_code(error, code)) {
         // A code says less than the message that goes with it.
         if !readings.iter().any(|reading| reading.causes.iter().any(|cause| causes.contains(cause))) {
             readings.push(Reading { azure_code: Some(code), ..Reading::new(whole, causes) });
@@ -309,17 +297,17 @@ pub fn usual_cause(error: &PastedError) -> Option<Code> {
 
 /// A short phrase may stand in anyone's notes, so it counts only where more suggests an error.
 pub fn has_phrase(error: &PastedError, is_suggestive: bool) -> bool {
-    let is_telling = |phrase: &&&str| !EVERYDAY_PHRASES.iter().any(|start| phrase.starts_with(start));
-    let telling = PHRASES.iter().map(|(phrase, ..)| phrase).filter(is_telling);
+    let is_telling = |phrase: &&str| !EVERYDAY_PHRASES.iter().any(|start| phrase.starts_with(start));
+    let telling = phrases().map(|(phrase, ..)| phrase).filter(is_telling);
     let mut phrases =
-        telling.chain(STAGES.iter().map(|(phrase, _)| phrase)).chain(&VALIDATION_FAILED).chain(&WRAPPER_PHRASES);
+        telling.chain(STAGES.iter().map(|&(phrase, _)| phrase)).chain(VALIDATION_FAILED).chain(WRAPPER_PHRASES);
     phrases.any(|phrase| (is_suggestive || phrase.len() > 24) && error.says(phrase))
         || unforeseeable::reason(error).is_some()
         || OPENINGS.iter().any(|opening| error.whole().trim_start_matches(['\'', '"']).starts_with(&squeeze(opening)))
 }
 
 pub fn has_known_code(error: &PastedError) -> bool {
-    CODES.iter().any(|(code, _)| code.len() > "NotFound".len() && has_code(error, code))
+    codes().any(|(code, _)| code.len() > "NotFound".len() && has_code(error, code))
 }
 
 pub fn is_of_validation(error: &PastedError) -> bool {
@@ -330,7 +318,7 @@ pub fn is_of_validation(error: &PastedError) -> bool {
 
 /// The innermost code that says more than that something failed.
 pub fn telling_code(error: &PastedError) -> Option<&str> {
-    let known = CODES.iter().map(|&(code, _)| code).find(|code| has_code(error, code));
+    let known = codes().map(|(code, _)| code).find(|code| has_code(error, code));
     known.or(error
         .codes
         .iter()

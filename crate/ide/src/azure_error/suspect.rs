@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::syntax::{Member, Node};
+use base::tree::{Member, Node};
 use base::value::{Text, Value};
 use template::codes;
 use template::model::{Deployment, Resource};
@@ -161,7 +161,7 @@ impl<'a> Suspect<'a> {
     /// What is missed may be a part of the resource that we name, as a subnet is of its network.
     fn as_needed(&self, name: &str, likeness: &Likeness) -> Fit {
         let theirs = segments(name);
-        if self.fault.code == codes::UNDECLARED_SUB_RESOURCE
+        if self.fault.code == checks::UNDECLARED_SUB_RESOURCE
             && has_type(name)
             && self
                 .mentions

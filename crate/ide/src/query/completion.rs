@@ -1,17 +1,16 @@
 //! What may be typed next inside an expression. It is half-written, so it is read from its text and not parsed.
 
 use base::source::Source;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::Value;
-use base::workspace::Workspace;
 use secrets::names::is_secret;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::place::{Place, Surroundings, Symbol};
 use super::{console, hcl, manual};
-use crate::analysis::analyze_for_values;
-use crate::recognise::{Recognised, recognise};
+use crate::files::{Kind, kind_of};
+use crate::Host;
 
 #[derive(Serialize, Tsify)]
 pub struct Completions {
@@ -39,32 +38,32 @@ pub enum ChoiceKind {
 }
 
 /// In the file at `place`; or, given what stands before the cursor in the `console`, for the template in that file.
-pub fn complete(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
-    let in_terraform = console.is_none().then(|| terraform(&workspace, place)).flatten();
-    in_terraform.or_else(|| template(workspace, place, console))
+pub fn complete(host: &Host, place: &Place, console: Option<&str>) -> Option<Completions> {
+    let in_terraform = console.is_none().then(|| terraform(host, place)).flatten();
+    in_terraform.or_else(|| template(host, place, console))
 }
 
 /// Once the first part of a name, such as `var.`, is typed.
-fn terraform(workspace: &Workspace, place: &Place) -> Option<Completions> {
-    let (text, at) = place.locate(workspace)?;
+fn terraform(host: &Host, place: &Place) -> Option<Completions> {
+    let (text, at) = place.locate(host)?;
     let (start, typed) = hcl::last_reference(&text[..at]).rsplit_once('.')?;
-    let names = hcl::names(workspace, place)?;
+    let names = hcl::names(host, place)?;
     let rests = names.iter().filter_map(|(name, _)| name.strip_prefix(start)?.strip_prefix('.'));
     let choices: Vec<Choice> = rests.map(|rest| choice(ChoiceKind::Member, rest, "", "")).collect();
     (!choices.is_empty()).then(|| Completions { typed: typed.encode_utf16().count(), choices })
 }
 
-fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Option<Completions> {
+fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Completions> {
     let (before, root, at) = match console {
         Some(before) => {
-            let deployments = analyze_for_values(workspace.clone()).deployments;
-            (before, console::chosen(&deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
+            let deployments = &host.analysis().deployments;
+            (before, console::chosen(deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
         }
         None => {
-            let (text, at) = place.locate(&workspace)?;
+            let (text, at) = place.locate(host)?;
             (
                 open_expression(&text[..at])?,
-                Some(mended(&place.file, text, at).or_else(|| place.template(&workspace))?),
+                Some(mended(&place.file, text, at).or_else(|| place.template(host))?),
                 at - 1,
             )
         }
@@ -82,7 +81,7 @@ fn template(workspace: Workspace, place: &Place, console: Option<&str>) -> Optio
         Some(base) if base.contains('(') => {
             let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
             let value =
-                console::value(workspace.clone(), &analyze_for_values(workspace.clone()), &place.file, base).ok();
+                console::value(host, &place.file, base).ok();
             completions(typed, members(&value.filter(|_| is_outermost)?))
         }
         _ => completions(last_operand(before), functions(surroundings.as_ref())),
@@ -99,8 +98,8 @@ fn open_expression(before: &str) -> Option<&str> {
 /// The file's template, read whole even if the string at the cursor is not closed yet.
 fn mended(file: &str, text: &str, at: usize) -> Option<Node> {
     ["", "\"", "\","].into_iter().find_map(|closing| {
-        match recognise(&Source::open(file, [&text[..at], closing, &text[at..]].concat())) {
-            Recognised::Template(template) if template.error.is_none() => Some(template.root),
+        match kind_of(&Source::open(file, [&text[..at], closing, &text[at..]].concat())) {
+            Kind::Template(template) if template.error.is_none() => Some(template.root),
             _ => None,
         }
     })

@@ -2,14 +2,15 @@
 
 use base::diagnostic::Diagnostic;
 use base::value::Value;
-use base::workspace::Workspace;
 use serde::Serialize;
 use template::TemplateFile;
 use template::model::Deployment;
 use tsify::Tsify;
+use base::source::Source;
 
 use super::printed::{Printed, print};
-use crate::analysis::{Analysis, analyze_for_values, read};
+use crate::analysis::read;
+use crate::Host;
 
 const ROOM: usize = 20_000;
 
@@ -21,13 +22,13 @@ pub enum Evaluation {
 }
 
 /// The texts may lack their brackets. Without a template in `file`, the first one serves.
-pub fn evaluate(workspace: Workspace, file: &str, texts: &[String]) -> Vec<Evaluation> {
-    let analysis = analyze_for_values(workspace.clone());
+pub fn evaluate(host: &Host, file: &str, texts: &[String]) -> Vec<Evaluation> {
+    let masking = host.masking();
     // All are evaluated first, so that the masking knows what they make of secrets.
-    let values: Vec<_> = texts.iter().map(|text| value(workspace.clone(), &analysis, file, text)).collect();
+    let values: Vec<_> = texts.iter().map(|text| value(host, file, text)).collect();
     let evaluation = |value: Result<Value, Box<Diagnostic>>| match value {
-        Ok(value) => Evaluation::Value(print(&value, &analysis.masking, ROOM)),
-        Err(fault) => Evaluation::Error(analysis.masking.message(&fault.message)),
+        Ok(value) => Evaluation::Value(print(&value, &masking, ROOM)),
+        Err(fault) => Evaluation::Error(masking.message(&fault.message)),
     };
     values.into_iter().map(evaluation).collect()
 }
@@ -37,13 +38,12 @@ pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'
 }
 
 pub(super) fn value(
-    workspace: Workspace,
-    analysis: &Analysis,
+    host: &Host,
     file: &str,
     text: &str,
 ) -> Result<Value, Box<Diagnostic>> {
-    let Workspace { files, mut options } = workspace;
-    let mut inputs = template::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(files).arm };
+    let (analysis, mut options) = (host.analysis(), host.options.clone());
+    let mut inputs = template::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(&host.files).arm };
     if let Some(deployment) = chosen(&analysis.deployments, file) {
         if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
             let own = inputs
@@ -63,5 +63,5 @@ pub(super) fn value(
     let text = text.trim();
     let text = text.trim_end_matches(',').strip_prefix("\"[").and_then(|rest| rest.strip_suffix("]\"")).unwrap_or(text);
     let bracketed = if text.starts_with('[') { text.to_owned() } else { format!("[{text}]") };
-    template::evaluate(&bracketed, &inputs, &options)
+    template::evaluate(&lang_json::lower_string(&Source::open("expression", bracketed)), &inputs, &options)
 }

@@ -2,43 +2,36 @@
 
 use base::source::Span;
 use base::value::same_ignoring_case;
-use base::workspace::Workspace;
-use template::expression::{self, Expr};
+use template::functions;
+use base::tree::Expr;
 use template::model::Deployment;
 use template::pairing::Pairing;
 
 use super::hcl;
 use super::place::{Place, Surroundings};
-use crate::analysis::{analyze_for_values, read};
+use crate::analysis::read;
+use crate::Host;
 
-pub fn definition(workspace: Workspace, place: &Place) -> Option<Span> {
-    let (text, at) = place.locate(&workspace)?;
-    in_terraform(&workspace, place, &text[at - hcl::last_reference(&text[..at]).len()..])
-        .or_else(|| symbol(&Surroundings::new(&place.template(&workspace)?, at), at))
-        .or_else(|| given_parameter(&workspace, place, at))
+pub fn definition(host: &Host, place: &Place) -> Option<Span> {
+    let (text, at) = place.locate(host)?;
+    in_terraform(host, place, &text[at - hcl::last_reference(&text[..at]).len()..])
+        .or_else(|| symbol(&Surroundings::new(&place.template(host)?, at), at))
+        .or_else(|| given_parameter(host, place, at))
         .or_else(|| {
-            analyze_for_values(workspace).deployments.iter().find_map(|deployment| resource(deployment, place, at))
+            host.analysis().deployments.iter().find_map(|deployment| resource(deployment, place, at))
         })
 }
 
-fn in_terraform(workspace: &Workspace, place: &Place, text: &str) -> Option<Span> {
-    hcl::names(workspace, place)?.into_iter().find(|(name, _)| hcl::refers_to(text, name)).map(|(_, span)| span)
+fn in_terraform(host: &Host, place: &Place, text: &str) -> Option<Span> {
+    hcl::names(host, place)?.into_iter().find(|(name, _)| hcl::refers_to(text, name)).map(|(_, span)| span)
 }
 
 /// Of the innermost call around the place that names a parameter, a variable, a loop or a user function.
 fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
-    let leaf = surroundings.path.last()?;
-    let whole = expression::parse(leaf.as_str().filter(|text| expression::is_expression(text))?).ok()?;
-    let place = |expr: &Expr| leaf.span_within(expr.place.clone()).range();
-    // Finding a place reads the whole string, so few are tried.
-    let around: Vec<&Expr> = std::iter::successors(Some(&whole), |expr| {
-        let children: Vec<&Expr> = expr.children().collect();
-        let next = children.get(children.partition_point(|child| place(child).end <= at));
-        next.copied().filter(|child| place(child).contains(&at))
-    })
-    .collect();
+    let whole = surroundings.path.last()?.expr()?;
+    let around: Vec<&Expr> = std::iter::successors(Some(whole), |expr| expr.children().find(|child| child.span.range().contains(&at))).collect();
     around.iter().rev().filter_map(|expr| expr.as_call()).find_map(|call| {
-        let (symbols, name) = match call.function {
+        let (symbols, name) = match functions::find(call) {
             Some(function) => (surroundings.symbols(function.name), call.arguments.first()?.as_literal_str()?),
             None => (surroundings.user_functions(), &*call.name),
         };
@@ -47,11 +40,11 @@ fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
 }
 
 /// From a name in a parameter file to its declaration.
-fn given_parameter(workspace: &Workspace, place: &Place, at: usize) -> Option<Span> {
-    let inputs = read(workspace.files.clone()).arm;
+fn given_parameter(host: &Host, place: &Place, at: usize) -> Option<Span> {
+    let inputs = read(&host.files).arm;
     let mut given = inputs.parameter_files.iter().flat_map(|file| file.members());
     let name = &given.find(|member| place.is_in(&member.key_span, at))?.key;
-    let mut options = workspace.options.clone();
+    let mut options = host.options.clone();
     options.parameter_file = Some(place.file.clone());
     let pairing = Pairing::new(&inputs, &options);
     let mut served = inputs

@@ -1,19 +1,16 @@
 //! The values that the sub-expression under the pointer takes.
 
-use std::rc::Rc;
-
 use base::source::Span;
 use base::wording::{quoted, shortened};
-use base::workspace::Workspace;
 use secrets::Masking;
 use serde::Serialize;
-use template::watch::{Sighting, Watch};
+use template::watch::Sighting;
 use tsify::Tsify;
 
 use super::manual::{self, ManualEntry};
 use super::place::Place;
 use super::printed::{Printed, print};
-use crate::analysis::analyze_unmasked;
+use crate::Host;
 
 const MOST_SHOWN: usize = 50;
 const ROOM_FOR_ALL: usize = 10_000;
@@ -37,20 +34,18 @@ pub struct Case {
     pub value: Printed,
 }
 
-pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
-    let is_in_terraform = super::hcl::module_files(&workspace, place).is_some();
-    let watch = Rc::new(Watch::new(place.file.clone(), place.locate(&workspace)?.1));
-    let masking = analyze_unmasked(workspace, Some(watch.clone())).masking;
-    let watched = watch.take()?;
-    let first = watched.sightings.first()?;
-    let agree = watched.sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
-    let sightings = if agree { &watched.sightings[..1] } else { &watched.sightings };
+pub fn hover(host: &Host, place: &Place) -> Option<Hover> {
+    let is_in_terraform = super::hcl::module_files(host, place).is_some();
+    let (sightings, masking) = host.sightings(&place.file, place.locate(host)?.1);
+    let first = sightings.first()?;
+    let agree = sightings.iter().skip(1).all(|other| other.value.equals(&first.value) == Some(true));
+    let sightings = if agree { &sightings[..1] } else { &sightings };
     let shown = &sightings[..sightings.len().min(MOST_SHOWN)];
     let case = |sighting: &Sighting| Case {
         when: if agree { String::new() } else { when(sighting, &masking) },
         value: print(&sighting.value, &masking, ROOM_FOR_ALL / shown.len()),
     };
-    let text = watched.span.text();
+    let text = first.span.text();
     Some(Hover {
         function: text
             .split_once('(')
@@ -58,7 +53,7 @@ pub fn hover(workspace: Workspace, place: &Place) -> Option<Hover> {
             .and_then(|(name, _)| manual::entry(name.trim())),
         cases: shown.iter().map(case).collect(),
         cases_left_out: sightings.len() - shown.len(),
-        span: watched.span,
+        span: first.span.clone(),
     })
 }
 

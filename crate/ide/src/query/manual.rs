@@ -35,7 +35,7 @@ mod tests {
             assert!(super::entry(function.name).is_some(), "{} has no entry", function.name);
         }
         for entry in super::entries() {
-            assert!(functions::find(entry.name()).is_some(), "{} is no function", entry.name());
+            assert!(functions::named(entry.name()).is_some(), "{} is no function", entry.name());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Questions that the page asks about a place or a part of the workspace, when the person looks there.
+//! Questions that the page asks about a place or a part of the host, when the person looks there.
 //! Like the view, they are no part of the public API.
 
 mod completion;
@@ -13,7 +13,7 @@ mod place;
 mod printed;
 mod values;
 
-use base::syntax::Node;
+use base::tree::Node;
 use template::model::Deployment;
 
 pub use completion::{Completions, complete};

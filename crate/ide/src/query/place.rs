@@ -1,14 +1,13 @@
 //! A place in a file, and the template whose names can be read there.
 
-use base::source::{Source, Span};
-use base::syntax::{Member, Node};
-use base::workspace::Workspace;
+use base::source::Span;
+use base::tree::{Member, Node};
 use template::has_inner_scope;
 use template::model::is_deployment_type;
 use template::structure::is_symbolic;
 
-use crate::analysis::analyze_for_values;
-use crate::recognise::{Recognised, recognise};
+use crate::files::Kind;
+use crate::Host;
 
 pub struct Place {
     pub file: String,
@@ -18,8 +17,8 @@ pub struct Place {
 
 impl Place {
     /// The file's text, and the place in it in bytes.
-    pub(super) fn locate<'a>(&self, workspace: &'a Workspace) -> Option<(&'a str, usize)> {
-        let text = &workspace.files.iter().find(|file| file.name == self.file)?.text;
+    pub(super) fn locate<'a>(&self, host: &'a Host) -> Option<(&'a str, usize)> {
+        let text = host.file(&self.file)?.span.text();
         let mut units = 0;
         let mut starts = text.char_indices().skip_while(|(_, character)| {
             units += character.len_utf16();
@@ -33,12 +32,12 @@ impl Place {
     }
 
     /// The template that is written here: the file itself, or one that Terraform holds.
-    pub(super) fn template(&self, workspace: &Workspace) -> Option<Node> {
-        let (text, at) = self.locate(workspace)?;
-        match recognise(&Source::open(&self.file, text)) {
-            Recognised::Template(file) => Some(file.root),
+    pub(super) fn template(&self, host: &Host) -> Option<Node> {
+        let (_, at) = self.locate(host)?;
+        match host.file(&self.file)?.kind() {
+            Kind::Template(file) => Some(file.root.clone()),
             _ => {
-                let deployments = analyze_for_values(workspace.clone()).deployments;
+                let deployments = &host.analysis().deployments;
                 deployments.iter().filter_map(super::root_of).find(|root| self.is_in(&root.span, at)).cloned()
             }
         }
@@ -61,10 +60,7 @@ pub struct Symbol<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn new(root: &'a Node, at: usize) -> Self {
-        let child = |node: &&'a Node| {
-            let members = node.members().iter().map(|member| &member.value);
-            node.items().iter().chain(members).find(|child| child.span.range().contains(&at))
-        };
+        let child = |node: &&'a Node| node.children().find(|child| child.span.range().contains(&at));
         let path: Vec<&Node> = std::iter::successors(Some(root), child).collect();
         let enter = |outer: &'a Node, resource: &&'a Node| {
             inner_template(outer, resource).filter(|inner| inner.span.range().contains(&at)).unwrap_or(outer)

@@ -2,14 +2,13 @@
 
 use base::source::Span;
 use base::value::{SharedStr, Value};
-use base::workspace::Workspace;
 use secrets::Masking;
 use serde::Serialize;
 use template::model::{Deployment, Resource};
 use tsify::Tsify;
 
 use super::printed::{Printed, print};
-use crate::analysis::analyze_for_values;
+use crate::Host;
 
 const BRIEF_ROOM: usize = 400;
 const FULL_ROOM: usize = 200_000;
@@ -50,11 +49,12 @@ pub struct NamedValue {
 }
 
 /// One for each template that no other links.
-pub fn values(workspace: Workspace, opened: &[String]) -> Vec<Values> {
-    let analysis = analyze_for_values(workspace);
-    let listing = Listing { masking: &analysis.masking, opened };
+pub fn values(host: &Host, opened: &[String]) -> Vec<Values> {
+    let analysis = host.analysis();
+    let masking = &host.masking();
+    let listing = Listing { masking, opened };
     let values = |(index, (deployment, address)): (usize, (&Deployment, Option<&str>))| Values {
-        title: analysis.masking.text(address.unwrap_or(deployment.span.file_name())),
+        title: masking.text(address.unwrap_or(deployment.span.file_name())),
         ..listing.deployment(deployment, &index.to_string())
     };
     analysis.deployments.iter().zip(analysis.addresses()).enumerate().map(values).collect()

@@ -12,7 +12,7 @@ use template::{Library, TemplateFile};
 
 use super::Group;
 use super::standing::{Foreign, Standing};
-use crate::recognise::{Recognised, recognise};
+use crate::files::{Kind, kind_of};
 
 pub struct Catalog {
     pub entries: Vec<Entry>,
@@ -28,8 +28,8 @@ pub struct Entry {
 }
 
 pub fn template_in(file: &Span) -> TemplateFile {
-    match recognise(file) {
-        Recognised::Template(template) => *template,
+    match kind_of(file) {
+        Kind::Template(template) => template,
         _ => TemplateFile { root: json::parse(file).root, is_fragment: false, error: None },
     }
 }

@@ -4,7 +4,8 @@ use base::path::best;
 
 use super::Group;
 use super::catalog::Catalog;
-use super::standing::{FabricPart, Standing};
+use crate::files::FabricPart;
+use super::standing::Standing;
 
 /// `groups` are the projects so far; a template among them may be a cluster or an application.
 pub fn joined(catalog: &Catalog, groups: Vec<Group>) -> Vec<Group> {

@@ -2,15 +2,16 @@
 
 use base::path::Path;
 use base::source::Span;
-use base::syntax::{Node, json};
-use fabric::root_name;
+use base::tree::Node;
+use base::syntax::json;
 use lang_terraform::files::{Role, role_of};
 use template::TemplateFile;
 use template::pairing::{Claim, Signature};
+use lang_json::{is_resource, schema};
 
 use super::Skipped;
 use crate::analysis::has_interpolation;
-use crate::recognise::{Recognised, is_bicep, is_resource, recognise, schema};
+use crate::files::{Kind, kind_of, FabricPart, manifest_of};
 
 pub enum Standing {
     /// With its part in a Service Fabric cluster, if it has one.
@@ -36,14 +37,6 @@ pub enum Foreign {
     Lookalike,
     Broken,
     OldCopy,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum FabricPart {
-    Cluster,
-    Application,
-    /// A service manifest, a parameter file or a fragment.
-    Piece,
 }
 
 const TEMPLATE_HEADER: &str = "deploymenttemplate.json";
@@ -73,42 +66,42 @@ impl Standing {
         let is_terraforms = [".tf", ".tofu", ".tfvars", ".lock.hcl"]
             .iter()
             .any(|ending| path.name().strip_suffix(".json").unwrap_or(path.name()).ends_with(ending));
-        let standing = match recognise(file) {
+        let standing = match kind_of(file) {
             _ if path.extension().starts_with("bicep") => Standing::Bicep,
-            Recognised::Terraform(role, _) if is_named || is_terraforms => Standing::Terraform(role),
-            Recognised::Empty if is_terraforms => role_of(file).map_or(Standing::Unreadable, Standing::Terraform),
-            Recognised::Empty
+            Kind::Terraform(parsed) if is_named || is_terraforms => Standing::Terraform(parsed.role()),
+            Kind::Empty if is_terraforms => role_of(file).map_or(Standing::Unreadable, Standing::Terraform),
+            Kind::Empty
                 if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) =>
             {
                 Standing::Unreadable
             }
-            Recognised::Empty => Standing::Foreign(Foreign::Empty),
-            Recognised::Template(template) if is_named || is_whole(&template) => {
+            Kind::Empty => Standing::Foreign(Foreign::Empty),
+            Kind::Template(template) if is_named || is_whole(&template) => {
                 let signature = Signature::new(file.file_name(), template.root.get("parameters"));
                 match template.error.is_some() && !is_named && is_unfilled(file) {
                     true => Standing::Unfinished("a template that is not JSON until a tool fills it in"),
                     false => Standing::Template(signature, part_of_template(file)),
                 }
             }
-            Recognised::Parameters(_) => parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Json)),
-            Recognised::ClusterConfig(_) if is_named => Standing::Fabric(FabricPart::Cluster),
-            Recognised::ClusterConfig(root) if is_whole_config(&root) => Standing::Fabric(FabricPart::Cluster),
-            Recognised::Xml(content) => match part_of_manifest(&content) {
+            Kind::Parameters(_) => parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Json)),
+            Kind::ClusterConfig(_) if is_named => Standing::Fabric(FabricPart::Cluster),
+            Kind::ClusterConfig(root) if is_whole_config(&root) => Standing::Fabric(FabricPart::Cluster),
+            Kind::Xml(content) => match part_of_manifest(&content) {
                 Some(part) => Standing::Fabric(part),
                 None if is_named => Standing::Fabric(FabricPart::Piece),
                 None => Standing::Foreign(Foreign::Xml),
             },
-            Recognised::AzureError(_) if is_named || path.stem().contains("error") => Standing::PastedError,
-            Recognised::Other { is_unrelated: false, .. } => match header(file) {
+            Kind::AzureError(_) if is_named || path.stem().contains("error") => Standing::PastedError,
+            Kind::Unreadable(_) => match header(file) {
                 Some(TEMPLATE_HEADER) => Standing::Unreadable,
                 _ if file.text().contains("nodeTypeRef") => Standing::Unreadable,
                 _ => broken_parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Broken)),
             },
-            _ if is_named && is_bicep(file) => Standing::Bicep,
-            Recognised::Other { .. } if is_json && is_named_as_parameters(&path) => {
+            Kind::Bicep(_) if is_named => Standing::Bicep,
+            Kind::Unrelated(_) if is_json && is_named_as_parameters(&path) => {
                 bare_values(file).unwrap_or(Standing::Foreign(Foreign::Json))
             }
-            Recognised::Template(_) => Standing::Foreign(Foreign::Lookalike),
+            Kind::Template(_) => Standing::Foreign(Foreign::Lookalike),
             _ => Standing::Foreign(Foreign::Json),
         };
         match standing {
@@ -235,18 +228,13 @@ fn part_of_template(file: &Span) -> Option<FabricPart> {
 }
 
 fn part_of_manifest(content: &Span) -> Option<FabricPart> {
-    // A broken manifest has no root for the parser, but its first tag still tells.
-    let first_tag = || {
-        let mut tags = content.text().split('<').skip(1).filter(|tag| tag.starts_with(char::is_alphabetic));
-        Some(tags.next()?.split(|next: char| !next.is_alphanumeric()).next()?.to_owned())
-    };
     let mentions = |word: &str| content.text().to_ascii_lowercase().contains(word);
-    match root_name(content).or_else(first_tag)?.to_ascii_lowercase().as_str() {
-        "clustermanifest" => Some(FabricPart::Cluster),
-        "applicationmanifest" if !mentions("xmlns") || mentions("/fabric") => Some(FabricPart::Application),
-        "servicemanifest" if !mentions("xmlns") || mentions("/fabric") => Some(FabricPart::Piece),
-        "startupservicesmanifest" | "startupservices" => Some(FabricPart::Piece),
-        "application" if mentions("fabric") => Some(FabricPart::Piece),
-        _ => None,
-    }
+    let (manifest, is_whole) = manifest_of(content)?;
+    let is_fabrics = match manifest.part {
+        FabricPart::Cluster => true,
+        FabricPart::Parameters => mentions("fabric"),
+        _ => !mentions("xmlns") || mentions("/fabric"),
+    };
+    let part = if manifest.part == FabricPart::Parameters { FabricPart::Piece } else { manifest.part };
+    (is_whole && is_fabrics).then_some(part)
 }

@@ -3,13 +3,13 @@
 use base::path::Path;
 use base::sorting::Sorting;
 use base::workspace::Options;
-use template::may_link;
 use template::pairing::Ranking;
+use base::source::Span;
 
 use super::Group;
 use super::catalog::{Catalog, template_in};
 use super::standing::Standing;
-use crate::recognise::{Recognised, recognise};
+use crate::files::{Kind, kind_of};
 
 /// A template, and the parameter files that serve it.
 struct Served {
@@ -92,8 +92,8 @@ fn links_of(catalog: &Catalog, options: &Options, served: &Served) -> Vec<usize>
     if !may_link(file) {
         return Vec::new();
     }
-    let values = |&index: &usize| match recognise(&catalog.entries[index].file) {
-        Recognised::Parameters(values) => Some(values),
+    let values = |&index: &usize| match kind_of(&catalog.entries[index].file) {
+        Kind::Parameters(values) => Some(values),
         _ => None,
     };
     let mut environments: Vec<_> = served.parameter_files.iter().map(values).collect();
@@ -108,4 +108,12 @@ fn links_of(catalog: &Catalog, options: &Options, served: &Served) -> Vec<usize>
     }
     links.order();
     links
+}
+
+/// By its text, so that no tree need be built.
+pub fn may_link(file: &Span) -> bool {
+    memchr::memchr2_iter(b'k', b'K', file.text().as_bytes()).any(|at| {
+        let word = file.text().as_bytes().get(at.saturating_sub(11)..=at);
+        word.is_some_and(|word| word.eq_ignore_ascii_case(b"templateLink"))
+    })
 }

@@ -12,7 +12,7 @@ use {lang_terraform, template};
 use super::Group;
 use super::catalog::Catalog;
 use super::standing::Standing;
-use crate::recognise::{Recognised, recognise};
+use crate::files::{Kind, kind_of};
 
 pub struct Root {
     pub files: Group,
@@ -49,8 +49,8 @@ pub fn roots(catalog: &Catalog, options: &Options) -> Vec<Root> {
 }
 
 fn content(catalog: &Catalog, index: usize) -> Option<ParsedFile> {
-    match recognise(&catalog.entries[index].file) {
-        Recognised::Terraform(role, content) => Some(ParsedFile::new(role, content)),
+    match kind_of(&catalog.entries[index].file) {
+        Kind::Terraform(file) => Some(file),
         _ => None,
     }
 }
@@ -98,7 +98,7 @@ fn owners(index: usize, catalog: &Catalog, options: &Options, groups: &[Group]) 
 
 fn with_reads(mut files: Group, data: &[Span], catalog: &Catalog, options: &Options) -> Root {
     let texts = || files.iter().map(|&index| &catalog.entries[index].file);
-    if !texts().any(|file| file.text().contains("file") || template::may_link(file)) {
+    if !texts().any(|file| file.text().contains("file") || super::templates::may_link(file)) {
         return Root { files, reads: Vec::new() };
     }
     let own = files.iter().filter_map(|&index| content(catalog, index)).collect();

@@ -11,7 +11,7 @@ use secrets::written::{FileSecrets, Secret, Written, without_overlaps};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::recognise::outline;
+use crate::files::outline;
 
 #[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]

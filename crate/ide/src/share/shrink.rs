@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::analysis::analyze_unmasked;
-use crate::recognise::outline;
+use crate::analysis::diagnostics_of;
+use crate::files::outline;
 
 /// Without these a template would be read as a fragment, which is no reproduction to give to Azure.
 const ALWAYS_KEPT: [&str; 2] = ["$schema", "contentversion"];
@@ -30,7 +30,7 @@ pub struct Shrunk {
 
 /// Keeps the diagnostic of that index in the report, and lets no new one in. None if there is no such one.
 pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn() -> bool) -> Option<Shrunk> {
-    let mut diagnostics = analyze_unmasked(workspace.clone(), None).diagnostics;
+    let mut diagnostics = diagnostics_of(workspace.clone());
     let wanted = Likeness::in_full(diagnostics.get(diagnostic)?);
     let mut chosen = diagnostic;
     // What one round removes may free more for the next, as a resource frees its variables.
@@ -41,7 +41,7 @@ pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn()
             break;
         }
         workspace = round.remainder();
-        diagnostics = analyze_unmasked(workspace.clone(), None).diagnostics;
+        diagnostics = diagnostics_of(workspace.clone());
         chosen = diagnostics.iter().position(|other| Likeness::in_full(other) == wanted)?;
     }
     Some(Shrunk {
@@ -186,7 +186,7 @@ impl<'a> Round<'a> {
     }
 
     fn still_reproduces(&mut self) -> bool {
-        let diagnostics = analyze_unmasked(self.remainder(), None).diagnostics;
+        let diagnostics = diagnostics_of(self.remainder());
         let (wanted, tally) = (Likeness::in_full(self.chosen), Likeness::tally(&diagnostics));
         let reproduces = diagnostics.iter().any(|diagnostic| Likeness::in_full(diagnostic) == wanted)
             && tally.iter().all(|(kind, count)| self.allowed.get(kind).is_some_and(|allowed| count <= allowed));

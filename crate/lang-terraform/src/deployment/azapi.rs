@@ -1,6 +1,6 @@
 //! An `azapi_resource` that is a deployment or a deployment stack.
 
-use base::syntax::{Content, Member, Node};
+use base::tree::{Content, Member, Node};
 use base::value::{Kind, Text, Value};
 use base::workspace::Level;
 use indexmap::IndexMap;
@@ -61,7 +61,6 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> 
             .or_else(linked_parameters),
         complete_mode: member("mode").filter(is_complete).map(|mode| mode.span),
         is_stack,
-        is_template_reused: false,
         diagnostics,
     })
 }

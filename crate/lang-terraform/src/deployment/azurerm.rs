@@ -35,12 +35,12 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
         .extend(check_mode(arguments, sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE)));
     let mut read = |name: &str| {
         let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
-        let Document { root, error, is_reused } = Document::read(evaluator, string, place);
+        let Document { root, error, .. } = Document::read(evaluator, string, place);
         diagnostics.extend(error.map(|error| trace_to_argument(error, string, place)));
-        Some((root, is_reused))
+        Some(root)
     };
-    let (template, is_template_reused) = read(template).unzip();
-    let typed = read(typed_parameters).map(|(root, _)| root);
+    let template = read(template);
+    let typed = read(typed_parameters);
     let typed_at = arguments.get(typed_parameters).map(|(_, place)| place);
     let parameters = match (typed, arguments.get("parameters").filter(|_| sender == Sender::Legacy)) {
         (Some(typed), _) => Some(parameters::inner_object(typed, evaluator, typed_at, &mut diagnostics)),
@@ -59,7 +59,6 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
         parameters,
         complete_mode: arguments.get("deployment_mode").filter(|_| is_complete).map(|(_, place)| place.clone()),
         is_stack: false,
-        is_template_reused: is_template_reused == Some(true),
         diagnostics,
     }
 }

@@ -9,7 +9,7 @@ mod parameters;
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix, Severity};
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
 use base::wording::quoted;
 use base::workspace::Options;
@@ -25,6 +25,7 @@ use crate::provider::Version;
 use crate::provider::releases::{NEWEST_API_VERSION, Sender};
 use crate::syntax::Block;
 use crate::{codes, shared_budget};
+use crate::lowering::lower_parameters;
 pub use complete_mode::{Resident, warn_of_complete_mode};
 
 const AZAPI: &str = "azapi_resource";
@@ -52,8 +53,6 @@ struct Request {
     complete_mode: Option<Span>,
     /// A deployment stack, whose name has rules of its own.
     is_stack: bool,
-    /// An earlier deployment holds the same tree.
-    is_template_reused: bool,
     /// Why Terraform or the provider stops first, and warnings on the way.
     diagnostics: Vec<Diagnostic>,
 }
@@ -96,7 +95,8 @@ pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sen
     let _ = context.evaluator.spend(arguments.weight(), arguments.block.name_span());
     request.diagnostics.extend(check_name(arguments).filter(|_| !request.is_stack));
     let tree_size = request.template.as_ref().map_or(0, shared_budget::tree_size);
-    let is_shared = request.is_template_reused && !request.template.as_ref().is_some_and(embedded::has_holes_in_text);
+    let is_shared = request.template.as_mut().is_some_and(|root| context.evaluator.state.lowered.lower(root));
+    request.parameters.iter_mut().for_each(lower_parameters);
     request.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.resource = Some(arguments.address.clone()));
     let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());
     let mut diagnostics = std::mem::take(&mut request.diagnostics);

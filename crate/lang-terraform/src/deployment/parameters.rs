@@ -2,7 +2,7 @@
 
 use base::diagnostic::{Diagnostic, Edit, Fix};
 use base::source::Span;
-use base::syntax::{Content, Member, Node};
+use base::tree::{Content, Member, Node};
 use base::value::{Kind, Value};
 use base::wording::quoted;
 
@@ -65,7 +65,7 @@ pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, diagnos
             evaluator.unknown(span, None).into()
         });
         let at = |content| Node { span: span.clone(), content };
-        let value = Member { key: "value".into(), key_span: span.clone(), value: at(Content::Leaf(text)) };
+        let value = Member { key: "value".into(), key_span: span.clone(), computed_key: None, value: at(Content::Leaf(text)) };
         Member { value: at(Content::Object([value].into_iter().collect())), ..member.clone() }
     };
     let is_set = |member: &&Member| member.value.leaf().and_then(Value::kind) != Some(Kind::Null);

@@ -15,17 +15,18 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::limits;
 use base::lost_characters::{has_lost, with_holes};
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Hole, Kind, Value};
 use base::wording::quoted;
 use rustc_hash::{FxHashMap, FxHashSet};
 use secrets::{SecureTexts, Securing};
-use template::watch::{Sighting, Watch};
+use template::watch::Watch;
 
 use self::readings::Readings;
 use crate::paths::Files;
 use crate::syntax::{Call, Dialect, Expr, Form, Step};
 use crate::{codes, convert};
+use crate::lowering::LoweredTemplates;
 pub use origins::{Origin, Origins};
 
 pub type EvalResult<T = Value> = Result<T, Box<Diagnostic>>;
@@ -59,6 +60,7 @@ pub struct State {
     pub reads: RefCell<FxHashSet<String>>,
     /// Strings that have been read as JSON, and as templates.
     pub documents: Readings<Node>,
+    pub lowered: LoweredTemplates,
     templates: Readings<Rc<Expr>>,
     /// By the file and whether it has holes for lost characters, so that all who read one share a string.
     file_texts: RefCell<FxHashMap<(Span, bool), Value>>,
@@ -115,12 +117,10 @@ impl Evaluator<'_> {
     pub fn evaluate(&self, expr: &Expr, scope: Scope) -> EvalResult {
         let value = self.deeper(&expr.span, &mut || self.form(expr, scope))?;
         self.state.budget.admit(&value, &expr.span).map_err(|exhausted| self.stopped(exhausted))?;
-        if let Some(watch) = self.watch.filter(|watch| watch.is_in(&expr.span))
-            && !matches!(expr.form, Form::Literal(_) | Form::Template(_) | Form::Tuple(_) | Form::Object(_))
+        if !matches!(expr.form, Form::Literal(_) | Form::Template(_) | Form::Tuple(_) | Form::Object(_))
+            && let Some(watch) = self.watch.filter(|watch| watch.wants(&expr.span, &self.state.budget))
         {
-            let circumstances =
-                scope.bindings().map(|binding| (binding.name.to_owned(), binding.value.clone())).collect();
-            watch.record(expr.span.clone(), Sighting { circumstances, value: value.clone() });
+            watch.record(&expr.span, value.clone(), scope.bindings().map(|binding| (binding.name, binding.value.clone())));
         }
         Ok(value)
     }

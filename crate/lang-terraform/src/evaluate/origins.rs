@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use base::sorting::Sorting;
 use base::source::Span;
-use base::syntax::{Content, Member, Node};
+use base::tree::{Content, Member, Node};
 use base::value::{Hole, Kind, SharedStr, Text, Value};
 use rustc_hash::FxHashMap;
 use secrets::Replacing;
@@ -159,7 +159,7 @@ impl Origins {
             Some(Origin::Key { span, value_span }) => (span, value_span),
             _ => (container.clone(), container.clone()),
         };
-        Member { key: key.clone(), key_span, value: self.to_node(value, &value_span) }
+        Member::new(key.clone(), key_span, self.to_node(value, &value_span))
     }
 
     /// The reverse of [`Origins::to_node`].
@@ -169,7 +169,7 @@ impl Origins {
             self.record(value, Origin::Collection { span: node.span.clone(), items })
         };
         match &node.content {
-            Content::Leaf(leaf) => self.text(leaf.clone(), SourceMap::empty(&node.span)),
+            Content::Leaf(_) | Content::Computed(_) | Content::Expression(_) => self.text(node.to_value(), SourceMap::empty(&node.span)),
             Content::Array(items) => collection(items.iter().map(|item| self.to_value(item)).collect(), items),
             Content::Object(members) => {
                 let pair = |member: &Member| {

@@ -13,7 +13,7 @@ mod numbers;
 mod patterns;
 mod strings;
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::value::{Hole, Kind, Value, total_weight};
 use base::wording::{closest, counted, quoted};
@@ -210,7 +210,7 @@ fn not_computed(evaluator: &Evaluator, call: &Call, values: &[Value], span: &Spa
     let names = all().map(|function| function.name).chain(["try", "can", "convert"]);
     evaluator.advise(match closest(name, names).filter(|_| !is_real) {
         Some(meant) => Diagnostic::warning(code, format!("Terraform seems to have no function {}", quoted(name)))
-            .with_slip(place, Some(meant), "", |meant| Some(meant.to_owned())),
+            .with_suggestion(place, Some(meant), "").with_fixes([Fix::change_to(meant, place, meant)]),
         None => Diagnostic::note(code, format!("Rehearse does not compute {}", quoted(name)))
             .with_label(place, "its result is taken as unknown"),
     });

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
-use base::syntax::{Content, Member, Node, json};
+use base::tree::{Content, Member, Node};
+use base::syntax::json;
 use base::value::{Hole, Piece, StandIns, Text, Value};
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
@@ -127,6 +128,7 @@ impl<'a> Reader<'a> {
             Content::Leaf(leaf) => Content::Leaf(
                 self.bare_holes.get(&node.span.range().start).map_or_else(|| leaf.clone(), |hole| hole.clone().into()),
             ),
+            Content::Computed(_) | Content::Expression(_) => node.content.clone(),
             Content::Array(items) => Content::Array(items.iter().map(|item| self.node(item)).collect()),
             Content::Object(members) => {
                 let member = |member: &Member| Member {
@@ -136,6 +138,7 @@ impl<'a> Reader<'a> {
                         self.stand_ins.read(&member.key).to_string().into()
                     },
                     key_span: self.map.locate(member.key_span.range()),
+computed_key: None,
                     value: self.node(&member.value),
                 };
                 Content::Object(members.iter().map(member).collect())

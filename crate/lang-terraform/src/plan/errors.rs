@@ -1,7 +1,7 @@
 //! Errors that show in the graph alone, before anything is evaluated.
 
 use base::budget::{Budget, Exhausted};
-use base::diagnostic::{Diagnostic, Severity};
+use base::diagnostic::{Diagnostic, Severity, Fix};
 use base::graph::Graph;
 use base::wording::{closest, counted, listed, quoted};
 
@@ -75,10 +75,10 @@ pub fn undeclared(
         Extent::Fragment => "add the file that declares it; until then it is unknown",
         _ => "no file of this module declares it",
     };
-    let spell = |meant: &str| Some(span.text().replace(address, &format!("{kind}{meant}")));
+    let fix = |meant: &str| Fix::change_to(meant, span, span.text().replace(address, &format!("{kind}{meant}")));
     let message = format!("{} is not declared in these files", quoted(address));
     let error = Diagnostic::new(severity, codes::TERRAFORM_UNDECLARED, message);
-    Ok(Some(error.with_slip(span, meant, label, spell)))
+    Ok(Some(error.with_suggestion(span, meant, label).with_fixes(meant.map(fix))))
 }
 
 /// `call` names `module`, of which `output` is read.
@@ -91,7 +91,8 @@ pub fn no_such_output(output: &Name, call: &Block, module: &Module, budget: &Bud
     };
     let message = format!("the module {} has no output {}", quoted(call.label(0)), quoted(name));
     let error = Diagnostic::error(codes::TERRAFORM_EXPRESSION, message);
-    Ok(error.with_slip(span, closest(name, module.outputs()), &label, |meant| Some(meant.to_owned())))
+    let meant = closest(name, module.outputs());
+    Ok(error.with_suggestion(span, meant, &label).with_fixes(meant.map(|meant| Fix::change_to(meant, span, meant))))
 }
 
 pub fn missing_module(call: &Block, folder: &str, extent: Extent) -> Diagnostic {
@@ -128,10 +129,10 @@ pub fn check_call(
         let (given, place) = (&*argument.name.text, &argument.name.span);
         budget.spend(NODE + 64 * module.declarations.len().min(MOST_SEARCHED), place)?;
         let meant = closest(given, module.variables().map(|variable| variable.label(0)));
-        let spell = |meant: &str| Some(place.text().replace(given, meant));
+        let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(given, meant)));
         let message = format!("the module {name} has no variable {}", quoted(given));
         let error = Diagnostic::error(codes::TERRAFORM_VARIABLE, message);
-        diagnostics.push(error.with_slip(place, meant, "Terraform refuses an argument that is not declared", spell));
+        diagnostics.push(error.with_suggestion(place, meant, "Terraform refuses an argument that is not declared").with_fixes(fix));
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();

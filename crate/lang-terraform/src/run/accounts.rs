@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base::budget::Budget;
 use base::codes;
 use base::diagnostic::Diagnostic;
-use base::syntax::{Content, Node};
+use base::tree::{Content, Node};
 use base::value::Value;
 use template::model::Deployment;
 

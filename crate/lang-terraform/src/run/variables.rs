@@ -10,6 +10,7 @@ use super::repetition::Member;
 use crate::evaluate::{EvalResult, Scope};
 use crate::syntax::{Block, Dialect, Expr};
 use crate::{codes, convert, model, types};
+use crate::lowering::with_token_holes_in;
 
 /// A value from the options, in Terraform's terms.
 fn typed_in(value: &Value) -> Value {
@@ -93,7 +94,7 @@ impl Run<'_> {
     /// A value for `variable` that is written out, in which a pipeline may replace tokens.
     fn written(&self, expr: &Expr, variable: &Block) -> EvalResult<(Value, Span)> {
         let (value, place) = self.constant(expr)?;
-        Ok((template::holes::with_holes_in_value(&value, variable.label(0), is_sensitive(variable), &place), place))
+        Ok((with_token_holes_in(&value, variable.label(0), is_sensitive(variable), &place), place))
     }
 
     fn given(&self, variable: &Block, instance: usize) -> EvalResult<Option<(Value, Span)>> {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::source::Span;
-use base::syntax::{Content, Member, Node, json};
+use base::tree::{Content, Member, Node};
+use base::syntax::json;
 use base::value::Value;
 
 use super::cursor::{Parser, syntax_error};
@@ -118,7 +119,7 @@ impl Reader {
             Content::Leaf(Value::String(text)) if has_templates => {
                 return self.or_null(parse_template(text, &source_map(node)), node);
             }
-            Content::Leaf(value) => Form::Literal(value.clone()),
+            Content::Leaf(_) | Content::Computed(_) | Content::Expression(_) => Form::Literal(node.to_value()),
             Content::Array(items) => {
                 Form::Tuple(items.iter().map(|item| self.expr(item, has_templates, depth + 1)).collect())
             }

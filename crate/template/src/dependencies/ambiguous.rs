@@ -5,11 +5,10 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
-use super::fixes;
-use crate::codes;
-use crate::evaluate::Evaluator;
-use crate::model::{Cause, Resource, Rule};
+use crate::{dependency_fixes, codes};
+use crate::model::{Cause, Resource, MatchedBy, Authoring};
 use crate::naming::{all_titled, titled};
+use crate::job::Job;
 
 pub const BARE_NAME_RULE: &str =
     "A `dependsOn` entry without a slash matches every resource whose last name segment equals it, children included.";
@@ -22,13 +21,13 @@ pub fn is_ambiguous(cause: &Cause, resources: &[Resource]) -> bool {
     let differs = |first: &Resource, other: &Resource| {
         other.id.key() != first.id.key() && !(is_in_named_loop(first) && is_in_named_loop(other))
     };
-    cause.rule == Rule::Name
+    cause.matched_by == MatchedBy::Name
         && cause.function.is_none()
         && deployed.next().is_some_and(|first| deployed.any(|other| differs(first, other)))
 }
 
-pub fn report(source: usize, evaluator: &Evaluator, resources: &[Resource]) {
-    let (resource, faults) = (&resources[source], evaluator.faults);
+pub fn report(source: usize, job: &Job, authoring: &Authoring, resources: &[Resource]) {
+    let (resource, faults) = (&resources[source], job.faults);
     for edges in resource.edges.chunk_by(|left, right| Rc::ptr_eq(&left.cause, &right.cause)) {
         let cause = &edges[0].cause;
         if !is_ambiguous(cause, resources)
@@ -46,7 +45,7 @@ pub fn report(source: usize, evaluator: &Evaluator, resources: &[Resource]) {
             .with_label(&cause.span, format!("so {} waits for all of them", titled(resource)))
             .with_note(BARE_NAME_RULE)
             .with_resource(&resource.id)
-            .with_fixes(fixes::narrow(source, cause, |_| true, evaluator.authoring(), resources));
+            .with_fixes(dependency_fixes::narrow(source, cause, |_| true, authoring, resources));
         faults.advise(hazard);
     }
 }

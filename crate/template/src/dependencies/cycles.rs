@@ -10,19 +10,20 @@ use rustc_hash::FxHashSet;
 
 use super::ambiguous::{BARE_NAME_RULE, is_ambiguous};
 use super::matching::Matcher;
-use super::{fixes, graph_of};
-use crate::codes;
-use crate::evaluate::{Evaluator, Frame};
-use crate::faults::Stage;
-use crate::model::{Edge, Resource};
+use crate::{dependency_fixes, codes};
+use super::graph_of;
+use crate::frame::Frame;
+use crate::stages::Stage;
+use crate::model::{Edge, Resource, Authoring};
 use crate::naming::{explain_edge, titled};
+use crate::job::Job;
 
 const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
 const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
 
-pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize>], outside_reads: &[Option<usize>]) {
+pub fn report(job: &Job, authoring: &Authoring, resources: &[Resource], cycles: &[Vec<usize>], outside_reads: &[Option<usize>]) {
     if cycles.is_empty() {
         return;
     }
@@ -37,31 +38,31 @@ pub fn report(evaluator: &Evaluator, resources: &[Resource], cycles: &[Vec<usize
     for members in cycles {
         let named = named.as_ref().filter(|(near, _)| members.contains(near));
         let id = named.map_or_else(|| resources[members[0]].id.to_string(), |(_, id)| id.clone());
-        let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, evaluator, resources)
+        let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, authoring, resources)
             .with_resource(id);
         if !members.iter().any(|member| sure_members.contains(member)) {
             fault = as_unsure(fault);
         }
-        evaluator.faults.add(Stage::Cycles, fault);
+        job.faults.add(Stage::Cycles, fault);
     }
 }
 
 pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: Frame) {
-    if matcher.evaluator.faults.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
+    if matcher.job.faults.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
         return;
     }
     let resources = matcher.resources;
     let mut fault =
         Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
             .with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]))
-            .with_fixes(fixes::narrow(
+            .with_fixes(dependency_fixes::narrow(
                 source,
                 &edge.cause,
                 |target| target != source,
-                matcher.evaluator.authoring(),
+                matcher.authoring,
                 resources,
             ))
-            .with_fixes(fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
+            .with_fixes(dependency_fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
     if edge.cause.function.is_some() {
         fault = fault.with_note(READ_RULE);
     }
@@ -71,7 +72,7 @@ pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, fra
     if !edge.is_sure {
         fault = as_unsure(fault);
     }
-    matcher.evaluator.report(fault, frame);
+    matcher.job.report(fault, frame);
 }
 
 fn as_unsure(fault: Diagnostic) -> Diagnostic {
@@ -83,7 +84,7 @@ fn explain(
     members: &[usize],
     start: usize,
     graph: &Graph,
-    evaluator: &Evaluator,
+    authoring: &Authoring,
     resources: &[Resource],
 ) -> Diagnostic {
     let is_member = |resource: usize| members.binary_search(&resource).is_ok();
@@ -128,18 +129,18 @@ fn explain(
     let (ambiguous, plain): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|(_, edge)| is_ambiguous(&edge.cause, resources));
     if let Some((source, edge)) = ambiguous.first() {
-        return fault.with_note(BARE_NAME_RULE).with_fixes(fixes::narrow(
+        return fault.with_note(BARE_NAME_RULE).with_fixes(dependency_fixes::narrow(
             *source,
             &edge.cause,
             |target| !is_member(target),
-            evaluator.authoring(),
+            authoring,
             resources,
         ));
     }
     fault.with_fixes(
         plain
             .iter()
-            .filter_map(|(source, edge)| fixes::remove_entry(*source, &edge.cause, resources))
+            .filter_map(|(source, edge)| dependency_fixes::remove_entry(*source, &edge.cause, resources))
             .take(MOST_REMOVALS),
     )
 }

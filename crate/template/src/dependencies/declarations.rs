@@ -3,19 +3,19 @@
 use base::diagnostic::Diagnostic;
 
 use super::matching::{Links, Matcher, Proposal};
-use super::{Index, fixes};
-use crate::evaluate::Evaluator;
-use crate::faults::{MatchingStep, Stage};
+use super::Index;
+use crate::{dependency_fixes, api_version, codes};
+use crate::stages::{MatchingStep, Stage};
 use crate::model::Resource;
 use crate::naming::titled;
-use crate::{api_version, codes};
+use crate::job::Job;
 
 const NEED_NOT_EXIST: &str =
     "What the template deploys need not be `existing` too: remove that one, and use the other's symbolic name.";
 const KEEP_ONE: &str = "Rename or remove one, or give them opposite conditions. To update a resource later, declare it again in a nested deployment.";
 
-pub fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resource]) {
-    let counts_skipped = evaluator.request.is_older_than(api_version::SKIPPED_DUPLICATES);
+pub fn check_duplicates(job: &Job, index: &Index, resources: &[Resource]) {
+    let counts_skipped = job.request.is_older_than(api_version::SKIPPED_DUPLICATES);
     for (position, resource) in resources.iter().enumerate() {
         let twins = index.twins(position);
         let mut counted =
@@ -33,7 +33,7 @@ pub fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resou
                 .with_label(first.name_span(), "as this")
                 .with_note(if first.is_existing || second.is_existing { NEED_NOT_EXIST } else { KEEP_ONE }),
         };
-        evaluator.faults.add(
+        job.faults.add(
             Stage::Matching { resource: position, step: MatchingStep::Duplicate },
             first.doubt.or(&second.doubt).soften(fault),
         );
@@ -41,7 +41,7 @@ pub fn check_duplicates(evaluator: &Evaluator, index: &Index, resources: &[Resou
 }
 
 pub fn check_inline_children(matcher: &Matcher, links: &[Links]) {
-    let (evaluator, resources) = (matcher.evaluator, matcher.resources);
+    let (job, resources) = (matcher.job, matcher.resources);
     for (position, (child, links)) in
         resources.iter().zip(links).enumerate().filter(|(_, (_, links))| links.is_complete && links.missing.is_empty())
     {
@@ -49,13 +49,13 @@ pub fn check_inline_children(matcher: &Matcher, links: &[Links]) {
         let parent_key = parent.id.key();
         if child.dropped.is_none() && links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
             let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
-            let fix = fixes::add_dependency(child, parent, evaluator.authoring(), resources);
+            let fix = dependency_fixes::add_dependency(child, parent, matcher.authoring, resources);
             matcher.proposals.borrow_mut().extend(fix.clone().map(|fix| Proposal { source: position, target, fix }));
             let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
                 .with_resource(&child.id)
                 .with_fixes(fix);
-            evaluator.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
+            job.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
         }
     }
 }

@@ -5,7 +5,7 @@ use base::value::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::model::{Resource, Rule};
+use crate::model::{Resource, MatchedBy};
 use crate::resource_id::{Key, ResourceId, Target};
 
 type Table = FxHashMap<Key, SmallVec<[usize; 2]>>;
@@ -94,11 +94,11 @@ impl Index {
     }
 
     /// What `target` is sure to match, and by which rule. Only `dependsOn` can name a loop.
-    pub fn find(&self, target: &Target, with_loops: bool, resources: &[Resource]) -> Option<(Rule, Vec<usize>)> {
+    pub fn find(&self, target: &Target, with_loops: bool, resources: &[Resource]) -> Option<(MatchedBy, Vec<usize>)> {
         let (rule, found) = match target {
             Target::Malformed => return None,
-            Target::Full(id) => (Rule::Id, self.with_id(id).to_vec()),
-            Target::Short(id) => (Rule::Id, self.by_path.get(&Key::of(&id.path))?.to_vec()),
+            Target::Full(id) => (MatchedBy::Id, self.with_id(id).to_vec()),
+            Target::Short(id) => (MatchedBy::Id, self.by_path.get(&Key::of(&id.path))?.to_vec()),
             Target::Bare(name) => self.find_bare(name, with_loops, resources),
         };
         // Of resources with one id, a skipped one counts only if all are.
@@ -112,14 +112,14 @@ impl Index {
         (!found.is_empty()).then_some((rule, found))
     }
 
-    fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (Rule, Vec<usize>) {
+    fn find_bare(&self, name: &Text, with_loops: bool, resources: &[Resource]) -> (MatchedBy, Vec<usize>) {
         let key = Key::of([name]);
         let symbols = self.is_symbolic.then(|| self.by_symbol.get(&*name.spelled())).flatten();
         let members = self.by_loop.get(&key).filter(|_| with_loops).map_or(&[][..], SmallVec::as_slice);
         let (rule, named, members) = match (self.is_symbolic, symbols, self.by_name.get(&key)) {
-            (true, Some(found), _) => (Rule::Symbol, found.as_slice(), &[][..]),
-            (false, _, Some(found)) => (Rule::Name, found.as_slice(), members),
-            _ => (Rule::Loop, &[][..], members),
+            (true, Some(found), _) => (MatchedBy::Symbol, found.as_slice(), &[][..]),
+            (false, _, Some(found)) => (MatchedBy::Name, found.as_slice(), members),
+            _ => (MatchedBy::Loop, &[][..], members),
         };
         // Resources that differ only in scope count as one, and the first of them gets the edge.
         let mut seen = FxHashSet::default();

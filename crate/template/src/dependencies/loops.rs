@@ -9,12 +9,11 @@ use base::wording::quoted;
 use rustc_hash::FxHashSet;
 
 use super::matching::{Links, Matcher, Mention};
-use crate::evaluate::Frame;
-use crate::faults::{MatchingStep, Stage};
-use crate::model::{Resource, Rule};
+use crate::stages::{MatchingStep, Stage};
+use crate::model::{Resource, MatchedBy};
 use crate::resource_id::{Key, Target};
-use crate::spelling::reads_index;
-use crate::{codes, expand};
+use crate::codes;
+use crate::expand::Mentions;
 
 impl Matcher<'_> {
     pub(super) fn link_previous_batch(&self, source: usize, links: &mut Links) {
@@ -45,19 +44,14 @@ impl Matcher<'_> {
             let text = other.symbol.clone().unwrap_or_else(|| Text::join(other.id.own_path(), "/"));
             let mention = Mention::entry(source, &member.of.span, &text);
             if let Some((_, found)) = self.index.find(&mention.target, false, self.resources) {
-                self.add(&mention, Rule::SerialBatch, found, links);
+                self.add(&mention, MatchedBy::SerialBatch, found, links);
             }
         }
     }
 
-    /// Azure evaluates an empty loop's `dependsOn`, less entries with an index, and matches it only if something waits for the loop.
-    pub(super) fn link_empty_loops(&self, links: &mut [Links]) {
-        let evaluate = |resource: &Resource| {
-            let entries = resource.node.items_of("dependsOn").iter();
-            let entries = entries.filter(|entry| !entry.as_str().is_some_and(reads_index));
-            expand::depends_on(entries, self.evaluator, Frame::new(&resource.node, Stage::Syntax))
-        };
-        let entries: Vec<_> = self.resources[self.listed..].iter().map(evaluate).collect();
+    /// Azure matches an empty loop's `dependsOn` only if something depends on the loop.
+    pub(super) fn link_empty_loops(&self, mentions: &[Mentions], links: &mut [Links]) {
+        let entries: Vec<_> = mentions.iter().map(|mentions| &mentions.depends_on).collect();
         for (source, entries) in (self.listed..).zip(&entries) {
             let malformed: Vec<_> =
                 entries.iter().filter(|(_, text)| matches!(Target::parse(text), Target::Malformed)).cloned().collect();
@@ -74,7 +68,7 @@ impl Matcher<'_> {
         while let Some((origin, source)) = waiting.pop() {
             if origins[source].is_none() {
                 origins[source] = Some(origin);
-                self.link_entries(source, origin, &entries[source - self.listed], &mut links[source]);
+                self.link_entries(source, origin, entries[source - self.listed], &mut links[source]);
                 // Here too, resources that differ only in scope count as one.
                 let mut seen = FxHashSet::default();
                 links[source].edges.retain(|edge| {
@@ -91,7 +85,7 @@ impl Matcher<'_> {
                 format!("the empty loop {} waits for itself", quoted(&first.name)),
             );
             let stage = Stage::Matching { resource: origins[members[0]].unwrap_or(0), step: MatchingStep::Reads };
-            self.evaluator
+            self.job
                 .faults
                 .add(stage, fault.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
         }

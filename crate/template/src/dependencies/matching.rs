@@ -9,11 +9,11 @@ use base::value::{Text, Value};
 
 use super::{EDGE_COST, Index};
 use crate::doubt::Doubt;
-use crate::evaluate::{Evaluator, Read};
-use crate::expand::{Expansion, Mentions};
-use crate::faults::{MatchingStep, Stage};
-use crate::model::{Cause, Edge, Resource, Rule};
+use crate::expand::{Read, Expansion, Mentions};
+use crate::stages::{MatchingStep, Stage};
+use crate::model::{Cause, Edge, Resource, MatchedBy, Authoring};
 use crate::resource_id::{ResourceId, Target};
+use crate::job::Job;
 
 /// What one resource names directly.
 pub struct Links {
@@ -37,7 +37,8 @@ pub enum Missing {
 }
 
 pub struct Matcher<'a> {
-    pub evaluator: &'a Evaluator<'a>,
+    pub job: &'a Job<'a>,
+    pub authoring: &'a Authoring,
     pub index: &'a Index,
     pub resources: &'a [Resource],
     pub listed: usize,
@@ -89,9 +90,10 @@ impl Links {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(evaluator: &'a Evaluator<'a>, index: &'a Index, expansion: &'a Expansion) -> Matcher<'a> {
+    pub fn new(job: &'a Job<'a>, authoring: &'a Authoring, index: &'a Index, expansion: &'a Expansion) -> Matcher<'a> {
         Matcher {
-            evaluator,
+            job,
+            authoring,
             index,
             resources: &expansion.resources,
             listed: expansion.listed,
@@ -102,14 +104,16 @@ impl<'a> Matcher<'a> {
     pub fn link_all(&self, mentions: &[Mentions]) -> Vec<Links> {
         let link = |(source, mentions): (usize, &Mentions)| {
             let mut links = Links::new();
+            if source >= self.listed {
+                return links;
+            }
             let written = self.resources[source].node.get("dependsOn");
-            links.is_complete = source >= self.listed
-                || self.resources[source].dropped.is_some()
+            links.is_complete = self.resources[source].dropped.is_some()
                 || written.is_none_or(|list| list.is_array() && list.items().len() == mentions.depends_on.len());
             self.link_entries(source, source, &mentions.depends_on, &mut links);
             self.link_previous_batch(source, &mut links);
             // With symbolic names, Azure looks only at the form of what a skipped resource reads.
-            let is_ignored = self.evaluator.template.is_symbolic && self.resources[source].is_skipped();
+            let is_ignored = self.job.template.is_symbolic && self.resources[source].is_skipped();
             let reads = mentions
                 .reads
                 .iter()
@@ -119,7 +123,7 @@ impl<'a> Matcher<'a> {
             links
         };
         let mut links: Vec<Links> = mentions.iter().enumerate().map(link).collect();
-        self.link_empty_loops(&mut links);
+        self.link_empty_loops(&mentions[self.listed..], &mut links);
         links
     }
 
@@ -155,11 +159,11 @@ impl<'a> Matcher<'a> {
             .filter(|count| !matches!(count, Value::Int(..)));
         fault.resource = source.map(|source| source.id.to_string());
         if mention.read.is_none_or(|read| read.is_sure) {
-            self.evaluator.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
+            self.job.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
         }
     }
 
-    pub(super) fn add(&self, mention: &Mention, rule: Rule, matches: Vec<usize>, links: &mut Links) {
+    pub(super) fn add(&self, mention: &Mention, rule: MatchedBy, matches: Vec<usize>, links: &mut Links) {
         self.add_as(mention, rule, matches, None, links);
     }
 
@@ -167,12 +171,12 @@ impl<'a> Matcher<'a> {
     pub(super) fn add_as(
         &self,
         mention: &Mention,
-        rule: Rule,
+        rule: MatchedBy,
         matches: Vec<usize>,
         read_id: Option<&ResourceId>,
         links: &mut Links,
     ) {
-        if self.evaluator.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
+        if self.job.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
             return;
         }
         let job = mention
@@ -184,12 +188,12 @@ impl<'a> Matcher<'a> {
             source: mention.source,
             span: mention.span.clone(),
             text: mention.text.clone(),
-            rule,
+            matched_by: rule,
             matches,
             function,
             job,
         });
-        let is_sure = rule != Rule::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
+        let is_sure = rule != MatchedBy::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
         links.edges.extend(cause.matches.iter().map(|&target| Edge {
             target,
             cause: cause.clone(),

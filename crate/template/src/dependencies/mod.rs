@@ -3,7 +3,6 @@
 mod ambiguous;
 mod cycles;
 mod declarations;
-pub mod fixes;
 mod index;
 mod loops;
 mod matching;
@@ -17,12 +16,12 @@ use base::limits;
 use rustc_hash::FxHashSet;
 
 use self::declarations::{check_duplicates, check_inline_children};
-pub use self::index::Index;
 use self::matching::{Links, Matcher, Proposal};
 use self::skipped::{skip_unread_existing, step_over_skipped};
-use crate::evaluate::{Evaluator, Read};
-use crate::expand::Expansion;
-use crate::model::{Edge, Resource};
+use crate::expand::{Read, Expansion};
+use crate::model::{Edge, Resource, Authoring};
+use crate::job::Job;
+pub use self::index::Index;
 
 /// The budget's charge for one edge.
 const EDGE_COST: usize = 64;
@@ -45,17 +44,17 @@ impl Order {
 }
 
 /// Fills in each resource's edges.
-pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
-    let index = Index::new(&expansion.resources, expansion.listed, evaluator.template.is_symbolic);
-    let matcher = Matcher::new(evaluator, &index, expansion);
+pub fn resolve(job: &Job, authoring: &Authoring, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
+    let index = Index::new(&expansion.resources, expansion.listed, job.template.is_symbolic);
+    let matcher = Matcher::new(job, authoring, &index, expansion);
     let links = matcher.link_all(&expansion.mentions);
     let read_by_outputs = matcher.link_outputs(output_reads);
-    check_duplicates(evaluator, &index, &expansion.resources);
+    check_duplicates(job, &index, &expansion.resources);
     check_inline_children(&matcher, &links);
     let mut proposals = matcher.proposals.into_inner();
     skip_unread_existing(&mut expansion.resources, links.iter().chain([&read_by_outputs]));
 
-    let matcher = Matcher::new(evaluator, &index, expansion);
+    let matcher = Matcher::new(job, authoring, &index, expansion);
     let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &links)).collect();
     proposals.extend(matcher.proposals.into_inner());
     let resources = &mut expansion.resources;
@@ -70,10 +69,10 @@ pub fn resolve(evaluator: &Evaluator, expansion: &mut Expansion, output_reads: &
         waves.iter().map(Vec::len).sum::<usize>() == resources.iter().filter(|each| !each.is_skipped()).count();
     let cycles = if is_all_ordered { Vec::new() } else { graph.cycles() };
     let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
-    cycles::report(evaluator, resources, &cycles, &outside_reads);
-    withdraw_closing_fixes(&proposals, &links, resources, evaluator);
+    cycles::report(job, authoring, resources, &cycles, &outside_reads);
+    withdraw_closing_fixes(&proposals, &links, resources, job);
     // What a cycle holds up has that error already.
-    waves.iter().flatten().for_each(|&source| ambiguous::report(source, evaluator, resources));
+    waves.iter().flatten().for_each(|&source| ambiguous::report(source, job, authoring, resources));
     Order { index, waves, cycles }
 }
 
@@ -89,7 +88,7 @@ pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> boo
 }
 
 /// Drops each fix whose new wait would close a cycle, for any member of the loops concerned.
-fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[Resource], evaluator: &Evaluator) {
+fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[Resource], job: &Job) {
     let is_fellow = |left: usize, right: usize| resources[left].node.span == resources[right].node.span;
     let mut tried = FxHashSet::default();
     let is_new = |each: &&Proposal| {
@@ -100,9 +99,9 @@ fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[
         let mut waiting: Vec<usize> = (0..resources.len()).filter(|&index| is_awaited[index]).collect();
         while let Some(next) = waiting.pop() {
             let is_affordable =
-                evaluator.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
+                job.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
             if is_fellow(next, *source) || !is_affordable {
-                evaluator.faults.withdraw(fix);
+                job.faults.withdraw(fix);
                 break;
             }
             let targets = links[next].edges.iter().map(|edge| edge.target);

@@ -2,15 +2,14 @@
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
-use base::syntax::{Node, json};
+use base::tree::{Node, Content};
 use base::value::{Text, same_ignoring_case};
 use base::wording::{closest, quoted};
 
-use super::fixes;
+use crate::{dependency_fixes, codes};
 use super::matching::{Links, Matcher, Mention, Missing};
 use super::unmatched::COMPARISON_COST;
-use crate::codes;
-use crate::faults::Stage;
+use crate::stages::Stage;
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::resource_id::{Key, ResourceId, Target};
@@ -55,14 +54,14 @@ impl Matcher<'_> {
 
     /// The search for what was meant goes through all resources, so the members of a loop do not repeat it.
     fn is_worth_wording(&self, span: &Span) -> bool {
-        !self.evaluator.faults.has_error_at(span)
-            && self.evaluator.session.budget.spend(COMPARISON_COST * self.listed, span).is_ok()
+        !self.job.faults.has_error_at(span)
+            && self.job.session.budget.spend(COMPARISON_COST * self.listed, span).is_ok()
     }
 
     fn malformed(&self, mention: &Mention) -> Diagnostic {
         let (key, text) = (mention.text.key(), quoted(mention.text));
         let is_parent =
-            |other: &Resource| mention.source.is_some_and(|source| fixes::is_ancestor(other, &self.resources[source]));
+            |other: &Resource| mention.source.is_some_and(|source| dependency_fixes::is_ancestor(other, &self.resources[source]));
         let is_namesake = |other: &Resource| other.name.key() == key;
         let namesake = self
             .find_other(mention, |other| is_namesake(other) && is_parent(other))
@@ -118,7 +117,7 @@ impl Matcher<'_> {
     }
 
     fn name_not_found(&self, mention: &Mention, name: &Text) -> Diagnostic {
-        let is_symbolic = self.evaluator.template.is_symbolic;
+        let is_symbolic = self.job.template.is_symbolic;
         let message = format!(
             "no resource in the template has the {} {}",
             if is_symbolic { "symbolic name" } else { "name" },
@@ -141,11 +140,11 @@ impl Matcher<'_> {
 
         let matches =
             self.index.find(&Target::Bare(meant.into()), true, self.resources).map_or(Vec::new(), |(_, found)| found);
-        let is_literal = json::string_at(mention.span).as_deref() == name.as_str();
+        let is_literal = self.entry_of(mention).is_some_and(|entry| matches!(entry.content, Content::Leaf(_)));
         let fix = match matches[..] {
             [only] if !is_literal => self.by_id(mention, only),
             _ => {
-                let fix = is_literal.then(|| Fix::change_to(meant, mention.span, json::spell(meant)));
+                let fix = name.as_str().filter(|_| is_literal).map(|typed| Fix::rename(mention.span, typed, meant));
                 matches.iter().fold(fix, |fix, &target| self.propose(mention, target, fix))
             }
         };
@@ -160,8 +159,8 @@ impl Matcher<'_> {
                 .map_or(&[][..], |template| template.items_of("resources"))
                 .iter()
                 .filter_map(|inner| inner.get("name"));
-            let written = json::string_at(mention.span).unwrap_or_default();
-            names.any(|own: &Node| own.as_str().is_some_and(|own| name.is(own) || same_ignoring_case(own, &written)))
+            let written = self.entry_of(mention).and_then(Node::as_str).unwrap_or_default();
+            names.any(|own: &Node| own.as_str().is_some_and(|own| name.is(own) || same_ignoring_case(own, written)))
         };
         if let Some(holder) = self.find_other(mention, declares_it) {
             let label = format!(
@@ -172,19 +171,23 @@ impl Matcher<'_> {
         }
         let label = match mention.read {
             Some(_) => "to read a resource from elsewhere, give its `resourceId()` and its api-version",
-            None if self.evaluator.request.callers.is_empty() => {
+            None if self.job.request.callers.is_empty() => {
                 "`dependsOn` names only resources of this template; one that exists already needs no entry"
             }
             None => {
                 "`dependsOn` names only resources of this template; to wait for one of the parent's, put the entry on the nested deployment"
             }
         };
-        let removal = mention.source.and_then(|source| fixes::remove_unmatched(&self.resources[source], mention.span));
+        let removal = mention.source.and_then(|source| dependency_fixes::remove_unmatched(&self.resources[source], mention.span));
         fault.with_label(mention.span, label).with_fixes(removal)
     }
 
+    fn entry_of(&self, mention: &Mention) -> Option<&Node> {
+        self.resources[mention.source?].node.items_of("dependsOn").iter().find(|entry| entry.span == *mention.span)
+    }
+
     fn bare_name<'r>(&self, resource: &'r Resource) -> Option<&'r str> {
-        if self.evaluator.template.is_symbolic {
+        if self.job.template.is_symbolic {
             resource.symbol.as_ref()?.as_str()
         } else {
             resource.short_name().as_str()
@@ -200,7 +203,7 @@ impl Matcher<'_> {
         self.propose(
             mention,
             target,
-            fixes::replace_entry(source, mention.span, target, self.evaluator.authoring(), self.resources),
+            dependency_fixes::replace_entry(source, mention.span, target, self.authoring, self.resources),
         )
     }
 }

@@ -3,12 +3,11 @@
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
-use super::fixes;
+use crate::{dependency_fixes, codes};
 use super::matching::{Links, Matcher, Mention, Missing};
-use crate::codes;
-use crate::evaluate::Read;
-use crate::faults::Stage;
-use crate::model::Rule;
+use crate::expand::Read;
+use crate::stages::Stage;
+use crate::model::MatchedBy;
 use crate::naming::{all_titled, titled};
 use crate::resource_id::{ResourceId, Target};
 
@@ -32,9 +31,9 @@ impl Matcher<'_> {
         let is_deployed = |found: &[usize]| found.iter().any(|&target| !self.resources[target].is_skipped());
         match (found, &mention.target) {
             (Some((_, found)), _) if read.is_collection && is_loop(&found) => {
-                self.add(&mention, Rule::Loop, found, links)
+                self.add(&mention, MatchedBy::Loop, found, links)
             }
-            _ if read.is_collection && read.target.is_known() && !self.evaluator.template.is_fragment => {
+            _ if read.is_collection && read.target.is_known() && !self.job.template.is_fragment => {
                 let message = format!(
                     "`references` needs the symbolic name of a looped resource, and {} is none",
                     quoted(&read.target)
@@ -56,19 +55,19 @@ impl Matcher<'_> {
                 let others =
                     found.iter().filter(|&&target| Some(target) != source && !self.resources[target].is_skipped());
                 let by_id = |&target: &usize| {
-                    let fix = fixes::read_by_id(
+                    let fix = dependency_fixes::read_by_id(
                         &self.resources[source?],
-                        &read.target_span,
+                        read.target_span.as_ref()?,
                         &self.resources[target],
-                        self.evaluator.authoring(),
+                        self.authoring,
                         self.resources,
                     );
                     self.propose(&mention, target, fix)
                 };
-                let fault = fault.with_fixes(others.take(fixes::MOST_CHOICES).filter_map(by_id));
+                let fault = fault.with_fixes(others.take(dependency_fixes::MOST_CHOICES).filter_map(by_id));
                 self.report(&mention, mention.matching_stage(), fault);
             }
-            (Some((Rule::Name, _)), _) if read.has_api_version && !self.index.loop_members(&read.target).is_empty() => {
+            (Some((MatchedBy::Name, _)), _) if read.has_api_version && !self.index.loop_members(&read.target).is_empty() => {
                 let message =
                     format!("{} names both a resource and a loop, and Azure then finds neither", quoted(&read.target));
                 let fault = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message)
@@ -80,8 +79,8 @@ impl Matcher<'_> {
                 self.add(&mention, rule, found, links);
                 // A name that is read also waits for a loop of that name.
                 let members = self.index.loop_members(&read.target);
-                if rule == Rule::Name && !members.is_empty() {
-                    self.add(&mention, Rule::Loop, members.to_vec(), links);
+                if rule == MatchedBy::Name && !members.is_empty() {
+                    self.add(&mention, MatchedBy::Loop, members.to_vec(), links);
                 }
             }
             (Some((_, found)), _) if self.resources[found[0]].dropped.is_some() => {}
@@ -109,9 +108,9 @@ impl Matcher<'_> {
                 self.resources,
             )
         };
-        let is_deployed = |(_, found): &(Rule, Vec<usize>)| !self.index.is_stepped_over(found[0], self.resources);
+        let is_deployed = |(_, found): &(MatchedBy, Vec<usize>)| !self.index.is_stepped_over(found[0], self.resources);
         if let Some((_, found)) = id.ancestors(false).filter_map(find).find(is_deployed) {
-            self.add_as(mention, Rule::Ancestor, found, is_full.then_some(id), links);
+            self.add_as(mention, MatchedBy::Ancestor, found, is_full.then_some(id), links);
         } else {
             links.first_outside_read.get_or_insert(mention.span.range().start);
         }

@@ -3,17 +3,17 @@
 use super::EDGE_COST;
 use super::cycles::report_self_dependency;
 use super::matching::{Links, Matcher, Missing};
-use crate::evaluate::Frame;
-use crate::faults::Stage;
-use crate::model::{Edge, Resource, Rule};
+use crate::frame::Frame;
+use crate::stages::Stage;
+use crate::model::{Edge, Resource, MatchedBy};
 
 /// Azure fetches an `existing` resource only if something names it.
 pub fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator<Item = &'a Links>) {
     let mut is_read = vec![false; resources.len()];
-    for edge in links.flat_map(|links| &links.edges).filter(|edge| edge.cause.rule != Rule::Ancestor) {
+    for edge in links.flat_map(|links| &links.edges).filter(|edge| edge.cause.matched_by != MatchedBy::Ancestor) {
         // A symbol names its own resource, not that one's twin.
         let target = &resources[edge.target];
-        is_read[edge.target] |= edge.cause.rule != Rule::Symbol
+        is_read[edge.target] |= edge.cause.matched_by != MatchedBy::Symbol
             || target.member.is_some()
             || target.symbol.as_ref() == Some(&edge.cause.text);
     }
@@ -26,7 +26,7 @@ pub fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator
 
 /// The edges of `source`, with each skipped target replaced by what that waits for, and whether they are all there are.
 pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<Edge>, bool) {
-    let (resources, evaluator) = (matcher.resources, matcher.evaluator);
+    let (resources, job) = (matcher.resources, matcher.job);
     let resource = &resources[source];
     let (mut edges, mut is_complete) = (Vec::new(), true);
     let is_stepped_over = |node: usize| resources[node].is_skipped() || matcher.index.is_stepped_over(node, resources);
@@ -39,7 +39,7 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
         ..Frame::new(&resource.node, Stage::Edges { resource: source, entry })
     };
     let is_read_job =
-        |edge: &Edge| edge.job().is_some() && edge.cause.rule != Rule::Ancestor && !resources[edge.target].is_skipped();
+        |edge: &Edge| edge.job().is_some() && edge.cause.matched_by != MatchedBy::Ancestor && !resources[edge.target].is_skipped();
     let mut is_visited = vec![false; resources.len()];
     // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
@@ -67,14 +67,14 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
         for missing in &links[node].missing {
             let entry = if let Missing::Id { span, .. } = missing { span.range().start } else { usize::MAX };
             if let Some(fault) = matcher.describe_missing(missing) {
-                evaluator.report(fault, at(own_entry.unwrap_or(entry)));
+                job.report(fault, at(own_entry.unwrap_or(entry)));
             }
         }
-        if evaluator.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
+        if job.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
             break;
         }
         // Reading the child of an `existing` resource does not make Azure fetch that resource.
-        let counts = |next: &&Edge| next.cause.rule != Rule::Ancestor || !is_stepped_over(next.target);
+        let counts = |next: &&Edge| next.cause.matched_by != MatchedBy::Ancestor || !is_stepped_over(next.target);
         waiting.extend(links[node].edges.iter().rev().filter(counts).map(|next| {
             let edge = match &reached_by {
                 None => next.clone(),

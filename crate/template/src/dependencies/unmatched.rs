@@ -6,7 +6,7 @@ use base::wording::quoted;
 
 use super::matching::{Links, Matcher, Mention};
 use crate::codes;
-use crate::model::{Resource, Rule};
+use crate::model::{Resource, MatchedBy};
 use crate::naming::titled;
 use crate::resource_id::Target;
 
@@ -24,8 +24,8 @@ impl Matcher<'_> {
         } else {
             (0..self.resources.len()).collect()
         };
-        let is_affordable = self.evaluator.session.budget.spend(COMPARISON_COST * others.len(), mention.span).is_ok();
-        if self.evaluator.template.is_fragment || !is_affordable {
+        let is_affordable = self.job.session.budget.spend(COMPARISON_COST * others.len(), mention.span).is_ok();
+        if self.job.template.is_fragment || !is_affordable {
             links.is_complete = false;
             return;
         }
@@ -42,7 +42,7 @@ impl Matcher<'_> {
         // A wholly unknown id may well be that of a resource elsewhere.
         let is_own = mention.read.is_none() || mention.text.has_known_part();
         if likely.first().is_some_and(is_one_declaration) && is_own {
-            return self.add(mention, Rule::OnlyCandidate, likely, links);
+            return self.add(mention, MatchedBy::OnlyCandidate, likely, links);
         }
         if likely.is_empty() && !others.iter().any(|&other| self.is_possible(mention, &self.resources[other])) {
             return self.report_unmatched(mention, links);
@@ -55,7 +55,7 @@ impl Matcher<'_> {
                 codes::DEPENDENCY_UNKNOWN,
                 format!("what {} waits for hangs on an unknown value", titled(&self.resources[source])),
             );
-            self.evaluator.faults.advise(
+            self.job.faults.advise(
                 note.with_label(mention.span, format!("this is {}, so no edge is drawn for it", quoted(mention.text))),
             );
         }
@@ -67,7 +67,7 @@ impl Matcher<'_> {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left.may_be_same_name(right))
         };
         match &mention.target {
-            Target::Bare(name) if self.evaluator.template.is_symbolic => {
+            Target::Bare(name) if self.job.template.is_symbolic => {
                 resource.symbol.as_ref().is_some_and(|symbol| symbol.equals(name) != Some(false))
             }
             Target::Bare(name) => resource.short_name().may_be_same_name(name),
@@ -82,7 +82,7 @@ impl Matcher<'_> {
     /// Whether they can be the same at all.
     fn is_possible(&self, mention: &Mention, resource: &Resource) -> bool {
         let is_by_form = matches!(mention.target, Target::Malformed)
-            || self.evaluator.template.is_symbolic && matches!(mention.target, Target::Bare(_));
+            || self.job.template.is_symbolic && matches!(mention.target, Target::Bare(_));
         if mention.text.is_known() && (is_by_form || resource.id.path.iter().all(Text::is_known)) {
             return false;
         }

@@ -5,16 +5,20 @@ use std::cell::RefCell;
 
 use base::value::{Value, same_ignoring_case};
 use rustc_hash::FxHashMap;
+use base::tree::{Call, Expr, Form, Node};
 
-use super::{Evaluated, Evaluator, Frame};
-use crate::expression::{Call, Expr, Form};
+use crate::job::Evaluated;
+use super::Evaluator;
+use crate::frame::Frame;
+use crate::functions;
 
 /// A call that takes less work is not worth remembering.
 const LEAST_WORK: usize = 2048;
 
-/// By the call's address, which the session's parsed expressions keep. None for one that varies.
+/// By the call's address, with the expression that holds it, so that no other takes that address.
+/// None for one that varies.
 #[derive(Default)]
-pub struct Invariants(RefCell<FxHashMap<*const Call, Option<Known>>>);
+pub struct Invariants(RefCell<FxHashMap<*const Call, (Option<Known>, Node)>>);
 
 #[derive(Clone)]
 struct Known {
@@ -29,23 +33,23 @@ impl Evaluator<'_> {
         let key = std::ptr::from_ref(call);
         // In a user function `parameters()` are its arguments.
         let seen =
-            frame.function_arguments.map_or_else(|| self.invariants.0.borrow().get(&key).cloned(), |_| Some(None));
+            frame.function_arguments.map_or_else(|| self.invariants.0.borrow().get(&key).map(|(known, _)| known.clone()), |_| Some(None));
         match seen {
             Some(Some(Known { value, rests_on_assumption })) => {
                 if rests_on_assumption {
-                    self.read_assumption();
+                    self.job.read_assumption();
                 }
                 Ok(value)
             }
             Some(None) => evaluate(),
             None => {
-                let (spent, assumptions) = (self.session.budget.spent(), self.assumptions_read());
+                let (spent, assumptions) = (self.job.session.budget.spent(), self.job.assumptions_read());
                 let value = evaluate()?;
-                if self.session.budget.spent() - spent >= LEAST_WORK {
+                if self.job.session.budget.spent() - spent >= LEAST_WORK {
                     let known =
-                        Known { value: value.clone(), rests_on_assumption: self.assumptions_read() > assumptions };
+                        Known { value: value.clone(), rests_on_assumption: self.job.assumptions_read() > assumptions };
                     let is_invariant = !value.measure().has_failure && is_invariant(call, &mut Vec::new());
-                    self.invariants.0.borrow_mut().insert(key, is_invariant.then_some(known));
+                    self.invariants.0.borrow_mut().insert(key, (is_invariant.then_some(known), frame.node.clone()));
                 }
                 Ok(value)
             }
@@ -56,7 +60,7 @@ impl Evaluator<'_> {
 /// `bound` are the variables of the lambdas inside the call that is asked about.
 fn is_invariant<'a>(call: &'a Call, bound: &mut Vec<&'a str>) -> bool {
     let outer = bound.len();
-    match call.function.map_or("", |function| function.name) {
+    match functions::find(call).map_or("", |function| function.name) {
         _ if call.reads_resource => return false,
         "copyIndex" | "newGuid" | "utcNow" | "resourceInfo" => return false,
         "lambdaVariables" => {

@@ -1,12 +1,11 @@
 //! Parameters and variables. Each is evaluated once, when first read; meeting one that is being evaluated is a cycle.
 
 use std::cell::RefCell;
-use std::fmt;
 
 use base::limits;
 use base::lost_characters::may_be_same;
 use base::source::Span;
-use base::syntax::{Member, Node};
+use base::tree::{Member, Node};
 use base::value::{AnyCase, Caseless, Hole, Object, SharedStr, Value};
 use base::wording::{listed, quoted};
 use indexmap::IndexMap;
@@ -14,18 +13,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::parameters::describe_undeclared;
 use super::tree::{Loops, PropertyLoop};
-use super::{Evaluator, Frame};
+use super::Evaluator;
+use crate::frame::Frame;
 use crate::codes;
-use crate::faults::{Faults, Stage};
+use crate::stages::{Faults, Stage};
 use crate::functions::{Fault, Outcome};
 use crate::request::{Request, Supplied};
 use crate::structure::{MOST_PARAMETERS, Template, structure};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Section {
-    Parameters,
-    Variables,
-}
+use crate::symbol_reads::Section;
 
 pub(super) type Table = IndexMap<Caseless, Symbol, FxBuildHasher>;
 
@@ -127,10 +122,10 @@ impl Symbols {
 
 impl Evaluator<'_> {
     /// None if there is no such symbol.
-    pub fn symbol(&self, section: Section, name: &str) -> Option<Outcome> {
+    pub(super) fn look_up(&self, section: Section, name: &str) -> Option<Outcome> {
         match self.symbols.table(section).get(&AnyCase(name)) {
             Some(symbol) => Some(self.read(symbol)),
-            None => self.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into())),
+            None => self.job.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into())),
         }
     }
 
@@ -147,7 +142,7 @@ impl Evaluator<'_> {
         }
         let value = |symbol: &Symbol| {
             let value = self.read(symbol).unwrap_or(Value::Null);
-            let is_affordable = self.session.budget.spend(value.measure().weight, &symbol.name_span).is_ok();
+            let is_affordable = self.job.session.budget.spend(value.measure().weight, &symbol.name_span).is_ok();
             (symbol.name.clone(), if is_affordable { value } else { Value::Null })
         };
         Object::of_distinct(self.symbols.table(section).values().map(value).collect()).into()
@@ -158,7 +153,7 @@ impl Evaluator<'_> {
         match state {
             State::Done { value, rests_on_assumption } => {
                 if rests_on_assumption {
-                    self.read_assumption();
+                    self.job.read_assumption();
                 }
                 Ok(value)
             }
@@ -171,7 +166,7 @@ impl Evaluator<'_> {
                 let position = self.symbols.open.borrow().len();
                 symbol.state.replace(State::Evaluating { position, tentative_depth: self.tentative_depth.get() });
                 self.symbols.open.borrow_mut().push(symbol.name.clone());
-                let assumptions = self.assumptions_read();
+                let assumptions = self.job.assumptions_read();
                 let value = match &symbol.definition {
                     Definition::Variable(node) => self.variable(&symbol.name, node),
                     Definition::Loop(each) => self.repeat_input(each, Frame::new(&each.input, Stage::Variables)),
@@ -182,7 +177,7 @@ impl Evaluator<'_> {
                 self.symbols.open.borrow_mut().pop();
                 symbol.state.replace(State::Done {
                     value: value.clone(),
-                    rests_on_assumption: self.assumptions_read() > assumptions,
+                    rests_on_assumption: self.job.assumptions_read() > assumptions,
                 });
                 Ok(value)
             }
@@ -191,8 +186,7 @@ impl Evaluator<'_> {
 
     fn variable(&self, name: &str, node: &Node) -> Value {
         let value = self.tree(node, Loops::Expand, Frame::new(node, Stage::Variables));
-        let is_written = node.as_str().is_none() || value.as_str() == node.as_str();
-        if is_written { self.session.securing(&node.span).written_look_alikes(name, value) } else { value }
+        if !node.is_expression() { self.job.session.securing(&node.span).written_look_alikes(name, value) } else { value }
     }
 
     #[cold]
@@ -208,19 +202,3 @@ impl Evaluator<'_> {
     }
 }
 
-impl Section {
-    /// In a template, and as a function.
-    pub fn key(self) -> &'static str {
-        if self == Section::Parameters { "parameters" } else { "variables" }
-    }
-
-    pub fn other(self) -> Section {
-        if self == Section::Parameters { Section::Variables } else { Section::Parameters }
-    }
-}
-
-impl fmt::Display for Section {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if *self == Section::Parameters { "parameter" } else { "variable" })
-    }
-}

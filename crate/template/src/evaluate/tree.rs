@@ -1,18 +1,18 @@
-//! Evaluates whole JSON trees, with their `copy` loops. A part that fails spoils only itself.
+//! Evaluates whole trees, with their `copy` loops. A part that fails leaves the others their values.
 
 use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
-use base::syntax::{Content, Member, Node};
+use base::tree::{Content, Member, Node};
 use base::value::{Hole, Kind, Members, Object, SharedStr, Text, Value};
 use base::wording::quoted;
 
-use super::{Binding, Evaluator, Frame};
+use crate::frame::{Binding, Frame};
+use super::Evaluator;
 use crate::doubt::Doubt;
-use crate::expression::{Reading, reading};
-use crate::faults::Stage;
+use crate::stages::Stage;
 use crate::structure::{MOST_RESOURCES, structure};
-use crate::{api_version, codes};
+use crate::{api_version, codes, expression, lowering};
 
 /// What a member named `copy` means in a tree.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,34 +52,33 @@ impl Evaluator<'_> {
     pub fn tree(&self, node: &Node, loops: Loops, frame: Frame) -> Value {
         let value = self.deeper(node, || {
             Ok(match &node.content {
-                Content::Leaf(_) if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
-                Content::Leaf(_) => self.leaf(node, frame)?,
                 Content::Array(items) => items.iter().map(|item| self.tree(item, loops, frame)).collect(),
                 Content::Object(members) => self.deeper(node, || Ok(self.object(members, loops, frame)))?,
+                _ if loops == Loops::Inside => self.again(self.leaf(node, frame)?, node, frame),
+                _ => self.leaf(node, frame)?,
             })
         });
-        self.settle(value, frame)
+        self.job.settle(value, frame)
     }
 
     fn again(&self, value: Value, node: &Node, frame: Frame) -> Value {
         fn has_brackets(value: &Value) -> bool {
             match value {
-                Value::String(text) => !matches!(reading(text), Reading::Plain),
                 Value::Array(items) => items.iter().any(has_brackets),
                 Value::Object(object) => object.iter().any(|(_, member)| has_brackets(member)),
-                _ => false,
+                leaf => expression::has_brackets(leaf),
             }
         }
-        let is_affordable = self.session.budget.spend(value.measure().weight, &node.span).is_ok();
+        let is_affordable = self.job.session.budget.spend(value.measure().weight, &node.span).is_ok();
         if is_affordable && has_brackets(&value) {
-            self.tree(&Node::of_value(&value, node), Loops::AreData, frame)
+            self.tree(&lowering::reread(&value, node), Loops::AreData, frame)
         } else {
             value
         }
     }
 
     pub fn object(&self, written: &[Member], loops: Loops, frame: Frame) -> Value {
-        let is_plain = |member: &Member| !member.key.starts_with('[') && !member.key.eq_ignore_ascii_case("copy");
+        let is_plain = |member: &Member| member.computed_key.is_none() && !member.key.eq_ignore_ascii_case("copy");
         if !written.iter().all(is_plain) {
             return self.object_with_computed_keys(written, loops, frame);
         }
@@ -108,7 +107,7 @@ impl Evaluator<'_> {
                     &written.span,
                     "this is the second",
                 );
-                self.report(fault, Frame { stage, ..frame });
+                self.job.report(fault, Frame { stage, ..frame });
             }
         };
         for member in written {
@@ -121,9 +120,9 @@ impl Evaluator<'_> {
                 }),
                 None => {
                     let key_node = member.key_node();
-                    let key = match reading(&member.key) {
-                        Reading::Plain => Some(Value::String(member.key.clone())),
-                        _ => self.typed(&key_node, Kind::String, &"a member's name", frame),
+                    let key = match member.computed_key {
+                        None => Some(Value::String(member.key.clone())),
+                        Some(_) => self.typed(&key_node, Kind::String, &"a member's name", frame),
                     };
                     insert(key, &key_node, self.tree(&member.value, loops, frame), frame.stage);
                 }
@@ -132,13 +131,13 @@ impl Evaluator<'_> {
         Object::new(members).with_rest(rest).into()
     }
 
-    pub(super) fn report_nested_loop(&self, member: &Member, frame: Frame) {
+    pub fn report_nested_loop(&self, member: &Member, frame: Frame) {
         let fault = structure(
             "a `copy` loop cannot stand in the input of another",
             &member.key_span,
             "build this inner list in a variable, or with `map`",
         );
-        self.report(fault, frame.at_validation(Stage::Loops));
+        self.job.report(fault, frame.at_validation(Stage::Loops));
     }
 
     pub(super) fn repeat_input(&self, each: &PropertyLoop, frame: Frame) -> Value {
@@ -157,12 +156,12 @@ impl Evaluator<'_> {
                 &node.span,
                 format!("this is {}", quoted(&name)),
             );
-            self.report(fault, frame);
+            self.job.report(fault, frame);
         }
         Some(name)
     }
 
-    pub(super) fn loop_name(&self, each: &PropertyLoop, frame: Frame) -> String {
+    pub fn loop_name(&self, each: &PropertyLoop, frame: Frame) -> String {
         let name = self.checked_loop_name(&each.name, frame.at_validation(Stage::Resources));
         name.and_then(|name| name.as_text()).unwrap_or_default().spelled().to_string()
     }
@@ -178,7 +177,7 @@ impl Evaluator<'_> {
             Some(Value::Int(count, _)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
             Some(unknown) => {
                 let item = self.tentatively(|| at(&unknown_index(&unknown), &frame.doubt.or(&Doubt::count(&unknown))));
-                let is_affordable = self.session.budget.spend(item.measure().weight, &count.span).is_ok();
+                let is_affordable = self.job.session.budget.spend(item.measure().weight, &count.span).is_ok();
                 Hole::call("copy", &[unknown, if is_affordable { item } else { Value::Null }], Some(Kind::Array)).into()
             }
         }
@@ -188,7 +187,7 @@ impl Evaluator<'_> {
     pub fn count(&self, node: &Node, frame: Frame) -> Option<Value> {
         let count = self.typed(node, Kind::Int, &"a loop's `count`", frame)?;
         let fault = match count.as_int() {
-            Some(0) => self.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
+            Some(0) => self.job.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
             Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
                 let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
                 Some(Diagnostic::error(codes::INVALID_COPY_COUNT, message).with_label(
@@ -203,7 +202,7 @@ impl Evaluator<'_> {
             _ => None,
         };
         let Some(fault) = fault else { return Some(count) };
-        self.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..fault }, frame);
+        self.job.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..fault }, frame);
         None
     }
 }

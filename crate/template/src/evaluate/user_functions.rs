@@ -1,22 +1,22 @@
 //! The functions that a template declares.
 
-use std::ops::Range;
-
 use base::diagnostic::Diagnostic;
 use base::graph::Graph;
-use base::syntax::{Content, Member, Node};
-use base::value::{Hole, Object, SharedStr, Value, fold_case};
+use base::tree::{Member, Node, Call, Expr};
+use base::value::{Hole, Object, Value, fold_case};
 use base::wording::{counted, quoted};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use base::source::Span;
 
-use super::{Evaluated, Evaluator, Failure, Frame, Loops, Place};
+use crate::job::{Evaluated, Failure};
+use super::{Evaluator, Loops};
+use crate::frame::{Frame, Place};
 use crate::codes;
-use crate::expression::{Call, is_expression};
-use crate::faults::{Faults, Stage};
-use crate::session::Session;
+use crate::stages::{Faults, Stage};
 use crate::structure::{Template, structure};
-use crate::types::Type;
+use crate::structure::types::Type;
+use crate::symbol_reads::exprs_in;
 
 pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
 
@@ -28,7 +28,7 @@ struct UserFunction {
 }
 
 impl UserFunctions {
-    pub fn declare(template: &Template, session: &Session, faults: &Faults) -> UserFunctions {
+    pub fn declare(template: &Template, faults: &Faults) -> UserFunctions {
         let mut functions = IndexMap::default();
         for group in template.root.items_of("functions") {
             let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
@@ -40,7 +40,7 @@ impl UserFunctions {
         }
         let mut functions = UserFunctions(functions);
         if !functions.0.is_empty() {
-            functions.check(session, faults);
+            functions.check(faults);
         }
         functions
     }
@@ -49,7 +49,7 @@ impl UserFunctions {
         self.0.values().map(|function| function.name.as_str())
     }
 
-    fn check(&mut self, session: &Session, faults: &Faults) {
+    fn check(&mut self, faults: &Faults) {
         let mut calls = Vec::new();
         let mut broken = Vec::new();
         for (caller, function) in self.0.values().enumerate() {
@@ -57,13 +57,11 @@ impl UserFunctions {
                 broken.push((caller, "has no `output` with a `value`".to_owned()));
                 continue;
             };
-            for text in expressions(body) {
-                for call in session.parse(text).iter().flat_map(|expr| expr.calls()) {
-                    if call.function.is_some_and(|function| function.reads_resource()) {
-                        broken.push((caller, format!("calls {}, which a user function may not", quoted(&call.name))));
-                    }
-                    calls.extend(self.0.get_index_of(&fold_case(&call.name)).map(|callee| (caller, callee)));
+            for call in exprs_in(body).filter_map(Expr::as_call) {
+                if call.is_resource_read() {
+                    broken.push((caller, format!("calls {}, which a user function may not", quoted(&call.name))));
                 }
+                calls.extend(self.0.get_index_of(&fold_case(&call.name)).map(|callee| (caller, callee)));
             }
         }
         let recursive = Graph::new(self.0.len(), calls).cycles().into_iter().flatten();
@@ -85,30 +83,18 @@ impl UserFunction {
     }
 }
 
-fn expressions(node: &Node) -> Vec<&SharedStr> {
-    match &node.content {
-        Content::Leaf(Value::String(text)) if is_expression(text) => vec![text],
-        Content::Leaf(_) => Vec::new(),
-        Content::Array(items) => items.iter().flat_map(expressions).collect(),
-        Content::Object(members) => members.iter().flat_map(|member| expressions(&member.value)).collect(),
-    }
-}
-
 impl Evaluator<'_> {
-    /// Validation parses a function whether or not anything calls it.
-    pub fn check_function_syntax(&self) {
-        for body in self.user_functions.0.values().filter_map(UserFunction::body) {
-            self.check_syntax(body, Frame::new(body, Stage::Syntax));
-        }
+    pub fn function_bodies(&self) -> impl Iterator<Item = &Node> {
+        self.user_functions.0.values().filter_map(UserFunction::body)
     }
 
     /// None if there is no such function.
     #[inline(never)]
-    pub(super) fn call_user_function(&self, call: &Call, place: &Range<usize>, frame: Frame) -> Option<Evaluated> {
+    pub(super) fn call_user_function(&self, call: &Call, place: &Span, frame: Frame) -> Option<Evaluated> {
         let arguments =
             || call.arguments.iter().map(|argument| self.expr(argument, frame)).collect::<Result<Vec<_>, _>>();
         let Some(function) = self.user_functions.0.get(&fold_case(&call.name)) else {
-            let may_be_elsewhere = self.template.is_fragment && call.name.contains('.');
+            let may_be_elsewhere = self.job.template.is_fragment && call.name.contains('.');
             return may_be_elsewhere.then(|| Ok(Hole::call(&call.name, &arguments()?, None).into()));
         };
         let (Some(body), Some(output), false) =
@@ -116,12 +102,12 @@ impl Evaluator<'_> {
         else {
             return Some(Err(Failure::Spoiled(format!("{} is not a valid function", quoted(&function.name)).into())));
         };
-        let fault = |code, place: &Range<usize>, complaint: String| {
+        let fault = |code, place: &Span, complaint: String| {
             Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name)))
-                .with_label(&frame.node.span_within(place.clone()), "in this call")
+                .with_label(place, "in this call")
         };
-        let check = |value: &Value, declaration: &Node, place: &Range<usize>, what: String| -> Result<(), Failure> {
-            let mismatch = Type::of(declaration, self.template).check(value, &self.session.budget).err();
+        let check = |value: &Value, declaration: &Node, place: &Span, what: String| -> Result<(), Failure> {
+            let mismatch = Type::of(declaration, self.job.template).check(value, &self.job.session.budget).err();
             mismatch.map_or(Ok(()), |mismatch| {
                 Err(fault(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
                     .with_label(&mismatch.rule, "this is the rule")
@@ -144,7 +130,7 @@ impl Evaluator<'_> {
                 check(
                     &values[index],
                     &declared[index],
-                    &call.arguments[index].place,
+                    &call.arguments[index].span,
                     format!("is given a value for {} that", quoted(name)),
                 )?;
             }
@@ -160,13 +146,13 @@ impl Evaluator<'_> {
                 None => self.with_large_frames(|| self.tree(body, Loops::AreData, inner)),
                 Some(_) => self.with_large_frames(|| self.leaf(body, inner)).map_err(|failure| match failure {
                     Failure::Fault(fault) if fault.labels.len() < 8 => {
-                        fault.with_label(&frame.node.span_within(place.clone()), "called from here").into()
+                        fault.with_label(place, "called from here").into()
                     }
                     other => other,
                 })?,
             };
             check(&result, output, place, "gives a value that".to_owned())?;
-            Ok(Type::of(output, self.template).narrow(result))
+            Ok(Type::of(output, self.job.template).narrow(result))
         }))
     }
 }

@@ -1,15 +1,16 @@
 //! The members of a resource, other than `properties`, that validation evaluates and checks.
 
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Hole, Kind, Value};
 use base::wording::quoted;
 
-use super::Expander;
-use crate::evaluate::{Frame, Loops};
+use super::{Expander, nested};
+use crate::frame::Frame;
+use crate::evaluate::Loops;
 use crate::model::{Resource, is_deployment_type};
 use crate::resource_id::{Key, Target};
-use crate::structure::{is_extensible, structure};
-use crate::{api_version, nested, shape};
+use crate::structure::{is_extensible, structure, shape};
+use crate::api_version;
 
 const TEXT_MEMBERS: [&str; 4] = ["apiVersion", "location", "kind", "managedBy"];
 const MAY_BE_NULL: [&str; 2] = ["kind", "managedBy"];
@@ -21,7 +22,7 @@ impl Expander<'_> {
         let (evaluator, node) = (self.evaluator, &resource.node);
         let text = |key| {
             let written = node.get(key)?;
-            let value = evaluator.settle(evaluator.leaf(written, frame), frame);
+            let value = evaluator.job.settle(evaluator.leaf(written, frame), frame);
             if matches!(value, Value::Null) && MAY_BE_NULL.contains(&key) {
                 return None;
             }
@@ -32,9 +33,9 @@ impl Expander<'_> {
             TEXT_MEMBERS.into_iter().filter_map(text).chain(TREE_MEMBERS.into_iter().filter_map(tree)).collect();
         text("id").into_iter().for_each(|(_, id)| self.check_id(resource, &id, frame));
         body.retain(|(_, value)| {
-            !matches!(value, Value::Null) && evaluator.session.budget.spend(value.measure().weight, &node.span).is_ok()
+            !matches!(value, Value::Null) && evaluator.job.session.budget.spend(value.measure().weight, &node.span).is_ok()
         });
-        if node.get("apiVersion").is_none() && evaluator.template.has_api_profile() {
+        if node.get("apiVersion").is_none() && evaluator.job.template.has_api_profile() {
             body.insert(0, ("apiVersion", Hole::new("apiProfile", Some(Kind::String), &resource.resource_type).into()));
         }
         body.iter().for_each(|(key, value)| self.check_member(node, key, value, frame));
@@ -45,7 +46,7 @@ impl Expander<'_> {
 
     fn check_member(&self, resource: &Node, key: &str, value: &Value, frame: Frame) {
         let written = resource.get(key).unwrap_or(resource);
-        let report = |fault| self.evaluator.report(fault, frame);
+        let report = |fault| self.evaluator.job.report(fault, frame);
         let is_empty = value.as_str() == Some("");
         match (key, shape::EVALUATED.iter().find(|(own, _)| *own == key)) {
             (_, Some((_, shape))) if !is_empty => drop(shape.check_with(&Node::of_value(value, written), report)),
@@ -65,13 +66,13 @@ impl Expander<'_> {
         let Some((text, written)) = id.as_text().zip(resource.node.get("id")) else { return };
         let differs = match Target::parse(&text) {
             _ if text.is_empty() || !text.is_known() || !resource.id.text().is_known() => false,
-            Target::Full(id) if self.evaluator.session.context.is_strict => id.key() != resource.id.key(),
+            Target::Full(id) if self.evaluator.job.session.context.is_strict => id.key() != resource.id.key(),
             Target::Full(id) => Key::of(id.own_path()) != Key::of(resource.id.own_path()),
             _ => !text.is(&resource.id.text().spelled()),
         };
         if differs {
             let label = format!("its type and name give {}; this member is not needed", quoted(resource.id.text()));
-            self.evaluator.report(structure("a resource's `id` is not its own", &written.span, label), frame);
+            self.evaluator.job.report(structure("a resource's `id` is not its own", &written.span, label), frame);
         }
     }
 
@@ -79,7 +80,7 @@ impl Expander<'_> {
     fn check_evaluation_options(&self, resource: &Resource, frame: Frame) {
         let options = resource.node.get("properties").and_then(|all| all.get("expressionEvaluationOptions"));
         let Some(options) = options.filter(|options| options.as_str() != Some("")) else { return };
-        let report = |fault| self.evaluator.report(fault, frame);
+        let report = |fault| self.evaluator.job.report(fault, frame);
         shape::EVALUATION_OPTIONS.check_with(options, report);
         let is_inner = |scope: &&Node| scope.as_str().is_some_and(|scope| scope.eq_ignore_ascii_case("inner"));
         if let Some(scope) = options.get("scope").filter(is_inner).filter(|_| !may_be_deployment(resource)) {
@@ -91,20 +92,20 @@ impl Expander<'_> {
     fn check_placement(&self, resource: &Resource, body: &[(&str, Value)], frame: Frame) {
         let (evaluator, node) = (self.evaluator, &resource.node);
         if let Some(fault) = node.get("scope").and_then(|scope| {
-            evaluator.request.require(api_version::RESOURCE_SCOPE, "`scope` on a resource", &scope.span)
+            evaluator.job.request.require(api_version::RESOURCE_SCOPE, "`scope` on a resource", &scope.span)
         }) {
-            evaluator.report(fault, frame);
+            evaluator.job.report(fault, frame);
         }
         if resource.is_deployment() && may_be_deployment(resource) {
             let version = body.iter().find(|(key, _)| *key == "apiVersion").and_then(|(_, version)| version.as_str());
-            return nested::validate(resource, version, evaluator, frame);
+            return nested::validate(resource, version, evaluator.job, frame);
         }
         for key in ["resourceGroup", "subscriptionId"]
             .into_iter()
             .filter(|_| !resource.is_existing && !may_be_deployment(resource))
         {
             if let Some(member) = node.get(key) {
-                evaluator.report(
+                evaluator.job.report(
                     structure(
                         format!("only a nested deployment can have `{key}`"),
                         &member.span,

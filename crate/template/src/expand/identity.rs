@@ -1,19 +1,20 @@
 //! A resource's type, name and id.
 
 use base::diagnostic::{Diagnostic, Fix};
-use base::syntax::{Node, json};
+use base::tree::Node;
 use base::value::{Hole, Kind, Piece, Text, Value};
 use base::wording::{counted, quoted};
+use base::change::{Change, Draft};
 
-use super::{Expander, blank};
-use crate::evaluate::Frame;
-use crate::faults::Stage;
+use super::{Expander, blank, nested};
+use crate::frame::Frame;
+use crate::stages::Stage;
 use crate::model::{Resource, is_deployment_type};
-use crate::naming::titled;
+use crate::naming::{titled, noun};
 use crate::resource_id::ResourceId;
-use crate::spelling::{expression_at, name_expressions, spell_expression};
 use crate::structure::{self, structure};
-use crate::{codes, nested};
+use crate::codes;
+use crate::drafts::name_segments;
 
 const MOST_CHOICES: usize = 4;
 
@@ -29,14 +30,14 @@ impl Expander<'_> {
         let evaluator = self.evaluator;
         let text = |key: &str| {
             let value = evaluator.typed(node.get(key)?, Kind::String, &format_args!("a resource's `{key}`"), frame)?;
-            evaluator.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
+            evaluator.job.session.budget.spend(16 * value.measure().weight, &node.span).ok().and(value.as_text())
         };
         let mut resource_type =
             node.get("type").and_then(Node::as_str).unwrap_or_default().trim_matches('/').to_owned();
         let is_extensible = structure::is_extensible(node);
-        let assumptions = evaluator.assumptions_read();
+        let assumptions = evaluator.job.assumptions_read();
         let name = if is_extensible { symbol.cloned() } else { text("name") };
-        let is_name_assumed = evaluator.assumptions_read() > assumptions;
+        let is_name_assumed = evaluator.job.assumptions_read() > assumptions;
         let stand_in = || Text::from(Hole::new("name", None, (&node.span, self.resources.len())));
         let mut names = name.clone().unwrap_or_else(stand_in).segments();
         let mut place = self.place.clone();
@@ -56,7 +57,7 @@ impl Expander<'_> {
         });
         let is_deployment = is_deployment_type(&resource_type);
         let target =
-            nested::target(&evaluator.request.scope, scope.as_ref().filter(|_| is_deployment), group, subscription);
+            nested::target(&evaluator.job.request.scope, scope.as_ref().filter(|_| is_deployment), group, subscription);
         match (&target, &scope) {
             (Some(target), _) => place = ResourceId::of_scope(target),
             (None, Some(scope)) => place = place.extended(scope),
@@ -73,7 +74,7 @@ impl Expander<'_> {
         let resource = Resource {
             is_name_assumed,
             is_existing: structure::is_existing(node),
-            target: is_deployment.then(|| target.unwrap_or_else(|| evaluator.request.scope.clone())),
+            target: is_deployment.then(|| target.unwrap_or_else(|| evaluator.job.request.scope.clone())),
             ..blank(node, id, resource_type, full_name)
         };
         (resource, name.is_some())
@@ -85,7 +86,7 @@ impl Expander<'_> {
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: true }, ..frame };
         if name.is_empty() {
             let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::EmptyNames };
-            return self.evaluator.report(
+            return self.evaluator.job.report(
                 structure(
                     "a resource's `name` is empty",
                     &written.span,
@@ -99,7 +100,7 @@ impl Expander<'_> {
         let example = resource_type
             .split('/')
             .skip(1)
-            .map(|segment| format!("<{}>", crate::noun(segment)))
+            .map(|segment| format!("<{}>", noun(segment)))
             .collect::<Vec<_>>()
             .join("/");
         // A hole may hold slashes, or be empty and so drop its segment.
@@ -113,7 +114,7 @@ impl Expander<'_> {
         let fault = fault.with_fixes(
             self.segment_fixes(node, resource_type, segments.len(), written_in).into_iter().filter(|_| is_sure),
         );
-        self.evaluator.report(
+        self.evaluator.job.report(
             fault.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
             frame,
         );
@@ -131,22 +132,16 @@ impl Expander<'_> {
             let is_short = kind.as_str() == Some(own_type);
             let (fitting, wanted) =
                 if is_short { (resource_type, 2 * segments_of(parent_type) + 1) } else { (own_type, 1) };
-            let is_mended = given == wanted && kind.is_written_string() && parent.name.is_known();
-            return is_mended
-                .then(|| {
-                    Fix::replace(format!("Change the type to {}", quoted(fitting)), &kind.span, json::spell(fitting))
-                })
-                .into_iter()
-                .collect();
+            let change = Change::overwrite(kind, fitting).filter(|_| given == wanted && parent.name.is_known());
+            return Vec::from_iter(change.map(|change| Fix::making(format!("Change the type to {}", quoted(fitting)), change)));
         }
         let under = |parent: &Resource| {
             // A name with a slash means to name its parent already, and a value has come out empty.
-            let is_own_name = given == 1 && !name.span.text().contains('/');
-            let names = name_expressions(parent, &self.resources)
+            let is_own_name = given == 1 && !name.as_str().is_some_and(|text| text.contains('/'));
+            let mut names = name_segments(parent, &self.resources)
                 .filter(|names| is_own_name && parent.member.is_none() && names.len() == segments_of(parent_type))?;
-            let text =
-                spell_expression(&format!("concat({}, '/', {})", names.join(", '/', "), expression_at(&name.span)?));
-            Some(Fix::replace(format!("Make it a child of {}", titled(parent)), &name.span, text))
+            names.push(Draft::copy(name));
+            Some(Fix::making(format!("Make it a child of {}", titled(parent)), Change::replace(&name.span, Draft::joined(names))))
         };
         self.resources.iter().filter(is_parent).take(MOST_CHOICES).filter_map(under).collect()
     }

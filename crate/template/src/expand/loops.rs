@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use base::diagnostic::Fix;
-use base::syntax::{Node, edits, json};
+use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
+use base::change::Change;
 
 use super::{Expander, blank};
 use crate::dotnet::reader;
-use crate::evaluate::{Frame, unknown_index};
-use crate::expression::is_expression;
-use crate::faults::Stage;
+use crate::frame::Frame;
+use crate::evaluate::unknown_index;
+use crate::stages::Stage;
 use crate::model::{Loop, LoopMember, Resource};
 use crate::structure::{Declaration, MOST_RESOURCES, structure};
 
@@ -57,9 +58,8 @@ impl Expander<'_> {
         let fault =
             |message: &str, key: &str, label: &str| structure(message, &copy.get(key).unwrap_or(copy).opening(), label);
         let set_mode = |mode: &str| {
-            let is_literal = copy.get("mode").and_then(Node::as_str).is_none_or(|written| !is_expression(written));
-            let edits = edits::add_member(copy, "mode", &json::spell(mode)).filter(|_| is_literal)?;
-            Some(Fix::new(format!("Make the loop `{mode}`"), edits))
+            let is_literal = copy.get("mode").is_none_or(|written| !written.is_expression());
+            is_literal.then(|| Fix::making(format!("Make the loop `{mode}`"), Change::set_member(copy, "mode", mode)))
         };
         let fault = match batch_size {
             _ if mode.is_known() && !mode.is("serial") && !mode.is("parallel") => Some(
@@ -71,7 +71,7 @@ impl Expander<'_> {
                 fault("only a serial loop has a `batchSize`", "batchSize", "this loop is parallel")
                     .with_fixes(set_mode("serial"))
                     .with_fixes(
-                        edits::remove_member(copy, "batchSize").map(|edits| Fix::new("Remove `batchSize`", edits)),
+                        [Fix::making("Remove `batchSize`", Change::remove_member(copy, "batchSize"))],
                     ),
             ),
             Some(Value::Int(..0, _)) => {
@@ -79,7 +79,7 @@ impl Expander<'_> {
             }
             _ => None,
         };
-        fault.into_iter().for_each(|fault| evaluator.report(fault, frame));
+        fault.into_iter().for_each(|fault| evaluator.job.report(fault, frame));
         let batch_size = batch_size.map_or(Some(1), |size| size.as_int()).filter(|&size| size > 0 && mode.is("serial"));
         Some(Loop {
             name: copy

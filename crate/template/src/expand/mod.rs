@@ -1,23 +1,28 @@
 //! Turns declarations into resources: loops, conditions, children, names, ids and all that validation evaluates.
 
 mod body;
-mod dropping;
 mod identity;
 mod loops;
+mod nested;
+mod reads;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
 
-pub use self::dropping::Dropping;
 use crate::doubt::Doubt;
-use crate::evaluate::{Binding, Evaluator, Frame, Loops, Read, describe_kind};
-use crate::faults::Stage;
+use crate::frame::{Binding, Frame};
+use crate::evaluate::{Evaluator, Loops, describe_kind};
+use crate::stages::Stage;
 use crate::model::{Dropped, LoopMember, Resource};
 use crate::resource_id::ResourceId;
 use crate::structure::{MOST_RESOURCES, is_existing, structure};
-use crate::{codes, nested};
+use crate::codes;
+use crate::dropping::Dropping;
+use crate::symbol_reads::reads_index;
+pub use self::nested::has_inner_scope;
+pub use self::reads::{Read, ReadFinder};
 
 /// The budget's charge for one resource, which bounds loops of modules of loops.
 const RESOURCE_COST: usize = 8192;
@@ -33,7 +38,6 @@ pub struct Expansion {
 }
 
 /// The texts by which a resource names others.
-#[derive(Default)]
 pub struct Mentions {
     pub depends_on: Vec<(Span, Text)>,
     pub reads: Vec<Read>,
@@ -52,11 +56,11 @@ fn in_loop<T>(member: Option<&LoopMember>, frame: Frame, work: impl FnOnce(Frame
 }
 
 pub fn expand(evaluator: &Evaluator) -> Expansion {
-    let place = ResourceId::of_scope(&evaluator.request.scope);
-    let count = evaluator.template.resources.len().min(MOST_RESOURCES);
+    let place = ResourceId::of_scope(&evaluator.job.request.scope);
+    let count = evaluator.job.template.resources.len().min(MOST_RESOURCES);
     let mut expander =
         Expander { evaluator, place, resources: Vec::with_capacity(count), mentions: Vec::with_capacity(count) };
-    let declarations = evaluator.template.resources.iter().filter(|declaration| declaration.node.is_object());
+    let declarations = evaluator.job.template.resources.iter().filter(|declaration| declaration.node.is_object());
     let (looped, plain): (Vec<_>, Vec<_>) =
         declarations.partition(|declaration| declaration.node.get("copy").is_some_and(Node::is_object));
     for declaration in plain {
@@ -69,11 +73,15 @@ pub fn expand(evaluator: &Evaluator) -> Expansion {
             format!("the template makes more than {MOST_RESOURCES} resources, which is all that Azure allows");
         let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
             .with_label(first_extra.name_span(), "this is the first too many");
-        evaluator.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
+        evaluator.job.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
     }
     let listed = resources.len();
+    // Azure evaluates an empty loop's `dependsOn`, less the entries with an index.
+    mentions.extend(empty.iter().map(|Resource { node, .. }| {
+        let entries = node.items_of("dependsOn").iter().filter(|entry| !reads_index(entry));
+        Mentions { depends_on: depends_on(entries, evaluator, Frame::new(node, Stage::Syntax)), reads: Vec::new() }
+    }));
     resources.extend(empty);
-    mentions.resize_with(resources.len(), Mentions::default);
     Expansion { resources, listed, mentions }
 }
 
@@ -88,7 +96,7 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn add(&mut self, node: &Node, symbol: Option<Text>, member: Option<LoopMember>, written_in: Option<usize>) {
         let evaluator = self.evaluator;
-        if self.resources.len() > MOST_RESOURCES || evaluator.session.budget.spend(RESOURCE_COST, &node.span).is_err() {
+        if self.resources.len() > MOST_RESOURCES || evaluator.job.session.budget.spend(RESOURCE_COST, &node.span).is_err() {
             return;
         }
         let doubt = member
@@ -146,7 +154,7 @@ impl Expander<'_> {
         let entries = resource.node.items_of("dependsOn").iter();
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: false }, ..frame };
         let depends_on = depends_on(entries, evaluator, frame);
-        let mut reads = Vec::new();
+        let (mut reads, finder) = (Vec::new(), ReadFinder::new(evaluator));
         // A fault in `properties` drops nothing, but goes unseen in what is dropped already.
         let frame = Frame { dropping: frame.dropping.filter(|dropping| dropping.has_failed()), ..frame };
         match resource.node.get("properties") {
@@ -155,22 +163,22 @@ impl Expander<'_> {
             }
             // Validation fills in the indexes of `properties` that are one expression, as it does in a loop's input.
             Some(whole) if whole.leaf().is_some() && resource.member.is_none() => {
-                evaluator.find_reads(whole, Loops::Inside, frame, &mut reads)
+                finder.find_reads(whole, Loops::Inside, frame, &mut reads)
             }
-            Some(properties) => evaluator.find_reads(properties, Loops::Expand, frame, &mut reads),
+            Some(properties) => finder.find_reads(properties, Loops::Expand, frame, &mut reads),
             None => {}
         }
         Mentions { depends_on, reads }
     }
 }
 
-pub fn depends_on<'n>(
+fn depends_on<'n>(
     entries: impl Iterator<Item = &'n Node>,
     evaluator: &Evaluator,
     frame: Frame,
 ) -> Vec<(Span, Text)> {
     let evaluate = |entry: &Node| {
-        let value = evaluator.settle(evaluator.leaf(entry, frame), frame);
+        let value = evaluator.job.settle(evaluator.leaf(entry, frame), frame);
         let advice = match value {
             Value::Array(_) => {
                 Some("An entry names one resource. To wait for all members of a loop, write the loop's name.")
@@ -179,14 +187,14 @@ pub fn depends_on<'n>(
             _ => None,
         };
         if let Some(advice) = advice {
-            evaluator
+            evaluator.job
                 .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
             return None;
         }
         let value = evaluator.of_kind(value, entry, Kind::String, &"a `dependsOn` entry", frame)?;
-        evaluator.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
+        evaluator.job.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
         if value.as_str() == Some("") {
-            evaluator.report(
+            evaluator.job.report(
                 structure("a `dependsOn` entry is empty", &entry.span, "this gives no text")
                     .with_note(NO_OPTIONAL_ENTRY),
                 frame,

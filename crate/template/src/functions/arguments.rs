@@ -3,13 +3,14 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use base::diagnostic::{Code, Fix};
+use base::diagnostic::{Code, Fix, Diagnostic};
 use base::limits;
 use base::value::{Kind, Object, SharedStr, Text, Value};
 use base::wording::quoted;
+use base::tree::{Expr, Form};
 
 use crate::codes;
-use crate::evaluate::Site;
+use super::site::Site;
 
 pub type Outcome<T = Value> = Result<T, Refusal>;
 
@@ -66,6 +67,19 @@ impl Fault {
 
     pub fn suggesting(self, name: Option<&str>) -> Fault {
         Fault { suggestion: name.map(str::to_owned), ..self }
+    }
+
+    /// It lies in `culprit`, whose value is `value`.
+    #[cold]
+    pub fn in_argument(self, culprit: &Expr, value: Option<&Value>) -> Diagnostic {
+        let shown = value.filter(|_| !matches!(culprit.form, Form::Literal(_)));
+        let parts = shown.map(|value| format!("this is {}", quoted(value))).into_iter().chain(self.advice);
+        let label = parts.reduce(|shown, advice| format!("{shown}; {advice}"));
+        let typo = culprit.as_literal_str().zip(self.suggestion.as_deref());
+        Diagnostic::error(self.code, self.message)
+            .with_suggestion(&culprit.span, self.suggestion.as_deref(), label.as_deref().unwrap_or("it fails here"))
+            .with_fixes(typo.map(|(typed, meant)| Fix::rename(&culprit.span, typed, meant)))
+            .with_fixes(self.fix.map(|fix| *fix))
     }
 }
 

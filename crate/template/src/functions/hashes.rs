@@ -25,7 +25,7 @@ fn guid(text: &str) -> Value {
 
 fn new_guid(arguments: &Arguments) -> Outcome {
     arguments.site.only_in_default()?;
-    let serial = arguments.site.evaluator.session.next_serial();
+    let serial = arguments.site.job.session.next_serial();
     Ok(match &arguments.site.context().seed {
         Some(seed) => guid(&format!("{seed}-{serial}")),
         None => Hole::new("newGuid()", STRING, serial).into(),

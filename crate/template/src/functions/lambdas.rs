@@ -2,13 +2,15 @@
 
 use base::value::{Hole, Kind, Members, Object, Value, fold_case, total_weight};
 use base::wording::quoted;
+use base::tree::{Expr, Form};
 
 use super::Body::Lazy;
 use super::merging::{ByName, into_object};
 use super::{ANY, ARRAY, Fault, Function, MANY, OBJECT, function};
 use crate::codes;
-use crate::evaluate::{Binding, Evaluated, Failure, Frame, Site};
-use crate::expression::Expr;
+use crate::frame::{Binding, Frame};
+use crate::job::{Evaluated, Failure};
+use super::site::Site;
 
 pub const FUNCTIONS: &[Function] = &[
     function(
@@ -53,7 +55,7 @@ impl<'a> Lambda<'a> {
         };
         let (body, names) = parts.ok_or_else(wrong)?;
         let names: Vec<Value> =
-            names.iter().map(|name| site.evaluator.expr(name, site.frame)).collect::<Result<_, _>>()?;
+            names.iter().map(|name| site.evaluator.value_of(name, site.frame)).collect::<Result<_, _>>()?;
         if names.iter().all(|name| name.as_str().is_some()) {
             Ok(Lambda { site, index, names, body })
         } else {
@@ -62,12 +64,12 @@ impl<'a> Lambda<'a> {
     }
 
     fn apply(&self, values: &[Value]) -> Evaluated {
-        self.site.evaluator.with_large_frames(|| self.bind(0, values, self.site.frame))
+        self.bind(0, values, self.site.frame)
     }
 
     fn bind(&self, next: usize, values: &[Value], frame: Frame) -> Evaluated {
         let Some((name, value)) = self.names.get(next).and_then(Value::as_str).zip(values.get(next)) else {
-            return self.site.evaluator.expr(self.body, frame);
+            return self.site.evaluator.lambda_value_of(self.body, frame);
         };
         let binding = Binding { name, value, outer: frame.lambda_variables };
         self.bind(next + 1, values, Frame { lambda_variables: Some(&binding), ..frame })
@@ -110,7 +112,7 @@ fn unknown_result(site: &Site, collection: Value, wanted: Kind) -> Evaluated {
     let own_arguments = site.frame.function_arguments.into_iter().flat_map(|own| own.iter().map(|(_, value)| value));
     let text = format!("{}({collection}, …)", site.function.name);
     let sources: Vec<Value> =
-        [collection, site.written().into()].into_iter().chain(around.chain(own_arguments).cloned()).collect();
+        [collection, Value::from(site.expr.descendants().filter_map(identity).collect::<Vec<_>>())].into_iter().chain(around.chain(own_arguments).cloned()).collect();
     site.spend(total_weight(&sources))?;
     Ok(Hole::derived(&text, &sources, site.function.returns).into())
 }
@@ -204,5 +206,14 @@ fn map_values(site: &Site) -> Evaluated {
             Ok(Object::new(members.collect::<Result<Members, Failure>>()?).into())
         }
         other => unknown_result(site, other, Kind::Object),
+    }
+}
+
+/// What tells this part of an expression from another.
+fn identity(part: &Expr) -> Option<Value> {
+    match &part.form {
+        Form::Literal(value) => Some(value.clone()),
+        Form::Call(call) => Some(format!("{}/{}", call.name, call.arguments.len()).into()),
+        Form::Access { .. } => None,
     }
 }

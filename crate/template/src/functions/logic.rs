@@ -9,7 +9,8 @@ use super::Body::{Deep, Lazy, Shallow};
 use super::{ANY, Arguments, BOOL, Fault, Function, MANY, Outcome, Refusal, function};
 use crate::codes;
 use crate::dotnet::strings::compare_linguistically;
-use crate::evaluate::{Evaluated, Failure, Site};
+use crate::job::{Evaluated, Failure};
+use super::site::Site;
 
 pub const FUNCTIONS: &[Function] = &[
     function("if", (3, 3), ANY, Lazy(choose)),
@@ -35,8 +36,8 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// The argument's value, and its truth if that is known.
-fn truth(site: &Site, index: usize) -> Result<(Value, Option<bool>), Failure> {
-    let value = site.argument(index)?;
+fn truth(site: &Site, index: usize, is_reached: bool) -> Result<(Value, Option<bool>), Failure> {
+    let value = if is_reached { site.argument(index) } else { site.tentative_argument(index) }?;
     match value.kind() {
         None | Some(Kind::Bool) => Ok((value.clone(), value.as_bool())),
         Some(kind) => {
@@ -47,19 +48,19 @@ fn truth(site: &Site, index: usize) -> Result<(Value, Option<bool>), Failure> {
 }
 
 fn choose(site: &Site) -> Evaluated {
-    let assumptions = site.evaluator.assumptions_read();
-    let (condition, truth) = truth(site, 0)?;
+    let assumptions = site.job.assumptions_read();
+    let (condition, truth) = truth(site, 0, true)?;
     if let Some(truth) = truth {
-        let rests_on_assumption = site.evaluator.assumptions_read() > assumptions;
+        let rests_on_assumption = site.job.assumptions_read() > assumptions;
         return match site.argument(if truth { 1 } else { 2 }) {
             Err(Failure::Fault(fault)) if rests_on_assumption && fault.code == codes::TEMPLATE_FAILS => {
-                Ok(site.evaluator.excuse(*fault))
+                Ok(site.excuse(*fault))
             }
             taken => taken,
         };
     }
     // Either branch may be the one not taken, so only a fault in both is sure to strike.
-    let branches = [1, 2].map(|index| site.evaluator.tentatively(|| site.argument(index)));
+    let branches = [1, 2].map(|index| site.tentative_argument(index));
     let [yes, no] = match branches {
         [Err(failure), Err(_)] => return Err(failure),
         branches => branches.map(|branch| branch.unwrap_or_else(|_| Value::Failed("".into()))),
@@ -73,7 +74,7 @@ fn choose(site: &Site) -> Evaluated {
 fn short_circuit(site: &Site, decisive: bool) -> Evaluated {
     let mut undecided = Vec::new();
     for index in 0..site.call.arguments.len() {
-        match if undecided.is_empty() { truth(site, index) } else { site.evaluator.tentatively(|| truth(site, index)) }
+        match truth(site, index, undecided.is_empty())
         {
             Ok((_, Some(truth))) if truth == decisive => return Ok(decisive.into()),
             Ok((_, Some(_))) => {}
@@ -109,7 +110,7 @@ fn coalesce(site: &Site) -> Evaluated {
         let value = match candidates.is_empty() {
             true => site.argument(index)?,
             // An unknown before this may not be null, and then this is never evaluated.
-            false => site.evaluator.tentatively(|| site.argument(index)).unwrap_or_else(|_| Value::Failed("".into())),
+            false => site.tentative_argument(index).unwrap_or_else(|_| Value::Failed("".into())),
         };
         match value.kind() {
             Some(Kind::Null) => {}

@@ -16,16 +16,19 @@ mod logic;
 mod merging;
 mod numbers;
 pub mod runtime;
+mod site;
 mod strings;
 mod symbols;
 mod target;
 
 use base::value::{Kind, Value};
+use base::tree::Call;
 
-use crate::evaluate::{Evaluated, Site};
-pub use arguments::{Arguments, Fault, Outcome, Refusal};
-pub use collections::member;
-pub use target::unlisted_member;
+use crate::job::Evaluated;
+pub use self::arguments::{Arguments, Fault, Outcome, Refusal};
+pub use self::collections::member;
+pub use self::target::unlisted_member;
+pub use self::site::{Evaluate, Site, shown};
 
 pub struct Function {
     pub name: &'static str,
@@ -84,10 +87,12 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
     FAMILIES.iter().flat_map(|family| family.iter())
 }
 
-/// In any letter case. Every name that starts with `list` is an action on a resource.
-pub fn find(name: &str) -> Option<&'static Function> {
-    let is_action = name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("list")) && !name.contains('.');
-    let name = if is_action { "list" } else { name };
+pub fn find(call: &Call) -> Option<&'static Function> {
+    named(if call.is_list_action() { "list" } else { &call.name })
+}
+
+/// In any letter case.
+pub fn named(name: &str) -> Option<&'static Function> {
     all().find(|function| function.name.eq_ignore_ascii_case(name))
 }
 
@@ -103,10 +108,5 @@ pub fn breadth(value: &Value) -> usize {
 impl Function {
     const fn keeping_members(self) -> Function {
         Function { keeps_members: true, ..self }
-    }
-
-    /// Calls to these make a resource wait for the one that they read.
-    pub fn reads_resource(&self) -> bool {
-        matches!(self.name, "reference" | "references" | "list")
     }
 }

@@ -6,7 +6,7 @@ use base::wording::quoted;
 use super::Body::{Deep, Shallow};
 use super::{ANY, ARRAY, Arguments, Fault, Function, MANY, OBJECT, Outcome, Refusal, STRING, function};
 use crate::codes;
-use crate::evaluate::{Place, Runtime};
+use crate::frame::{Place, Runtime};
 use crate::resource_id::Target;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -31,7 +31,7 @@ const UNKNOWN: super::Body = Shallow(|_| Err(Refusal::Unknown));
 
 /// The resource that a `reference`, `references` or `list*` call names, once its arguments are checked.
 pub fn target(arguments: &Arguments) -> Outcome<Text> {
-    let strings = if arguments.site.call.is("list") { 2 } else { arguments.len() };
+    let strings = if arguments.site.call.is_list_action() { 2 } else { arguments.len() };
     for index in 0..strings {
         if arguments.text(index)?.is_empty() {
             return Err(arguments.invalid(index, "cannot use an empty string"));

@@ -2,12 +2,13 @@
 
 use base::value::{Kind, Value};
 use base::wording::{closest, quoted};
+use base::change::Draft;
+use base::tree::string_literal;
 
 use super::Body::Shallow;
-use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function};
+use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function, shown};
 use crate::codes;
-use crate::evaluate::Section;
-use crate::expression::literal;
+use crate::symbol_reads::Section;
 
 pub const FUNCTIONS: &[Function] = &[
     function("parameters", (1, 1), ANY, Shallow(parameters)),
@@ -26,8 +27,7 @@ fn parameters(arguments: &Arguments) -> Outcome {
 }
 
 fn symbol(arguments: &Arguments, section: Section) -> Outcome {
-    let (site, name) = (arguments.site, arguments.str(0)?);
-    site.evaluator.symbol(section, name).unwrap_or_else(|| Err(site.missing_symbol(section, name).into()))
+    arguments.site.evaluator.symbol(section, arguments.str(0)?, arguments.site)
 }
 
 fn not_found<'a>(message: String, name: &str, names: impl Iterator<Item = &'a str>) -> Refusal {
@@ -45,16 +45,13 @@ fn copy_index(arguments: &Arguments) -> Outcome {
     let name = if is_named { arguments.str(0)? } else { "" };
     let index = loops.find(name).ok_or_else(|| match name {
         "" => {
-            let named = format!(
-                "copyIndex({})",
-                [literal(loops.name)]
-                    .into_iter()
-                    .chain(arguments.site.written_argument(0).map(str::to_owned))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            );
+            let (site, offset) = (arguments.site, arguments.site.call.arguments.first());
+            let shown_offset = offset.map_or(String::new(), |offset| format!(", {}", shown(offset, site.frame)));
+            let named = format!("copyIndex({}{shown_offset})", string_literal(loops.name));
+            let copied = offset.map(|offset| Draft::copy_part(offset, site.frame.node));
+            let all: Option<Vec<Draft>> = [Some(loops.name.into())].into_iter().chain(copied).collect();
+            let fix = all.and_then(|all| site.rewrite(format!("Change it to {}", quoted(&named)), Draft::Call("copyIndex", all)));
             let fault = Fault::new(codes::UNKNOWN_NAME, "in this loop `copyIndex` needs the loop's name");
-            let fix = arguments.site.rewrite(&format!("Change it to {}", quoted(&named)), &named);
             fault.advising(format!("write {}", quoted(&named))).with_fix(fix).into()
         }
         _ => not_found(format!("there is no loop {} around this", quoted(name)), name, loops.names()),

@@ -83,7 +83,7 @@ fn tenant(arguments: &Arguments) -> Outcome {
 
 fn management_group(arguments: &Arguments) -> Outcome {
     let scope @ Scope::ManagementGroup(name) = arguments.site.scope() else {
-        let is_fragment = arguments.site.evaluator.template.is_fragment;
+        let is_fragment = arguments.site.job.template.is_fragment;
         return Err(if is_fragment {
             Refusal::Unknown
         } else {
@@ -114,11 +114,11 @@ fn deployer(arguments: &Arguments) -> Outcome {
 }
 
 fn deployment(arguments: &Arguments) -> Outcome {
-    let evaluator = arguments.site.evaluator;
-    let (request, template) = (evaluator.request, evaluator.template);
+    let job = arguments.site.job;
+    let (request, template) = (job.request, job.template);
     let secured = |given: &Supplied| match template.root.get("parameters").and_then(|all| all.get(&given.name)) {
-        Some(declaration) => evaluator.secured(&given.name, declaration, &given.value, &declaration.span),
-        None => evaluator.session.securing(&template.root.span).whole(&given.value),
+        Some(declaration) => job.secured(&given.name, declaration, &given.value, &declaration.span),
+        None => job.session.securing(&template.root.span).whole(&given.value),
     };
     let mut properties = match template.is_symbolic {
         true => {

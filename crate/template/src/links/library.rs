@@ -4,8 +4,7 @@ use base::path::Path;
 use base::source::Span;
 use indexmap::IndexMap;
 
-use super::possible::possible_paths;
-use crate::TemplateFile;
+use crate::structure::TemplateFile;
 
 #[derive(Default)]
 pub struct Library {
@@ -14,7 +13,7 @@ pub struct Library {
     count: usize,
 }
 
-pub(super) struct Candidate {
+pub struct Candidate {
     pub path: Path,
     open: Box<dyn Fn() -> TemplateFile>,
 }
@@ -39,28 +38,15 @@ impl Library {
         self.count
     }
 
-    pub(super) fn named(&self, name: &str) -> &[Candidate] {
+    pub fn named(&self, name: &str) -> &[Candidate] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn open(&self, candidate: &Candidate) -> TemplateFile {
+    pub fn open(&self, candidate: &Candidate) -> TemplateFile {
         (candidate.open)()
     }
 
-    /// Those that `file` links with some values of its parameters, whatever its conditions are.
-    pub fn possibly_linked_by(&self, file: &TemplateFile) -> Vec<TemplateFile> {
-        let own = Path::new(file.root.span.file_name());
-        let mut found: Vec<&Candidate> = Vec::new();
-        for pattern in possible_paths(&file.root) {
-            let namesakes: Vec<&Candidate> = match pattern.name() {
-                Some(name) => self.named(name).iter().collect(),
-                None => self.by_name.values().flatten().collect(),
-            };
-            let is_meant = |candidate: &&Candidate| candidate.path != own && pattern.matches(&candidate.path, &own);
-            found.extend(namesakes.into_iter().filter(is_meant));
-        }
-        let mut seen = rustc_hash::FxHashSet::default();
-        found.retain(|candidate| seen.insert(std::ptr::from_ref(*candidate)));
-        found.into_iter().map(|candidate| self.open(candidate)).collect()
+    pub fn all(&self) -> impl Iterator<Item = &Candidate> {
+        self.by_name.values().flatten()
     }
 }

@@ -2,7 +2,6 @@
 
 mod address;
 mod library;
-mod possible;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,11 +12,10 @@ use base::value::Value;
 use indexmap::IndexSet;
 
 use self::address::Address;
-use self::library::Candidate;
-pub use self::library::Library;
-use crate::TemplateFile;
-use crate::pairing::is_required;
+use crate::structure::TemplateFile;
 use crate::request::Request;
+use crate::structure::types::is_required;
+pub use self::library::{Candidate, Library};
 
 pub struct Links {
     library: Rc<Library>,
@@ -120,7 +118,7 @@ fn fit(file: &TemplateFile, parameters: Option<&Value>) -> Fit {
     let lacks_one = declared
         .iter()
         .flat_map(|all| all.members())
-        .any(|member| is_required(&member.value) && parameters.and_then(|entries| entries.get(&member.key)).is_none());
+        .any(|member| is_required(&member.value, &file.root) && parameters.and_then(|entries| entries.get(&member.key)).is_none());
     match shared {
         _ if shared == passed.len() && !lacks_one => Fit::Exact,
         0 if !passed.is_empty() => Fit::None,

@@ -6,25 +6,20 @@ use base::codes;
 use base::diagnostic::{Diagnostic, Fix};
 use base::path::Path;
 use base::source::Span;
-use base::syntax::Node;
-use base::value::Value;
+use base::tree::Node;
 use base::wording::quoted;
 use base::workspace::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::inputs::Inputs;
+use crate::structure::TemplateFile;
 pub use self::ranking::{Claim, Ranking, Signature};
-use crate::{Inputs, TemplateFile};
 
 pub struct Pairing<'a> {
     inputs: &'a Inputs,
     chosen: Option<&'a Node>,
     /// For each template, the parameter files that may serve it.
     candidates: FxHashMap<&'a Span, Vec<&'a Node>>,
-}
-
-pub fn is_required(declaration: &Node) -> bool {
-    let is_nullable = declaration.get("nullable").and_then(Node::leaf).and_then(Value::as_bool) == Some(true);
-    declaration.get("defaultValue").is_none() && !is_nullable
 }
 
 impl<'a> Pairing<'a> {

@@ -1,7 +1,7 @@
 //! Which templates a parameter file is for, by the names of the files and of their parameters.
 
 use base::path::{Path, best};
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::fold_case;
 use base::wording::closest;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -3,19 +3,20 @@
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
-use base::syntax::{Node, edits};
+use base::tree::Node;
 use base::value::{Value, fold_case};
 use base::wording::quoted;
 use base::workspace::Level;
 use rustc_hash::FxHashSet;
+use base::change::{Change, Draft};
 
 use super::{MOST_PARAMETERS, Template, is_existing, is_extensible, level, structure};
-use crate::expression::is_expression;
-use crate::faults::{Faults, Stage};
-use crate::{codes, shape};
+use crate::stages::{Faults, Stage};
+use crate::codes;
+use crate::structure::shape;
 
 const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
-const SCHEMA: &str = "\"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#\"";
+const SCHEMA: &str = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#";
 
 impl Template {
     pub(super) fn check(&self, budget: &Budget, faults: &Faults) {
@@ -61,13 +62,12 @@ impl Template {
     }
 
     fn check_header(&self, faults: &Faults) {
-        for (key, example) in [("$schema", SCHEMA), ("contentVersion", "\"1.0.0.0\""), ("resources", "[]")] {
+        for (key, example) in [("$schema", Value::from(SCHEMA)), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())] {
             if self.root.get(key).is_none_or(|node| node.as_str() == Some("")) {
-                let fix =
-                    edits::add_member(&self.root, key, example).map(|edits| Fix::new(format!("Add `{key}`"), edits));
+                let fix = Fix::making(format!("Add `{key}`"), Change::set_member(&self.root, key, example));
                 let fault =
                     structure(format!("the template has no `{key}`"), &self.root.opening(), "every template needs one");
-                faults.add(Stage::Reading, fault.with_fixes(fix));
+                faults.add(Stage::Reading, fault.with_fixes([fix]));
             }
         }
         if let Some(node) = self.root.get("$schema")
@@ -86,11 +86,7 @@ impl Template {
                 Level::ManagementGroup => "2019-08-01/managementGroupDeployment",
                 Level::Tenant => "2019-08-01/tenantDeployment",
             };
-            let fix = Fix::replace(
-                format!("Use the schema for a {level}"),
-                &node.span,
-                SCHEMA.replace("2019-04-01/deployment", current),
-            );
+            let fix = Fix::making(format!("Use the schema for a {level}"), Change::replace(&node.span, SCHEMA.replace("2019-04-01/deployment", current)));
             faults.add(Stage::Structure, fault.with_fixes([fix]));
         }
     }
@@ -149,20 +145,20 @@ impl Template {
         }
         for parameter in self.section("parameters").iter().filter(|member| member.value.get("value").is_some()) {
             let Some(member) = parameter.value.member("value") else { continue };
-            let can_rename = parameter.value.member("defaultValue").is_none() && member.key_node().is_written_string();
+            let can_rename = parameter.value.member("defaultValue").is_none();
             let fault = structure(
                 format!("the parameter {} cannot have a `value` in the template", quoted(&parameter.key)),
                 &member.key_span,
                 "a template gives a `defaultValue`, and a parameter file a `value`",
             );
-            let fix = can_rename.then(|| Fix::change_to("defaultValue", &member.key_span, "\"defaultValue\""));
+            let fix = can_rename.then(|| Fix::rename(&member.key_span, &member.key, "defaultValue"));
             faults.add(Stage::Structure, fault.with_fixes(fix));
         }
         for variable in self.section("variables") {
             let node = &variable.value;
             if matches!(node.leaf(), Some(Value::Null)) {
                 let message = format!("the variable {} is null", quoted(&variable.key));
-                let fix = (node.span.text() == "null").then(|| Fix::change_to("[null()]", &node.span, "\"[null()]\""));
+                let fix = Change::overwrite(node, Draft::call("null", [])).map(|change| Fix::making("Change it to `[null()]`", change));
                 let fault = structure(message, &node.span, "only an expression can make a variable null");
                 faults.add(Stage::Structure, fault.with_fixes(fix));
             } else if variable.key.eq_ignore_ascii_case("copy") {
@@ -192,7 +188,7 @@ impl Template {
             faults.add(Stage::Structure, structure(message, &node.opening(), label))
         };
         let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
-        if let Some(kind) = node.get("type").filter(|kind| kind.as_str().is_some_and(is_expression)) {
+        if let Some(kind) = node.get("type").filter(|kind| kind.is_expression()) {
             report(
                 "a resource's `type` cannot be an expression",
                 kind,
@@ -238,11 +234,11 @@ impl Template {
         for (index, entry) in node.items_of("dependsOn").iter().enumerate() {
             if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
                 let removal =
-                    node.get("dependsOn").filter(|_| !is_inline).and_then(|list| edits::remove_item(list, index));
+                    node.get("dependsOn").filter(|_| !is_inline).map(|list| Change::RemoveItem { array: list.clone(), index });
                 let fault =
                     structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
                 faults
-                    .add(Stage::Structure, fault.with_fixes(removal.map(|edits| Fix::new("Remove the entry", edits))));
+                    .add(Stage::Structure, fault.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))));
             } else if entry.leaf().is_none() {
                 faults.add(
                     Stage::Reading,

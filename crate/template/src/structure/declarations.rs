@@ -2,15 +2,15 @@
 
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix};
-use base::syntax::{Node, json};
+use base::tree::Node;
 use base::value::{Kind, Value};
 use base::wording::{Quoted, closest, quoted};
 
 use super::{Template, structure};
 use crate::dotnet::reader;
-use crate::faults::{Faults, Stage};
-use crate::shape::{self, Shape};
-use crate::types::{self, Type};
+use crate::stages::{Faults, Stage};
+use crate::structure::shape::{self, Shape};
+use crate::structure::types::{self, Type};
 
 /// The budget's charge for one type.
 const TYPE_COST: usize = 64;
@@ -134,13 +134,13 @@ fn no_such_type(name: &str, written: &Node) -> Diagnostic {
         "boolean" => Some("bool"),
         other => closest(other, types::NAMES),
     };
-    let fix = meant.map(str::to_lowercase).map(|kind| Fix::change_to(&kind, &written.span, json::spell(&kind)));
+    let fix = meant.map(str::to_lowercase).map(|kind| Fix::rename(&written.span, written.as_str().unwrap_or_default(), &kind));
     let fault = structure(
         format!("{} has a type that does not exist", quoted(name)),
         &written.opening(),
         format!("the types are {}", types::NAMES.join(", ").to_lowercase()),
     )
-    .with_fixes(fix.filter(|_| written.is_written_string()));
+    .with_fixes(fix);
     match ["float", "double", "decimal"].contains(&word.as_str()) {
         true => fault.with_note("Pass a decimal number as a string, and read it with `json()`."),
         false => fault,

@@ -1,14 +1,14 @@
 //! The form of the section `functions`.
 
 use base::source::Span;
-use base::syntax::Node;
+use base::tree::Node;
 use base::value::fold_case;
 use base::wording::quoted;
 use rustc_hash::FxHashSet;
 
 use super::{Template, structure};
-use crate::faults::{Faults, Stage};
-use crate::shape;
+use crate::stages::{Faults, Stage};
+use crate::structure::shape;
 
 impl Template {
     pub(super) fn check_functions(&self, faults: &Faults) {

@@ -3,20 +3,24 @@
 mod checks;
 mod declarations;
 mod functions;
+mod parts;
+pub mod shape;
+pub mod supplied;
+pub mod types;
 
 use std::cell::OnceCell;
 
 use base::budget::Budget;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::syntax::{Content, Member, Node};
+use base::tree::{Content, Member, Node};
 use base::value::{Caseless, Kind, SharedStr, Value};
 use base::workspace::Level;
 use indexmap::IndexMap;
 
 use crate::codes;
 use crate::dotnet::reader;
-use crate::faults::Faults;
+use crate::stages::Faults;
 
 pub const MOST_PARAMETERS: usize = 256;
 pub const MOST_RESOURCES: usize = 800;
@@ -97,7 +101,7 @@ impl Template {
             false => node.to_value(),
         };
         let respell = |member: &Member| {
-            crate::types::spelling(&member.value).filter(|_| member.key.eq_ignore_ascii_case("type")).map(Value::from)
+            types::spelling(&member.value).filter(|_| member.key.eq_ignore_ascii_case("type")).map(Value::from)
         };
         let is_typed =
             |section: &Member| ["parameters", "outputs"].iter().any(|name| section.key.eq_ignore_ascii_case(name));

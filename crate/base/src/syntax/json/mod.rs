@@ -10,10 +10,10 @@ mod tests;
 use std::ops::Range;
 
 use self::parser::Parser;
-pub use self::scalars::unescape;
-use super::Node;
+use crate::tree::Node;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+pub use self::scalars::unescape;
 
 /// How git starts a conflict.
 pub const MERGE_MARKER: &str = "<<<<<<<";
@@ -68,24 +68,33 @@ pub fn string_at(span: &Span) -> Option<String> {
     (parser.error.is_none() && parser.rest().is_empty()).then(|| text.to_string())
 }
 
-/// Where `part` of the string `text` stands, if `span` spells that string.
-pub fn span_within(span: &Span, text: &str, part: Range<usize>) -> Option<Span> {
-    string_at(span).filter(|written| written == text)?;
-    let written = span.text();
-    let offset_of = |wanted: usize| {
-        let (mut offset, mut decoded) = (1, 0);
-        while decoded < wanted.min(text.len()) {
-            let rest = &written[offset..];
-            let (character, length) = match rest.chars().next()? {
-                '\\' => unescape(rest)?,
-                plain => (plain, plain.len_utf8()),
-            };
-            offset += length;
-            decoded += character.len_utf8();
+/// Where the parts of a string stand in its file, through its escapes.
+pub struct StringMap<'a> {
+    span: &'a Span,
+    /// For each escape: the offset after it in the string, and the bytes that the file has more up to there.
+    escapes: Vec<(usize, usize)>,
+}
+
+impl<'a> StringMap<'a> {
+    /// `span` is known to spell one string.
+    pub fn new(span: &'a Span) -> StringMap<'a> {
+        let (written, mut escapes, mut at, mut surplus) = (span.text(), Vec::new(), 1, 0);
+        while let Some(start) = memchr::memchr(b'\\', written.as_bytes().get(at..).unwrap_or_default()) {
+            let Some((character, length)) = unescape(&written[at + start..]) else { break };
+            at += start + length;
+            surplus += length.saturating_sub(character.len_utf8());
+            escapes.push((at - 1 - surplus, surplus));
         }
-        Some(offset)
-    };
-    Some(span.slice(offset_of(part.start)?..offset_of(part.end)?))
+        StringMap { span, escapes }
+    }
+
+    pub fn locate(&self, part: Range<usize>) -> Span {
+        let offset = |at: usize| {
+            let passed = &self.escapes[..self.escapes.partition_point(|&(end, _)| end <= at)];
+            1 + at + passed.last().map_or(0, |&(_, surplus)| surplus)
+        };
+        self.span.slice(offset(part.start)..offset(part.end))
+    }
 }
 
 /// The offset of the first character in `span` that is neither white space nor in a comment.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::scalars::{number, unescape};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::{Content, Member, Members, Node};
+use crate::tree::{Content, Member, Members, Node};
 use crate::value::{SharedStr, Value};
 use crate::wording::quoted;
 use crate::{limits, pipeline_tokens};
@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
             }
             let value = self.value();
             self.separator(&value.span, '}');
-            self.open_members.push(Member { key, key_span, value });
+            self.open_members.push(Member::new(key, key_span, value));
         }
         let has_repeats = has_repeated_key(&self.open_members[first..]);
         let members = self.open_members.drain(first..);

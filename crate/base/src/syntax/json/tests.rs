@@ -50,7 +50,7 @@ fn quotes_are_offered_only_for_a_whole_value() {
 #[test]
 fn a_part_of_a_string_is_found_through_its_escapes() {
     let node = parse(&Source::open("a", r#" "\"é\u00e9\ud83d\ude00\n" "#)).root;
-    assert_eq!(node.span_within(3..9).text(), r"\u00e9\ud83d\ude00");
+    assert_eq!(StringMap::new(&node.span).locate(3..9).text(), r"\u00e9\ud83d\ude00");
 }
 
 #[test]

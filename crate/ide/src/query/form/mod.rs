@@ -7,7 +7,7 @@ mod terraform;
 use base::source::{Source, Span};
 use base::syntax::json;
 use base::value::{Value, same_ignoring_case};
-use base::workspace::{Options, Workspace};
+use base::workspace::Options;
 use secrets::Masking;
 use secrets::names::{self, Hint};
 use serde::Serialize;
@@ -15,10 +15,11 @@ use template::pairing::Pairing;
 use tsify::Tsify;
 
 use self::parameters::declarations;
-pub(super) use self::parameters::description;
-use super::kind::is_application_parameters;
 use super::printed::print;
-use crate::analysis::{analyze_for_values, read};
+use crate::analysis::read;
+use crate::Host;
+use crate::files::{FabricPart, manifest_of};
+pub(super) use self::parameters::description;
 
 const LONGEST_SHOWN: usize = 200;
 /// About twice what Azure allows. Each may repeat the choices of a type that they share.
@@ -78,11 +79,11 @@ pub struct TypedValue {
 }
 
 /// For the template or the Terraform configuration that `file` names, or else the first.
-pub fn form(workspace: Workspace, file: &str) -> Form {
-    let (inputs, options) = (read(workspace.files.clone()), workspace.options.clone());
+pub fn form(host: &Host, file: &str) -> Form {
+    let (inputs, options) = (read(&host.files), host.options.clone());
     // Templates need only be read, but which of Terraform's modules is the root takes a rehearsal to tell.
     let configurations =
-        if inputs.terraform.files.is_empty() { Vec::new() } else { analyze_for_values(workspace).terraform };
+        if inputs.terraform.files.is_empty() { &[][..] } else { &host.analysis().terraform };
     let templates = &inputs.arm.templates;
     let named = templates.iter().find(|template| template.root.span.file_name() == file);
     let configuration = configurations
@@ -106,7 +107,7 @@ pub fn form(workspace: Workspace, file: &str) -> Form {
                 .flat_map(|configuration| &configuration.variables)
                 .any(|variable| *variable.name == *name)
     };
-    let application_files = inputs.fabric.manifests.iter().filter(|content| is_application_parameters(content));
+    let application_files = inputs.fabric.manifests.iter().filter(|content| manifest_of(content).is_some_and(|(manifest, _)| manifest.part == FabricPart::Parameters));
     let parameter_files = inputs.arm.parameter_files.iter().map(|file| &file.span).chain(application_files);
     Form {
         fields: parameters

@@ -1,12 +1,12 @@
 //! A template's parameters as fields.
 
-use base::syntax::{Member, Node};
+use base::tree::{Member, Node};
 use base::value::Value;
 use base::workspace::Options;
 use rustc_hash::FxHashSet;
 use secrets::has_look_alike;
-use template::expression::is_expression;
-use template::types::{is_declared_secure, layers};
+use template::structure::types::{is_declared_secure, layers};
+use template::expression::has_brackets;
 
 use super::{Fallback, Field, LONGEST_SHOWN, as_typed, is_taken_for_secret, typed_for};
 
@@ -78,7 +78,7 @@ impl Declared<'_> {
         let from_file = given.and_then(|file| file.get(self.name())?.get("value"));
         let fallback = from_file
             .or(self.member.value.get("defaultValue"))
-            .filter(|node| !node.as_str().is_some_and(is_expression));
+            .filter(|node| !node.leaf().is_some_and(has_brackets));
         let holds_secret =
             allowed.is_empty() && fallback.is_some_and(|node| has_look_alike(self.name(), &node.to_value()));
         Field {

@@ -1,0 +1,138 @@
+//! A resource that needs another and does not wait for it.
+
+use base::diagnostic::{Code, Diagnostic, Fix, Severity};
+use base::source::Span;
+use template::dependency_fixes;
+use template::model::{MissingWait, Resource};
+use template::naming::titled;
+use template::resource_id::Target;
+use template::scope::Scope;
+
+use crate::rule::{Findings, Rule, WARNING, Check};
+use crate::tree::{Item, Tree};
+
+pub const MISSING_PARENT_DEPENDENCY: Code = "missing-parent-dependency";
+
+pub const RULES: &[Rule] = &[Rule { code: MISSING_PARENT_DEPENDENCY, azure_code: Some("ParentResourceNotFound"), error_codes: &["ParentResourceNotFound"], error_words: &["Parent resource '", "' under resource group '"], traces_values: false, check: Check::Resource(check_parent), ..WARNING },Rule { code: "missing-group-dependency", azure_code: Some("ResourceGroupNotFound"), error_codes: &["ResourceGroupNotFound"], error_words: &["' could not be found"], traces_values: false, check: Check::Resource(check_group), ..WARNING }];
+
+/// Why one resource needs another.
+pub struct Need {
+    /// Stands before the other's title: "its parent, ".
+    pub role: &'static str,
+    pub place: Span,
+    pub label: &'static str,
+}
+
+/// A child or an extension needs its nearest declared ancestor.
+fn check_parent<'a>(child: &Item<'a>, tree: &Tree<'a>, findings: &mut Findings) {
+    let mut ancestors = child.resource.id.ancestors(true).map(|id| tree.declarations_of(&id));
+    let Some(parents) = ancestors.find(|found| !found.is_empty()) else { return };
+    let is_told_of_holder =
+        |holder: &Item| holder.resource.id.ancestors(true).any(|id| id.key() == parents[0].resource.id.key());
+    if child.resource.written_in.is_none() && !tree.outwards(child).skip(1).any(is_told_of_holder) {
+        let scope = child.resource.node.get("scope");
+        let need = Need {
+            role: "its parent, ",
+            place: scope.map_or(child.resource.name_span(), |scope| &scope.span).clone(),
+            label: if scope.is_some() {
+                "a `scope` alone orders nothing"
+            } else {
+                "a child's name alone orders nothing"
+            },
+        };
+        require(child, &parents, &need, tree, findings);
+    }
+}
+
+/// A nested deployment needs the resource group that it goes to.
+fn check_group<'a>(deployment: &Item<'a>, tree: &Tree<'a>, findings: &mut Findings) {
+    let Some(group @ Scope::Group { .. }) = &deployment.resource.target else { return };
+    let (Target::Full(id), Some(written)) = (Target::parse(&group.id()), deployment.resource.node.get("resourceGroup"))
+    else {
+        return;
+    };
+    if deployment.authoring.scope.id() != group.id() {
+        let need = Need {
+            role: "its target, ",
+            place: written.span.clone(),
+            label: "naming the group orders nothing",
+        };
+        require(deployment, &tree.declarations_of(&id), &need, tree, findings);
+    }
+}
+
+/// `targets` are the declarations of one resource, so a wait for any of them will do.
+pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: &Tree<'a>, findings: &mut Findings) {
+    if targets.iter().any(|target| target.start.is_none() || tree.may_wait_for(source, target)) {
+        return;
+    }
+    let Some(target) = targets.iter().min_by_key(|target| target.start).filter(|target| target.comes_with(source))
+    else {
+        return;
+    };
+    mark_missing(source, target, &need.place, need.label, tree, findings);
+    // One entry mends all that the source uses of the target.
+    if !findings.reported_pairs.insert((source.resource.node.span.clone(), target.resource.node.span.clone())) {
+        return;
+    }
+    findings.add(source, &need.place, |rule| {
+        let (severity, note) = if source.start > target.start {
+            (Severity::Note, "That starts earlier, so this usually works; nothing makes sure of it.")
+        } else if tree.waits_for(target, source) {
+            (Severity::Warning, "The wait runs the other way, so this works only if that resource exists already.")
+        } else {
+            (
+                Severity::Warning,
+                "A first deployment can fail on this. A second one finds the resource there, which hides the fault.",
+            )
+        };
+        let message = format!("{} does not wait for {}{}", titled(source.resource), need.role, titled(target.resource));
+        Diagnostic { severity, ..rule.finding(message) }
+            .with_label(&need.place, need.label)
+            .with_label(target.resource.name_span(), "this must exist first")
+            .with_note(note)
+            
+            .with_fixes(add_wait(source, target, tree))
+    });
+}
+
+/// For the graph, which draws it in the innermost template that holds both.
+pub fn mark_missing<'a>(
+    source: &Item<'a>,
+    target: &Item<'a>,
+    place: &Span,
+    reason: &str,
+    tree: &Tree<'a>,
+    findings: &mut Findings,
+) {
+    let (source, target) = tree.meet(source, target);
+    if source.position != target.position {
+        let mut path: Vec<usize> = tree.outwards(source).map(|item| item.index).collect();
+        path.reverse();
+        findings
+            .missing_waits
+            .push((path, MissingWait { target: target.index, span: place.clone(), reason: reason.to_owned() }));
+    }
+}
+
+/// The entry goes on the deployment around the source if the two are in different templates.
+pub fn add_wait<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
+    let (source, target) = tree.meet(source, target);
+    let resources = &source.deployment.resources;
+    let is_declared_with = |index: usize, other: &Resource| {
+        resources[index].node.span == other.node.span || resources[index].id.key() == other.id.key()
+    };
+    // Every member of a loop gets the entry, and the entry may name every member of another.
+    let closes_cycle = (0..resources.len()).filter(|&index| is_declared_with(index, target.resource)).any(|index| {
+        tree.reach_in(target)
+            .waited_for_by(index)
+            .chain([index])
+            .any(|awaited| is_declared_with(awaited, source.resource))
+    });
+    let mut fix = dependency_fixes::add_dependency(source.resource, target.resource, source.authoring, resources)
+        .filter(|_| !closes_cycle)?;
+    if source.resource.is_deployment() {
+        fix.title = format!("Make {} wait for {}", titled(source.resource), titled(target.resource));
+    }
+    Some(fix)
+}

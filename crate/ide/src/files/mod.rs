@@ -1,0 +1,169 @@
+//! The one place where a file's kind is told, and where its language is found.
+
+mod foreign;
+mod manifests;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::outline::Outline;
+use base::source::{Source, Span, is_blank};
+use base::syntax::json;
+use base::syntax::spaces::is_false_space;
+use base::tree::Node;
+use base::{codes, workspace};
+use lang_json::Json;
+use lang_terraform::files::{ParsedFile, Terraform, role_of, starts_block};
+use template::TemplateFile;
+use template::language::{Document, Language, Lowered};
+use base::path::Path;
+use base::wording::quoted;
+
+use self::foreign::{foreign, is_bicep};
+use crate::azure_error::PastedError;
+pub use self::manifests::{FabricPart, manifest_of};
+
+/// The first that recognises a file has it.
+const LANGUAGES: [&dyn Language; 2] = [&Terraform, &Json];
+
+/// A script or a README may start as JSON or XML does.
+const NEVER_READ: [&str; 13] =
+    ["md", "ps1", "psm1", "sh", "cmd", "bat", "py", "js", "yml", "yaml", "html", "ini", "toml"];
+
+/// It is parsed once, when its kind is first asked for.
+pub struct File {
+    pub span: Span,
+    parsed: OnceCell<(Kind, Vec<Span>)>,
+}
+
+pub enum Kind {
+    /// Nothing typed yet.
+    Empty,
+    Template(TemplateFile),
+    /// The object of values by name.
+    Parameters(Node),
+    ClusterConfig(Node),
+    Xml(Span),
+    Terraform(ParsedFile),
+    AzureError(Rc<PastedError>),
+    /// The last three have the reason why they are not read.
+    Bicep(Diagnostic),
+    Unreadable(Diagnostic),
+    /// Beside files that are read, it is just a neighbour from the same folder.
+    Unrelated(Diagnostic),
+}
+
+impl File {
+    pub fn new(span: Span) -> File {
+        File { span, parsed: OnceCell::new() }
+    }
+
+    pub fn open_all(files: Vec<workspace::File>) -> Vec<Rc<File>> {
+        files.into_iter().map(|file| Rc::new(File::new(Source::open(file.name, file.text)))).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        self.span.file_name()
+    }
+
+    pub fn kind(&self) -> &Kind {
+        &self.parsed.get_or_init(|| recognise(&self.span)).0
+    }
+
+    /// The places of the values that a pipeline fills in.
+    pub fn tokens(&self) -> &[Span] {
+        &self.parsed.get_or_init(|| recognise(&self.span)).1
+    }
+}
+
+/// For a caller that keeps no tree.
+pub fn kind_of(file: &Span) -> Kind {
+    recognise(file).0
+}
+
+pub fn language_of(content: &Span) -> Option<&'static dyn Language> {
+    LANGUAGES.into_iter().find(|language| language.recognises(content))
+}
+
+/// Of the whole file, be its content inside a fence or not.
+pub fn outline(file: &Span) -> Outline {
+    let content = file.trimmed();
+    match language_of(&content) {
+        Some(language) => language.outline(file),
+        None if code_of(&content).starts_with('<') => Outline::of_xml(file),
+        None if is_bicep(&content) => Outline::of_bicep(file),
+        None => Outline::of_unknown_kind(file),
+    }
+}
+
+/// From its first character that is in no comment. A comment that is never closed counts.
+fn code_of(content: &Span) -> &str {
+    let text = content.text();
+    let start = json::first_token(content).or_else(|| text.find("/*").filter(|_| !text.contains("*/")));
+    start.map_or("", |start| &text[start..])
+}
+
+fn recognise(file: &Span) -> (Kind, Vec<Span>) {
+    let trimmed = file.trimmed();
+    let content = without_fence(&trimmed);
+    // A fence that comes after Terraform's first block is in one of its strings.
+    let is_fence_inside = file.text()[..content.range().start].lines().any(starts_block);
+    // Terraform refuses a false space at either end too.
+    let bare = file.trimmed_of(|character| is_blank(character) && !is_false_space(character));
+    let program = match () {
+        () if is_fence_inside => file,
+        () if content == trimmed => &bare,
+        () => &content,
+    };
+    let (code, extension) = (code_of(&content), Path::new(file.file_name()));
+    let language = language_of(&content).filter(|_| !NEVER_READ.contains(&extension.extension()));
+    let kind = if let Some(role) = role_of(program).filter(|_| !program.trimmed().text().is_empty()) {
+        Kind::Terraform(ParsedFile::new(role, program.clone()))
+    } else if code.is_empty() {
+        Kind::Empty
+    } else if let Some(error) = PastedError::read(&content) {
+        Kind::AzureError(Rc::new(error))
+    } else if let Some(Lowered { document, tokens }) = language.map(|language| language.lower(&content)) {
+        return (kind_of_document(document, &content), tokens);
+    } else if code.starts_with('<') && !NEVER_READ.contains(&extension.extension()) {
+        Kind::Xml(content)
+    } else {
+        foreign(&content.slice(content.text().len() - code.len()..usize::MAX))
+    };
+    (kind, Vec::new())
+}
+
+fn kind_of_document(document: Document, content: &Span) -> Kind {
+    match document {
+        Document::Template(template) => Kind::Template(template),
+        Document::Parameters(values) => Kind::Parameters(values),
+        Document::Unreadable(error) => Kind::Unreadable(error),
+        Document::Program => foreign(content),
+        Document::Data(root) if fabric::is_config(&root) => Kind::ClusterConfig(root),
+        Document::Data(root) => {
+            let name = quoted(content.file_name());
+            let message = format!("{name} is JSON, but no ARM template, parameter file or ClusterConfig.json");
+            let error = Diagnostic::error(codes::UNSUPPORTED_INPUT, message);
+            Kind::Unrelated(error.with_label(&root.opening(), "a template has `$schema` and `resources`"))
+        }
+    }
+}
+
+/// The inside of the first Markdown code fence, if the text starts with one or with prose before one.
+fn without_fence(span: &Span) -> Span {
+    let text = span.text();
+    let is_prose =
+        !text.starts_with(['{', '[', '"', '<', '/']) && !span.file_name().to_ascii_lowercase().ends_with(".md");
+    if !is_prose && !text.starts_with(['`', '~']) {
+        return span.clone();
+    }
+    let is_line_start =
+        |&at: &usize| text[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|before| before == '\n');
+    let mut fences =
+        ["```", "~~~"].into_iter().flat_map(|fence| text.match_indices(fence)).map(|(at, _)| at).filter(is_line_start);
+    let Some(open) = fences.next().filter(|&open| open == 0 || is_prose) else { return span.clone() };
+    let start = text[open..].find(['\n', '{', '[', '<', '"']).map_or(text.len(), |length| open + length);
+    span.slice(start..fences.find(|&close| close > start).unwrap_or(text.trim_end_matches('`').len().max(start)))
+        .trimmed()
+}

@@ -1,0 +1,93 @@
+//! Keeps a workspace's parsed files and its last analysis between the page's questions.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use base::source::Source;
+use base::workspace::{Options, Workspace};
+use rustc_hash::FxHashMap;
+use secrets::Masking;
+use template::watch::{Sighting, Watch};
+
+use crate::analysis::{Analysis, analyze_for_page, rehearse_watched};
+use crate::files::File;
+
+#[derive(Default)]
+pub struct Host {
+    pub(crate) files: Vec<Rc<File>>,
+    pub(crate) options: Options,
+    analysed: OnceCell<(Analysis, Rc<Watch>)>,
+    counts: Cell<Counts>,
+}
+
+/// The work that a host has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub files_opened: usize,
+    pub analyses: usize,
+}
+
+impl Host {
+    pub fn new(workspace: Workspace) -> Host {
+        let mut host = Host::default();
+        host.set(workspace);
+        host
+    }
+
+    /// A file that is as it was stays parsed, and if nothing has changed, so does the analysis.
+    pub fn set(&mut self, Workspace { files, options }: Workspace) {
+        let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
+        let counts = self.counts.get_mut();
+        let files: Vec<Rc<File>> = Vec::from_iter(files.into_iter().map(|file| {
+            let same = known.remove(file.name.as_str()).filter(|known| known.span.text() == file.text).cloned();
+            counts.files_opened += usize::from(same.is_none());
+            same.unwrap_or_else(|| Rc::new(File::new(Source::open(file.name, file.text))))
+        }));
+        let has_same_files = files.iter().map(Rc::as_ptr).eq(self.files.iter().map(Rc::as_ptr));
+        if !has_same_files || serde_json::to_string(&options).ok() != serde_json::to_string(&self.options).ok() {
+            self.analysed.take();
+        }
+        (self.files, self.options) = (files, options);
+    }
+
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysed().0
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts.get()
+    }
+
+    pub(crate) fn file(&self, name: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.name() == name).map(|file| &**file)
+    }
+
+    /// For showing values, which may hold any secret that is written in the files.
+    pub(crate) fn masking(&self) -> Masking {
+        self.analysis().masking.renewed()
+    }
+
+    /// The values of the innermost expression around a byte offset, and their masking.
+    pub(crate) fn sightings(&self, file: &str, offset: usize) -> (Vec<Sighting>, Masking) {
+        let (_, watch) = self.analysed();
+        if !watch.has_overflowed() {
+            return (watch.at(file, offset), self.masking());
+        }
+        let watch = Rc::new(Watch::focused(file, offset));
+        self.count_analysis();
+        let masking = rehearse_watched(&self.files, &self.options, watch.clone());
+        (watch.at(file, offset), masking)
+    }
+
+    fn analysed(&self) -> &(Analysis, Rc<Watch>) {
+        self.analysed.get_or_init(|| {
+            let watch = Rc::new(Watch::default());
+            self.count_analysis();
+            (analyze_for_page(&self.files, &self.options, Some(watch.clone())), watch)
+        })
+    }
+
+    fn count_analysis(&self) {
+        self.counts.update(|counts| Counts { analyses: counts.analyses + 1, ..counts });
+    }
+}

@@ -1,0 +1,32 @@
+//! An expression that was written without its brackets is plain text to Azure, and fails as a name or a dependency.
+
+use base::diagnostic::{Diagnostic, Fix, Severity};
+use base::syntax::json;
+use base::source::Source;
+use base::tree::Form;
+
+use crate::lowering::lower_string;
+
+/// Where a problem stands at such a text, the brackets are the one fix.
+pub fn advise_brackets(diagnostic: &mut Diagnostic) {
+    let Some(place) = diagnostic.place().filter(|_| diagnostic.severity != Severity::Note).cloned() else { return };
+    let Some(text) = place.text().contains('(').then(|| json::string_at(&place)).flatten() else { return };
+    let inner = text.trim().strip_prefix('[').unwrap_or(text.trim());
+    // The last `]` may be that of an index.
+    let bodies = [Some(inner), inner.strip_suffix(']')].into_iter().flatten();
+    let Some(meant) = bodies.map(|body| format!("[{body}]")).find(|meant| starts_with_known_call(meant)) else {
+        return;
+    };
+    if meant != text {
+        diagnostic
+            .notes
+            .push("This is plain text. An expression has `[` as its first character and `]` as its last.".into());
+        diagnostic.fixes = vec![Fix::replace("Put the expression in brackets", &place, json::spell(&meant))];
+    }
+}
+
+fn starts_with_known_call(text: &str) -> bool {
+    let node = lower_string(&Source::open("", text));
+    let base = node.expr().and_then(|expr| if let Form::Access { base, .. } = &expr.form { base.as_call() } else { expr.as_call() });
+    base.and_then(template::functions::find).is_some()
+}

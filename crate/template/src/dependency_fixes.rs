@@ -1,0 +1,99 @@
+//! Fixes to `dependsOn`.
+
+use base::diagnostic::Fix;
+use base::sorting::Sorting;
+use base::source::Span;
+use base::wording::quoted;
+use base::change::{Change, Draft};
+
+use crate::model::{Authoring, Cause, Resource, MatchedBy};
+use crate::naming::{noun, titled};
+use crate::drafts::id_entry;
+
+pub const MOST_CHOICES: usize = 4;
+
+/// For a bare name that matches several resources: one fix for each that it may have meant, the likeliest first.
+pub fn narrow(
+    source: usize,
+    cause: &Cause,
+    may_be_meant: impl Fn(usize) -> bool,
+    authoring: &Authoring,
+    resources: &[Resource],
+) -> Vec<Fix> {
+    let is_bare = cause.matched_by == MatchedBy::Name && cause.function.is_none() && cause.matches.len() > 1;
+    // An inline child must go on naming its parent.
+    let parent = resources[source].written_in.filter(|parent| cause.matches.contains(parent));
+    let may_be_meant = |target: usize| may_be_meant(target) && parent.is_none_or(|parent| parent == target);
+    let mut meant: Vec<usize> =
+        cause.matches.iter().copied().filter(|&target| is_bare && may_be_meant(target)).collect();
+    // One's own parent is the likeliest, and then a top-level resource: a child is seldom named without its parent.
+    meant.order_by_key(|&target| {
+        (!is_ancestor(&resources[target], &resources[source]), resources[target].id.path.len())
+    });
+    meant
+        .into_iter()
+        .take(MOST_CHOICES)
+        .filter_map(|target| replace_entry(source, &cause.span, target, authoring, resources))
+        .collect()
+}
+
+/// Replaces the `dependsOn` entry at `entry` by the id of `target`.
+pub fn replace_entry(
+    source: usize,
+    entry: &Span,
+    target: usize,
+    authoring: &Authoring,
+    resources: &[Resource],
+) -> Option<Fix> {
+    let (source, target) = (&resources[source], &resources[target]);
+    source.node.get("dependsOn").filter(|list| list.is_array())?;
+    let id = id_entry(source, target, authoring, resources)?;
+    Some(Fix::making(format!("Depend on the {} by its id", noun(&target.resource_type)), Change::replace(entry, id)))
+}
+
+pub fn add_dependency(
+    source: &Resource,
+    target: &Resource,
+    authoring: &Authoring,
+    resources: &[Resource],
+) -> Option<Fix> {
+    let change = Change::AddDependency { resource: source.node.clone(), target: id_entry(source, target, authoring, resources)? };
+    Some(Fix::making(format!("Depend on {}", titled(target)), change))
+}
+
+/// Never offered for a wait on one's own parent, which the deployment needs.
+pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Option<Fix> {
+    let list = resources[source].node.get("dependsOn")?;
+    let index = list.items().iter().position(|entry| entry.span == cause.span)?;
+    let is_needed = |&target: &usize| {
+        is_ancestor(&resources[target], &resources[source]) || resources[source].written_in == Some(target)
+    };
+    let awaited =
+        if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
+    let title = format!("Stop {} waiting for {awaited}", quoted(resources[source].short_name()));
+    (!cause.matches.iter().any(is_needed)).then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
+}
+
+/// For an entry that matches nothing. One of an inline child may be its only way to name its parent.
+pub fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
+    let list = source.node.get("dependsOn").filter(|_| source.written_in.is_none())?;
+    let index = list.items().iter().position(|item| item.span == *entry)?;
+    Some(Fix::making("Remove the entry", Change::RemoveItem { array: list.clone(), index }))
+}
+
+/// Makes the `reference()` or `list*()` whose first argument stands at `argument` name `target` alone.
+pub fn read_by_id(
+    source: &Resource,
+    argument: &Span,
+    target: &Resource,
+    authoring: &Authoring,
+    resources: &[Resource],
+) -> Option<Fix> {
+    let with = id_entry(source, target, authoring, resources).filter(|id| matches!(id, Draft::Call(..)))?;
+    Some(Fix::making(format!("Read {}", titled(target)), Change::ReplacePart { place: argument.clone(), with }))
+}
+
+pub fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
+    let key = ancestor.id.key();
+    of.id.ancestors(true).any(|id| id.key() == key)
+}

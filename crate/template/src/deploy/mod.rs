@@ -1,0 +1,230 @@
+//! Rehearses one template: first what validation does, then what deploying does, wave by wave.
+
+mod assumed;
+mod blanks;
+pub mod embedded;
+mod entries;
+mod nested;
+mod nested_request;
+mod outputs;
+mod possible_links;
+mod size;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use base::diagnostic::Diagnostic;
+use base::limits;
+use base::tree::Node;
+use base::value::{Hole, Kind, Object, Text, Value};
+
+use crate::dependencies::{self, Index};
+use crate::evaluate::{Evaluator, Loops};
+use crate::job::{Failure, Job};
+use crate::frame::{Frame, Place, Runtime};
+use crate::{provenance, api_version, codes};
+use crate::expand::{ReadFinder, self};
+use crate::stages::{Faults, Stage};
+use crate::model::{Deployment, Resource, Authoring};
+use crate::request::Request;
+use crate::resource_id::Target;
+use crate::session::Session;
+use crate::structure::{Template, TemplateFile};
+use crate::symbol_reads::Section;
+pub use self::entries::{analyze, evaluate};
+
+pub struct Rehearsal {
+    pub deployment: Deployment,
+    /// Those of its nested deployments too.
+    pub diagnostics: Vec<Diagnostic>,
+    pub probed: Option<Result<Value, Box<Diagnostic>>>,
+}
+
+/// `request_faults` were found while the request was put together. `probe` is evaluated last, as an output would be.
+pub fn rehearse(
+    session: &Session,
+    file: &TemplateFile,
+    request: &Request,
+    request_faults: Vec<Diagnostic>,
+    probe: Option<&Node>,
+) -> Rehearsal {
+    let span = &file.root.span;
+    if let Some(error) = &file.error {
+        let error = error.clone().with_azure_code("InvalidRequestContent");
+        let deployment = Deployment::unread(span, request.api_version.clone(), Some(error.clone()));
+        return Rehearsal { deployment, diagnostics: vec![error], probed: None };
+    }
+    let faults = Faults::default();
+    if request.callers.is_empty() {
+        size::check_request(&file.root, request, &faults);
+    }
+    for fault in request_faults {
+        faults.add(if fault.azure_code.is_some() { Stage::Request } else { Stage::Reading }, fault);
+    }
+    let template = Template::read(file, &session.budget, &faults);
+    check_api_version(&template, request, &faults);
+
+    let job = Job::new(session, &template, request, &faults);
+    let evaluator = Evaluator::new(&job);
+    let authoring = Rc::new(Authoring {
+        root: template.root.clone(),
+        scope: request.scope.clone(),
+        is_symbolic: template.is_symbolic,
+        is_pre_evaluated: request.is_pre_evaluated,
+        supplied: request.parameters.clone(),
+        parameters: evaluator.section(Section::Parameters),
+        variables: evaluator.section(Section::Variables),
+    });
+    // Validation parses a function whether or not anything calls it.
+    for body in evaluator.function_bodies() {
+        ReadFinder::new(&evaluator).check_syntax(body, Frame::new(body, Stage::Syntax));
+    }
+    let mut expansion = expand::expand(&evaluator);
+    let planned_outputs = outputs::plan(&evaluator);
+    let order = dependencies::resolve(&job, &authoring, &mut expansion, &planned_outputs.reads);
+    let mut resources = expansion.resources;
+
+    let deployed = Deployed {
+        resources: &resources,
+        index: &order.index,
+        nested: resources.iter().map(|_| OnceCell::new()).collect(),
+    };
+    let mut properties = vec![None; resources.len()];
+    for index in order.sequence(&resources) {
+        properties[index] = deployed.deploy(index, &evaluator);
+    }
+    let outputs = planned_outputs.evaluate(&evaluator, &deployed);
+    let probed = probe.map(|probe| run_probe(probe, &evaluator, &deployed));
+    let nested = deployed.nested;
+    for ((resource, properties), nested) in resources.iter_mut().zip(properties).zip(nested) {
+        resource.body.extend(properties.map(|properties| ("properties", properties)));
+        resource.nested = nested.into_inner();
+    }
+    let empty_loops = resources.split_off(expansion.listed);
+
+    size::check_expanded(&resources, &faults);
+
+    drop(evaluator);
+    let (mut diagnostics, is_rejected) = faults.finish();
+    let is_unknown =
+        session.budget.refusal().is_some() || template.root.get("resources").and_then(Node::leaf).is_some();
+    let mut deployment = Deployment {
+        span: span.clone(),
+        api_version: request.api_version.clone(),
+        ok: if is_rejected { Some(false) } else { (!is_unknown).then_some(true) },
+        error: None,
+        resources,
+        empty_loops,
+        waves: order.waves,
+        cycles: order.cycles,
+        parameters: authoring.parameters.clone(),
+        variables: authoring.variables.clone(),
+        outputs,
+        authoring: Some(authoring),
+    };
+    diagnostics.iter_mut().take(limits::DIAGNOSTICS).for_each(|diagnostic| provenance::trace(diagnostic, &deployment));
+    deployment.error = diagnostics.first().filter(|_| is_rejected).cloned();
+    if request.callers.is_empty() && session.budget.refusal().is_none() {
+        diagnostics.extend(session.rules.iter().flat_map(|rules| rules(&mut deployment, request, &session.context)));
+    }
+    Rehearsal { deployment, diagnostics, probed }
+}
+
+fn check_api_version(template: &Template, request: &Request, faults: &Faults) {
+    let level = request.scope.level();
+    let schema = template.root.get("$schema").map_or(template.root.opening(), |schema| schema.span.clone());
+    if let Some(fault) = request.require(api_version::for_level(level), &format!("a deployment to a {level}"), &schema)
+    {
+        faults.add(Stage::Request, fault.with_azure_code("BadRequest"));
+    }
+    if let Some(version) = template.root.get("languageVersion").filter(|_| !template.resources.is_empty())
+        && let Some(fault) =
+            request.require(api_version::SYMBOLIC_NAMES, "resources with symbolic names", &version.span)
+    {
+        faults.add(Stage::Request, fault);
+    }
+}
+
+fn run_probe(probe: &Node, evaluator: &Evaluator, deployed: &Deployed) -> Result<Value, Box<Diagnostic>> {
+    let frame = Frame { place: Place::Deploying(deployed), ..Frame::new(probe, Stage::Deploying) };
+    let spoiled = |reason: &str| {
+        Diagnostic::error(codes::LATE_EXPRESSION_ERROR, reason)
+            .with_label(&probe.span, "this reads a value that has failed")
+    };
+    evaluator.leaf(probe, frame).map_err(|failure| match failure {
+        Failure::Fault(fault) => fault,
+        Failure::Spoiled(reason) => Box::new(spoiled(&reason)),
+    })
+}
+
+/// The resources, and what is known of those whose turn has come.
+struct Deployed<'a> {
+    resources: &'a [Resource],
+    index: &'a Index,
+    nested: Vec<OnceCell<Deployment>>,
+}
+
+impl Deployed<'_> {
+    /// Evaluates a resource's `properties`, and rehearses it if it is a nested deployment.
+    fn deploy(&self, index: usize, evaluator: &Evaluator) -> Option<Value> {
+        let resource = &self.resources[index];
+        let written = resource.node.get("properties");
+        let properties = expand::within(resource, Stage::Deploying, |frame| {
+            let frame = Frame { place: Place::Deploying(self), ..frame };
+            if !resource.is_deployment() {
+                return written.map(|written| evaluator.tree(written, Loops::Expand, frame));
+            }
+            let (properties, nested) = nested::deploy(resource, evaluator, frame);
+            nested.into_iter().for_each(|nested| drop(self.nested[index].set(nested)));
+            properties
+        });
+        properties.filter(|value| {
+            !matches!(value, Value::Null)
+                && evaluator.job.session.budget.spend(value.measure().weight, &resource.node.span).is_ok()
+        })
+    }
+
+    fn only_match(&self, target: &Text) -> Option<usize> {
+        match self.index.find(&Target::parse(target), false, self.resources)?.1[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+}
+
+impl Runtime for Deployed<'_> {
+    fn known_state(&self, target: &Text, is_full: bool, rest: &Hole) -> Option<Value> {
+        let nested = self.nested[self.only_match(target)?].get().filter(|nested| nested.ok == Some(true))?;
+        let open = |key: &str, value: Value, rest: Hole| {
+            Value::from(Object::of([(key, value)]).with_rest(Some(Rc::new(rest))))
+        };
+        let member = |hole: &Hole, key: &str| Hole::member(&hole.clone().into(), &key.into());
+        let state = if is_full { member(rest, "properties") } else { rest.clone() };
+        let Value::Object(outputs) = &nested.outputs else { return None };
+        let outputs = outputs.iter().map(|(name, value)| {
+            let output = member(&member(&state, "outputs"), name);
+            // What only the nested deployment's own resources know reads best as this output.
+            let value = match value {
+                Value::Unknown(hole) => {
+                    Hole::derived(&member(&output, "value").text, std::slice::from_ref(value), hole.kind).into()
+                }
+                _ => value.clone(),
+            };
+            (&**name, open("value", value, output.of_kind(Kind::Object)))
+        });
+        let properties = open("outputs", Value::object(outputs), state.clone());
+        Some(if is_full { open("properties", properties, rest.clone()) } else { properties })
+    }
+
+    fn info(&self, symbol: &str) -> Option<Value> {
+        let resource =
+            self.resources.iter().find(|resource| resource.symbol.as_ref().and_then(Text::as_str) == Some(symbol))?;
+        let version = resource.body_member("apiVersion").map(|version| ("apiVersion", version.clone()));
+        let members = [
+            ("name", resource.name.clone().into()),
+            ("type", resource.resource_type.as_str().into()),
+            ("id", resource.id.text().into()),
+        ];
+        Some(Value::object(members.into_iter().chain(version)))
+    }
+}

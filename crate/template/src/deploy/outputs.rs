@@ -1,0 +1,161 @@
+//! A template's outputs: validation decides which there are, and the deployment's end gives their values.
+
+use base::diagnostic::{Diagnostic, Fix};
+use base::tree::{Content, Member, Node};
+use base::value::{Hole, Kind, Object, Value};
+use base::wording::{Quoted, quoted};
+use base::change::Change;
+
+use crate::doubt::Doubt;
+use crate::evaluate::{Evaluator, Loops};
+use crate::frame::{Frame, Place, Runtime};
+use crate::expand::{Read, ReadFinder};
+use crate::stages::Stage;
+use crate::structure::{structure, shape};
+use crate::structure::types::{self, Type};
+use crate::codes;
+
+pub struct Outputs<'a> {
+    planned: Vec<Output<'a>>,
+    pub reads: Vec<Read>,
+}
+
+struct Output<'a> {
+    declaration: &'a Member,
+    /// The `value`, or the loop's `input`.
+    body: &'a Node,
+    count: Option<&'a Node>,
+    doubt: Doubt,
+}
+
+pub fn plan<'a>(evaluator: &Evaluator<'a>) -> Outputs<'a> {
+    let mut outputs = Outputs { planned: Vec::new(), reads: Vec::new() };
+    for declaration in evaluator.job.template.section("outputs").iter().filter(|member| member.value.is_object()) {
+        let Some(output) = Output::read(declaration, evaluator) else { continue };
+        let frame = Frame { doubt: &output.doubt, ..Frame::new(output.body, Stage::Outputs) };
+        let mut reads = Vec::new();
+        output.each(evaluator, frame, |frame, loops| {
+            ReadFinder::new(evaluator).find_reads(output.body, loops, frame, &mut reads);
+            Value::Null
+        });
+        outputs
+            .reads
+            .extend(reads.into_iter().map(|read| Read { is_sure: read.is_sure && output.doubt.is_sure(), ..read }));
+        outputs.planned.push(output);
+    }
+    outputs
+}
+
+impl<'a> Output<'a> {
+    /// None if its condition is false, or it has no value.
+    fn read(declaration: &'a Member, evaluator: &Evaluator) -> Option<Output<'a>> {
+        let (node, name) = (&declaration.value, Quoted(&declaration.key));
+        let declared = Type::of(node, evaluator.job.template);
+        let report = |message: String, label: &str| {
+            evaluator.job.faults.add(Stage::Structure, structure(message, &declaration.key_span, label))
+        };
+        let copy = node.get("copy");
+        if copy.is_some() && declared.kind().is_some_and(|kind| kind != Kind::Array) {
+            report(format!("the output {name} has a `copy` loop, so its type must be `array`"), "change its type");
+        }
+        if let Some(copy) = copy.filter(|copy| copy.is_object()) {
+            shape::OUTPUT_COPY.check(copy, evaluator.job.faults);
+            if node.get("value").is_some() {
+                report(format!("the output {name} has both a `value` and a `copy` loop"), "remove one of them");
+            }
+        }
+        let body = match copy {
+            Some(copy) => copy.get("count").and(copy.get("input")),
+            None => node
+                .get("value")
+                .or(node.member("value").filter(|_| declared.is_nullable()).map(|member| &member.value)),
+        };
+        if body.is_none() && !declared.is_nullable() {
+            report(
+                format!("the output {name} has no value"),
+                "it needs a `value`, or a `copy` with `count` and `input`",
+            );
+        }
+        let frame = Frame::new(node, Stage::Outputs);
+        let doubt = match node
+            .get("condition")
+            .map(|condition| evaluator.typed(condition, Kind::Bool, &"a `condition`", frame))
+        {
+            None | Some(Some(Value::Bool(true))) => Doubt::NONE,
+            Some(None | Some(Value::Bool(false))) => return None,
+            Some(Some(unknown)) => Doubt::condition(&unknown),
+        };
+        node.get("metadata").into_iter().for_each(|metadata| ReadFinder::new(evaluator).check_syntax(metadata, frame));
+        Some(Output { declaration, body: body?, count: copy.and_then(|copy| copy.get("count")), doubt })
+    }
+
+    fn each(&self, evaluator: &Evaluator, frame: Frame, mut work: impl FnMut(Frame, Loops) -> Value) -> Value {
+        match self.count {
+            Some(count) => evaluator.repeat("", count, frame, |frame| work(frame, Loops::Inside)),
+            None => work(frame, Loops::AreData),
+        }
+    }
+
+    /// Only where the type is the declaration's one rule.
+    fn retype(&self, value: &Value) -> Option<Fix> {
+        let node = &self.declaration.value;
+        let is_plain =
+            node.members().iter().all(|member| ["type", "value", "condition", "metadata"].contains(&&*member.key));
+        let (kind, written) = (types::name_of(value.kind()?)?, node.get("type")?);
+        let change = Change::overwrite(written, kind.as_str()).filter(|_| is_plain && !types::is_declared_secure(node))?;
+        Some(Fix::making(format!("Change its type to `{kind}`"), change))
+    }
+
+    fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
+        let frame =
+            Frame { place: Place::Deploying(runtime), doubt: &self.doubt, ..Frame::new(self.body, Stage::Deploying) };
+        let value = self.each(evaluator, frame, |frame, loops| evaluator.tree(self.body, loops, frame));
+        let declared = Type::of(&self.declaration.value, evaluator.job.template);
+        if evaluator.job.session.budget.spend(value.measure().weight, &self.body.span).is_err() {
+            return Value::Null;
+        }
+        let value = declared.secured(&value, &evaluator.job.session.securing(&self.body.span));
+        match declared.check(&value, &evaluator.job.session.budget) {
+            Ok(()) if self.doubt.is_sure() => declared.narrow(value),
+            Ok(()) => Hole::derived(&self.declaration.key, &[value], None).into(),
+            Err(mismatch) => {
+                let message = format!("the output {} {}", quoted(&self.declaration.key), mismatch.complaint);
+                let fault = Diagnostic::error(codes::TYPE_MISMATCH, message)
+                    .with_label(&self.body.opening(), "this is its value");
+                // Validation checks only what it need not evaluate.
+                let written = without_expressions(self.body);
+                let is_literal = match self.count {
+                    Some(_) => self.body.leaf().is_some() && written.is_known(),
+                    None => declared.check(&written, &evaluator.job.session.budget).is_err(),
+                };
+                let frame = if is_literal { frame.at_validation(Stage::Outputs) } else { frame };
+                let fault = fault.with_label(&mismatch.rule, "this is the rule").with_fixes(self.retype(&value));
+                evaluator.job.settle(Err(fault.into()), frame)
+            }
+        }
+    }
+}
+
+/// The value as validation sees it, with an unknown for each string in brackets.
+fn without_expressions(node: &Node) -> Value {
+    match &node.content {
+        Content::Leaf(_) | Content::Computed(_) => node.to_value(),
+        Content::Array(items) => items.iter().map(without_expressions).collect(),
+        Content::Object(members) if members.iter().all(|member| member.computed_key.is_none()) => {
+            Value::object(members.iter().map(|member| (&*member.key, without_expressions(&member.value))))
+        }
+        other => Hole::new("…", matches!(other, Content::Object(_)).then_some(Kind::Object), ()).into(),
+    }
+}
+
+impl Outputs<'_> {
+    pub fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
+        Object::of_distinct(
+            self.planned
+                .iter()
+                .map(|output| (output.declaration.key.clone(), output.evaluate(evaluator, runtime)))
+                .collect(),
+        )
+        .into()
+    }
+}

@@ -1,0 +1,95 @@
+//! Azure's limits on the size of a template and of a resource.
+
+use base::diagnostic::Diagnostic;
+use base::tree::{Content, Node};
+use base::value::Value;
+
+use crate::codes;
+use crate::stages::{Faults, Stage};
+use crate::model::Resource;
+use crate::naming::titled;
+use crate::request::Request;
+
+const MEGABYTE: usize = 1 << 20;
+const TEMPLATE_BYTES: usize = 4 * MEGABYTE;
+const RESOURCE_BYTES: usize = MEGABYTE;
+
+const COMPRESSION: &str =
+    "Azure compresses before it measures, by an amount that only it knows, so a template that repeats itself may pass.";
+
+/// The request as it is sent, which Azure measures before it reads it.
+pub fn check_request(root: &Node, request: &Request, faults: &Faults) {
+    let size = of_node(root) + request.parameters.iter().map(|given| of_value(&given.value)).sum::<usize>();
+    if size > TEMPLATE_BYTES {
+        let message = format!("the template and its values take {}, and Azure allows 4 MB", in_megabytes(size));
+        let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+            .with_label(&root.opening(), "white space and comments are not counted; move parts into linked templates")
+            .with_azure_code("RequestContentTooLarge");
+        faults.add(Stage::Reading, fault);
+    }
+}
+
+/// With loops and values filled in. A nested template is left out, as it is measured in its own deployment.
+pub fn check_expanded(resources: &[Resource], faults: &Faults) {
+    let mut total = 0;
+    for resource in resources.iter().filter(|resource| !resource.is_skipped()) {
+        let size: usize = resource.body.iter().map(|(key, value)| of_text(key) + 2 + of_value(value)).sum();
+        let warn = |message: String, label: &str| {
+            let hazard = Diagnostic::warning(codes::TEMPLATE_LIMIT, message)
+                .with_label(resource.name_span(), label)
+                .with_note(COMPRESSION)
+                .with_azure_code("DeploymentJobSizeExceeded");
+            faults.advise(hazard.with_resource(&resource.id));
+        };
+        if (total..total + size).contains(&TEMPLATE_BYTES) {
+            warn(
+                "the expanded template takes more than 4 MB, which is all that Azure allows".to_owned(),
+                "it passes the limit here; move some resources into a nested deployment",
+            );
+        }
+        if size > RESOURCE_BYTES {
+            warn(
+                format!("{} takes {}, and Azure allows a resource 1 MB", titled(resource), in_megabytes(size)),
+                "keep large content elsewhere, such as in a storage account",
+            );
+        }
+        total += size;
+    }
+}
+
+/// Rounded up, so that a size over the limit never reads as the limit.
+fn in_megabytes(bytes: usize) -> String {
+    let tenths = (bytes as u64 * 10).div_ceil(MEGABYTE as u64);
+    format!("{}.{} MB", tenths / 10, tenths % 10)
+}
+
+fn of_node(node: &Node) -> usize {
+    match &node.content {
+        Content::Array(items) => of_list(items.iter().map(of_node)),
+        Content::Object(members) => of_list(members.iter().map(|each| of_text(&each.key) + 1 + of_node(&each.value))),
+        _ => node.leaf().map_or(0, of_value),
+    }
+}
+
+/// The least that it takes as JSON without white space.
+fn of_value(value: &Value) -> usize {
+    match value {
+        Value::Null | Value::Bool(true) => 4,
+        Value::Bool(false) => 5,
+        Value::Int(number, _) => 1 + number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
+        Value::String(text) => of_text(text),
+        Value::Partial(text) => text.known_parts().map(str::len).sum(),
+        Value::Array(items) => of_list(items.iter().map(of_value)),
+        Value::Object(object) => of_list(object.iter().map(|(key, member)| of_text(key) + 1 + of_value(member))),
+        _ => 1,
+    }
+}
+
+fn of_text(text: &str) -> usize {
+    2 + text.len() + text.bytes().filter(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).count()
+}
+
+/// With its brackets and commas.
+fn of_list(parts: impl Iterator<Item = usize>) -> usize {
+    1 + parts.map(|part| part + 1).sum::<usize>().max(1)
+}
