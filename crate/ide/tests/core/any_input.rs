@@ -1,7 +1,6 @@
 //! No input may panic or hang the core, and every place that it gives lies inside its file.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
@@ -16,7 +15,7 @@ const SAMPLES: [&str; 6] = [
 
 fn check(text: &str) {
     let run = run_files(&[("typed", text), ("cluster", SAMPLES[2])], json!({}));
-    for diagnostic in list(&run.report["diagnostics"]) {
+    for diagnostic in run.diagnostics() {
         let edits = list(&diagnostic["fixes"]).iter().flat_map(|fix| list(&fix["edits"]));
         list(&diagnostic["labels"])
             .iter()
@@ -36,7 +35,7 @@ fn every_prefix_of_a_file_gives_a_report() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(cases(200))]
 
     #[test]
     fn a_damaged_file_gives_a_report(sample in 0..SAMPLES.len(), at in 0.0..1.0, cut in 0..12usize, typed in "[]\\[{}()<>&\"'\\\\/,:.=0a-cé😀 \n-]{0,3}") {

@@ -34,10 +34,11 @@ fn every_parameter_file_is_checked_unless_one_is_chosen() {
 fn an_error_that_environments_share_is_told_once() {
     let counted =
         resource("[string(copyIndex())]", json!({ "copy": { "name": "c", "count": "[parameters('size')]" } }));
-    let main = template(json!({ "parameters": { "size": { "type": "int" } }, "resources": [counted] })).to_string();
+    let main = template(json!({ "parameters": { "size": { "type": "int" } }, "resources": [counted] }));
+    let main = format!("{main:#}");
     let [one, many, more] = [1, 900, 901].map(|size| values("size", json!(size)));
     let run = run_files(&[("main.json", &main), ("a.json", &one), ("b.json", &many), ("c.json", &more)], json!({}));
-    assert_eq!(run.says("invalid-copy-count", "with the values of `b.json` and `c.json`").codes("error").len(), 1);
+    snapshot!(run);
 }
 
 #[test]
@@ -80,11 +81,9 @@ fn one_blank_value_is_one_error_at_that_value() {
         json!({ "dependsOn": ["[resourceId('A.B/top', parameters('name'))]"] }),
     );
     let resources = json!([resource("[parameters('name')]", json!({})), child, reading("other", "[div(1, 0)]")]);
-    let main = template(json!({ "parameters": { "name": { "type": "string" } }, "resources": resources })).to_string();
-    let run = run_files(&[("main.json", &main), ("p.json", &values("name", json!("")))], json!({}));
-    run.says("malformed-resource-id", "the parameter `name` is blank");
-    assert_eq!(run.underlined()[0], "\"\"");
-    assert_eq!(run.codes("error"), ["malformed-resource-id", "late-expression-error"]);
+    let main = template(json!({ "parameters": { "name": { "type": "string" } }, "resources": resources }));
+    let run = run_files(&[("main.json", &format!("{main:#}")), ("p.json", &values("name", json!("")))], json!({}));
+    snapshot!(run);
     assert_eq!(run.deployment()["error"], *run.first());
 }
 
@@ -93,14 +92,14 @@ fn so_is_one_placeholder() {
     let part = |index: u8| format!("[split(parameters('subnet'), '/')[{index}]]");
     let declared = json!({ "subnet": { "type": "string", "defaultValue": "<the subnet's id>" } });
     let run = run(json!({ "parameters": declared, "variables": { "group": part(4), "network": part(8) } }));
-    assert_eq!(run.says("invalid-argument", "`subnet` is still a placeholder").codes("error").len(), 1);
+    snapshot!(run);
 }
 
 #[test]
 fn an_error_beside_a_blank_value_is_not_blamed_on_it() {
     let declared = json!({ "suffix": { "type": "string", "defaultValue": "" } });
     let run = run(json!({ "parameters": declared, "variables": { "a": "[div(parameters('suffix'), 2)]" } }));
-    assert!(!text(&run.first()["message"]).contains("blank"), "{}", run.first());
+    snapshot!(run);
 }
 
 #[test]
@@ -116,7 +115,7 @@ fn no_fix_is_offered_untried() {
     let mut variables = json!({ "name": "a", "padding": "x".repeat(300_000) });
     (0..5).for_each(|index| variables[format!("v{index}")] = json!("[variables('nmae')]"));
     let run = run(json!({ "variables": variables }));
-    let offered = list(&run.report["diagnostics"]).iter().map(|diagnostic| list(&diagnostic["fixes"]).len());
+    let offered = run.diagnostics().iter().map(|diagnostic| list(&diagnostic["fixes"]).len());
     assert_eq!(Vec::from_iter(offered), [1, 1, 0, 0, 0]);
     assert!(verdict(&run).ends_with("; 3 fixes are not tried yet"));
 }
@@ -178,15 +177,11 @@ fn two_lookups_by_an_assumed_value_are_two_unknowns() {
 #[test]
 fn a_blank_member_or_variable_or_an_empty_list_is_one_error_too() {
     let declared = json!({ "net": { "type": "object", "defaultValue": { "id": "" } }, "ids": { "type": "array", "defaultValue": [] } });
-    for (list, cause) in [
-        ("split(parameters('net').id, '/')", "the parameter `net.id` is blank"),
-        ("split(variables('id'), '/')", "the variable `id` is still a placeholder"),
-        ("parameters('ids')", "the parameter `ids` is empty"),
-    ] {
+    let lists = ["split(parameters('net').id, '/')", "split(variables('id'), '/')", "parameters('ids')"];
+    snapshot!(titled(lists.map(|list| {
         let variables = json!({ "id": "<id>", "a": format!("[{list}[2]]"), "b": format!("[{list}[4]]") });
-        let run = run(json!({ "parameters": declared, "variables": variables }));
-        assert_eq!(run.says("invalid-argument", cause).codes("error").len(), 1);
-    }
+        (list, run(json!({ "parameters": declared, "variables": variables })))
+    })));
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn skipped(resource: Value) -> Value {
 
 fn looped(name: &str, copy: Value, targets: &[&str]) -> Value {
     merged(
-        waiting(&format!("[concat('{name}', copyIndex())]"), targets),
+        depending(&format!("[concat('{name}', copyIndex())]"), targets),
         json!({ "copy": merged(json!({ "name": "loop" }), copy) }),
     )
 }
@@ -35,56 +35,58 @@ fn every_spelling_of_a_target_matches() {
     for spelling in
         ["K", "A.B/top/n/child/k", "/providers/a.b/top/n/child/k/", "[resourceId('A.B/top/child', 'n', 'k')]"]
     {
-        assert_eq!(of([plain("n/k"), waiting("a", &[spelling])]).graph(), "k a<k", "{spelling}");
+        assert_eq!(of([plain("n/k"), depending("a", &[spelling])]).graph(), "k a<k", "{spelling}");
     }
-    assert_eq!(of([plain("n/k"), waiting("a", &["n/k"])]).rejection(), "malformed-resource-id");
+    assert_eq!(of([plain("n/k"), depending("a", &["n/k"])]).rejection(), "malformed-resource-id");
     assert_eq!(
-        of([plain("n"), waiting("a", &["[resourceId('far', 'A.B/top', 'n')]"])]).rejection(),
+        of([plain("n"), depending("a", &["[resourceId('far', 'A.B/top', 'n')]"])]).rejection(),
         "dependency-not-found"
     );
 }
 
 #[test]
-fn waves_put_each_resource_after_all_that_it_waits_for() {
+fn waves_put_each_resource_after_its_dependencies() {
     assert_eq!(
-        of([waiting("c", &["a", "b"]), waiting("b", &["a"]), plain("a"), plain("d")]).deployment()["waves"],
+        of([depending("c", &["a", "b"]), depending("b", &["a"]), plain("a"), plain("d")]).deployment()["waves"],
         json!([[2, 3], [1], [0]])
     );
 }
 
 #[test]
-fn skipped_resources_and_empty_loops_pass_their_waits_on() {
-    assert_eq!(of([plain("n"), skipped(waiting("off", &["n"])), waiting("a", &["off"])]).graph(), "n a<n");
-    assert_eq!(of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), waiting("a", &["loop"])]).graph(), "n a<n");
-    assert_eq!(of([waiting("a", &["off"]), skipped(waiting("off", &["a"]))]).rejection(), "self-dependency");
+fn skipped_resources_and_empty_loops_pass_their_dependencies_on() {
+    assert_eq!(of([plain("n"), skipped(depending("off", &["n"])), depending("a", &["off"])]).graph(), "n a<n");
     assert_eq!(
-        of([looped("s", json!({ "count": 0 }), &["loop"]), waiting("a", &["loop"])]).rejection(),
+        of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), depending("a", &["loop"])]).graph(),
+        "n a<n"
+    );
+    assert_eq!(of([depending("a", &["off"]), skipped(depending("off", &["a"]))]).rejection(), "self-dependency");
+    assert_eq!(
+        of([looped("s", json!({ "count": 0 }), &["loop"]), depending("a", &["loop"])]).rejection(),
         "empty-loop-cycle"
     );
     assert_eq!(of([looped("s", json!({ "count": 0 }), &["x/y"])]).rejection(), "malformed-resource-id");
     assert_eq!(
-        of([looped("s", json!({ "count": 0 }), &["ghost"]), skipped(waiting("a", &["loop"]))]).rejection(),
+        of([looped("s", json!({ "count": 0 }), &["ghost"]), skipped(depending("a", &["loop"]))]).rejection(),
         "dependency-not-found"
     );
 }
 
 #[test]
-fn a_wait_through_an_empty_loop_is_drawn_with_its_reason() {
-    let run = of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), waiting("a", &["loop"])]);
+fn a_dependency_through_an_empty_loop_is_drawn_with_its_reason() {
+    let run = of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), depending("a", &["loop"])]);
     let view = json!(run.view());
-    let arrows = view["picture"]["orders"][0]["arrows"].to_string();
-    assert!(arrows.contains("the loop `loop`, so all its members; that is skipped, so its own wait for"), "{arrows}");
+    snapshot!(format!("{:#}", view["picture"]["orders"][0]["arrows"]));
 }
 
 #[test]
-fn a_skipped_twin_shares_its_waits_or_in_another_letter_case_removes_them() {
-    assert_eq!(of([plain("n"), plain("a"), skipped(waiting("a", &["n"]))]).graph(), "n a<n");
-    assert_eq!(of([plain("n"), skipped(plain("a")), waiting("A", &["n"])]).graph(), "n A");
+fn a_skipped_twin_shares_its_dependencies_or_in_another_letter_case_removes_them() {
+    assert_eq!(of([plain("n"), plain("a"), skipped(depending("a", &["n"]))]).graph(), "n a<n");
+    assert_eq!(of([plain("n"), skipped(plain("a")), depending("A", &["n"])]).graph(), "n A");
     assert_eq!(of([plain("A"), skipped(plain("a")), reading("d", "[listKeys('a', '1')]")]).graph(), "A d<A");
 }
 
 #[test]
-fn a_serial_loop_waits_batch_by_batch() {
+fn a_serial_loop_deploys_batch_by_batch() {
     assert_eq!(
         of([looped("s", json!({ "count": 4, "mode": "serial", "batchSize": 2 }), &[])]).graph(),
         "s0 s1 s2<s0,s1 s3<s0,s1"
@@ -101,7 +103,7 @@ fn reads_make_edges_unless_their_branch_is_ruled_out() {
 }
 
 #[test]
-fn a_read_name_that_is_also_a_loop_waits_for_both_and_cannot_have_a_version() {
+fn a_read_name_that_is_also_a_loop_depends_on_both_and_cannot_have_a_version() {
     let with = |expression| of([plain("loop"), reading("a", expression), looped("s", json!({ "count": 1 }), &[])]);
     assert_eq!(with("[reference('loop')]").graph(), "loop a<loop,s0 s0");
     assert_eq!(with("[reference('loop', '2020-01-01')]").rejection(), "dependency-not-found");
@@ -110,12 +112,12 @@ fn a_read_name_that_is_also_a_loop_waits_for_both_and_cannot_have_a_version() {
 #[test]
 fn a_cycle_labels_each_edge_and_names_the_resource_that_azure_names() {
     let run = of([
-        waiting("tail", &["c"]),
-        waiting("a", &["b"]),
+        depending("tail", &["c"]),
+        depending("a", &["b"]),
         reading("b", "[concat(reference('c').x)]"),
-        waiting("c", &["a"]),
+        depending("c", &["a"]),
     ]);
-    assert_eq!(run.underlined(), ["\"b\"", "reference('c')", "\"a\""]);
+    snapshot!(run);
     assert_eq!(named_in_cycle(&run), "c");
     assert_eq!(run.deployment()["waves"], json!([]));
     assert_eq!(
@@ -123,37 +125,41 @@ fn a_cycle_labels_each_edge_and_names_the_resource_that_azure_names() {
         "ghost"
     );
     assert_eq!(
-        named_in_cycle(&of([waiting("e", &["off"]), skipped(waiting("off", &["f"])), waiting("f", &["e"])])),
+        named_in_cycle(&of([depending("e", &["off"]), skipped(depending("off", &["f"])), depending("f", &["e"])])),
         "f"
     );
-    let mixed =
-        [waiting("a", &["off", "c"]), waiting("b", &["a"]), skipped(waiting("off", &["b"])), waiting("c", &["b"])];
+    let mixed = [
+        depending("a", &["off", "c"]),
+        depending("b", &["a"]),
+        skipped(depending("off", &["b"])),
+        depending("c", &["b"]),
+    ];
     assert_eq!(named_in_cycle(&of(mixed)), "a");
-    assert_eq!(named_in_cycle(&of([waiting("a", &["off"]), skipped(reading("off", "[reference('a', '1')]"))])), "a");
+    assert_eq!(named_in_cycle(&of([depending("a", &["off"]), skipped(reading("off", "[reference('a', '1')]"))])), "a");
 }
 
 #[test]
-fn faults_come_resource_by_resource_within_each_step() {
-    assert_eq!(of([waiting("b", &["ghost"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
-    assert_eq!(of([plain("a"), waiting("b", &["ghost"]), plain("a")]).rejection(), "duplicate-resource");
+fn errors_come_resource_by_resource_within_each_step() {
+    assert_eq!(of([depending("b", &["ghost"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
+    assert_eq!(of([plain("a"), depending("b", &["ghost"]), plain("a")]).rejection(), "duplicate-resource");
     assert_eq!(
-        of([waiting("a", &["a"]), reading("b", "[reference('A.B/top/far')]")]).rejection(),
+        of([depending("a", &["a"]), reading("b", "[reference('A.B/top/far')]")]).rejection(),
         "reference-needs-api-version"
     );
-    assert_eq!(of([waiting("a", &["a", "A.B/top/ghost"])]).rejection(), "self-dependency");
+    assert_eq!(of([depending("a", &["a", "A.B/top/ghost"])]).rejection(), "self-dependency");
     assert_eq!(of([reading("a", "[reference('x/y')]"), plain("x/y/z")]).rejection(), "malformed-resource-id");
     let empty = looped("s", json!({ "count": 0 }), &["ghost"]);
-    assert_eq!(of([empty, waiting("b", &["loop"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
-    assert_eq!(of([waiting("x/y/z", &["[div(1, 0)]"])]).rejection(), "invalid-argument");
+    assert_eq!(of([empty, depending("b", &["loop"]), plain("a"), plain("a")]).rejection(), "dependency-not-found");
+    assert_eq!(of([depending("x/y/z", &["[div(1, 0)]"])]).rejection(), "invalid-argument");
 }
 
 #[test]
 fn symbolic_names_replace_resource_names() {
-    assert_eq!(symbolic(json!({ "x": plain("n"), "y": waiting("a", &["x"]) })).graph(), "n a<n");
-    assert_eq!(symbolic(json!({ "x": plain("n"), "y": waiting("a", &["X"]) })).rejection(), "dependency-not-found");
+    assert_eq!(symbolic(json!({ "x": plain("n"), "y": depending("a", &["x"]) })).graph(), "n a<n");
+    assert_eq!(symbolic(json!({ "x": plain("n"), "y": depending("a", &["X"]) })).rejection(), "dependency-not-found");
     let many = looped("s", json!({ "count": 2 }), &[]);
     assert_eq!(
-        symbolic(json!({ "x": many, "y": waiting("a", &["x[1]"]), "z": reading("b", "[references('x')]") })).graph(),
+        symbolic(json!({ "x": many, "y": depending("a", &["x[1]"]), "z": reading("b", "[references('x')]") })).graph(),
         "a<s1 b<s0,s1 s0 s1"
     );
     assert_eq!(
@@ -166,7 +172,7 @@ fn symbolic_names_replace_resource_names() {
 fn with_symbolic_names_what_a_skipped_resource_reads_is_ignored() {
     assert_eq!(
         symbolic(
-            json!({ "w": plain("n"), "x": skipped(reading("off", "[reference('w')]")), "y": waiting("a", &["x"]) })
+            json!({ "w": plain("n"), "x": skipped(reading("off", "[reference('w')]")), "y": depending("a", &["x"]) })
         )
         .graph(),
         "n a"
@@ -191,9 +197,13 @@ fn an_existing_resource_counts_only_if_something_names_it() {
 fn namesakes_in_two_scopes_count_as_one_for_a_bare_name() {
     let scoped = |scope| resource("lock", json!({ "scope": scope }));
     assert_eq!(
-        of([scoped("C.D/e/f"), scoped("C.D/e/g"), waiting("a", &["lock"]), waiting("b", &["A.B/top/lock"])]).graph(),
+        of([scoped("C.D/e/f"), scoped("C.D/e/g"), depending("a", &["lock"]), depending("b", &["A.B/top/lock"])])
+            .graph(),
         "lock lock a<lock b<lock,lock"
     );
     let empty = looped("s", json!({ "count": 0 }), &["A.B/top/lock"]);
-    assert_eq!(of([scoped("C.D/e/f"), scoped("C.D/e/g"), empty, waiting("a", &["loop"])]).graph(), "lock lock a<lock");
+    assert_eq!(
+        of([scoped("C.D/e/f"), scoped("C.D/e/g"), empty, depending("a", &["loop"])]).graph(),
+        "lock lock a<lock"
+    );
 }

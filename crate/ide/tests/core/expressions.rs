@@ -39,9 +39,9 @@ fn a_huge_address_range_costs_nothing() {
 }
 
 #[test]
-fn a_fault_points_inside_the_string_through_its_escapes() {
+fn an_error_points_inside_the_string_through_its_escapes() {
     let run = run(json!({ "variables": { "size": 1, "label": "[concat('\"😀\"', variables('szie'))]" } }));
-    assert_eq!(run.underlined(), ["'szie'"]);
+    snapshot!(run);
     assert_eq!(run.fixed(0).clean().deployment()["variables"]["label"], "\"😀\"1");
 }
 
@@ -59,6 +59,6 @@ fn the_clock_and_new_guids_come_only_from_the_options() {
 
 #[test]
 fn a_lone_expression_that_does_not_parse_is_told_so() {
-    let fault = ide::evaluate("[add(1]", serde_json::from_value(json!({ "files": [] })).unwrap()).unwrap_err();
-    assert_eq!(fault.message, "this expression cannot be read: this `(` is never closed");
+    let error = ide::evaluate("[add(1]", serde_json::from_value(json!({ "files": [] })).unwrap()).unwrap_err();
+    assert_eq!(error.message, "this expression cannot be read: this `(` is never closed");
 }

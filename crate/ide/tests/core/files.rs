@@ -23,24 +23,18 @@ fn a_template_is_read_however_it_was_saved_or_cut() {
 
 #[test]
 fn what_a_fragment_names_may_stand_in_the_rest() {
-    let lone = waiting("[parameters('name')]", &["elsewhere"]).to_string();
+    let lone = depending("[parameters('name')]", &["elsewhere"]).to_string();
     assert_eq!(run_files(&[("pasted", &lone)], json!({})).clean().graph(), "{name}");
 }
 
 #[test]
 fn bad_input_gets_a_place_and_a_cause() {
-    let half = run_files(&[("a", one_resource().trim_end_matches('}'))], json!({}));
-    assert_eq!((half.rejection(), half.underlined()), ("json-syntax", vec!["{".to_owned()]));
     assert_eq!(run_files(&[("a", " \n")], json!({})).report, json!({ "diagnostics": [], "deployments": [] }));
-    for (text, cause) in [("param size int = 1", "Bicep"), ("{ \"a\": 1 }", "no ARM template"), ("hello", "is no JSON")]
-    {
-        let run = run_files(&[("a", text)], json!({}));
-        assert!(
-            run.codes("error") == ["unsupported-input"]
-                && crate::support::text(&run.first()["message"]).contains(cause),
-            "{text}"
-        );
-    }
+    let half = one_resource().trim_end_matches('}').to_owned();
+    assert_eq!(run_files(&[("a", &half)], json!({})).rejection(), "json-syntax");
+    let texts =
+        [("cut short", &*half), ("Bicep", "param size int = 1"), ("other JSON", "{ \"a\": 1 }"), ("prose", "hello")];
+    snapshot!(titled(texts.map(|(title, text)| (title, run_files(&[("a", text)], json!({}))))));
 }
 
 #[test]

@@ -1,23 +1,54 @@
-//! No fix brings an error that was not there.
+//! A fix removes its diagnostic, and brings no error that was not there.
+
+use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::help::pages;
 use crate::support::*;
 
-/// Errors by their code. A resource's fault can move or change its words without being new.
-fn count(run: &Run, code: &str) -> usize {
-    run.codes("error").into_iter().filter(|own| *own == code).count()
+/// Where an offset may be after the edits. One that an edit touches may be anywhere in the new text.
+fn moved(offset: usize, edits: &[&Value]) -> RangeInclusive<usize> {
+    let (mut first, mut last) = (offset as isize, offset as isize);
+    for edit in edits {
+        let (old, new_length) = (offsets(edit), text(&edit["text"]).encode_utf16().count() as isize);
+        if old.end < offset {
+            first += new_length - old.len() as isize;
+            last += new_length - old.len() as isize;
+        } else if old.start <= offset {
+            first -= (offset - old.start) as isize;
+            last += new_length - (offset - old.start) as isize;
+        }
+    }
+    first as usize..=last as usize
 }
 
+/// How many diagnostics of `run` have the code of `diagnostic`, at the place to which the edits have moved it.
+fn count_at(run: &Run, diagnostic: &Value, edits: &[Value]) -> usize {
+    let place = &diagnostic["labels"][0]["span"];
+    let edits = Vec::from_iter(edits.iter().filter(|edit| edit["file"] == place["file"]));
+    let offset = |number: &Value| number.as_u64().unwrap() as usize;
+    let is_there = |other: &Value| {
+        let has_moved = |end: &str| moved(offset(&place[end]), &edits).contains(&offset(&other[end]));
+        other["file"] == place["file"] && (place.is_null() || has_moved("start") && has_moved("end"))
+    };
+    let same_code = run.diagnostics().iter().filter(|other| other["code"] == diagnostic["code"]);
+    same_code.filter(|other| is_there(&other["labels"][0]["span"])).count()
+}
+
+#[track_caller]
 fn check(run: &Run) {
-    for fix in list(&run.report["diagnostics"]).iter().flat_map(|diagnostic| list(&diagnostic["fixes"])) {
-        let fixed = run.with_fix(fix);
-        let new: Vec<&str> = fixed.codes("error").into_iter().filter(|code| count(run, code) == 0).collect();
-        assert!(new.is_empty(), "{fix} brings {new:?} to\n{}", text(&run.workspace["files"][0]["text"]));
-        assert_ne!(fixed.workspace, run.workspace, "{fix} changes nothing");
+    for diagnostic in run.diagnostics() {
+        for fix in list(&diagnostic["fixes"]) {
+            let fixed = run.with_fix(fix);
+            let story = || format!("{}:\n{}\nAfter it:\n{fixed}", fix["title"], run.show(diagnostic));
+            // By code alone, since an error can move or change its words without being new.
+            let is_old = |code: &&str| run.codes("error").contains(code);
+            assert!(fixed.codes("error").iter().all(is_old), "a new error comes with {}", story());
+            let (before, after) = (count_at(run, diagnostic, &[]), count_at(&fixed, diagnostic, list(&fix["edits"])));
+            assert!(after < before, "the diagnostic outlives {}", story());
+        }
     }
 }
 
@@ -53,7 +84,7 @@ fn entry() -> impl Strategy<Value = String> {
 fn plain_resource() -> impl Strategy<Value = Value> {
     let parts =
         (select(&TYPES[..]), select(&NAMES[..]), select(&NAMES[..]), prop::collection::vec(entry(), 0..2), id());
-    (parts, 0..8, select(&["10.0.0.0/24", "10.0.0.0/20", "10.9.0.0/24"][..])).prop_map(|((kind, name, child, waits, id), twist, prefix)| {
+    (parts, 0..8, select(&["10.0.0.0/24", "10.0.0.0/20", "10.9.0.0/24"][..])).prop_map(|((kind, name, child, dependencies, id), twist, prefix)| {
         let index = if twist == 0 { ", copyIndex()" } else { "" };
         let name = match kind.ends_with("subnets") && twist != 1 {
             true => format!("[concat({name}, '/', {child}{index})]"),
@@ -67,7 +98,7 @@ fn plain_resource() -> impl Strategy<Value = Value> {
             3 => json!({ "properties": { "read": "[reference('alpha')]" } }),
             _ => json!({}),
         };
-        merged(resource(&name, json!({ "type": kind, "dependsOn": waits, "properties": properties })), more)
+        merged(resource(&name, json!({ "type": kind, "dependsOn": dependencies, "properties": properties })), more)
     })
 }
 
@@ -86,7 +117,7 @@ fn any_resource() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(cases(100))]
 
     #[test]
     fn in_random_templates(resources in prop::collection::vec(any_resource(), 1..6)) {

@@ -18,17 +18,17 @@ fn network(subnets: &[(&str, &str)]) -> Value {
     of(NETWORK, "net", json!({ "properties": properties }))
 }
 
-fn subnet(name: &str, prefix: &str, waits: &[&str]) -> Value {
-    of(SUBNET, &format!("net/{name}"), json!({ "dependsOn": waits, "properties": { "addressPrefix": prefix } }))
+fn subnet(name: &str, prefix: &str, dependencies: &[&str]) -> Value {
+    of(SUBNET, &format!("net/{name}"), json!({ "dependsOn": dependencies, "properties": { "addressPrefix": prefix } }))
 }
 
-fn nic(subnet: &str, waits: &[&str], more: Value) -> Value {
+fn nic(subnet: &str, dependencies: &[&str], more: Value) -> Value {
     let id = format!("[resourceId('Microsoft.{SUBNET}', 'net', '{subnet}')]");
     let configuration = json!({ "name": "main", "properties": merged(json!({ "subnet": { "id": id } }), more) });
     of(
         "Network/networkInterfaces",
         "nic",
-        json!({ "dependsOn": waits, "properties": { "ipConfigurations": [configuration] } }),
+        json!({ "dependsOn": dependencies, "properties": { "ipConfigurations": [configuration] } }),
     )
 }
 
@@ -40,53 +40,42 @@ fn deploy(resources: &[Value]) -> Run {
     run(json!({ "resources": resources }))
 }
 
-/// `severity code on name`, for each diagnostic.
-fn told(run: &Run) -> Vec<String> {
-    let tell = |each: &Value| {
-        let name = each["resource"].as_str().and_then(|id| id.rsplit('/').next()).unwrap_or("-");
-        format!("{} {} on {name}", text(&each["severity"]), text(&each["code"]))
-    };
-    list(&run.report["diagnostics"]).iter().filter(|each| each["code"] != "missing-parameter").map(tell).collect()
-}
-
 #[track_caller]
 fn silent(resources: &[Value]) {
-    assert_eq!(told(&deploy(resources)), [""; 0]);
+    let run = deploy(resources);
+    assert!(run.diagnostics().is_empty(), "{run}");
 }
 
-/// The one diagnostic, which its first fix mends.
+/// A run whose first fix leaves no diagnostic, not even a note.
 #[track_caller]
-fn mended(run: Run, expected: &str) -> Run {
-    assert_eq!(told(&run), [expected]);
+fn fixable(resources: &[Value]) -> Run {
+    let run = deploy(resources);
     let fixed = run.fixed(0);
-    assert_eq!(told(&fixed), [""; 0]);
-    fixed
+    assert!(fixed.diagnostics().is_empty(), "{fixed}");
+    run
 }
 
 const FRONT: (&str, &str) = ("front", "10.0.1.0/24");
 
 #[test]
-fn a_missing_wait_is_a_note_where_the_target_has_a_head_start() {
-    let resources = [network(&[FRONT]), waiting("other", &[]), nic("front", &["other"], json!({}))];
-    mended(deploy(&resources), "note missing-reference-dependency on nic");
-    mended(deploy(&[network(&[FRONT]), nic("front", &[], json!({}))]), "warning missing-reference-dependency on nic");
+fn a_missing_dependency_is_a_note_where_the_target_has_a_head_start() {
+    snapshot!(titled([
+        ("a head start", fixable(&[network(&[FRONT]), depending("other", &[]), nic("front", &["other"], json!({}))])),
+        ("none", fixable(&[network(&[FRONT]), nic("front", &[], json!({}))])),
+    ]));
 }
 
 #[test]
-fn any_path_is_a_wait_and_so_is_one_between_deployments() {
-    silent(&[network(&[FRONT]), waiting("step", &["net"]), nic("front", &["step"], json!({}))]);
-    let (first, second) = (holding("a", &[network(&[FRONT])]), holding("b", &[nic("front", &[], json!({}))]));
-    let fixed = mended(deploy(&[first, second]), "warning missing-reference-dependency on nic");
-    assert_eq!(fixed.graph(), "a b<a");
-    let child = holding("b", &[resource("top/child", json!({}))]);
-    assert_eq!(
-        mended(deploy(&[waiting("top", &[]), child]), "warning missing-parent-dependency on child").graph(),
-        "top b<top"
-    );
+fn any_path_is_a_dependency_and_so_is_one_between_deployments() {
+    silent(&[network(&[FRONT]), depending("step", &["net"]), nic("front", &["step"], json!({}))]);
+    let reference = fixable(&[holding("a", &[network(&[FRONT])]), holding("b", &[nic("front", &[], json!({}))])]);
+    let parent = fixable(&[depending("top", &[]), holding("b", &[resource("top/child", json!({}))])]);
+    assert_eq!([reference.fixed(0).graph(), parent.fixed(0).graph()], ["a b<a", "top b<top"]);
+    snapshot!(titled([("a reference", reference), ("a parent", parent)]));
 }
 
 #[test]
-fn a_missing_wait_is_drawn_between_the_deployments_that_hold_the_two() {
+fn a_missing_dependency_is_drawn_between_the_deployments_that_hold_the_two() {
     let run = deploy(&[holding("a", &[network(&[FRONT])]), holding("b", &[nic("front", &[], json!({}))])]);
     let view = json!(run.view());
     let arrow = &view["picture"]["orders"][0]["arrows"][0];
@@ -94,7 +83,7 @@ fn a_missing_wait_is_drawn_between_the_deployments_that_hold_the_two() {
 }
 
 #[test]
-fn an_id_needs_no_wait_for_itself_a_mere_label_or_what_comes_inline() {
+fn an_id_needs_no_dependency_on_itself_a_mere_label_or_what_comes_inline() {
     let own = json!({ "id": "[resourceId('Microsoft.Network/loadBalancers/probes', 'lb', 'web')]" });
     silent(&[of(
         "Network/loadBalancers",
@@ -102,7 +91,7 @@ fn an_id_needs_no_wait_for_itself_a_mere_label_or_what_comes_inline() {
         json!({ "properties": { "probes": [{ "name": "web" }], "rule": own } }),
     )]);
     let label = json!({ "properties": { "scope": { "id": "[resourceId('A.B/top', 'a')]" } } });
-    silent(&[waiting("a", &[]), of("Insights/alerts", "alert", label)]);
+    silent(&[depending("a", &[]), of("Insights/alerts", "alert", label)]);
     silent(&[network(&[FRONT]), subnet("front", FRONT.1, &["net"]), nic("front", &["net"], json!({}))]);
 }
 
@@ -113,14 +102,13 @@ fn a_site_needs_its_plan() {
         "web",
         json!({ "properties": { "serverFarmId": "[resourceId('Microsoft.Web/serverfarms', 'plan')]" } }),
     );
-    mended(deploy(&[of("Web/serverfarms", "plan", json!({})), site]), "warning missing-reference-dependency on web");
+    snapshot!(fixable(&[of("Web/serverfarms", "plan", json!({})), site]));
 }
 
 #[test]
-fn an_unknown_that_may_be_the_wait_keeps_the_hazard_silent() {
-    let resources = [network(&[FRONT]), waiting("other", &[]), nic("front", &["[parameters('first')]"], json!({}))];
-    let run = run(json!({ "parameters": { "first": { "type": "string" } }, "resources": resources }));
-    assert_eq!(told(&run), ["note dependency-unknown on -"]);
+fn an_unknown_that_may_be_the_dependency_keeps_the_hazard_silent() {
+    let resources = [network(&[FRONT]), depending("other", &[]), nic("front", &["[parameters('first')]"], json!({}))];
+    snapshot!(run(json!({ "parameters": { "first": { "type": "string" } }, "resources": resources })));
 }
 
 #[test]
@@ -130,14 +118,16 @@ fn a_skipped_resource_is_fine_with_a_twin_or_a_choice_of_new_or_existing() {
         let resources = [&[skipped, nic("front", &["net"], json!({}))], more].concat();
         run(json!({ "parameters": { flag: { "type": "bool", "defaultValue": false } }, "resources": resources }))
     };
-    assert_eq!(told(&with_flag("private", &[])), ["note reference-to-skipped-resource on nic"]);
-    assert_eq!(told(&with_flag("isNew", &[])), [""; 0]);
-    assert_eq!(told(&with_flag("private", &[network(&[FRONT])])), [""; 0]);
+    snapshot!(titled([
+        ("skipped", with_flag("private", &[])),
+        ("new or existing", with_flag("isNew", &[])),
+        ("a twin", with_flag("private", &[network(&[FRONT])]))
+    ]));
 }
 
 #[test]
 fn a_part_is_missing_only_from_a_list_that_is_there() {
-    mended(deploy(&[network(&[FRONT]), nic("fornt", &["net"], json!({}))]), "warning undeclared-sub-resource on nic");
+    snapshot!(fixable(&[network(&[FRONT]), nic("fornt", &["net"], json!({}))]));
     silent(&[network(&[]), nic("back", &["net"], json!({}))]);
     silent(&[network(&[FRONT]), subnet("back", "10.0.2.0/24", &["net"]), nic("back", &["back"], json!({}))]);
 }
@@ -145,26 +135,28 @@ fn a_part_is_missing_only_from_a_list_that_is_there() {
 #[test]
 fn subnets_are_chained_or_made_serial() {
     let pair = [network(&[]), subnet("a", "10.0.1.0/24", &["net"]), subnet("b", "10.0.2.0/24", &["net"])];
-    assert_eq!(mended(deploy(&pair), "warning concurrent-child-writes on b").graph(), "net a<net b<net,a");
-    for count in [json!(3), json!("[parameters('count')]")] {
-        let looped = of(
-            SUBNET,
-            "[concat('net/s', copyIndex())]",
-            json!({ "dependsOn": ["net"], "copy": { "name": "all", "count": count } }),
-        );
-        let run = run(json!({ "parameters": { "count": { "type": "int" } }, "resources": [network(&[]), looped] }));
-        assert_eq!(run.codes("warning"), ["concurrent-child-writes"]);
-        run.fixed(0).clean();
-    }
-    let apart = of(SUBNET, "[concat('net', copyIndex(), '/s')]", json!({ "copy": { "name": "all", "count": 3 } }));
-    silent(&[apart]);
+    let pair = fixable(&pair);
+    assert_eq!(pair.fixed(0).graph(), "net a<net b<net,a");
+    let looped = |count: Value| {
+        let members = json!({ "dependsOn": ["net"], "copy": { "name": "all", "count": count } });
+        let resources = [network(&[]), of(SUBNET, "[concat('net/s', copyIndex())]", members)];
+        run(json!({ "parameters": { "count": { "type": "int" } }, "resources": resources })).fixable()
+    };
+    snapshot!(titled([
+        ("a pair", pair),
+        ("a loop", looped(json!(3))),
+        ("an unknown count", looped(json!("[parameters('count')]")))
+    ]));
+    silent(&[of(SUBNET, "[concat('net', copyIndex(), '/s')]", json!({ "copy": { "name": "all", "count": 3 } }))]);
 }
 
 #[test]
 fn deployments_of_one_name_need_an_order_or_other_scopes() {
     let user = |name: &str| holding(name, &[holding("shared", &[])]);
-    mended(deploy(&[user("a"), user("b")]), "warning duplicate-deployment-name on shared");
-    mended(deploy(&[user("shared")]), "warning duplicate-deployment-name on shared");
+    snapshot!(titled([
+        ("side by side", fixable(&[user("a"), user("b")])),
+        ("one in the other", fixable(&[user("shared")]))
+    ]));
     silent(&[user("a"), merged(user("b"), json!({ "dependsOn": ["a"] }))]);
     silent(&[user("a"), merged(user("b"), json!({ "resourceGroup": "other" }))]);
     // The name that we assume for the top deployment is not the person's.
@@ -188,10 +180,10 @@ fn names_follow_the_rule_of_their_type() {
         (NETWORK, "a.b_", "a.b-"),
         ("Compute/virtualMachines", "a name, unchecked", &"a".repeat(65)),
     ];
-    for (kind, good, bad) in cases {
+    snapshot!(titled(cases.map(|(kind, good, bad)| {
         silent(&[of(kind, good, json!({}))]);
-        assert_eq!(deploy(&[of(kind, bad, json!({}))]).codes("warning"), ["invalid-resource-name"], "{bad}");
-    }
+        (kind, deploy(&[of(kind, bad, json!({}))]))
+    })));
     silent(&[of("Unlisted/things", "?", json!({})), of("Storage/storageAccounts", "?", json!({ "condition": false }))]);
 }
 
@@ -203,20 +195,15 @@ fn a_name_with_unknown_parts_is_judged_by_its_known_ones() {
         )
     };
     named("[concat('a', parameters('p'))]").clean();
-    assert_eq!(named("[concat('a-', parameters('p'))]").codes("warning"), ["invalid-resource-name"]);
+    snapshot!(named("[concat('a-', parameters('p'))]"));
 }
 
 #[test]
-fn a_name_is_mended_where_it_is_built_so_that_its_users_follow() {
+fn a_name_is_fixed_where_it_is_built_so_that_its_users_follow() {
     let store = of("Storage/storageAccounts", "[variables('store')]", json!({}));
-    let built = "concat('Order-History', uniqueString(resourceGroup().id))";
-    let variables = json!({ "store": format!("[{built}]") });
-    let run = run(json!({ "variables": variables, "resources": [store, waiting("a", &["[variables('store')]"])] }));
-    assert_eq!(
-        run.first()["fixes"][0]["edits"][0]["text"],
-        format!("\"[concat(take(replace(toLower({built}), '-', ''), 11), uniqueString({built}))]\"")
-    );
-    run.fixed(0).clean();
+    let variables = json!({ "store": "[concat('Order-History', uniqueString(resourceGroup().id))]" });
+    let resources = [store, depending("a", &["[variables('store')]"])];
+    snapshot!(run(json!({ "variables": variables, "resources": resources })).fixable());
 }
 
 #[test]
@@ -227,13 +214,11 @@ fn only_a_windows_host_name_is_short() {
     };
     silent(&[machine("a-rather-long-host-name", "Canonical")]);
     silent(&[machine("fifteen-letters", "MicrosoftWindowsServer")]);
-    for bad in ["sixteen--letters", "123", "a_b"] {
-        assert_eq!(deploy(&[machine(bad, "MicrosoftWindowsServer")]).codes("warning"), ["invalid-computer-name"]);
-    }
+    let bad = ["sixteen--letters", "123", "a_b"].map(|name| (name, deploy(&[machine(name, "MicrosoftWindowsServer")])));
     let profile = json!({ "osProfile": { "computerNamePrefix": "ten-letter", "windowsConfiguration": {} } });
     let set =
         of("Compute/virtualMachineScaleSets", "set", json!({ "properties": { "virtualMachineProfile": profile } }));
-    mended(deploy(&[set]), "warning invalid-computer-name on set");
+    snapshot!(titled(bad.into_iter().chain([("a scale set", fixable(&[set]))])));
 }
 
 #[test]
@@ -241,16 +226,17 @@ fn a_role_assignment_is_named_by_a_guid_in_either_form() {
     silent(&[of("Authorization/roleAssignments", "0123456789ABCDEF0123456789abcdef", json!({}))]);
     let properties = json!({ "properties": { "principalId": "[reference('a').principalId]" } });
     let assignment = of("Web/sites/providers/roleAssignments", "web/Microsoft.Authorization/reader", properties);
-    let fixed = mended(deploy(&[waiting("a", &[]), assignment]), "warning role-assignment-name-not-guid on reader");
-    assert!(fixed.file(&json!("template.json")).contains("guid(resourceGroup().id, 'a', 'reader')"));
+    snapshot!(fixable(&[depending("a", &[]), assignment]));
 }
 
 #[test]
 fn subnets_lie_in_their_network_and_apart() {
-    mended(deploy(&[network(&[]), subnet("a", "10.1.0.0/24", &["net"])]), "warning subnet-outside-address-space on a");
-    assert_eq!(told(&deploy(&[network(&[("a", "10.0.0.0/15")])])), ["warning subnet-outside-address-space on net"]);
-    mended(deploy(&[network(&[FRONT]), subnet("b", "10.0.1.128/25", &["net"])]), "warning subnet-overlap on b");
-    mended(deploy(&[network(&[FRONT, ("b", "10.0.0.0/22")])]), "warning subnet-overlap on net");
+    snapshot!(titled([
+        ("outside", fixable(&[network(&[]), subnet("a", "10.1.0.0/24", &["net"])])),
+        ("larger than the network", deploy(&[network(&[("a", "10.0.0.0/15")])])),
+        ("a child overlaps", fixable(&[network(&[FRONT]), subnet("b", "10.0.1.128/25", &["net"])])),
+        ("an inline subnet overlaps", fixable(&[network(&[FRONT, ("b", "10.0.0.0/22")])])),
+    ]));
     silent(&[network(&[FRONT]), subnet("front", FRONT.1, &["net"])]);
     silent(&[subnet("a", "10.1.0.0/24", &[])]);
 }
@@ -263,14 +249,7 @@ fn a_static_address_avoids_the_five_that_azure_keeps() {
             nic("front", &["net"], json!({ "privateIPAllocationMethod": method, "privateIPAddress": address })),
         ])
     };
-    for (address, code) in [
-        ("10.0.1.3", "PrivateIPAddressInReservedRange"),
-        ("10.0.1.255", "PrivateIPAddressInReservedRange"),
-        ("10.0.2.4", "PrivateIPAddressNotInSubnet"),
-    ] {
-        assert_eq!(at("Static", address).first()["azureCode"], code);
-        mended(at("Static", address), "warning static-ip-outside-subnet on nic");
-    }
+    snapshot!(titled(["10.0.1.3", "10.0.1.255", "10.0.2.4"].map(|address| (address, at("Static", address).fixable()))));
     for (method, address) in
         [("Static", "10.0.1.4"), ("static", "10.0.1.254"), ("Dynamic", "10.0.2.4"), ("Static", "fd00::1")]
     {
@@ -290,7 +269,7 @@ fn security_rules_conflict_in_one_direction_inline_or_as_children() {
             json!({ "dependsOn": ["g"], "properties": properties(direction) }),
         )
     };
-    mended(deploy(&[group.clone(), child("g/b", "inbound")]), "warning security-rule-conflict on b");
+    snapshot!(fixable(&[group.clone(), child("g/b", "inbound")]));
     silent(&[group.clone(), child("g/b", "Outbound")]);
     silent(&[group, child("g/a", "Inbound")]);
 }
@@ -298,26 +277,24 @@ fn security_rules_conflict_in_one_direction_inline_or_as_children() {
 #[test]
 fn a_name_that_another_template_uses_is_not_changed() {
     let child = of("Storage/storageAccounts/blobServices", "st-dev/default", json!({ "dependsOn": ["m"] }));
-    let run = deploy(&[holding("m", &[of("Storage/storageAccounts", "st-dev", json!({}))]), child]);
-    assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["invalid-resource-name"], &json!([])));
+    snapshot!(deploy(&[holding("m", &[of("Storage/storageAccounts", "st-dev", json!({}))]), child]));
 }
 
 #[test]
-fn a_list_from_a_parameter_is_labelled_and_mended_at_its_item() {
+fn a_list_from_a_parameter_is_labelled_and_fixed_at_its_item() {
     let subnets = &network(&[FRONT, ("b", "10.0.1.0/25")])["properties"]["subnets"];
     let mut user = network(&[]);
     user["properties"]["subnets"] = json!("[parameters('subnets')]");
     let run =
         run(json!({ "parameters": { "subnets": { "type": "array", "defaultValue": subnets } }, "resources": [user] }));
-    assert_eq!(run.underlined(), ["\"10.0.1.0/25\"", "\"10.0.1.0/24\""]);
-    mended(run, "warning subnet-overlap on net");
+    snapshot!(run.fixable());
 }
 
 #[test]
 fn an_empty_list_of_prefixes_leaves_the_single_one_in_force() {
     let mut outside = subnet("a", "10.5.0.0/24", &["net"]);
     outside["properties"]["addressPrefixes"] = json!([]);
-    assert_eq!(told(&deploy(&[network(&[]), outside])), ["warning subnet-outside-address-space on a"]);
+    snapshot!(deploy(&[network(&[]), outside]));
 }
 
 #[test]

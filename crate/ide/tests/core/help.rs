@@ -9,7 +9,7 @@ use crate::support::*;
 pub struct Page {
     pub code: String,
     pub fails: Value,
-    pub mended: Value,
+    pub fixed: Value,
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -38,11 +38,11 @@ fn with_files(mut workspace: Value, section: &str) -> Value {
 pub fn pages() -> Vec<Page> {
     let read = |path: PathBuf| {
         let text = fs::read_to_string(&path).unwrap();
-        let (fails, mended) = text.split_once("\n## Fails").unwrap().1.split_once("\n## Mended").unwrap();
+        let (fails, fixed) = text.split_once("\n## Fails").unwrap().1.split_once("\n## Mended").unwrap();
         let fails = with_files(json!({ "files": [], "options": {} }), fails);
         Page {
             code: path.file_stem().unwrap().to_str().unwrap().to_owned(),
-            mended: with_files(fails.clone(), mended),
+            fixed: with_files(fails.clone(), fixed),
             fails,
         }
     };
@@ -62,14 +62,12 @@ fn each_code_has_one_page() {
 }
 
 #[test]
-fn each_example_fails_and_its_mended_form_does_not() {
-    let has =
-        |run: &Run, code: &str| list(&run.report["diagnostics"]).iter().any(|diagnostic| diagnostic["code"] == code);
-    let complaint = |Page { code, fails, mended }: Page| {
-        let (fails, mended) = (Run::new(fails), Run::new(mended));
-        let is_clean = !has(&mended, &code) && mended.codes("error").is_empty() && mended.codes("warning").is_empty();
-        (!has(&fails, &code) || !is_clean)
-            .then(|| format!("{code}: {}\n{}", fails.report["diagnostics"], mended.report["diagnostics"]))
-    };
-    assert_eq!(pages().into_iter().filter_map(complaint).collect::<Vec<_>>().join("\n\n"), "");
+fn each_example_fails_and_its_fixed_form_does_not() {
+    let has = |run: &Run, code: &str| run.diagnostics().iter().any(|diagnostic| diagnostic["code"] == code);
+    for Page { code, fails, fixed } in pages() {
+        let (fails, fixed) = (Run::new(fails), Run::new(fixed).clean());
+        assert!(has(&fails, &code), "no {code} in\n{fails}");
+        assert!(!has(&fixed, &code), "{fixed}");
+        snapshot!(code, fails);
+    }
 }

@@ -7,7 +7,7 @@ fn members(count: usize, member: impl Fn(usize) -> (String, Value)) -> Value {
 }
 
 #[test]
-fn a_slip_in_the_largest_loop_is_told_once() {
+fn a_typo_in_the_largest_loop_is_told_once() {
     for entry in ["databse", "[resourceId('A.B/top', concat('databse', copyIndex()))]"] {
         let looped = json!({ "copy": { "name": "all", "count": 799 }, "dependsOn": [entry] });
         let resources = [resource("database", json!({})), resource("[concat('site', copyIndex())]", looped)];
@@ -46,11 +46,11 @@ fn a_member_of_a_wide_object_is_found_in_any_letter_case() {
 }
 
 #[test]
-fn the_first_of_very_many_faults_keeps_its_advice() {
+fn the_first_of_very_many_errors_keeps_its_advice() {
     let mut variables = members(5000, |index| (format!("v{index:04}"), format!("[variables('nme{index}')]").into()));
     variables["name0"] = 1.into();
     let run = run(json!({ "variables": variables }));
-    let diagnostics = list(&run.report["diagnostics"]);
+    let diagnostics = run.diagnostics();
     assert_eq!(diagnostics.len(), 500);
     assert_eq!(diagnostics[1]["labels"][0]["message"], "did you mean `name0`?");
 }

@@ -31,7 +31,7 @@ fn a_value_that_has_lost_a_letter_is_unknown_in_that_place() {
         ("main.json", &main),
         ("p.json", r#"{ "größe": { "value": "Zürich" }, "map": { "value": { "Köln": 1 } } }"#),
     ]);
-    run.says("lost-character", "4 characters in `p.json` could not be read; save the file as UTF-8");
+    snapshot!(run);
     assert_eq!(run.deployment()["parameters"]["größe"], json!({ "$unknown": "Z{\u{fffd}}rich" }));
 }
 
@@ -45,7 +45,7 @@ fn the_template_is_still_checked() {
     let declared = json!({ "city": { "type": "string", "allowedValues": ["Zürich"] } });
     let main = template(json!({ "parameters": declared, "resources": resources })).to_string();
     check(&[("p.json", r#"{ "city": { "value": "Zürich" } }"#), ("main.json", &main)]);
-    let looped = template(json!({ "resources": [waiting("a", &["a"]), resource("é", json!({}))] }));
+    let looped = template(json!({ "resources": [depending("a", &["a"]), resource("é", json!({}))] }));
     assert_eq!(run_files(&[("main.json", &lossy(&looped.to_string()))], json!({})).rejection(), "self-dependency");
 }
 

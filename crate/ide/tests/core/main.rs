@@ -20,6 +20,7 @@ mod pasted_errors;
 mod queries;
 mod secrecy;
 mod share;
+mod snapshot;
 mod support;
 mod templates;
 mod terraform;

@@ -98,8 +98,8 @@ fn a_parameter_file_is_refused_with_azures_code() {
 }
 
 #[test]
-fn a_value_in_the_template_and_a_null_variable_are_mended() {
+fn a_value_in_the_template_and_a_null_variable_are_fixed() {
     let valued = run(json!({ "parameters": { "p": { "type": "int", "value": 3 } } }));
     assert_eq!(valued.fixed(0).clean().deployment()["parameters"]["p"], 3);
-    run(json!({ "variables": { "v": null } })).fixed(0).clean();
+    snapshot!(titled([("a value", valued), ("a null variable", run(json!({ "variables": { "v": null } })).fixable())]));
 }

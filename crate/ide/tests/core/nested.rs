@@ -5,7 +5,7 @@ fn nested(run: &Run) -> &Value {
 }
 
 fn linking(link: Value) -> String {
-    template(json!({ "resources": [deployment("part", json!({ "templateLink": link }))] })).to_string()
+    format!("{:#}", template(json!({ "resources": [deployment("part", json!({ "templateLink": link }))] })))
 }
 
 #[test]
@@ -20,12 +20,12 @@ fn outer_scope_evaluates_in_the_parent_and_inner_scope_does_not() {
 }
 
 #[test]
-fn a_nested_fault_leaves_the_parent_valid_and_points_into_the_file() {
+fn a_nested_error_leaves_the_parent_valid_and_points_into_the_file() {
     let run = run(
-        json!({ "resources": [deployment("n", json!({ "template": template(json!({ "resources": [waiting("a", &["ghost"])] })) }))] }),
+        json!({ "resources": [deployment("n", json!({ "template": template(json!({ "resources": [depending("a", &["ghost"])] })) }))] }),
     );
     assert_eq!((&run.deployment()["ok"], &nested(&run)["ok"]), (&json!(true), &json!(false)));
-    assert_eq!(run.underlined(), ["\"ghost\""]);
+    snapshot!(run);
 }
 
 #[test]
@@ -53,6 +53,7 @@ fn the_deploy_api_version_has_one_threshold() {
     with("2016-09-01", "2016-02-01").clean();
     let rejected = with("2018-05-01", "2016-02-01");
     assert_eq!(rejected.rejection(), "nested-api-version-too-new");
+    snapshot!(rejected);
     assert_eq!(rejected.fixed(0).clean().deployment()["apiVersion"], "2017-05-10");
     assert_eq!(rejected.fixed(1).clean().deployment()["apiVersion"], "2016-02-01");
 }
@@ -78,14 +79,15 @@ fn a_link_is_followed_to_a_file_of_the_workspace() {
 fn a_missing_link_names_the_file_to_add() {
     let run = run_files(&[("main.json", &linking(json!({ "uri": "https://example.com/other/main.json" })))], json!({}))
         .clean();
-    assert_eq!(run.first()["message"], "`part` links `main.json`, which is not among the files");
+    snapshot!(run);
 }
 
 #[test]
 fn templates_that_link_each_other_get_an_error() {
     let (first, second) = (linking(json!({ "relativePath": "b.json" })), linking(json!({ "relativePath": "a.json" })));
     let run = run_files(&[("a.json", &first), ("b.json", &second)], json!({}));
-    assert_eq!((run.codes("error"), list(&run.report["deployments"]).len()), (vec!["linked-template-cycle"], 1));
+    snapshot!(run);
+    assert_eq!(list(&run.report["deployments"]).len(), 1);
 }
 
 #[test]
@@ -133,9 +135,8 @@ fn what_fails_in_such_a_template_with_any_values_is_a_warning() {
         json!({ "condition": false }),
     );
     let [main, linked] =
-        [part, waiting("a", &["ghost"])].map(|only| template(json!({ "resources": [only] })).to_string());
-    let run = run_files(&[("main.json", &main), ("a.json", &linked)], json!({}));
-    assert_eq!((run.codes("error"), run.codes("warning")), (vec![], vec!["dependency-not-found"]));
+        [part, depending("a", &["ghost"])].map(|only| format!("{:#}", template(json!({ "resources": [only] }))));
+    snapshot!(run_files(&[("main.json", &main), ("a.json", &linked)], json!({})));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_skipped_resource_is_dropped_whichever_member_fails() {
 #[test]
 fn a_loop_drops_only_its_skipped_members_and_a_parent_its_children() {
     let looped = json!({ "copy": { "name": "all", "count": 3 }, "condition": "[equals(copyIndex(), 0)]" });
-    let resources = [resource("[createArray('first')[copyIndex()]]", looped), waiting("last", &["all"])];
+    let resources = [resource("[createArray('first')[copyIndex()]]", looped), depending("last", &["all"])];
     assert_eq!(run(json!({ "resources": resources })).clean().graph(), "last<first first");
     let child = resource("inner", json!({ "type": "child", "dependsOn": [FAILING] }));
     assert_eq!(
@@ -39,9 +39,9 @@ fn a_loop_drops_only_its_skipped_members_and_a_parent_its_children() {
 }
 
 #[test]
-fn dropping_hides_no_other_fault() {
+fn dropping_hides_no_other_error() {
     let beside = |other: Value| run(json!({ "resources": [skipped(json!({ "name": FAILING })), other] }));
-    assert_eq!(beside(waiting("a", &["ghost"])).rejection(), "dependency-not-found");
+    assert_eq!(beside(depending("a", &["ghost"])).rejection(), "dependency-not-found");
     assert_eq!(beside(skipped(json!({ "name": "[concat(]" }))).rejection(), "expression-syntax");
     assert_eq!(beside(skipped(json!({ "name": "a/b" }))).rejection(), "segment-count");
 }
@@ -88,10 +88,12 @@ fn size_is_an_error_only_in_the_request_as_sent() {
         run(json!({ "resources": [resource("[string(copyIndex())]", members)] }))
     };
     looped(41).clean();
-    assert_eq!(looped(42).says("template-limit", "4 MB").codes("warning"), ["template-limit"]);
     let one = run(json!({ "resources": [resource("a", filler(1 << 20))] }));
-    assert_eq!(one.says("template-limit", "a resource 1 MB").rejection(), "none");
+    assert_eq!(one.rejection(), "none");
     let padded = |bytes: usize| template(json!({ "metadata": { "pad": "x".repeat(bytes) } })).to_string();
     run_files(&[("a.json", &(padded(4_190_000) + &" ".repeat(10_000)))], json!({})).clean();
-    assert_eq!(run_files(&[("a.json", &padded(4 << 20))], json!({})).first()["azureCode"], "RequestContentTooLarge");
+    let sent = run_files(&[("a.json", &padded(4 << 20))], json!({}));
+    assert_eq!(sent.first()["azureCode"], "RequestContentTooLarge");
+    let runs = [("a loop", looped(42)), ("one resource", one), ("the request", sent)];
+    snapshot!(titled(runs.map(|(title, run)| (title, run.headlines()))));
 }

@@ -1,7 +1,10 @@
 use base::workspace::Workspace;
-use ide::report::Report;
+use ide::report::{Printable, Report};
 use ide::view::View;
+use proptest::test_runner::{Config, RngSeed};
 pub use serde_json::{Value, json};
+
+pub(crate) use crate::snapshot::{snapshot, titled};
 
 /// A workspace and its report, both as the JSON that a caller would hold.
 pub struct Run {
@@ -34,7 +37,7 @@ pub fn resource(name: &str, members: Value) -> Value {
     merged(json!({ "type": kind, "apiVersion": "2020-01-01", "name": name }), members)
 }
 
-pub fn waiting(name: &str, targets: &[&str]) -> Value {
+pub fn depending(name: &str, targets: &[&str]) -> Value {
     resource(name, json!({ "dependsOn": targets }))
 }
 
@@ -60,6 +63,11 @@ pub fn merged(mut base: Value, more: Value) -> Value {
     base
 }
 
+/// The same few cases on every run. `PROPTEST_CASES` asks for more, and `PROPTEST_RNG_SEED` for others.
+pub fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
@@ -74,23 +82,29 @@ impl Run {
         Run { workspace, report: serde_json::to_value(Report::new(ide::analyze(typed), true)).unwrap() }
     }
 
-    #[track_caller]
-    pub fn says(&self, code: &str, words: &str) -> &Run {
-        let first = self.first();
-        assert!(first["code"] == code && first.to_string().contains(words), "{:#}", self.report["diagnostics"]);
-        self
+    pub fn view(&self) -> View {
+        View::new(&ide::analyze(self.typed_workspace()), &[])
     }
 
-    pub fn view(&self) -> View {
-        View::new(&ide::analyze(serde_json::from_value(self.workspace.clone()).unwrap()), &[])
+    /// What the command's formats are made from.
+    pub fn printed(&self) -> String {
+        Printable::json(&ide::analyze_for_print(self.typed_workspace(), None)).unwrap()
+    }
+
+    pub fn typed_workspace(&self) -> Workspace {
+        serde_json::from_value(self.workspace.clone()).unwrap()
     }
 
     pub fn deployment(&self) -> &Value {
         &self.report["deployments"][0]
     }
 
+    pub fn diagnostics(&self) -> &[Value] {
+        list(&self.report["diagnostics"])
+    }
+
     pub fn codes(&self, severity: &str) -> Vec<&str> {
-        let all = list(&self.report["diagnostics"]).iter();
+        let all = self.diagnostics().iter();
         all.filter(|diagnostic| diagnostic["severity"] == severity)
             .map(|diagnostic| text(&diagnostic["code"]))
             .collect()
@@ -102,16 +116,16 @@ impl Run {
 
     #[track_caller]
     pub fn clean(self) -> Run {
-        assert!(self.codes("error").is_empty() && self.codes("warning").is_empty(), "{:#}", self.report["diagnostics"]);
+        assert!(self.codes("error").is_empty() && self.codes("warning").is_empty(), "{self}");
         self
     }
 
-    /// The code of the fault that Azure would report.
+    /// The code of the error that Azure would report.
     pub fn rejection(&self) -> &str {
         self.deployment()["error"]["code"].as_str().unwrap_or("none")
     }
 
-    /// `a b<a c<a,b`: each deployed resource, and the last names of what it waits for.
+    /// `a b<a c<a,b`: each deployed resource, and the last names of its dependencies.
     pub fn graph(&self) -> String {
         let last = |id: &Value| text(id).rsplit('/').next().unwrap().to_owned();
         let describe = |resource: &Value| match list(&resource["dependsOn"]) {
@@ -145,11 +159,32 @@ impl Run {
     #[track_caller]
     pub fn fixed(&self, number: usize) -> Run {
         let fix = &self.first()["fixes"][number];
-        assert!(fix.is_object(), "no such fix in {:#}", self.first());
+        assert!(fix.is_object(), "no such fix in\n{self}");
         self.with_fix(fix)
     }
 
+    /// Checks that the first fix leaves no error and no warning.
+    #[track_caller]
+    pub fn fixable(self) -> Run {
+        self.fixed(0).clean();
+        self
+    }
+
+    /// As [`Run::fixable`], for each fix that the first diagnostic has.
+    #[track_caller]
+    pub fn all_fixable(self) -> Run {
+        for fix in list(&self.first()["fixes"]) {
+            self.with_fix(fix).clean();
+        }
+        self
+    }
+
     pub fn with_fix(&self, fix: &Value) -> Run {
+        Run::new(self.edited(fix))
+    }
+
+    /// The workspace after a fix.
+    pub fn edited(&self, fix: &Value) -> Value {
         let mut workspace = self.workspace.clone();
         let mut edits = list(&fix["edits"]).to_vec();
         #[expect(clippy::disallowed_methods, reason = "tests are no part of the wasm")]
@@ -162,7 +197,7 @@ impl Run {
             file["text"] = String::from_utf16(&units).unwrap().into();
         }
         workspace["options"] = merged(workspace["options"].clone(), fix.get("options").cloned().unwrap_or(json!({})));
-        Run::new(workspace)
+        workspace
     }
 }
 

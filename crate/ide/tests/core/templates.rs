@@ -1,17 +1,17 @@
 use crate::support::*;
 
 #[test]
-fn all_faults_are_listed_and_the_first_in_azures_order_is_its_error() {
+fn all_errors_are_listed_and_the_first_in_azures_order_is_its_error() {
     let run = run(
-        json!({ "variables": { "bad": "[div(1, 0)]" }, "resources": [waiting("a", &["ghost"]), resource("x/y/z", json!({}))] }),
+        json!({ "variables": { "bad": "[div(1, 0)]" }, "resources": [depending("a", &["ghost"]), resource("x/y/z", json!({}))] }),
     );
-    assert_eq!(run.codes("error"), ["invalid-argument", "segment-count", "dependency-not-found"]);
+    snapshot!(run);
     assert_eq!(run.rejection(), "invalid-argument");
     assert_eq!(list(&run.deployment()["resources"]).len(), 2);
 }
 
 #[test]
-fn a_failed_value_spoils_only_what_reads_it() {
+fn a_failed_value_fails_only_what_reads_it() {
     let variables = json!({ "pair": { "bad": "[div(1, 0)]", "good": "a" }, "echo": "[variables('pair').bad]" });
     let run = run(json!({ "variables": variables, "resources": [resource("[variables('pair').good]", json!({}))] }));
     assert_eq!((run.codes("error").len(), run.graph().as_str()), (1, "a"));
@@ -60,8 +60,9 @@ fn user_types_check_every_member() {
     let sections = json!({ "languageVersion": "2.0", "resources": {}, "definitions": { "berth": berth }, "parameters": { "berths": { "type": "array", "items": { "$ref": "#/definitions/berth" } } } });
     let with = |berth: Value| run_with(sections.clone(), json!({ "parameters": { "berths": [berth] } }));
     with(json!({ "depth": 2 })).clean();
-    assert!(text(&with(json!({ "depth": 1 })).first()["message"]).contains("`[0].depth` is 1"));
-    assert_eq!(with(json!({ "depth": 2, "extra": 0 })).rejection(), "invalid-parameter-value");
+    snapshot!(titled(
+        [json!({ "depth": 1 }), json!({ "depth": 2, "extra": 0 })].map(|berth| (berth.clone(), with(berth)))
+    ));
 }
 
 #[test]

@@ -11,24 +11,24 @@ fn pasted(resources: Value) -> Run {
 fn names_keep_their_known_parts_and_equal_holes_match() {
     let run = pasted(json!([
         resource("[concat(parameters('name'), '-net')]", json!({})),
-        waiting("a", &["[format('{0}-NET', toLower(parameters('name')))]"])
+        depending("a", &["[format('{0}-NET', toLower(parameters('name')))]"])
     ]));
     assert_eq!(run.clean().graph(), "{name}-net a<{name}-net");
 }
 
 #[test]
-fn a_fault_that_holds_for_all_values_is_an_error() {
-    let cycle = json!([waiting("[parameters('name')]", &["b"]), waiting("b", &["[parameters('name')]"])]);
+fn an_error_that_holds_for_all_values_is_an_error() {
+    let cycle = json!([depending("[parameters('name')]", &["b"]), depending("b", &["[parameters('name')]"])]);
     assert_eq!(pasted(cycle).rejection(), "dependency-cycle");
     let wrong_type = json!([
         resource("[parameters('name')]", json!({})),
-        waiting("b", &["[resourceId('A.B/tpo', parameters('name'))]"])
+        depending("b", &["[resourceId('A.B/tpo', parameters('name'))]"])
     ]);
     assert_eq!(pasted(wrong_type).rejection(), "dependency-not-found");
 }
 
 #[test]
-fn a_fault_that_hangs_on_an_unknown_is_at_most_a_warning() {
+fn an_error_that_hangs_on_an_unknown_is_at_most_a_warning() {
     let maybe = |resource| merged(resource, json!({ "condition": "[parameters('on')]" }));
     let run = pasted(json!([maybe(reading("a", "[div(1, 0)]"))]));
     assert_eq!(
@@ -36,7 +36,7 @@ fn a_fault_that_hangs_on_an_unknown_is_at_most_a_warning() {
         (0, 1, &Value::Null)
     );
     assert_eq!(
-        pasted(json!([maybe(waiting("a", &["b"])), maybe(waiting("b", &["a"]))])).codes("warning"),
+        pasted(json!([maybe(depending("a", &["b"])), maybe(depending("b", &["a"]))])).codes("warning"),
         ["dependency-cycle"]
     );
     pasted(json!([reading("a", "[if(parameters('on'), reference('ghost').x, 1)]")])).clean();
@@ -47,7 +47,7 @@ fn a_fault_that_hangs_on_an_unknown_is_at_most_a_warning() {
 fn an_unknown_count_gives_one_member_that_pairs_with_its_like() {
     let looped = |name: &str, targets: &[&str]| {
         merged(
-            waiting(&format!("[concat('{name}', copyIndex(1))]"), targets),
+            depending(&format!("[concat('{name}', copyIndex(1))]"), targets),
             json!({ "copy": { "name": name, "count": "[parameters('count')]" } }),
         )
     };
@@ -59,7 +59,7 @@ fn an_unknown_count_gives_one_member_that_pairs_with_its_like() {
 fn an_entry_that_can_mean_only_one_resource_gets_that_edge() {
     let run = pasted(json!([
         resource("[parameters('name')]", json!({})),
-        waiting("a", &["[resourceId('A.B/top', concat('x', parameters('other')))]"])
+        depending("a", &["[resourceId('A.B/top', concat('x', parameters('other')))]"])
     ]));
     assert_eq!(run.clean().graph(), "{name} a<{name}");
 }
@@ -77,7 +77,7 @@ fn what_fails_only_with_the_assumed_group_is_a_note() {
 
 #[test]
 fn an_edge_that_is_missing_only_in_the_assumed_location_is_a_warning() {
-    let sections = json!({ "resources": [resource("[concat('a-', resourceGroup().location)]", json!({})), waiting("b", &["a-eastus"])] });
+    let sections = json!({ "resources": [resource("[concat('a-', resourceGroup().location)]", json!({})), depending("b", &["a-eastus"])] });
     let assumed = run(sections.clone());
     assert_eq!((assumed.rejection(), assumed.codes("warning")), ("none", vec!["dependency-not-found"]));
     assert_eq!(run_with(sections, json!({ "context": { "location": "westus2" } })).rejection(), "dependency-not-found");

@@ -21,10 +21,8 @@ fn a_majority_lost_at_once_costs_the_quorum_until_it_is_back() {
     let run = place(&config(&[("dc/a", 0), ("dc/b", 1), ("far/a", 2), ("far/b", 3)], json!({})), &stateful("S", 3, ""));
     assert_eq!(run.layout(0), "n0* n1 n2");
     let lost = run.after(&["fault-domain-down fd:/dc"]);
-    assert_eq!(
-        lost.says("quorum-loss", "1 of 3 replicas up").service(0)["partitions"],
-        json!([{ "nodes": ["n2"], "quorumLost": true }])
-    );
+    snapshot!(lost);
+    assert_eq!(lost.service(0)["partitions"], json!([{ "nodes": ["n2"], "quorumLost": true }]));
     assert_eq!(run.after(&["fault-domain-down fd:/dc", "node-up n1"]).clean().layout(0), "n1* n2 n3");
     // One after the other, each is replaced in time.
     assert_eq!(run.after(&["node-down n0", "node-down n1"]).codes("warning"), ["replicas-unplaced"]);
@@ -55,33 +53,27 @@ fn a_child_moves_with_its_parent() {
 fn under_a_new_constraint_replicas_move_as_far_as_there_are_nodes() {
     let run = five(&stateless("S", 3, ""));
     assert_eq!(run.after(&["constraint-update S UpgradeDomain >= 2"]).clean().layout(0), "n2 n3 n4");
-    let stuck = run.after(&["constraint-update S UpgradeDomain >= 3"]);
-    assert_eq!(stuck.says("placement-violation", "stays on `n2`").layout(0), "n2 n3 n4");
+    snapshot!(run.after(&["constraint-update S UpgradeDomain >= 3"]).placed_on("n2 n3 n4"));
 }
 
 #[test]
 fn with_nowhere_to_go_a_fixed_count_stays_and_every_node_is_dropped() {
     let updated = |count: i8| five(&stateless("S", count, "")).after(&["constraint-update S NodeType == t"]);
     assert_eq!([updated(2).layout(0), updated(-1).layout(0)], ["n0 n1", ""]);
-    assert_eq!(
-        updated(2).says("no-eligible-node", "2 instances stay").fixed(0).clean().service(0)["constraint"],
-        "NodeType == T"
-    );
+    snapshot!(updated(2));
+    assert_eq!(updated(2).fixed(0).clean().service(0)["constraint"], "NodeType == T");
 }
 
 #[test]
 fn a_refused_update_leaves_the_old_constraint() {
     let run = five(&stateless("S", 1, &constraint("NodeName == n1"))).after(&["constraint-update S nodename == n2"]);
-    assert_eq!(run.says("event-without-effect", "ConstraintKeyUndefined").layout(0), "n1");
-    assert_eq!(run.fixed(0).clean().layout(0), "n2");
+    snapshot!(run.placed_on("n1").fixable_to("n2"));
 }
 
 #[test]
 fn an_event_for_nothing_in_the_cluster_is_reported() {
-    for event in ["node-down n9", "fault-domain-down fd:/", "upgrade-domain-up 9", "constraint-update Other"] {
-        let run = five(&stateless("S", 1, "")).after(&[event]);
-        assert_eq!(run.says("event-without-effect", "there is no").fixed(0).clean().layout(0), "n0");
-    }
+    let events = ["node-down n9", "fault-domain-down fd:/", "upgrade-domain-up 9", "constraint-update Other"];
+    snapshot!(titled(events.map(|event| (event, five(&stateless("S", 1, "")).after(&[event]).fixable_to("n0")))));
 }
 
 #[test]
@@ -89,11 +81,7 @@ fn secondaries_move_though_the_primary_fits_on_no_new_node() {
     let cluster = sized_nodes(&[("a", 0, 64), ("b", 1, 64), ("c", 2, 64), ("a", 0, 16), ("b", 1, 16), ("c", 2, 16)]);
     let run = place(&cluster, &stateful("S", 3, &(load(24, 4) + &constraint("NodeType == Of64"))));
     assert_eq!(run.layout(0), "n0* n1 n2");
-    let after = run.after(&["constraint-update S NodeType == Of16"]);
-    assert_eq!(after.layout(0), "n0* n4 n5");
-    after
-        .says("placement-violation", "stays on `n0`, against")
-        .says("placement-violation", "the primary needs 24 of `M`");
+    snapshot!(run.after(&["constraint-update S NodeType == Of16"]).placed_on("n0* n4 n5"));
 }
 
 #[test]

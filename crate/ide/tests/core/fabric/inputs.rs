@@ -1,10 +1,10 @@
-//! Every kind of file, whole or in part, sound or faulty.
+//! Every kind of file, whole or in part, valid or not.
 
 use super::*;
 
 pub fn application(parameters: &str, services: &str) -> String {
     format!(
-        "<ApplicationManifest><Parameters>{parameters}</Parameters><DefaultServices>{services}</DefaultServices></ApplicationManifest>"
+        "<ApplicationManifest>\n<Parameters>{parameters}</Parameters>\n<DefaultServices>\n{services}</DefaultServices>\n</ApplicationManifest>"
     )
 }
 
@@ -75,42 +75,41 @@ fn an_undeclared_parameter_is_unknown_in_a_fragment_and_an_error_in_a_whole_mani
     assert_eq!((&fragment.service(0)["count"], fragment.layout(0)), (&Value::Null, "T_0".to_owned()));
     assert_eq!(fragment.report["cluster"]["nodes"][0]["assumed"], true);
     let whole = place(&diagonal(2, json!({})), &application(COUNT, &service));
-    assert_eq!(whole.says("undeclared-manifest-parameter", "`Cuont`").fixed(0).clean().service(0)["count"], 1);
     let values = r#"<Application><Parameters><Parameter Name="Cuont" Value="2" /></Parameters></Application>"#;
     let set = run_files(&[("a", &application(COUNT, &stateless("S", "[Count]", ""))), ("b", values)], json!({}));
-    assert_eq!(set.says("undeclared-manifest-parameter", "parameter file").fixed(0).clean().service(0)["count"], 2);
+    assert_eq!([&whole, &set].map(|run| run.fixed(0).clean().service(0)["count"].clone()), [1, 2]);
+    snapshot!(titled([("read", whole), ("set", set)]));
 }
 
 #[test]
-fn a_faulty_service_is_reported_in_place_and_the_others_are_still_placed() {
+fn an_invalid_service_is_reported_in_place_and_the_others_are_still_placed() {
     let good = stateless("Good", -1, "");
     let cases = [
-        (stateless("S", -2, ""), "invalid-fabric-value", "-2"),
-        (stateless("S", "many", ""), "invalid-fabric-value", "many"),
-        (stateful("S", 0, ""), "invalid-fabric-value", "0"),
-        (stateless("S", 1, &partitions(0)), "invalid-fabric-value", "0"),
-        (stateless("S", 1, &policy("Nearby", "")), "invalid-fabric-value", "Nearby"),
-        (stateless("S", "[Other]", ""), "undeclared-manifest-parameter", "[Other]"),
-        (stateless("S", 1, "<PlacementConstraints>a == 1 && b == 2</PlacementConstraints>"), "xml-syntax", "&"),
-        (stateless("S", 1, "<SingletonPartition>"), "xml-syntax", "<"),
+        ("a negative count", stateless("S", -2, "")),
+        ("a word as a count", stateless("S", "many", "")),
+        ("no replicas", stateful("S", 0, "")),
+        ("no partitions", stateless("S", 1, &partitions(0))),
+        ("an unknown policy", stateless("S", 1, &policy("Nearby", ""))),
+        ("an undeclared parameter", stateless("S", "[Other]", "")),
+        ("a bare ampersand", stateless("S", 1, "<PlacementConstraints>a == 1 && b == 2</PlacementConstraints>")),
+        ("an open element", stateless("S", 1, "<SingletonPartition>")),
     ];
-    for (faulty, code, spot) in cases {
-        let run = place(&diagonal(2, json!({})), &application("", &(good.clone() + &faulty + &good)));
-        assert_eq!((run.codes("error"), run.underlined()[0].as_str()), (vec![code], spot));
+    snapshot!(titled(cases.map(|(title, broken)| {
+        let run = place(&diagonal(2, json!({})), &application("", &(good.clone() + &broken + &good)));
         let last = list(&run.report["cluster"]["services"]).len() - 1;
         assert_eq!([run.layout(0), run.layout(last)], ["n0 n1", "n0 n1"]);
-    }
+        (title, run)
+    })));
 }
 
 #[test]
-fn a_dtd_and_bare_operators_are_mended() {
+fn a_dtd_and_bare_operators_are_fixed() {
     let cluster = diagonal(2, json!({}));
     let typed = place(
         &cluster,
         &format!("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]>\n{}", stateless("S", 1, "")),
     );
-    assert_eq!(typed.says("xml-syntax", "DTD").layout(0), "n0");
-    typed.fixed(0).clean();
+    snapshot!(typed.placed_on("n0").fixable());
     let bare = place(
         &cluster,
         &stateless("S", 1, "<PlacementConstraints>NodeType == T && UpgradeDomain < 1</PlacementConstraints>"),
@@ -119,20 +118,25 @@ fn a_dtd_and_bare_operators_are_mended() {
 }
 
 #[test]
-fn faults_in_the_cluster_are_reported() {
-    let faulty = |change: fn(&mut Value)| {
+fn errors_in_the_cluster_are_reported() {
+    let broken = |change: fn(&mut Value)| {
         let mut cluster = diagonal(2, json!({}));
         change(&mut cluster);
         place(&cluster, &stateless("S", 1, ""))
     };
-    let typo = faulty(|cluster| cluster["nodes"][1]["nodeTypeRef"] = "U".into());
-    assert_eq!(typo.says("invalid-fabric-value", "not declared").layout(0), "n0");
-    typo.fixed(0).clean();
-    faulty(|cluster| cluster["nodes"][1]["nodeName"] = "n0".into()).says("invalid-fabric-value", "two nodes");
-    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["capacities"] = json!({ "M": -1 }))
-        .says("invalid-fabric-value", "at least 0");
-    faulty(|cluster| cluster["properties"]["nodeTypes"][0]["placementProperties"] = json!({ "NodeName": "x" }))
-        .says("invalid-fabric-value", "built in");
+    let typo = broken(|cluster| cluster["nodes"][1]["nodeTypeRef"] = "U".into());
+    snapshot!(titled([
+        ("an unknown node type", typo.placed_on("n0").fixable()),
+        ("two nodes of one name", broken(|cluster| cluster["nodes"][1]["nodeName"] = "n0".into())),
+        (
+            "a negative capacity",
+            broken(|cluster| cluster["properties"]["nodeTypes"][0]["capacities"] = json!({ "M": -1 }))
+        ),
+        (
+            "a built-in property",
+            broken(|cluster| cluster["properties"]["nodeTypes"][0]["placementProperties"] = json!({ "NodeName": "x" }))
+        ),
+    ]));
 }
 
 #[test]
@@ -144,7 +148,7 @@ fn a_classic_clusters_nodes_are_its_scale_sets_instances() {
         |reference: &str| scale_set("b", json!({ "nodeTypeRef": reference, "faultDomainOverride": "az3" }), json!({}));
     let whole = run(json!({ "resources": [cluster, zonal, pinned("b")] })).clean();
     assert_eq!(nodes(&whole), ["_a_0 fd:/zone1/0 0", "_a_1 fd:/zone2/0 5", "_a_2 fd:/zone1/1 1", "_b_0 fd:/az3/0 0"]);
-    run(json!({ "resources": [cluster, pinned("c")] })).says("invalid-fabric-value", "the scale set `b`");
+    snapshot!(run(json!({ "resources": [cluster, pinned("c")] })));
 }
 
 #[test]
@@ -189,7 +193,7 @@ fn a_parameter_file_sets_only_the_application_that_it_lies_with() {
 fn properties_pasted_on_their_own_stand_for_a_node_type() {
     let properties = r#"<PlacementProperties><Property Name="Ssd" Value="True" /></PlacementProperties>"#;
     let run = run_files(&[("a", properties), ("b", &constraint("Ssd == true"))], json!({}));
-    assert_eq!(run.says("no-eligible-node", "the nodes have `True`").fixed(0).clean().layout(0), "NodeType0_0");
+    snapshot!(run.fixable_to("NodeType0_0"));
 }
 
 #[test]
@@ -200,9 +204,7 @@ fn a_bare_boolean_in_a_template_is_unknown_until_it_is_quoted() {
         azure("ServiceFabric/managedClusters/nodeTypes", "c/a", node_type),
         azure("ServiceFabric/managedClusters/applications/services", "c/app/S", service),
     ];
-    let bare = run(json!({ "resources": resources }));
-    assert_eq!(bare.says("unquoted-placement-property", "`Ssd`").layout(0), "");
-    assert_eq!(bare.fixed(0).clean().layout(0), "a_0 a_1");
+    snapshot!(run(json!({ "resources": resources })).placed_on("").fixable_to("a_0 a_1"));
 }
 
 #[test]
@@ -210,7 +212,7 @@ fn a_cluster_is_assumed_that_suits_the_services() {
     let constraints = ["NodeType == Front", "NodeType == Back && Cores > 8", "!(Ssd == true)", "Ssd == true", ""];
     let services: String = constraints.iter().map(|text| stateless("S", 3, &constraint(text))).collect();
     let run = run_files(&[("a", &services)], json!({})).clean();
-    run.says("placement-unknown", "assumed");
+    snapshot!(run);
     assert!(list(&run.report["cluster"]["nodes"]).iter().all(|node| node["assumed"] == true));
     assert_eq!([0, 1, 2, 3, 4].map(|service| run.layout(service).split(' ').count()), [3; 5]);
 }
@@ -266,17 +268,19 @@ fn node_types_that_share_a_name_are_reported_wherever_they_are_listed() {
     let cluster =
         |types: Value| azure("ServiceFabric/clusters", "harbour", json!({ "properties": { "nodeTypes": types } }));
     let manifest = ["a", "a", "b", "b"].map(|name| format!(r#"<NodeType Name="{name}" />"#)).concat();
-    for run in [
-        run(json!({ "variables": { "type": "a" }, "resources": [cluster(twice("[variables('type')]"))] })),
-        run_files(&[("a", &json!({ "nodeTypes": twice("a") }).to_string())], json!({})),
-        run_files(&[("a", &manifest)], json!({})),
-    ] {
-        assert_eq!(run.says("invalid-fabric-value", "two node types are called `a`").codes("error").len(), 2);
-        assert_eq!(nodes(&run).len(), 6);
-    }
+    let listed = [
+        (
+            "a template",
+            run(json!({ "variables": { "type": "a" }, "resources": [cluster(twice("[variables('type')]"))] })),
+        ),
+        ("a configuration", run_files(&[("a", &json!({ "nodeTypes": twice("a") }).to_string())], json!({}))),
+        ("a manifest", run_files(&[("a", &manifest)], json!({}))),
+    ];
+    assert_eq!(listed.each_ref().map(|(_, run)| nodes(run).len()), [6; 3]);
     let types = json!([{ "name": "A", "nodeCount": 1 }, { "name": "A", "nodeCount": 2 }]);
     let shaped = run_files(&[("a", &stateless("S", 1, ""))], json!({ "assumedCluster": { "nodeTypes": types } }));
-    assert_eq!(nodes(shaped.says("invalid-option", "more than one node type called `A`")).len(), 1);
+    assert_eq!(nodes(&shaped).len(), 1);
+    snapshot!(titled(listed.into_iter().chain([("the options", shaped)])));
 
     let sized = |count: u8| cluster(json!([{ "name": "a", "vmInstanceCount": count }]));
     let update = module("update", json!({}), json!({ "resources": [sized(2)] }));

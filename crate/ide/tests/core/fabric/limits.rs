@@ -1,4 +1,4 @@
-//! No limit of Rehearse's own hides a fault in silence.
+//! No limit of Rehearse's own hides an error in silence.
 
 use super::*;
 
@@ -7,7 +7,7 @@ fn an_uneven_spread_is_found_in_a_late_partition() {
     let cluster = sized_nodes(&[("a", 0, 90), ("b", 0, 90), ("c", 1, 40)]);
     let cluster = with_setting(cluster, "PlacementAndLoadBalancing", "QuorumBasedLogicAutoSwitch", "false");
     let run = place(&cluster, &stateless("S", 2, &(partitions(41) + &load(0, 1))));
-    run.says("placement-violation", "upgrade domains in 1 of its 41 partitions");
+    snapshot!(run);
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn notes_and_warnings_crowd_out_no_error() {
     let mut cluster = diagonal(1, json!({}));
     cluster["nodes"][0]["nodeTypeRef"] = "Other".into();
     let run = place(&cluster, &stateless("S", "[Count]", "").repeat(600));
-    run.says("invalid-fabric-value", "not declared");
+    snapshot!(run.show(run.first()));
 }
 
 #[test]
@@ -28,22 +28,21 @@ fn a_missing_property_is_found_in_a_late_comparison() {
     cluster["nodes"][1]["nodeTypeRef"] = "Bare".into();
     cluster["properties"]["nodeTypes"].as_array_mut().unwrap().push(json!({ "name": "Bare" }));
     let text = "NodeType == Bare || ".repeat(40) + "Gpu == yes";
-    place(&cluster, &stateless("S", 1, &constraint(&text))).says("suspect-constraint", "missing on `Bare`");
+    snapshot!(place(&cluster, &stateless("S", 1, &constraint(&text))).headlines());
 }
 
 #[test]
 fn a_constraint_that_is_too_long_to_search_says_so() {
     let text = "NodeType == T || ".repeat(4000) + "NodeType == t";
     let run = place(&diagonal(1, json!({})), &stateless("S", 1, &constraint(&text)));
-    assert_eq!(run.says("input-limit", "not searched for slips").codes("warning"), ["input-limit"]);
-    assert_eq!(run.layout(0), "n0");
+    snapshot!(run.placed_on("n0").headlines());
 }
 
 #[test]
 fn fault_domains_that_differ_only_deep_down_say_so() {
     let deep = |last: &str| format!("a/b/c/d/e/f/g/h/{last}");
     let run = |last: &str| place(&config(&[(&deep("x"), 0), (&deep(last), 1)], json!({})), &stateless("S", 1, ""));
-    assert_eq!(run("y").says("input-limit", "below level 8").codes("warning"), ["input-limit"]);
+    snapshot!(run("y"));
     run("x").clean();
 }
 
@@ -55,8 +54,7 @@ fn a_service_that_the_assumed_cluster_has_no_type_left_for_says_so() {
             .collect()
     };
     run_files(&[("a", &services(16))], json!({})).clean();
-    let run = run_files(&[("a", &services(17))], json!({}));
-    assert_eq!(run.says("input-limit", "where `S16` can run is not checked").codes("warning"), ["input-limit"]);
+    snapshot!(run_files(&[("a", &services(17))], json!({})).headlines());
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod rules;
 mod violations;
 mod world;
 
+use std::fmt::Display;
+
 use crate::support::*;
 
 /// Nodes `n0`, `n1`, … of the type `T`, in these fault and upgrade domains.
@@ -41,17 +43,24 @@ fn with_setting(mut config: Value, section: &str, name: &str, value: &str) -> Va
     config
 }
 
-fn stateless(name: &str, count: impl ToString, inner: &str) -> String {
-    let count = count.to_string();
+fn service(name: &str, kind: &str, size: &str, inner: &str) -> String {
+    let start = format!(r#"<{kind} ServiceTypeName="{name}Type" {size}>"#);
     format!(
-        r#"<Service Name="{name}"><StatelessService ServiceTypeName="{name}Type" InstanceCount="{count}">{inner}</StatelessService></Service>"#
+        "<Service Name=\"{name}\">
+  {start}
+    {inner}
+  </{kind}>
+</Service>
+"
     )
 }
 
+fn stateless(name: &str, count: impl Display, inner: &str) -> String {
+    service(name, "StatelessService", &format!(r#"InstanceCount="{count}""#), inner)
+}
+
 fn stateful(name: &str, target: usize, inner: &str) -> String {
-    format!(
-        r#"<Service Name="{name}"><StatefulService ServiceTypeName="{name}Type" TargetReplicaSetSize="{target}">{inner}</StatefulService></Service>"#
-    )
+    service(name, "StatefulService", &format!(r#"TargetReplicaSetSize="{target}""#), inner)
 }
 
 fn constraint(text: &str) -> String {
@@ -97,6 +106,20 @@ impl Run {
             list(&partition["nodes"]).iter().map(name).collect::<Vec<_>>().join(" ")
         };
         list(&self.service(service)["partitions"]).iter().map(describe).collect::<Vec<_>>().join(" | ")
+    }
+
+    /// Checks the first service's layout.
+    #[track_caller]
+    fn placed_on(self, layout: &str) -> Run {
+        assert_eq!(self.layout(0), layout, "{self}");
+        self
+    }
+
+    /// Checks that the first fix leaves no error and no warning, and the first service with this layout.
+    #[track_caller]
+    fn fixable_to(self, layout: &str) -> Run {
+        self.fixed(0).clean().placed_on(layout);
+        self
     }
 
     fn with_options(&self, options: Value) -> Run {

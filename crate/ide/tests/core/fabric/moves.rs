@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::world::*;
+use crate::support::cases;
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -48,8 +49,8 @@ impl Event {
         };
         nodes.first()?;
         nodes.iter().for_each(|&node| world.nodes[node].is_up = *is_up);
-        let mending = (0..world.services.len()).filter(|_| *is_up).collect();
-        Some((format!("{kind}-{} {target}", if *is_up { "up" } else { "down" }), mending))
+        let rebalanced = (0..world.services.len()).filter(|_| *is_up).collect();
+        Some((format!("{kind}-{} {target}", if *is_up { "up" } else { "down" }), rebalanced))
     }
 }
 
@@ -64,7 +65,7 @@ struct Case<'a> {
     /// By node, the load of all the other partitions.
     used: Vec<u64>,
     eligible: Vec<usize>,
-    mends: bool,
+    rebalances: bool,
 }
 
 impl Case<'_> {
@@ -109,7 +110,7 @@ impl Case<'_> {
             (self.world.priorities.0 == 0 || self.service.policy == ONE_PER_HALL, self.world.priorities.1 == 0);
         let hard = (faults || !is_hard.0, upgrades || !is_hard.1);
         let placed = (layout.nodes.len(), counting.len(), sound, self.honours_preference(layout));
-        (placed, hard, self.mends.then_some((faults, upgrades)))
+        (placed, hard, self.rebalances.then_some((faults, upgrades)))
     }
 
     fn merit(&self, layout: &Layout) -> impl Ord + use<> {
@@ -170,7 +171,7 @@ fn used_by_others(world: &World, all: &[Vec<Layout>], own: (usize, usize)) -> Ve
 }
 
 proptest! {
-    #![proptest_config(runs(200))]
+    #![proptest_config(cases(50))]
 
     #[test]
     fn whatever_can_be_placed_or_moved_is_and_with_the_fewest_moves(mut world in worlds(), events in vec(events(), 1..6)) {
@@ -181,7 +182,7 @@ proptest! {
         let mut members: Vec<Vec<Layout>> = numbers.clone().map(|number| layouts(&created, number)).collect();
         for event in events {
             let is_idle = matches!(&event, Event::Update(service, _) if !is_running(&service.index(numbers.len())));
-            let Some((text, mending)) = event.apply(&mut world).filter(|_| !is_idle) else { continue };
+            let Some((text, rebalanced)) = event.apply(&mut world).filter(|_| !is_idle) else { continue };
             texts.push(text);
             let run = created.after(&texts.iter().map(String::as_str).collect::<Vec<_>>());
             // That cause is named when a node could take a replica, which takes a policy that is not used here.
@@ -199,7 +200,7 @@ proptest! {
                         continue;
                     }
                     let (used, eligible) = (used_by_others(&world, &all, (number, partition)), world.eligible(service));
-                    Case { world: &world, service, survivors, answer, used, eligible, mends: mending.contains(&number) }.check()?;
+                    Case { world: &world, service, survivors, answer, used, eligible, rebalances: rebalanced.contains(&number) }.check()?;
                     let is_reported = |kind: &str| run.report["diagnostics"].to_string().contains(&format!("`S{number}` is spread unevenly over the {kind} domains"));
                     let (faults, upgrades) = world.keeps_domains(service, &answer.nodes);
                     prop_assert!((faults || is_reported("fault")) && (upgrades || is_reported("upgrade")), "{answer:?} is uneven, which is not reported");

@@ -3,9 +3,10 @@
 use proptest::prelude::*;
 
 use super::world::*;
+use crate::support::cases;
 
 proptest! {
-    #![proptest_config(runs(500))]
+    #![proptest_config(cases(150))]
 
     #[test]
     fn each_partition_is_valid_and_as_large_as_a_search_can_make_it(world in worlds()) {

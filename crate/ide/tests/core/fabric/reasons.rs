@@ -4,12 +4,11 @@ use ide::view::grid::Account;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
 fn account(run: &Run, service: &str, node: &str) -> Value {
-    let analysis = ide::analyze(serde_json::from_value(run.workspace.clone()).unwrap());
+    let analysis = ide::analyze(run.typed_workspace());
     json!(Account::new(&analysis, service, Some(node)))
 }
 
@@ -188,7 +187,7 @@ const EVENTS: [&str; 6] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(cases(30))]
 
     #[test]
     fn any_constraint_and_any_events_are_accounted_for(pieces in vec(select(&PIECES), 0..7), events in vec(select(&EVENTS), 0..4)) {

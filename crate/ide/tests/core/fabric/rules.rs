@@ -11,14 +11,14 @@ fn sized(nodes: usize, capacity: u64) -> Value {
 #[test]
 fn fault_domains_limit_the_replicas_and_the_fix_asks_for_fewer() {
     let run = place(&config(&LOPSIDED, json!({})), &stateless("S", 5, ""));
-    assert_eq!(run.says("replicas-unplaced", "2 by `FaultDomain`").layout(0), "n0 n1 n4 n5");
     assert_eq!(run.fixed(0).clean().service(0)["count"], 4);
+    snapshot!(run.placed_on("n0 n1 n4 n5"));
 }
 
 #[test]
 fn upgrade_domains_give_way_and_a_note_says_so() {
     let run = place(&config(&[("a", 0), ("b", 0), ("c", 0), ("d", 1)], json!({})), &stateless("S", 4, "")).clean();
-    assert_eq!(run.says("placement-violation", "upgrade domains").layout(0), "n0 n1 n2 n3");
+    snapshot!(run.placed_on("n0 n1 n2 n3"));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn primaries_are_spread_unless_a_domain_is_preferred() {
 #[test]
 fn policies_ask_for_all_or_nothing_or_let_instances_share_a_node() {
     let whole = place(&config(&LOPSIDED, json!({})), &stateless("S", 5, &policy("NonPartiallyPlace", "")));
-    assert_eq!(whole.says("replicas-unplaced", "placed whole").layout(0), "");
+    snapshot!(whole.placed_on(""));
     let shared = stateless("S", 5, &(load(0, 5) + &policy("AllowMultipleStatelessInstancesOnNode", "")));
     assert_eq!(place(&sized(2, 10), &shared).layout(0), "n0 n0 n1 n1");
 }
@@ -93,7 +93,7 @@ fn a_child_follows_its_parent_wherever_that_is_declared() {
     assert_eq!(beside(stateless("Child", 3, &affinity("Parent"))).clean().layout(0), "n0 n3 n4");
     assert_eq!(beside(stateless("Child", 1, &affinity("Absent"))).clean().layout(0), "n0");
     let apart = beside(stateless("Child", 1, &(affinity("Parent") + &constraint("UpgradeDomain < 3"))));
-    assert_eq!(apart.says("replicas-unplaced", "beside its parent").layout(0), "");
+    snapshot!(apart.placed_on(""));
 }
 
 #[test]

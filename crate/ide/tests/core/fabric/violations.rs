@@ -2,72 +2,49 @@
 
 use super::*;
 
-/// The label of each violation.
-fn causes(run: &Run) -> Vec<&str> {
-    let violations = list(&run.report["diagnostics"]).iter().filter(|fault| fault["code"] == "placement-violation");
-    violations.map(|fault| text(&fault["labels"][0]["message"])).collect()
-}
-
 #[test]
 fn a_replica_that_stays_says_what_keeps_it() {
     let cluster = sized_nodes(&[("a", 0, 9), ("b", 1, 9), ("a", 2, 9), ("a", 3, 9), ("a", 4, 9), ("c", 5, 1)]);
     let run = place(&cluster, &stateless("S", 2, &load(0, 5)));
     assert_eq!(run.layout(0), "n0 n1");
-    let cases = [
-        ("NodeName == n0", "every eligible node has one of the partition's instances already"),
-        ("NodeName == n5", "the instance needs 5 of `M`, and no node that it could move to has that much left"),
-        ("NodeName != n1", "the domains that could take it have no capacity left, and the others have their share"),
-    ];
-    for (text, cause) in cases {
-        assert_eq!(causes(&run.after(&[&format!("constraint-update S {text}")])), [cause]);
-    }
     let apart = place(&cluster, &stateless("S", 2, &policy("RequiredDomainDistribution", "")));
-    assert_eq!(
-        causes(&apart.after(&["constraint-update S FaultDomain ^ fd:/a"])),
-        ["every free eligible node is in a domain that has its share"]
-    );
+    let cases =
+        [(&run, "NodeName == n0"), (&run, "NodeName == n5"), (&run, "NodeName != n1"), (&apart, "FaultDomain ^ fd:/a")];
+    snapshot!(titled(cases.map(|(run, text)| (text, run.after(&[&format!("constraint-update S {text}")])))));
 }
 
 #[test]
 fn an_overload_blames_no_promotion_on_a_neighbour() {
     let cluster = sized_nodes(&[("a", 0, 30), ("b", 1, 10), ("c", 2, 10)]);
     let run = place(&cluster, &(stateful("S", 3, &load(9, 1)) + &stateless("Beside", 3, &load(0, 5))));
-    let after = run.after(&["node-down n0"]);
-    assert_eq!(
-        causes(&after),
-        [
-            "no other eligible node can take the primary",
-            "every eligible node has one of the partition's instances already"
-        ]
-    );
-    assert!(after.report["diagnostics"].to_string().contains("`n1` carries 14 of `M` and has room for 10; 5 of that"));
+    snapshot!(run.after(&["node-down n0"]));
 }
 
 #[test]
 fn an_uneven_spread_says_why_it_is_not_even() {
     let few = place(&config(&[("a", 0), ("b", 0), ("c", 0), ("d", 1)], json!({})), &stateless("S", 4, ""));
-    assert_eq!(causes(&few), ["some domains have too few eligible nodes for an even layout of 4 instances"]);
-    few.says("placement-violation", "It has 3 instances in `0`; the quorum-safe rule allows 2");
 
     let crossed = place(&config(&[("a", 1), ("a", 2), ("b", 0), ("c", 0)], json!({})), &stateless("S", 3, ""));
-    assert_eq!(causes(&crossed), ["no layout of 3 instances keeps the rules for both fault and upgrade domains"]);
 
     let cluster = sized_nodes(&[("a", 0, 9), ("b", 0, 9), ("c", 1, 1)]);
     let full = place(&cluster, &stateless("S", 2, &load(0, 5)));
-    assert_eq!(causes(&full), ["the nodes that an even layout needs have too little capacity left"]);
 
     let parent = stateless("Parent", 2, &constraint("UpgradeDomain == 0"));
     let child = place(&cluster, &(parent + &stateless("Child", 2, &affinity("Parent"))));
-    assert_eq!(causes(&child), ["it must run beside its parent, whose nodes allow no even layout"]);
 
     let cluster = sized_nodes(&[("a", 0, 9), ("a", 1, 1), ("b", 0, 1)]);
     let led = place(&cluster, &stateful("S", 2, &load(5, 1)));
-    assert_eq!(causes(&led), ["no even layout has a node that can take its primary"]);
 
     let run = place(&config(&[("a", 0), ("b", 1), ("b", 0), ("a", 1)], json!({})), &stateless("S", 2, ""));
-    let after = run.after(&["node-down n1"]);
-    assert_eq!(after.layout(0), "n0 n2");
-    assert!(causes(&after)[0].starts_with("an even layout exists"));
+    let after = run.after(&["node-down n1"]).placed_on("n0 n2");
+    snapshot!(titled([
+        ("too few nodes", few),
+        ("crossed domains", crossed),
+        ("full nodes", full),
+        ("a parent", child),
+        ("a heavy primary", led),
+        ("after a move", after)
+    ]));
 }
 
 #[test]
@@ -76,7 +53,7 @@ fn a_primary_that_alone_is_misplaced_is_not_said_to_be_away_from_its_parent() {
     let services = stateful("Parent", 3, "") + &stateful("Child", 3, &(load(5, 1) + &affinity("Parent")));
     let after = place(&cluster, &services).after(&["constraint-update Parent NodeName != n1", "node-down n0"]);
     assert_eq!([after.layout(0), after.layout(1)], ["n1 n2*", "n1* n2"]);
-    assert!(after.report["diagnostics"].to_string().contains("has its primary on `n1`, away from that of its parent"));
+    snapshot!(after);
 }
 
 /// Of `size` big nodes and then as many small ones, each pair shares its domains. The service starts on the big ones.
@@ -110,6 +87,5 @@ fn a_replica_that_stays_is_reported_where_it_makes_the_spread_uneven() {
     let cluster = sized_nodes(&[("a", 0, 9), ("b", 1, 9), ("c", 0, 1), ("a", 2, 1)]);
     let run = place(&cluster, &stateful("S", 2, &(load(5, 1) + &constraint("NodeType == Of9"))));
     let after = run.after(&["constraint-update S NodeType != Of9"]);
-    assert_eq!(after.layout(0), "n0* n2");
-    assert_eq!(causes(&after)[1], "what stays against the constraint counts for its domain, and leaves no even layout");
+    snapshot!(after.placed_on("n0* n2"));
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -41,12 +40,6 @@ pub struct World {
     /// For fault and upgrade domains: 0 is hard, 1 soft and -1 off.
     pub priorities: (i8, i8),
     pub is_adaptive: bool,
-}
-
-/// `PROPTEST_CASES` asks for a longer run.
-pub fn runs(cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |asked| asked.parse().unwrap());
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 pub fn shunned_colours() -> impl Strategy<Value = Vec<u8>> {

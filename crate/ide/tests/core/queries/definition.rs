@@ -44,13 +44,13 @@ fn a_fragment_with_symbolic_resources_gives_its_nested_templates_inner_scope() {
 
 #[test]
 fn a_depends_on_entry_leads_to_its_resource() {
-    check(json!({ "resources": [waiting("»store", &[]), waiting("site", &["sto‸re"])] }));
+    check(json!({ "resources": [depending("»store", &[]), depending("site", &["sto‸re"])] }));
 }
 
 #[test]
-fn a_wait_through_an_empty_loop_leads_to_the_loop() {
+fn a_dependency_through_an_empty_loop_leads_to_the_loop() {
     let empty = resource("none", json!({ "copy": { "name": "loop", "count": 0 }, "dependsOn": ["store"] }));
-    let resources = [waiting("store", &[]), empty, waiting("site", &["lo‸op"])];
+    let resources = [depending("store", &[]), empty, depending("site", &["lo‸op"])];
     let (workspace, place) = marked(json!({ "resources": resources }));
     assert!(spanned(&workspace.clone(), &as_json(query::definition(workspace, &place))).contains("none"));
 }

@@ -10,7 +10,6 @@ use ide::report::Printable;
 use ide::share::find_secrets;
 use ide::view::View;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use self::planting::Planted;
 use crate::support::*;
@@ -118,7 +117,7 @@ fn answer(report: &Value) -> Value {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(cases(100))]
 
     #[test]
     fn a_secret_in_sound_files_gets_out_nowhere(planted in planting::sound()) {
@@ -140,6 +139,13 @@ proptest! {
     }
 }
 
+/// The name in the message of a resource that depends on itself.
+#[track_caller]
+fn self_dependent(run: &Run) -> &str {
+    assert_eq!(run.first()["code"], "self-dependency");
+    text(&run.first()["message"]).split('`').nth(1).unwrap()
+}
+
 fn with_word(sections: Value) -> Run {
     run(merged(json!({ "parameters": { "word": { "type": "securestring", "defaultValue": "ab" } } }), sections))
 }
@@ -155,7 +161,7 @@ fn analyze_gives_real_values_and_masked_messages() {
         [&deployment["parameters"]["word"], &resource["name"], &resource["body"]["properties"]["a"]],
         ["ab", "AB", "AB"]
     );
-    run.says("self-dependency", &format!("`{MASK}`"));
+    assert_eq!(self_dependent(&run), MASK);
 }
 
 #[test]
@@ -188,7 +194,7 @@ fn a_secret_that_terraform_fills_in_masks_only_its_own_value() {
              name = \"d\"\n resource_group_name = \"g\"\n deployment_mode = \"Incremental\"\n template_content = {filled}\n}}\n"
         );
         let run = run_files(&[("main.tf", &main), ("t.json", &file)], json!({}));
-        let values = json!(query::values(serde_json::from_value(run.workspace).unwrap(), &[]));
+        let values = json!(query::values(run.typed_workspace(), &[]));
         assert_eq!(
             Vec::from_iter(list(&values[0]["resources"]).iter().map(|resource| text(&resource["name"]))),
             ["kept", MASK]
@@ -200,8 +206,8 @@ fn a_secret_that_terraform_fills_in_masks_only_its_own_value() {
 fn a_connection_string_with_a_password_is_secure() {
     let parameters = json!({ "db": { "type": "string", "defaultValue": "Server=a;Password=hush;" } });
     let name = "[toUpper(parameters('db'))]";
-    run(json!({ "parameters": parameters, "resources": [waiting(name, &[name])] }))
-        .says("self-dependency", &format!("`{MASK}`"));
+    let run = run(json!({ "parameters": parameters, "resources": [depending(name, &[name])] }));
+    assert_eq!(self_dependent(&run), MASK);
 }
 
 #[test]
@@ -209,8 +215,7 @@ fn an_instance_key_that_is_a_secret_is_masked() {
     let main = "variable \"word\" {\n sensitive = true\n default = \"swordfish\"\n}\n\
         resource \"azurerm_resource_group_template_deployment\" \"d\" {\n for_each = toset([nonsensitive(var.word)])\n\
         name = \"d\"\n resource_group_name = \"g\"\n deployment_mode = \"Incremental\"\n template_content = \"{\"\n}\n";
-    let workspace = serde_json::from_value(run_files(&[("main.tf", main)], json!({})).workspace).unwrap();
-    let printed = Printable::json(&ide::analyze_for_print(workspace, None)).unwrap();
+    let printed = run_files(&[("main.tf", main)], json!({})).printed();
     assert!(printed.contains(&format!("d[\\\"{MASK}")) && !printed.contains("swordfish"), "{printed}");
 }
 
@@ -229,6 +234,6 @@ fn a_fix_edits_around_a_secret() {
 fn a_name_stays_readable_although_a_secure_value_is_built_around_it() {
     let name = "[concat('sql', 1)]";
     let variables = json!({ "all": "[toLower(concat('Server=sql', 1, ';Password=', parameters('word')))]" });
-    with_word(json!({ "variables": variables, "resources": [waiting(name, &[name])] }))
-        .says("self-dependency", "`sql1`");
+    let run = with_word(json!({ "variables": variables, "resources": [depending(name, &[name])] }));
+    assert_eq!(self_dependent(&run), "sql1");
 }

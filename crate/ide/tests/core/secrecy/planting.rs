@@ -49,9 +49,9 @@ fn arm_uses() -> Vec<Value> {
     let node_type =
         json!({ "name": "[X]", "isPrimary": true, "vmInstanceCount": 3, "placementProperties": { "a": "[X]" } });
     vec![
-        json!({ "resources": [waiting("[X]", &["b"]), waiting("b", &["[X]"])] }),
+        json!({ "resources": [depending("[X]", &["b"]), depending("b", &["[X]"])] }),
         json!({ "resources": [resource("[X]", json!({})), resource("[X]", json!({}))] }),
-        json!({ "resources": [waiting("a", &["[resourceId('A.B/top', X)]"])] }),
+        json!({ "resources": [depending("a", &["[resourceId('A.B/top', X)]"])] }),
         json!({ "resources": [resource("[concat(X, copyIndex())]", json!({ "copy": { "name": "[X]", "count": 3 } }))] }),
         json!({ "resources": [resource("a", json!({ "copy": { "name": "c", "count": "[X]" }, "tags": { "[X]": ["[X]"] } }))] }),
         json!({ "resources": [resource("a", json!({ "apiVersion": "[X]", "condition": "[X]", "scope": "[X]" }))] }),

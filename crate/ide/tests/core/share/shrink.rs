@@ -26,10 +26,10 @@ fn a_cycle_keeps_its_members_and_its_cause() {
 
 #[test]
 fn what_is_not_needed_goes_with_what_only_it_needed() {
-    let chain = (1..60).map(|index| waiting(&format!("r{index}"), &[&format!("r{}", index - 1)]));
+    let chain = (1..60).map(|index| depending(&format!("r{index}"), &[&format!("r{}", index - 1)]));
     let first = resource("r0", json!({ "location": "[variables('place')]" }));
     let resources: Vec<Value> =
-        [first].into_iter().chain(chain).chain([waiting("a", &["r59", "b"]), waiting("b", &["a"])]).collect();
+        [first].into_iter().chain(chain).chain([depending("a", &["r59", "b"]), depending("b", &["a"])]).collect();
     let file = template(json!({
         "parameters": { "place": { "type": "string" } },
         "variables": { "place": "[parameters('place')]" },
@@ -38,7 +38,7 @@ fn what_is_not_needed_goes_with_what_only_it_needed() {
     let files = [("t", &format!("// A comment.\n{file:#}")[..]), ("other", &template(json!({})).to_string())];
     let shrunk = shrunk(&files, json!({ "parameters": { "place": "here" } }));
     let [(_, text)] = shrunk.files.as_slice() else { panic!("{:?}", shrunk.files) };
-    let expected = template(json!({ "resources": [waiting("a", &["b"]), waiting("b", &["a"])] }));
+    let expected = template(json!({ "resources": [depending("a", &["b"]), depending("b", &["a"])] }));
     assert_eq!(serde_json::from_str::<Value>(text).unwrap(), expected);
     assert!(shrunk.parameters.is_empty());
 }

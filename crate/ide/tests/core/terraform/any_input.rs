@@ -15,7 +15,7 @@ fn every_half_typed_example_gives_places_inside_its_file() {
             let (head, tail) = example.split_at(cut);
             for form in [head.to_owned(), format!("{head}é${{\"{tail}"), format!("{head}{}", &tail[1..])] {
                 let run = run_files(&[("main.tf", &form)], json!({}));
-                let labels = list(&run.report["diagnostics"]).iter().flat_map(|diagnostic| list(&diagnostic["labels"]));
+                let labels = run.diagnostics().iter().flat_map(|diagnostic| list(&diagnostic["labels"]));
                 assert!(labels.map(|label| run.spanned(&label["span"])).all(|text| form.contains(&text)));
             }
         }

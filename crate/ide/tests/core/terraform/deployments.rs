@@ -7,22 +7,24 @@ fn thing(name: &str, more: &str) -> String {
 }
 
 #[test]
-fn a_fault_is_placed_inside_a_heredoc_and_inside_its_expression() {
+fn an_error_is_placed_inside_a_heredoc_and_inside_its_expression() {
     let resources = format!("\"resources\": [{}, {}]", thing("${local.long}", ""), thing("[toLower(nothing())]", ""));
     let run = run_template(&heredoc(&resources), "locals { long = \"a much longer text\" }");
-    assert_eq!((run.rejection(), run.underlined()[0].as_str()), ("unknown-function", "nothing"));
+    assert_eq!(run.rejection(), "unknown-function");
+    snapshot!(run);
 }
 
 #[test]
-fn a_fault_is_placed_where_its_value_was_written_before_jsonencode() {
+fn an_error_is_placed_where_its_value_was_written_before_jsonencode() {
     let locals = "locals {\n base = { type = \"A.B/top\", apiVersion = \"1\", dependsOn = [\"nowhere\"] }\n}";
     let run = run_template(&encoded("resources = [for n in [\"a\"] : merge(local.base, { name = n })]"), locals);
-    assert_eq!((run.rejection(), run.underlined()[0].as_str()), ("dependency-not-found", "\"nowhere\""));
+    assert_eq!(run.rejection(), "dependency-not-found");
+    snapshot!(run);
 }
 
 #[test]
-fn a_fault_is_placed_in_the_file_that_is_read_however_it_travels() {
-    let file = format!("{:#}", template(json!({ "resources": [waiting("NAME", &["nowhere"])] })));
+fn an_error_is_placed_in_the_file_that_is_read_however_it_travels() {
+    let file = format!("{:#}", template(json!({ "resources": [depending("NAME", &["nowhere"])] })));
     for expression in [
         "file(\"t.json\")",
         "templatefile(\"${abspath(path.root)}/t.json\", {})",
@@ -103,7 +105,7 @@ fn an_instance_that_may_not_exist_only_warns() {
 #[test]
 fn a_missing_file_is_named_and_the_other_deployments_are_judged() {
     let run = run_module(&(sending("d", "template_content = file(\"${path.module}/arm/t.json\")") + &probe("1")), &[]);
-    assert_eq!(run.first()["message"], "`arm/t.json` is not among the files");
+    snapshot!(run);
     assert_eq!(
         [&run.report["deployments"][0]["ok"], &run.report["deployments"][1]["ok"]],
         [&Value::Null, &json!(true)]
@@ -128,14 +130,15 @@ fn the_provider_refuses_lenient_json_before_azure_is_asked() {
     assert_eq!((run.rejection(), run.deployment()["error"].get("azureCode")), ("provider-strict-json", None));
     assert_eq!(run.fixed(0).codes("error"), [""; 0]);
     let broken_line = run_template(&heredoc("\"resources\": [], \"metadata\": { \"a\": \"x\ny\" }"), "");
-    assert!(text(&broken_line.first()["message"]).ends_with("a line break or a tab inside a string"));
+    snapshot!(titled([("comments and commas", run), ("a broken line", broken_line)]));
 }
 
 #[test]
 fn the_legacy_map_sends_strings() {
     let template = heredoc(r#""parameters": { "n": { "type": "int" } }, "resources": []"#);
     let run = run_module(&legacy("d", &format!("parameters = {{ n = 2 }}\ntemplate_body = {template}")), &[]);
-    assert_eq!((run.rejection(), run.underlined()[0].as_str()), ("invalid-parameter-value", "2"));
+    assert_eq!(run.rejection(), "invalid-parameter-value");
+    snapshot!(run);
     assert_eq!(run.fixed(0).clean().deployment()["parameters"]["n"], 2);
 }
 
@@ -215,10 +218,7 @@ fn complete_mode_names_what_it_would_delete() {
         resident("public_ip", "far", "elsewhere", "location = \"x\""),
         resident("subnet", "child", "group", "virtual_network_name = \"n\""),
     ];
-    let run = run_module(&main.concat(), &[]);
-    let lost = "`azurerm_public_ip.lost` and `other` of `azurerm_resource_group_template_deployment.other`";
-    assert_eq!(run.first()["message"], format!("Complete mode would delete {lost} from the group `group`"));
-    run.fixed(0).clean();
+    snapshot!(run_module(&main.concat(), &[]).fixable());
 }
 
 #[test]
@@ -245,13 +245,11 @@ fn a_template_that_no_block_reads_is_judged_by_itself_unless_terraform_must_fill
 #[test]
 fn a_syntax_error_in_an_interpolated_expression_is_not_blamed_on_loops() {
     let locals = "locals {\n known = \"a\"\n whole = \"[concat('${local.known}']\"\n}";
-    for value in
-        ["\"[concat('${local.known}']\"", "\"[concat('${x_y.z.id}']\"", "local.whole", "format(\"[concat('%s']\", 1)"]
-    {
-        let run = run_template(&encoded(&format!("resources = []\nvariables = {{ v = {value} }}")), locals);
-        run.says("expression-syntax", "this expression cannot be read");
-        assert_eq!(run.first()["notes"], json!([]), "{value}");
-    }
-    let template = heredoc(r#""resources": [], "variables": { "v": "[concat('${local.known}']" }"#);
-    run_template(&template, locals).says("expression-syntax", "this expression cannot be read");
+    let values =
+        ["\"[concat('${local.known}']\"", "\"[concat('${x_y.z.id}']\"", "local.whole", "format(\"[concat('%s']\", 1)"];
+    let templates = values.map(|value| (value, encoded(&format!("resources = []\nvariables = {{ v = {value} }}"))));
+    let in_heredoc = ("in a heredoc", heredoc(r#""resources": [], "variables": { "v": "[concat('${local.known}']" }"#));
+    snapshot!(titled(
+        templates.into_iter().chain([in_heredoc]).map(|(title, template)| (title, run_template(&template, locals)))
+    ));
 }

@@ -102,48 +102,37 @@ fn a_value_is_converted_to_its_variables_type() {
         with("{ k = { a = 1, extra = 2 } }").clean().probed(),
         &json!({ "k": { "a": "1", "b": [1, 2], "c": null } })
     );
-    assert_eq!(with("{ k = {} }").first()["message"], "the value of `v` at `k` has no `a`");
+    snapshot!(with("{ k = {} }"));
 }
 
 #[test]
 fn a_validation_that_fails_gives_its_message() {
     let variable =
         "variable \"v\" {\n default = 5\n validation {\n condition = var.v < 3\n error_message = \"Too many.\"\n }\n}";
-    assert_eq!(run_module(variable, &[]).first()["message"], "the value of `v` fails its validation: `Too many.`");
+    snapshot!(run_module(variable, &[]));
 }
 
 #[test]
 fn a_syntax_error_has_its_place_and_spares_the_other_blocks() {
-    for (broken, message, place) in [
-        ("a = \"x\n}", "a string is never closed", "\""),
-        ("a = 'x'\n}", "Terraform has no single quotes", "'"),
-        ("a = [1 2]\n}", "`2` cannot stand here", "2"),
-        ("a = <<END\nx\n}", "a heredoc is never closed", "<<END"),
-        ("a = \"%{ if true }x\"\n}", "a directive is never closed", "%{ if true }"),
-        ("a =\n}", "the line ends too soon", "="),
-        ("a = 1", "`{` is never closed", "{"),
-    ] {
+    let texts =
+        ["a = \"x\n}", "a = 'x'\n}", "a = [1 2]\n}", "a = <<END\nx\n}", "a = \"%{ if true }x\"\n}", "a =\n}", "a = 1"];
+    snapshot!(titled(texts.map(|broken| {
         let run = run_module(&format!("resource \"a_b\" \"broken\" {{\n{broken}\n{}", probe("a_b.broken.id")), &[]);
-        assert_eq!((text(&run.first()["message"]), run.underlined()[0].as_str()), (message, place));
-        assert_eq!(
-            (run.codes("error").len(), run.edges().len(), &run.deployment()["ok"]),
-            (1, 1, &json!(true)),
-            "{broken}"
-        );
-    }
+        assert_eq!((run.edges().len(), &run.deployment()["ok"]), (1, &json!(true)), "{broken}");
+        (broken, run)
+    })));
 }
 
 #[test]
 fn lines_that_end_in_a_carriage_return_alone_are_named_as_the_cause() {
     let run = run_files(&[("main.tf", "locals {\r a = 1\r}\r")], json!({}));
-    assert_eq!(run.first()["message"], "the lines end in a carriage return alone");
+    snapshot!(run);
 }
 
 #[test]
 fn forms_of_both_dialects_cannot_be_mixed() {
     let run = run_module("locals {\n a = 1,\n b = local.a\n}", &[]);
-    assert_eq!(run.underlined(), [",", "local.a"]);
-    run.fixed(0).clean();
+    snapshot!(run.fixable());
 }
 
 #[test]
@@ -162,22 +151,21 @@ fn terraform_is_read_however_it_was_saved_or_pasted() {
 #[test]
 fn non_breaking_spaces_are_one_error_with_one_fix() {
     let main = probe("{ a = 1 }").replace(' ', "\u{a0}");
-    let run = run_module(&main, &[]);
-    run.says("terraform-syntax", "U+00A0 looks like a space");
-    assert_eq!((list(&run.report["diagnostics"]).len(), run.probed()), (1, &json!({ "a": 1 })));
-    run.fixed(0).clean();
+    let everywhere = run_module(&main, &[]).fixable();
+    assert_eq!(everywhere.probed(), &json!({ "a": 1 }));
     assert_eq!(run_module(&probe("\"a\u{a0}b\" /* \u{a0} */"), &[]).clean().probed(), "a\u{a0}b");
     assert_eq!(run_module(&probe("\u{a0}\"a\u{a0}b\"\u{a0}"), &[]).fixed(0).clean().probed(), "a\u{a0}b");
-    for ends in ["\u{a0}locals {}", "locals {}\n\u{a0}"] {
-        run_files(&[("main.tf", ends)], json!({})).says("terraform-syntax", "U+00A0").fixed(0).clean();
-    }
-    let pinned = run_files(&[("main.tf", &(pin("~>\u{a0}3.0") + &probe("1")))], json!({}));
-    pinned.says("provider-version-conflict", "u{a0}3.0` is not a version").fixed(0).clean();
-    assert_eq!(list(&pinned.report["diagnostics"]).len(), 1);
+    let alone = |main: &str| run_files(&[("main.tf", main)], json!({})).fixable();
+    snapshot!(titled([
+        ("everywhere", everywhere),
+        ("at the start", alone("\u{a0}locals {}")),
+        ("at the end", alone("locals {}\n\u{a0}")),
+        ("in a pin", alone(&(pin("~>\u{a0}3.0") + &probe("1"))))
+    ]));
 }
 
 #[test]
 fn a_value_for_a_variable_in_another_letter_case_is_pointed_out() {
     let run = run_module("variable \"teams\" {}", &[("terraform.tfvars", "TEAMS = 1")]);
-    assert!(run.first().to_string().contains("this is for `TEAMS`; letter case counts"), "{}", run.first());
+    snapshot!(run);
 }

@@ -41,16 +41,11 @@ fn a_runaway_leaves_its_neighbours_checked() {
 fn root_modules_that_are_left_out_are_named() {
     let names = ["a", "b", "c", "d", "last"].map(|folder| format!("{folder}/main.tf"));
     let files = names.each_ref().map(|name| (name.as_str(), "resource \"a_b\" \"c\" {\n count = 1000000000\n}"));
-    let run = run_files(&files, json!({}));
-    assert!(
-        list(&run.report["diagnostics"])
-            .iter()
-            .any(|fault| text(&fault["message"]).contains("leaves `last` unchecked"))
-    );
+    snapshot!(run_files(&files, json!({})));
 }
 
 #[test]
-fn a_fault_is_found_in_a_deployment_whose_values_are_not_kept() {
+fn an_error_is_found_in_a_deployment_whose_values_are_not_kept() {
     let sections = json!({ "parameters": { "n": { "type": "int", "maxValue": 22 } }, "variables": { "text": "x".repeat(1_000_000) } });
     let arguments = "count = 24\ntemplate_content = file(\"t.json\")\nparameters_content = jsonencode({ n = { value = count.index } })";
     let main = pin("= 4.10.0") + &sending("d", arguments);

@@ -38,7 +38,7 @@ fn two_modules_may_read_each_others_outputs() {
 }
 
 #[test]
-fn depends_on_waits_for_all_of_a_module_and_holds_up_all_of_one() {
+fn depends_on_covers_all_of_a_module_and_holds_up_all_of_one() {
     let main = "resource \"a_b\" \"first\" {}\nresource \"a_b\" \"last\" { depends_on = [module.m] }\n";
     let run = with_network(&(call("m", "name = \"m\"\ndepends_on = [a_b.first]") + main)).clean();
     let expected = [
@@ -76,10 +76,7 @@ fn a_remote_module_is_an_opaque_node_and_a_missing_one_names_its_folder() {
     let run = run_module(&(main.to_owned() + &probe("module.far.out")), &[]).clean();
     assert_eq!(run.edges(), ["azurerm_resource_group_template_deployment.probe<module.far", "module.far<a_b.c"]);
     assert_eq!(run.probed(), &json!({ "$unknown": "{module.far.out}" }));
-    assert_eq!(
-        run_module(&call("m", ""), &[]).first()["message"],
-        "the module `m` is in `network`, which is not among the files"
-    );
+    snapshot!(run_module(&call("m", ""), &[]));
 }
 
 #[test]
@@ -96,11 +93,11 @@ fn a_ring_through_a_remote_module_is_no_cycle_unless_depends_on_closes_it() {
 
 #[test]
 fn a_call_must_fit_its_module() {
-    let run = with_network(&call("m", "nmae = \"a\""));
-    assert_eq!(run.codes("error"), ["terraform-variable"; 2]);
-    run.fixed(0).clean();
-    assert_eq!(with_network(&(call("m", "name = \"a\"") + &probe("module.m.nothing"))).underlined(), ["nothing"]);
-    assert_eq!(run_module("module \"again\" { source = \"./\" }", &[]).codes("error"), ["terraform-cycle"]);
+    snapshot!(titled([
+        ("an argument", with_network(&call("m", "nmae = \"a\"")).fixable()),
+        ("an output", with_network(&(call("m", "name = \"a\"") + &probe("module.m.nothing")))),
+        ("itself", run_module("module \"again\" { source = \"./\" }", &[])),
+    ]));
 }
 
 #[test]
@@ -124,11 +121,8 @@ fn a_cycle_runs_through_locals_and_untaken_branches() {
     let main = "locals { l = false ? a_b.y.id : 1 }\nresource \"a_b\" \"x\" { v = local.l }\nresource \"a_b\" \"y\" { depends_on = [a_b.x] }\nresource \"a_b\" \"z\" { v = a_b.y.id }";
     let run = run_module(main, &[]);
     assert_eq!(run.report["terraform"]["cycles"], json!([["a_b.x", "a_b.y"]]));
-    assert_eq!(run.underlined(), ["local.l", "a_b.y", "a_b.x"]);
-    assert_eq!(
-        run_module("resource \"a_b\" \"x\" {\n count = 2\n v = a_b.x[0].id\n}", &[]).first()["message"],
-        "`a_b.x` refers to itself"
-    );
+    let own = run_module("resource \"a_b\" \"x\" {\n count = 2\n v = a_b.x[0].id\n}", &[]);
+    snapshot!(titled([("two resources", run), ("one resource", own)]));
 }
 
 #[test]
@@ -190,9 +184,9 @@ fn a_configuration_in_json_is_read_as_one_in_hcl() {
 }
 
 #[test]
-fn a_fault_in_json_is_placed_through_its_escapes() {
+fn an_error_in_json_is_placed_through_its_escapes() {
     assert_eq!(in_json("\"\n\"${local.prefix.nothing}").underlined(), ["nothing"]);
-    let lost = template(json!({ "resources": [waiting("a", &["nowhere"])] }));
+    let lost = template(json!({ "resources": [depending("a", &["nowhere"])] }));
     assert_eq!(in_json(&lost.to_string()).underlined()[0], r#"\"nowhere\""#);
 }
 
@@ -266,7 +260,7 @@ fn a_misspelt_output_is_found_once_wherever_it_stands() {
 }
 
 #[test]
-fn a_missing_output_that_is_never_read_is_no_fault() {
+fn a_missing_output_that_is_never_read_is_no_error() {
     let reads = [
         "try(module.m.gone, 1)",
         "false ? module.m.gone : 1",
@@ -282,19 +276,13 @@ fn a_missing_output_that_is_never_read_is_no_fault() {
 #[test]
 fn a_block_with_count_is_read_through_an_index() {
     let blocks = "resource \"a_b\" \"c\" { count = 2 }\ndata \"a_b\" \"c\" { count = 2 }\n";
-    for (noun, address) in [("module", "module.m"), ("resource", "a_b.c"), ("data source", "data.a_b.c")] {
-        let run = with_output("count = 2", &format!("{blocks}output \"o\" {{ value = {address}.subnet }}"));
-        let expected = format!("the {noun} `{address}` has `count`, so `subnet` needs an index before it");
-        assert_eq!(run.first()["message"], expected);
-        assert_eq!(list(&run.first()["fixes"]).len(), 2);
-        for (fix, index) in list(&run.first()["fixes"]).iter().zip(["[0]", "[*]"]) {
-            let mended = run.with_fix(fix).clean();
-            assert!(mended.main_file().contains(&format!("= {address}{index}.subnet")));
-        }
-    }
-    let run = with_output("count = 2", "resource \"a_b\" \"c\" {\n count = 2\n a = module.m.subnet\n}");
-    assert!(run.with_fix(&run.first()["fixes"][1]).clean().main_file().contains("module.m[count.index].subnet"));
+    let read =
+        |address: &str| with_output("count = 2", &format!("{blocks}output \"o\" {{ value = {address}.subnet }}"));
+    let counted = with_output("count = 2", "resource \"a_b\" \"c\" {\n count = 2\n a = module.m.subnet\n}");
+    let runs = ["module.m", "a_b.c", "data.a_b.c"].map(|address| (address, read(address)));
+    let runs =
+        runs.into_iter().chain([("from a block with a count", counted)]).map(|(title, run)| (title, run.all_fixable()));
+    let plain = with_output("", "locals { all = [1] }\noutput \"o\" { value = local.all.subnet }");
+    snapshot!(titled(runs.chain([("a plain list", plain)])));
     with_output("count = 2", "output \"o\" { value = module.m.1.subnet }").clean();
-    let run = with_output("", "locals { all = [1] }\noutput \"o\" { value = local.all.subnet }");
-    assert!(!text(&run.first()["message"]).contains("`count`"));
 }

@@ -6,7 +6,7 @@ use super::*;
 fn nesting(head: &str) -> String {
     let nested =
         merged(deployment("n", json!({ "template": template(json!({})) })), json!({ "apiVersion": "2018-05-01" }));
-    head.to_owned() + &legacy("d", &format!("template_body = {}", heredoc(&format!("\"resources\": [{nested}]"))))
+    head.to_owned() + &legacy("d", &format!("template_body = {}", heredoc(&format!("\"resources\": [{nested:#}]"))))
 }
 
 fn run_pinned(constraint: &str) -> Run {
@@ -52,25 +52,12 @@ fn constraints_of_all_modules_hold_together_and_the_lock_beats_the_newest() {
 
 #[test]
 fn a_failing_release_is_blamed_on_its_pin_and_the_fix_moves_it() {
-    let run = run_pinned("1.20");
-    assert_eq!(
-        (run.rejection(), run.underlined().last().unwrap().as_str()),
-        ("nested-api-version-too-new", "\"1.20\"")
-    );
-    assert!(run.fixed(0).clean().main_file().contains("\"= 1.21.0\""));
+    snapshot!(run_pinned("1.20").fixable());
 }
 
 #[test]
 fn a_loose_pin_is_narrowed_to_the_releases_that_pass() {
-    for (loose, narrowed) in [
-        ("~> 1.19", "~> 1.19, != 1.20.0"),
-        (">= 1.0", ">= 1.0, != 1.20.0, < 4.0.0"),
-        ("< 2", "< 2, >= 0.3.0, != 1.20.0"),
-    ] {
-        let run = run_pinned(loose);
-        assert_eq!(run.codes("warning"), ["provider-pin-loose"], "{loose}");
-        assert!(run.fixed(0).clean().main_file().contains(&format!("\"{narrowed}\"")), "{loose}");
-    }
+    snapshot!(titled(["~> 1.19", ">= 1.0", "< 2"].map(|loose| (loose, run_pinned(loose).fixable()))));
     run_pinned("~> 1.19.0").clean();
 }
 
@@ -98,21 +85,19 @@ fn without_a_pin_the_verdict_is_one_that_all_releases_share() {
 
 #[test]
 fn a_pin_is_added_where_the_files_would_have_it() {
-    for head in [
+    let heads = [
         "",
         "provider \"azurerm\" {}\nlocals { old { } }\n",
         "locals { old { } }\n",
         "terraform {\n  required_providers {}\n}\n",
         "terraform {\r\n  required_providers {\r\n    azurerm = { source = \"hashicorp/azurerm\" }\r\n  }\r\n}\r\n",
-    ] {
-        let mended = run_files(&[("main.tf", &nesting(head))], json!({})).fixed(0);
-        assert_eq!(
-            (&mended.report["diagnostics"], &mended.deployment()["ok"]),
-            (&json!([]), &json!(true)),
-            "{}",
-            mended.main_file()
-        );
-    }
+    ];
+    snapshot!(titled(heads.map(|head| {
+        let run = run_files(&[("main.tf", &nesting(head))], json!({}));
+        let fixed = run.fixed(0);
+        assert!(fixed.diagnostics().is_empty() && fixed.deployment()["ok"] == true, "{fixed}");
+        (format!("{head:?}"), run)
+    })));
 }
 
 fn trying(release: &str, header: &str) -> Run {

@@ -1,16 +1,9 @@
 //! What today's Terraform, OpenTofu and providers accept.
 
-use ide::report::Printable;
-
 use super::*;
 
 fn problems(run: &Run) -> Vec<&str> {
     [run.codes("error"), run.codes("warning")].concat()
-}
-
-/// What the command's formats are made from.
-fn printed(run: &Run) -> String {
-    Printable::json(&ide::analyze_for_print(serde_json::from_value(run.workspace.clone()).unwrap(), None)).unwrap()
 }
 
 fn azapi(kind: &str, arguments: &str) -> String {
@@ -45,10 +38,10 @@ fn a_sensitive_body_is_merged_into_the_body() {
 fn a_sensitive_body_is_checked_and_never_quoted() {
     let run = with_secret("{ properties = { parameters = { pin = { value = \"plum-otter-771\" } } } }");
     assert_eq!(run.rejection(), "invalid-parameter-value");
-    assert!(!printed(&run).contains("plum-otter"));
+    assert!(!run.printed().contains("plum-otter"));
     let run =
         with_secret("{ properties = { parameters = { pin = { value = 1 }, user = { value = \"plum-otter-771\" } } } }");
-    assert!(!printed(&run.clean()).contains("plum-otter"));
+    assert!(!run.clean().printed().contains("plum-otter"));
 }
 
 #[test]
@@ -89,12 +82,12 @@ fn converting_a_secret_does_not_show_it() {
     for expression in
         ["convert(sensitive(\"plum-otter-771\"), number)", "convert(sensitive([\"plum-otter-771\"]), set(string))"]
     {
-        assert!(!printed(&run_module(&probe(expression), &[])).contains("plum-otter"), "{expression}");
+        assert!(!run_module(&probe(expression), &[]).printed().contains("plum-otter"), "{expression}");
     }
 }
 
 #[test]
-fn new_blocks_and_arguments_are_no_faults() {
+fn new_blocks_and_arguments_are_no_errors() {
     let main = r#"
         language {
           compatible_with { opentofu = ">= 1.12" }
@@ -156,19 +149,19 @@ fn a_tofu_file_takes_the_place_of_its_twin() {
 fn a_validation_may_read_other_values_and_a_precondition_is_checked() {
     let rule = "condition = var.size <= local.most\n error_message = \"Too large.\"";
     let places = [
-        ("terraform-variable", format!("variable \"size\" {{\n default = SIZE\n validation {{\n {rule}\n }}\n}}")),
+        ("a validation", format!("variable \"size\" {{\n default = SIZE\n validation {{\n {rule}\n }}\n}}")),
         (
-            "terraform-expression",
+            "a precondition",
             format!(
                 "variable \"size\" {{\n default = SIZE\n}}\nresource \"a_b\" \"c\" {{\n lifecycle {{\n precondition {{\n {rule}\n }}\n }}\n}}"
             ),
         ),
     ];
-    for (code, place) in places {
+    snapshot!(titled(places.map(|(title, place)| {
         let run = |size: &str| run_module(&(place.replace("SIZE", size) + "\nlocals {\n most = 3\n}"), &[]);
         run("3").clean();
-        run("4").says(code, "Too large.");
-    }
+        (title, run("4"))
+    })));
 }
 
 #[test]
@@ -180,12 +173,12 @@ fn an_expression_in_a_nested_block_is_evaluated_for_each_item() {
     for sound in ["[]", "[{ port = 1 }]", "{ a = { port = 1 } }", "x_y.z.all", "null"] {
         assert_eq!(problems(&run(sound)), [""; 0], "{sound}");
     }
-    run("[{ port = 1 }, { prot = 2 }]").says("terraform-expression", "there is no member `port`");
+    snapshot!(run("[{ port = 1 }, { prot = 2 }]"));
 }
 
 #[test]
 fn a_link_leaves_out_what_a_sensitive_body_holds() {
     let run = with_secret("{ properties = { parameters = { user = { value = \"fig-heron\" } } } }");
-    let secrets = json!(ide::share::find_secrets(serde_json::from_value(run.workspace.clone()).unwrap(), &[]));
+    let secrets = json!(ide::share::find_secrets(run.typed_workspace(), &[]));
     assert!(run.spanned(&secrets["findings"][0]["span"]).contains("fig-heron"), "{secrets}");
 }
