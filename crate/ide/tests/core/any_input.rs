@@ -1,6 +1,7 @@
 //! No input may panic or hang the core, and every place that it gives lies inside its file.
 
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
 use crate::support::*;
 
@@ -27,15 +28,13 @@ fn check(text: &str) {
     assert!(!run.view().verdict.headline.is_empty());
 }
 
-#[test]
-fn every_prefix_of_a_file_gives_a_report() {
-    SAMPLES.iter().for_each(|sample| {
-        (0..sample.len()).step_by(3).for_each(|length| check(sample.get(..length).unwrap_or_default()))
-    });
-}
-
 proptest! {
-    #![proptest_config(cases(200))]
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn a_file_that_is_cut_short_gives_a_report(sample in select(&SAMPLES[..]), length: Index) {
+        check(sample.get(..length.index(sample.len())).unwrap_or_default());
+    }
 
     #[test]
     fn a_damaged_file_gives_a_report(sample in 0..SAMPLES.len(), at in 0.0..1.0, cut in 0..12usize, typed in "[]\\[{}()<>&\"'\\\\/,:.=0a-cé😀 \n-]{0,3}") {

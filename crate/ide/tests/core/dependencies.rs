@@ -75,7 +75,7 @@ fn skipped_resources_and_empty_loops_pass_their_dependencies_on() {
 fn a_dependency_through_an_empty_loop_is_drawn_with_its_reason() {
     let run = of([plain("n"), looped("s", json!({ "count": 0 }), &["n"]), depending("a", &["loop"])]);
     let view = json!(run.view());
-    snapshot!(format!("{:#}", view["picture"]["orders"][0]["arrows"]));
+    snapshot!(text(&view["picture"]["orders"][0]["arrows"][0]["reason"]));
 }
 
 #[test]

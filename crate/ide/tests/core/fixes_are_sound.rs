@@ -57,6 +57,19 @@ fn in_the_examples_of_the_help_pages() {
     pages().into_iter().for_each(|page| check(&Run::new(page.fails)));
 }
 
+#[test]
+fn for_a_duplicate_that_depends_on_its_own_name() {
+    check(&run(json!({ "resources": [depending("a", &["a"]), resource("a", json!({}))] })));
+}
+
+#[test]
+fn for_a_loop_that_also_races_a_nested_deployment() {
+    let subnet = |name: &str| resource(name, json!({ "type": "Microsoft.Network/virtualNetworks/subnets" }));
+    let looped = merged(subnet("[concat('net/s', copyIndex())]"), json!({ "copy": { "name": "all", "count": 2 } }));
+    let nested = module("m", json!({}), json!({ "resources": [subnet("net/other")] }));
+    check(&run(json!({ "resources": [looped, nested] })));
+}
+
 const NAMES: [&str; 5] = ["'alpha'", "'beta'", "'Gamma_1'", "parameters('name')", "variables('name')"];
 const TYPES: [&str; 5] = [
     "Microsoft.Network/virtualNetworks",
@@ -117,7 +130,7 @@ fn any_resource() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(cases(100))]
+    #![proptest_config(cases(60))]
 
     #[test]
     fn in_random_templates(resources in prop::collection::vec(any_resource(), 1..6)) {

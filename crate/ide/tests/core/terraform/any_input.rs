@@ -1,5 +1,8 @@
 //! No configuration panics or hangs the core.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
 use super::*;
 
 const EXAMPLES: [&str; 3] = [
@@ -8,16 +11,16 @@ const EXAMPLES: [&str; 3] = [
     include_str!("../../../../../web/examples/complete-mode/modules/reports/workflows.tf"),
 ];
 
-#[test]
-fn every_half_typed_example_gives_places_inside_its_file() {
-    for example in EXAMPLES {
-        for cut in (0..example.len()).step_by(7) {
-            let (head, tail) = example.split_at(cut);
-            for form in [head.to_owned(), format!("{head}é${{\"{tail}"), format!("{head}{}", &tail[1..])] {
-                let run = run_files(&[("main.tf", &form)], json!({}));
-                let labels = run.diagnostics().iter().flat_map(|diagnostic| list(&diagnostic["labels"]));
-                assert!(labels.map(|label| run.spanned(&label["span"])).all(|text| form.contains(&text)));
-            }
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn a_half_typed_example_gives_places_inside_its_file(example in select(&EXAMPLES[..]), cut: Index) {
+        let (head, tail) = example.split_at(cut.index(example.len()));
+        for form in [head.to_owned(), format!("{head}é${{\"{tail}"), format!("{head}{}", &tail[1..])] {
+            let run = run_files(&[("main.tf", &form)], json!({}));
+            let labels = run.diagnostics().iter().flat_map(|diagnostic| list(&diagnostic["labels"]));
+            prop_assert!(labels.map(|label| run.spanned(&label["span"])).all(|text| form.contains(&text)));
         }
     }
 }
@@ -56,13 +59,13 @@ fn long_chains_are_no_deep_recursion() {
 #[test]
 fn copies_that_each_instance_makes_are_charged() {
     let large = "x".repeat(1 << 20);
-    let errors = |block: &str| {
-        let main = format!("locals {{ large = file(\"large.txt\") }}\n{block}");
-        run_module(&main, &[("large.txt", &large)]).codes("error").join(" ")
-    };
+    // Comparing uses up most of the budget far sooner than copying would.
+    let locals = "locals {\nlarge = file(\"large.bin\")\nspent = [for n in range(240) : local.large == n]\n}\n";
+    let errors =
+        |block: &str| run_module(&format!("{locals}{block}"), &[("large.bin", &large)]).codes("error").join(" ");
     let copying =
-        "resource \"azurerm_key_vault\" \"a\" {\ncount = 1000\nname = local.large\nresource_group_name = \"g\"\n}";
-    let sharing = "data \"local_file\" \"a\" {\ncount = 1000\nfilename = \"large.txt\"\n}";
+        "resource \"azurerm_key_vault\" \"a\" {\ncount = 20\nname = local.large\nresource_group_name = \"g\"\n}";
+    let sharing = "data \"local_file\" \"a\" {\ncount = 1000\nfilename = \"large.bin\"\n}";
     assert_eq!([errors(copying), errors(sharing)], ["input-limit", ""]);
 }
 

@@ -2,16 +2,21 @@
 
 use super::*;
 
+/// Each round is charged for the text, but copies none of it, which is slow in a build without optimisation.
+fn comparing(rounds: usize) -> String {
+    let value =
+        format!("[length(map(range(0, {rounds}), lambda('i', equals(variables('text'), lambdaVariables('i')))))]");
+    let variables = json!({ "text": "x".repeat(50_000) });
+    template(json!({ "variables": variables, "outputs": { "n": { "type": "int", "value": value } } })).to_string()
+}
+
 /// Evaluating it takes a tenth of a budget or so, and leaves next to nothing behind.
 fn laborious() -> String {
-    let text = "x".repeat(50_000);
-    let value = "[length(map(range(0, 130), lambda('i', equals(variables('text'), concat(variables('text'), lambdaVariables('i'))))))]";
-    template(json!({ "variables": { "text": text }, "outputs": { "n": { "type": "int", "value": value } } }))
-        .to_string()
+    comparing(550)
 }
 
 fn runaway() -> String {
-    laborious().replace("range(0, 130)", "range(0, 9000)")
+    comparing(5500)
 }
 
 fn verdicts(run: &Run) -> Vec<&Value> {
