@@ -7,17 +7,42 @@ use crate::value::Value;
 #[derive(Clone, Debug)]
 pub enum Change {
     /// Of a whole node.
-    Replace { place: Span, with: Draft },
+    Replace {
+        place: Span,
+        with: Draft,
+    },
     /// Of a part of an expression.
-    ReplacePart { place: Span, with: Draft },
+    ReplacePart {
+        place: Span,
+        with: Draft,
+    },
     /// Of a key, a name or a literal string, if the file spells `from` there.
-    Rename { place: Span, from: String, to: String },
+    Rename {
+        place: Span,
+        from: String,
+        to: String,
+    },
     /// Adds each member, or gives the one that is there a new value.
-    SetMembers { object: Node, members: Vec<(String, Draft)> },
-    RemoveMember { object: Node, key: String },
-    Append { array: Node, item: Draft },
-    RemoveItem { array: Node, index: usize },
-    AddDependency { resource: Node, target: Draft },
+    SetMembers {
+        object: Node,
+        members: Vec<(String, Draft)>,
+    },
+    RemoveMember {
+        object: Node,
+        key: String,
+    },
+    Append {
+        array: Node,
+        item: Draft,
+    },
+    RemoveItem {
+        array: Node,
+        index: usize,
+    },
+    AddDependency {
+        resource: Node,
+        target: Draft,
+    },
 }
 
 /// A value or an expression that is yet to be written.
@@ -31,7 +56,11 @@ pub enum Draft {
     /// The same for a part of an expression.
     CopyPart(Span),
     /// The same for one of the `count` parts between the slashes of a resource's name.
-    CopySegment { name: Span, index: usize, count: usize },
+    CopySegment {
+        name: Span,
+        index: usize,
+        count: usize,
+    },
     Call(&'static str, Vec<Draft>),
     Member(Box<Draft>, &'static str),
     Object(Vec<(String, Draft)>),

@@ -77,7 +77,8 @@ impl Span {
     /// A part of this span, by byte offsets into [`Span::text`]. It is clamped to the span and to whole characters.
     pub fn slice(&self, part: Range<usize>) -> Span {
         let text = self.text();
-        let boundary = |offset: usize| (0..offset.min(text.len()) + 1).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let boundary =
+            |offset: usize| (0..offset.min(text.len()) + 1).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let end = boundary(part.end);
         let start = boundary(part.start).min(end);
         Span { source: self.source.clone(), start: self.start + start as u32, end: self.start + end as u32 }

@@ -2,20 +2,27 @@
 
 use std::net::IpAddr;
 
+use base::change::Draft;
 use base::diagnostic::{Diagnostic, Fix};
 use base::wording::quoted;
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 use template::naming::titled;
 use template::resource_id::{ResourceId, Target};
-use base::change::Draft;
 
-use crate::rule::{Findings, Rule, WARNING, Check, Facts};
+use crate::rule::{Check, Facts, Findings, Rule, WARNING};
 use crate::subnets::Range;
 use crate::tree::Item;
 use crate::written::Written;
 
-pub const RULES: &[Rule] = &[Rule { code: "static-ip-outside-subnet", azure_code: Some("PrivateIPAddressNotInSubnet"), error_codes: &["PrivateIPAddressNotInSubnet", "PrivateIPAddressInReservedRange"], error_words: &["does not belong to the range of subnet prefix"], check: Check::Whole(check), ..WARNING }];
+pub const RULES: &[Rule] = &[Rule {
+    code: "static-ip-outside-subnet",
+    azure_code: Some("PrivateIPAddressNotInSubnet"),
+    error_codes: &["PrivateIPAddressNotInSubnet", "PrivateIPAddressInReservedRange"],
+    error_words: &["does not belong to the range of subnet prefix"],
+    check: Check::Whole(check),
+    ..WARNING
+}];
 
 /// Azure keeps this many at the start of a subnet, and the last.
 const RESERVED: u128 = 4;
@@ -42,9 +49,7 @@ fn check(Facts { tree, networks, .. }: &Facts, findings: &mut Findings) {
         if let Some(range) = holder.or(ranges.first()).filter(|range| range.item.comes_with(each.item))
             && !ranges.iter().any(|range| can_give(range.prefix, each.address))
         {
-            findings.add(each.item, &each.written.place(), |rule| {
-                each.describe(rule, range, &taken)
-            });
+            findings.add(each.item, &each.written.place(), |rule| each.describe(rule, range, &taken));
         }
     }
 }
@@ -81,7 +86,9 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
         let hosts = range.prefix.hosts().filter(|&host| host != range.prefix.network());
         let (number, free) =
             hosts.enumerate().find(|(_, host)| is_free(host)).filter(|_| self.item.resource.member.is_none())?;
-        let derived = range.expression_for(self.item, &self.written).map(|prefix| Draft::call("cidrHost", [prefix, number.into()]));
+        let derived = range
+            .expression_for(self.item, &self.written)
+            .map(|prefix| Draft::call("cidrHost", [prefix, number.into()]));
         self.written.replace_literal(format!("Use `{free}`"), derived.unwrap_or(free.to_string().into()))
     }
 }

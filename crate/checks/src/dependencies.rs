@@ -8,12 +8,31 @@ use template::naming::titled;
 use template::resource_id::Target;
 use template::scope::Scope;
 
-use crate::rule::{Findings, Rule, WARNING, Check};
+use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::tree::{Item, Tree};
 
 pub const MISSING_PARENT_DEPENDENCY: Code = "missing-parent-dependency";
 
-pub const RULES: &[Rule] = &[Rule { code: MISSING_PARENT_DEPENDENCY, azure_code: Some("ParentResourceNotFound"), error_codes: &["ParentResourceNotFound"], error_words: &["Parent resource '", "' under resource group '"], traces_values: false, check: Check::Resource(check_parent), ..WARNING },Rule { code: "missing-group-dependency", azure_code: Some("ResourceGroupNotFound"), error_codes: &["ResourceGroupNotFound"], error_words: &["' could not be found"], traces_values: false, check: Check::Resource(check_group), ..WARNING }];
+pub const RULES: &[Rule] = &[
+    Rule {
+        code: MISSING_PARENT_DEPENDENCY,
+        azure_code: Some("ParentResourceNotFound"),
+        error_codes: &["ParentResourceNotFound"],
+        error_words: &["Parent resource '", "' under resource group '"],
+        traces_values: false,
+        check: Check::Resource(check_parent),
+        ..WARNING
+    },
+    Rule {
+        code: "missing-group-dependency",
+        azure_code: Some("ResourceGroupNotFound"),
+        error_codes: &["ResourceGroupNotFound"],
+        error_words: &["' could not be found"],
+        traces_values: false,
+        check: Check::Resource(check_group),
+        ..WARNING
+    },
+];
 
 /// Why one resource needs another.
 pub struct Need {
@@ -52,11 +71,7 @@ fn check_group<'a>(deployment: &Item<'a>, tree: &Tree<'a>, findings: &mut Findin
         return;
     };
     if deployment.authoring.scope.id() != group.id() {
-        let need = Need {
-            role: "its target, ",
-            place: written.span.clone(),
-            label: "naming the group orders nothing",
-        };
+        let need = Need { role: "its target, ", place: written.span.clone(), label: "naming the group orders nothing" };
         require(deployment, &tree.declarations_of(&id), &need, tree, findings);
     }
 }
@@ -91,7 +106,6 @@ pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: 
             .with_label(&need.place, need.label)
             .with_label(target.resource.name_span(), "this must exist first")
             .with_note(note)
-            
             .with_fixes(add_wait(source, target, tree))
     });
 }

@@ -1,13 +1,13 @@
 //! Names that a resource provider, or Windows, refuses.
 
-use base::diagnostic::{Diagnostic, Code};
+use base::diagnostic::{Code, Diagnostic};
 use base::value::{Text, Value};
 use base::wording::quoted;
 use template::naming::{noun, titled};
 
-use crate::rule::{Findings, Rule, WARNING, Check};
 use crate::name_rules::NameRule;
 use crate::renaming::{mend, rename};
+use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::subnets::{NETWORK, SUBNET};
 use crate::tree::{Item, Tree};
 use crate::written::{Origin, Written};
@@ -15,7 +15,21 @@ use crate::written::{Origin, Written};
 pub const INVALID_RESOURCE_NAME: Code = "invalid-resource-name";
 pub const INVALID_COMPUTER_NAME: Code = "invalid-computer-name";
 
-pub const RULES: &[Rule] = &[Rule { code: INVALID_RESOURCE_NAME, error_codes: &["AccountNameInvalid", "VaultNameNotValid", "InvalidResourceName"], check: Check::Resource(check_resource_name), ..WARNING },Rule { code: INVALID_COMPUTER_NAME, azure_code: Some("InvalidParameter"), error_words: &["Windows computer name"], check: Check::Resource(check_computer_name), ..WARNING }];
+pub const RULES: &[Rule] = &[
+    Rule {
+        code: INVALID_RESOURCE_NAME,
+        error_codes: &["AccountNameInvalid", "VaultNameNotValid", "InvalidResourceName"],
+        check: Check::Resource(check_resource_name),
+        ..WARNING
+    },
+    Rule {
+        code: INVALID_COMPUTER_NAME,
+        azure_code: Some("InvalidParameter"),
+        error_words: &["Windows computer name"],
+        check: Check::Resource(check_computer_name),
+        ..WARNING
+    },
+];
 
 /// Each searches the whole tree.
 const MOST_RENAMES: usize = 20;
@@ -39,7 +53,13 @@ fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     {
         let value = Value::from(resource.name.clone());
         let written = Written::new(&value, node, item.authoring);
-        let is_among_first = findings.diagnostics.iter().rev().take_while(|found| found.code == INVALID_RESOURCE_NAME).nth(MOST_RENAMES - 1).is_none();
+        let is_among_first = findings
+            .diagnostics
+            .iter()
+            .rev()
+            .take_while(|found| found.code == INVALID_RESOURCE_NAME)
+            .nth(MOST_RENAMES - 1)
+            .is_none();
         findings.add(item, &node.span, |rule| {
             let hazard = rule.finding(message).with_label(&node.span, format!("this takes {}", naming.describe()));
             let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);

@@ -1,25 +1,42 @@
 //! Two things that Azure will not do at once, and that nothing keeps apart.
 
-use base::diagnostic::{Diagnostic, Fix, Code};
+use base::change::{Change, Draft};
+use base::diagnostic::{Code, Diagnostic, Fix};
 use base::sorting::Sorting;
+use base::tree::Expr;
 use base::wording::quoted;
 use indexmap::IndexMap;
+use template::drafts::name_nodes;
 use template::model::MatchedBy;
 use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId};
-use base::change::{Change, Draft};
-use base::tree::Expr;
-use template::drafts::name_nodes;
 use template::symbol_reads::reads_index;
 
-use crate::rule::{Findings, Rule, WARNING, Check, Facts};
-use crate::tree::{Item, Tree};
 use crate::dependencies::{add_wait, mark_missing};
+use crate::rule::{Check, Facts, Findings, Rule, WARNING};
+use crate::tree::{Item, Tree};
 
 pub const CONCURRENT_CHILD_WRITES: Code = "concurrent-child-writes";
 pub const DUPLICATE_DEPLOYMENT_NAME: Code = "duplicate-deployment-name";
 
-pub const RULES: &[Rule] = &[Rule { code: CONCURRENT_CHILD_WRITES, error_codes: &[ONE_AT_A_TIME[0].1, ONE_AT_A_TIME[1].1, ONE_AT_A_TIME[2].1], error_words: &["Another operation on this or dependent resource"], traces_values: false, check: Check::Whole(check_child_writes), ..WARNING },Rule { code: DUPLICATE_DEPLOYMENT_NAME, azure_code: Some("DeploymentActive"), error_codes: &["DeploymentActive"], error_words: &["overwrite an existing deployment that is still active"], check: Check::Whole(check_deployment_names), ..WARNING }];
+pub const RULES: &[Rule] = &[
+    Rule {
+        code: CONCURRENT_CHILD_WRITES,
+        error_codes: &[ONE_AT_A_TIME[0].1, ONE_AT_A_TIME[1].1, ONE_AT_A_TIME[2].1],
+        error_words: &["Another operation on this or dependent resource"],
+        traces_values: false,
+        check: Check::Whole(check_child_writes),
+        ..WARNING
+    },
+    Rule {
+        code: DUPLICATE_DEPLOYMENT_NAME,
+        azure_code: Some("DeploymentActive"),
+        error_codes: &["DeploymentActive"],
+        error_words: &["overwrite an existing deployment that is still active"],
+        check: Check::Whole(check_deployment_names),
+        ..WARNING
+    },
+];
 
 /// The children of which a parent takes one at a time, and Azure's code for a second.
 const ONE_AT_A_TIME: [(&str, &str); 3] = [
@@ -102,7 +119,9 @@ fn check_deployment_names(Facts { tree, request, context, .. }: &Facts, findings
                 true => hazard(rule, later, "has the name of a deployment around it")
                     .with_label(later.resource.name_span(), "this starts inside the other")
                     .with_label(earlier.resource.name_span(), "this is still running then"),
-                false => label_pair(hazard(rule, later, "can run at the same time as another of its name"), earlier, later),
+                false => {
+                    label_pair(hazard(rule, later, "can run at the same time as another of its name"), earlier, later)
+                }
             };
             hazard
                 .with_fixes(rename_after_caller(later))
@@ -131,16 +150,15 @@ fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec
 fn is_parallel_loop_of_unknown_count(child: &Item) -> bool {
     let has_one_parent = || {
         let names = name_nodes(child.resource, &child.deployment.resources);
-        names.first().and_then(|name| name.expr()).is_some_and(|name| !first_segment_reads_index(name)) || names.len() > 1 && !reads_index(names[0])
+        names.first().and_then(|name| name.expr()).is_some_and(|name| !first_segment_reads_index(name))
+            || names.len() > 1 && !reads_index(names[0])
     };
     let is_parallel = child
         .resource
         .member
         .as_ref()
         .is_some_and(|member| !member.index.is_known() && member.of.batch_size != Some(1));
-    is_parallel
-        && !child.resource.node.items_of("dependsOn").iter().any(reads_index)
-        && has_one_parent()
+    is_parallel && !child.resource.node.items_of("dependsOn").iter().any(reads_index) && has_one_parent()
 }
 
 fn first_segment_reads_index(name: &Expr) -> bool {
@@ -191,7 +209,8 @@ fn rename_after_caller(item: &Item) -> Option<Fix> {
     let (node, authoring) = (item.resource.node.get("name")?, item.authoring);
     let caller = Draft::Member(Box::new(Draft::call("deployment", [])), "name");
     let head = Draft::call("take", [Draft::copy(node), 50_i64.into()]);
-    let name = Draft::call("format", ["{0}-{1}".into(), head, Draft::call("uniqueString", [caller, Draft::copy(node)])]);
+    let name =
+        Draft::call("format", ["{0}-{1}".into(), head, Draft::call("uniqueString", [caller, Draft::copy(node)])]);
     (!authoring.is_pre_evaluated && (authoring.is_symbolic || !item.is_named_by_others()))
         .then(|| Fix::making("Build its name from its caller's", Change::replace(&node.span, name)))
 }

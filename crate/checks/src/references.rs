@@ -1,6 +1,7 @@
 //! Ids in a resource's properties that Azure looks up when it deploys that resource.
 
-use base::diagnostic::{Fix, Code, Severity};
+use base::change::{Change, Draft};
+use base::diagnostic::{Code, Fix, Severity};
 use base::tree::Node;
 use base::value::{Text, Value};
 use base::wording::{closest, listed, quoted};
@@ -8,18 +9,44 @@ use rustc_hash::FxHashSet;
 use template::model::{Authoring, Resource};
 use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId, Target};
-use base::change::{Change, Draft};
 use template::symbol_reads::{Section, SymbolRead, exprs_in, reads_index};
 
-use crate::rule::{Findings, Rule, WARNING, Check, Facts};
-use crate::tree::{Item, Tree};
 use crate::dependencies::{self, Need};
+use crate::rule::{Check, Facts, Findings, Rule, WARNING};
+use crate::tree::{Item, Tree};
 use crate::written::Written;
 
 pub const MISSING_REFERENCE_DEPENDENCY: Code = "missing-reference-dependency";
 pub const UNDECLARED_SUB_RESOURCE: Code = "undeclared-sub-resource";
 
-pub const RULES: &[Rule] = &[Rule { code: MISSING_REFERENCE_DEPENDENCY, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY, NOT_IN_GROUP], traces_values: false, check: Check::Whole(check_dependencies), ..WARNING },Rule { code: UNDECLARED_SUB_RESOURCE, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY], check: Check::Whole(check_parts), ..WARNING },Rule { code: "reference-to-skipped-resource", severity: Severity::Note, azure_code: Some(AZURE_CODE), error_codes: &[AZURE_CODE], error_words: &[REFERENCED_BY, NOT_IN_GROUP], check: Check::Whole(check_skipped), ..WARNING }];
+pub const RULES: &[Rule] = &[
+    Rule {
+        code: MISSING_REFERENCE_DEPENDENCY,
+        azure_code: Some(AZURE_CODE),
+        error_codes: &[AZURE_CODE],
+        error_words: &[REFERENCED_BY, NOT_IN_GROUP],
+        traces_values: false,
+        check: Check::Whole(check_dependencies),
+        ..WARNING
+    },
+    Rule {
+        code: UNDECLARED_SUB_RESOURCE,
+        azure_code: Some(AZURE_CODE),
+        error_codes: &[AZURE_CODE],
+        error_words: &[REFERENCED_BY],
+        check: Check::Whole(check_parts),
+        ..WARNING
+    },
+    Rule {
+        code: "reference-to-skipped-resource",
+        severity: Severity::Note,
+        azure_code: Some(AZURE_CODE),
+        error_codes: &[AZURE_CODE],
+        error_words: &[REFERENCED_BY, NOT_IN_GROUP],
+        check: Check::Whole(check_skipped),
+        ..WARNING
+    },
+];
 
 const AZURE_CODE: &str = "InvalidResourceReference";
 const REFERENCED_BY: &str = "referenced by resource /subscriptions";
@@ -47,7 +74,8 @@ fn check_dependencies(Facts { tree, references, .. }: &Facts, findings: &mut Fin
     for reference in references.iter().filter(|each| !each.targets.is_empty()) {
         // Exported templates also list what uses a resource, and Azure ignores that.
         let is_used_by = |user: &&Item| {
-            pairs.contains(&(user.position, reference.source.resource.id.key())) && tree.waits_for(user, reference.source)
+            pairs.contains(&(user.position, reference.source.resource.id.key()))
+                && tree.waits_for(user, reference.source)
         };
         if !reference.targets.iter().any(is_used_by) {
             reference.check_wait(&reference.nearest, &reference.targets, tree, findings);
@@ -70,7 +98,8 @@ fn references_in<'t, 'a>(source: &'t Item<'a>, tree: &'t Tree<'a>) -> Vec<Refere
     let Some(properties) = source.properties() else { return Vec::new() };
     let mut found = Vec::new();
     let reference = |id: ResourceId, written, optional| {
-        let nearest = [id.clone()].into_iter().chain(id.ancestors(false)).find(|id| tree.with_id(id).next().is_some())?;
+        let nearest =
+            [id.clone()].into_iter().chain(id.ancestors(false)).find(|id| tree.with_id(id).next().is_some())?;
         Some(Reference { source, id, written, optional, targets: tree.declarations_of(&nearest), nearest })
     };
     if let Some(plan) = properties.get("serverFarmId") {
@@ -232,8 +261,8 @@ fn chooses_new_or_existing(condition: &Node, authoring: &Authoring) -> bool {
     let (mut waiting, mut seen) = (vec![condition], FxHashSet::default());
     while let Some(node) = waiting.pop() {
         if !node.is_expression() || !seen.insert(&node.span) {
- continue;
- }
+            continue;
+        }
         for SymbolRead { section, name, .. } in SymbolRead::among(exprs_in(node)) {
             let value = authoring.parameters.get(name).and_then(Value::as_str).unwrap_or_default();
             match section {

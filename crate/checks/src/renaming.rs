@@ -1,10 +1,10 @@
 //! Edits that make a name meet its rule.
 
+use base::change::{Change, Draft};
 use base::diagnostic::Fix;
+use base::tree::Node;
 use base::value::Value;
 use base::wording::quoted;
-use base::change::{Change, Draft};
-use base::tree::Node;
 use template::symbol_reads::calls;
 
 use crate::name_rules::NameRule;
@@ -73,8 +73,7 @@ pub fn mend(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)
     }
     let (mut title, characters) = (None, mended.chars().collect::<Vec<_>>());
     if characters.len() > rule.longest {
-        let keeps_hash =
-            rule.longest > HASH_LENGTH + TAIL_LENGTH && calls(origin.node, "uniqueString");
+        let keeps_hash = rule.longest > HASH_LENGTH + TAIL_LENGTH && calls(origin.node, "uniqueString");
         let tail = if keeps_hash { HASH_LENGTH } else { TAIL_LENGTH };
         let head = rule.longest - tail;
         let hash = Draft::call("uniqueString", [original]);

@@ -1,17 +1,24 @@
 //! A role assignment's name must be a GUID.
 
+use base::change::{Change, Draft};
 use base::diagnostic::Fix;
+use base::tree::{Expr, Node};
 use base::value::Text;
 use base::wording::quoted;
 use base::workspace::Level;
-use base::change::{Change, Draft};
-use base::tree::{Expr, Node};
 use template::drafts::name_segments;
 
-use crate::rule::{Findings, Rule, WARNING, Check};
+use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::tree::{Item, Tree};
 
-pub const RULES: &[Rule] = &[Rule { code: "role-assignment-name-not-guid", azure_code: Some("InvalidRoleAssignmentId"), error_codes: &["InvalidRoleAssignmentId"], error_words: &["role assignment ID must be a GUID"], check: Check::Resource(check), ..WARNING }];
+pub const RULES: &[Rule] = &[Rule {
+    code: "role-assignment-name-not-guid",
+    azure_code: Some("InvalidRoleAssignmentId"),
+    error_codes: &["InvalidRoleAssignmentId"],
+    error_words: &["role assignment ID must be a GUID"],
+    check: Check::Resource(check),
+    ..WARNING
+}];
 
 const WHY_GUID: &str =
     "`guid()` gives the same name for the same scope, principal and role, so a second deployment changes nothing.";
@@ -56,7 +63,8 @@ fn name_by_guid(item: &Item) -> Option<Fix> {
         ["principalId", "roleDefinitionId"].map(|key| before_deployment(item.properties()?.get(key)?.own_node()?));
     // The old name keeps two assignments apart where the rest might not.
     let scope = scope.map(|function| Draft::Member(Box::new(Draft::call(function, [])), "id"));
-    segments.push(Draft::Call("guid", scope.into_iter().chain(assigned.into_iter().flatten()).chain([old_name]).collect()));
+    segments
+        .push(Draft::Call("guid", scope.into_iter().chain(assigned.into_iter().flatten()).chain([old_name]).collect()));
     Some(Fix::making("Build the name with `guid()`", Change::replace(resource.name_span(), Draft::joined(segments))))
 }
 

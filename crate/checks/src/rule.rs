@@ -1,13 +1,13 @@
 //! A rule as data, and what its check reports to.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use template::request::Request;
-use template::context::Context;
-use template::provenance;
-use base::limits;
 use base::diagnostic::{Code, Diagnostic, Severity};
+use base::limits;
 use base::source::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+use template::context::Context;
 use template::model::MissingWait;
+use template::provenance;
+use template::request::Request;
 
 use crate::references::Reference;
 use crate::subnets::Networks;

@@ -7,11 +7,18 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use template::resource_id::Key;
 
-use crate::rule::{Findings, Rule, WARNING, Check, Facts};
+use crate::rule::{Check, Facts, Findings, Rule, WARNING};
 use crate::tree::Item;
 use crate::written::Written;
 
-pub const RULES: &[Rule] = &[Rule { code: "security-rule-conflict", azure_code: Some("SecurityRuleConflict"), error_codes: &["SecurityRuleConflict"], error_words: &["cannot have the same Priority and Direction"], check: Check::Whole(check), ..WARNING }];
+pub const RULES: &[Rule] = &[Rule {
+    code: "security-rule-conflict",
+    azure_code: Some("SecurityRuleConflict"),
+    error_codes: &["SecurityRuleConflict"],
+    error_words: &["cannot have the same Priority and Direction"],
+    check: Check::Whole(check),
+    ..WARNING
+}];
 
 const GROUP: &str = "Microsoft.Network/networkSecurityGroups";
 const RULE: &str = "Microsoft.Network/networkSecurityGroups/securityRules";
@@ -47,9 +54,7 @@ fn check(Facts { tree, .. }: &Facts, findings: &mut Findings) {
             if let Some(earlier) =
                 holders.insert((rule.priority, &rule.direction), rule).filter(|earlier| rule.conflicts_with(earlier))
             {
-                findings.add(rule.item, &rule.written.place(), |row| {
- rule.describe(row, earlier, rules)
-                });
+                findings.add(rule.item, &rule.written.place(), |row| rule.describe(row, earlier, rules));
             }
         }
     }
@@ -79,8 +84,7 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
             self.priority
         );
         let label = format!("each {} rule needs a priority of its own", quoted(&self.direction));
-        let hazard =
-            row.finding(message).with_label(&self.written.place(), label);
+        let hazard = row.finding(message).with_label(&self.written.place(), label);
         let hazard = match earlier.written.place() == self.written.place() {
             true => hazard.with_note("Both priorities come from this one text: change the value that it reads, or in a loop add `copyIndex()`."),
             false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),

@@ -1,7 +1,9 @@
 //! The address ranges of networks and their subnets.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::sorting::Sorting;
+use base::tree::Expr;
 use base::value::Text;
 use base::wording::{listed, quoted};
 use indexmap::IndexMap;
@@ -9,15 +11,30 @@ use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 use template::doubt::Doubt;
 use template::resource_id::{Key, ResourceId};
-use base::change::{Change, Draft};
-use base::tree::Expr;
 use template::symbol_reads::reads_index;
 
-use crate::rule::{Findings, Rule, WARNING, Check};
+use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::tree::{Item, Tree};
 use crate::written::Written;
 
-pub const RULES: &[Rule] = &[Rule { code: "subnet-outside-address-space", azure_code: Some("NetcfgSubnetRangeOutsideVnet"), error_codes: &["NetcfgSubnetRangeOutsideVnet", "NetcfgInvalidSubnet"], error_words: &["not valid in virtual network", "is outside the IP address range of virtual network"], check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_space(findings))), ..WARNING },Rule { code: "subnet-overlap", azure_code: Some("NetcfgSubnetRangesOverlap"), error_codes: &["NetcfgSubnetRangesOverlap", "NetcfgInvalidSubnet"], error_words: &["not valid in virtual network", "overlaps with that of an existing subnet"], check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_overlaps(findings))), ..WARNING }];
+pub const RULES: &[Rule] = &[
+    Rule {
+        code: "subnet-outside-address-space",
+        azure_code: Some("NetcfgSubnetRangeOutsideVnet"),
+        error_codes: &["NetcfgSubnetRangeOutsideVnet", "NetcfgInvalidSubnet"],
+        error_words: &["not valid in virtual network", "is outside the IP address range of virtual network"],
+        check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_space(findings))),
+        ..WARNING
+    },
+    Rule {
+        code: "subnet-overlap",
+        azure_code: Some("NetcfgSubnetRangesOverlap"),
+        error_codes: &["NetcfgSubnetRangesOverlap", "NetcfgInvalidSubnet"],
+        error_words: &["not valid in virtual network", "overlaps with that of an existing subnet"],
+        check: Check::Whole(|facts, findings| facts.networks.0.values().for_each(|each| each.check_overlaps(findings))),
+        ..WARNING
+    },
+];
 
 pub const NETWORK: &str = "Microsoft.Network/virtualNetworks";
 pub const SUBNET: &str = "Microsoft.Network/virtualNetworks/subnets";
@@ -180,7 +197,8 @@ impl<'t, 'a> Network<'t, 'a> {
         let derived = space
             .expression_for(subnet.item, &subnet.written)
             .map(|space| Draft::call("cidrSubnet", [space, usize::from(size).into(), number.into()]));
-        let fix = subnet.written.replace_literal(format!("Move it to `{free}`"), derived.unwrap_or(free.to_string().into()));
+        let fix =
+            subnet.written.replace_literal(format!("Move it to `{free}`"), derived.unwrap_or(free.to_string().into()));
         fix.filter(|_| subnet.item.resource.member.is_none())
     }
 
@@ -190,10 +208,12 @@ impl<'t, 'a> Network<'t, 'a> {
         let entry = subnet.written.own_node()?;
         let is_apart = self.space.iter().all(|space| !overlap(&space.prefix, &subnet.prefix));
         let reads_resource = entry.expr().is_some_and(Expr::reads_resource);
-        let can_be_copied =
-            network.shares_template(subnet.item) && !reads_index(entry) && !reads_resource;
+        let can_be_copied = network.shares_template(subnet.item) && !reads_index(entry) && !reads_resource;
         let array = list.own_node().filter(|_| is_apart && can_be_copied)?.clone();
-        Some(Fix::making(format!("Add `{}` to the address space", subnet.prefix), Change::Append { array, item: Draft::copy(entry) }))
+        Some(Fix::making(
+            format!("Add `{}` to the address space", subnet.prefix),
+            Change::Append { array, item: Draft::copy(entry) },
+        ))
     }
 }
 

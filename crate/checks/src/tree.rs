@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use base::graph::Reach;
+use base::tree::Node;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use template::graph_of;
 use template::doubt::Doubt;
-use template::model::{Authoring, Deployment, Edge, Resource, MatchedBy};
+use template::graph_of;
+use template::model::{Authoring, Deployment, Edge, MatchedBy, Resource};
 use template::resource_id::{Key, ResourceId};
-use base::tree::Node;
 
 use crate::written::Written;
 
@@ -78,7 +78,8 @@ impl<'a> Item<'a> {
         let resources = &self.deployment.resources;
         let is_fellow = |index: usize| resources[index].node.span == self.resource.node.span;
         let names_it = |edge: &Edge| {
-            !matches!(edge.cause.matched_by, MatchedBy::Loop | MatchedBy::SerialBatch | MatchedBy::Symbol) && is_fellow(edge.target)
+            !matches!(edge.cause.matched_by, MatchedBy::Loop | MatchedBy::SerialBatch | MatchedBy::Symbol)
+                && is_fellow(edge.target)
         };
         // Outputs and skipped resources make no edges, so the rest of the template is searched too.
         let Some(name) = self.resource.node.get("name") else { return true };

@@ -1,12 +1,12 @@
 //! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
 
+use base::change::{Change, Draft};
 use base::diagnostic::Fix;
 use base::source::Span;
 use base::tree::{Content, Node};
 use base::value::{Text, Value, same_ignoring_case};
-use template::symbol_reads::{Section, SymbolRead};
 use template::model::Authoring;
-use base::change::{Change, Draft};
+use template::symbol_reads::{Section, SymbolRead};
 
 const LONGEST_CHAIN: usize = 16;
 /// What a later loop makes is checked too, and its label points at the object around it.
@@ -145,7 +145,9 @@ impl<'a> Origin<'a> {
     fn definition(&self, authoring: &'a Authoring) -> Option<Origin<'a>> {
         let SymbolRead { section, name, .. } =
             SymbolRead::lone(self.node).filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
-        let defined = |node: &'a Node, takes_expression| node.leaf().map(|_| Origin { node, is_definition: true, takes_expression });
+        let defined = |node: &'a Node, takes_expression| {
+            node.leaf().map(|_| Origin { node, is_definition: true, takes_expression })
+        };
         if section == Section::Variables {
             return defined(authoring.root.get("variables")?.get(name)?, true);
         }

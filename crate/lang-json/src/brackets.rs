@@ -1,8 +1,8 @@
 //! An expression that was written without its brackets is plain text to Azure, and fails as a name or a dependency.
 
 use base::diagnostic::{Diagnostic, Fix, Severity};
-use base::syntax::json;
 use base::source::Source;
+use base::syntax::json;
 use base::tree::Form;
 
 use crate::lowering::lower_string;
@@ -27,6 +27,8 @@ pub fn advise_brackets(diagnostic: &mut Diagnostic) {
 
 fn starts_with_known_call(text: &str) -> bool {
     let node = lower_string(&Source::open("", text));
-    let base = node.expr().and_then(|expr| if let Form::Access { base, .. } = &expr.form { base.as_call() } else { expr.as_call() });
+    let base = node
+        .expr()
+        .and_then(|expr| if let Form::Access { base, .. } = &expr.form { base.as_call() } else { expr.as_call() });
     base.and_then(template::functions::find).is_some()
 }

@@ -23,9 +23,8 @@ pub fn read(content: &Span) -> Document {
     {
         root = only.clone();
     }
-    let template = |root: Node, is_fragment: bool| {
-        Document::Template(TemplateFile { root, is_fragment, error: error.clone() })
-    };
+    let template =
+        |root: Node, is_fragment: bool| Document::Template(TemplateFile { root, is_fragment, error: error.clone() });
     let is_resource_list = !root.items().is_empty() && root.items().iter().all(is_resource);
     let has_sections =
         TEMPLATE_SECTIONS.iter().any(|section| root.get(section).is_some_and(|node| node.leaf().is_none()))
@@ -94,8 +93,5 @@ fn parameter_values(root: &Node) -> Option<&Node> {
 
 fn holding(key: &str, value: Node) -> Node {
     let span = value.span.clone();
-    Node {
-        content: Content::Object([Member::new(key.into(), span.clone(), value)].into_iter().collect()),
-        span,
-    }
+    Node { content: Content::Object([Member::new(key.into(), span.clone(), value)].into_iter().collect()), span }
 }

@@ -1,10 +1,10 @@
 //! Writes a change as edits that keep comments, indentation and line ends. Each gives None for a node that was computed.
 
-use base::tree::{Member, Node};
-use base::syntax::json;
+use base::change::Change;
 use base::diagnostic::Edit;
 use base::source::Span;
-use base::change::Change;
+use base::syntax::json;
+use base::tree::{Member, Node};
 
 use crate::spelling;
 

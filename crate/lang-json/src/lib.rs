@@ -21,8 +21,9 @@ pub struct Json;
 
 impl Language for Json {
     fn recognises(&self, content: &Span) -> bool {
-        let text = &content.text()[json::first_token(content).unwrap_or(0)..];
-        let is_conflict = text.starts_with(json::MERGE_MARKER) && !content.file_name().to_ascii_lowercase().ends_with(".xml");
+        let text = json::code_of(content);
+        let is_conflict =
+            text.starts_with(json::MERGE_MARKER) && !content.file_name().to_ascii_lowercase().ends_with(".xml");
         is_conflict || text.starts_with(['{', '[', '"', '\'', ',', '/', '“', '”'])
     }
 

@@ -13,7 +13,8 @@ use template::language::{Document, Lowered};
 use template::lowering::{each_leaf, put_holes};
 
 pub fn lower(mut document: Document, content: &Span) -> Lowered {
-    let (mut tokens, may_have_holes) = (Vec::new(), has_lost(content.text()) || pipeline_tokens::may_have(content.text()));
+    let (mut tokens, may_have_holes) =
+        (Vec::new(), has_lost(content.text()) || pipeline_tokens::may_have(content.text()));
     let mut with_holes = |leaf: &mut Node, name: &str| {
         if may_have_holes && put_holes(leaf, name) {
             tokens.push(leaf.span.clone());

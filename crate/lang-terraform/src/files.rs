@@ -1,12 +1,12 @@
 //! Which files are Terraform's.
 
-use base::path::base_name;
-use base::source::Span;
-use template::language::{Document, Language, Lowered};
 use base::change::Change;
 use base::diagnostic::Edit;
 use base::outline::Outline;
+use base::path::base_name;
+use base::source::Span;
 use lang_json::Json;
+use template::language::{Document, Language, Lowered};
 
 use crate::syntax::is_word_character;
 pub use crate::syntax::{ParsedFile, Role, starts_block};

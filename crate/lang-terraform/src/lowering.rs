@@ -7,7 +7,7 @@ use std::rc::Rc;
 use base::pipeline_tokens;
 use base::source::Span;
 use base::syntax::json::{self, StringMap};
-use base::tree::{Content, Node, Expression};
+use base::tree::{Content, Expression, Node};
 use base::value::{Place, StandIns, Value};
 use template::expression::{self, has_brackets};
 use template::lowering::{each_leaf, put_holes, with_token_holes};

@@ -86,7 +86,15 @@ impl Masking {
     pub fn renewed(&self) -> Masking {
         let Masking { files, outline, options, evaluated, results, written, .. } = self;
         let (files, options, evaluated, results) = (files.clone(), options.clone(), evaluated.clone(), results.clone());
-        Masking { files, outline: *outline, options, evaluated, results, written: written.clone(), ..Masking::default() }
+        Masking {
+            files,
+            outline: *outline,
+            options,
+            evaluated,
+            results,
+            written: written.clone(),
+            ..Masking::default()
+        }
     }
 
     /// It then masks only what evaluation has found to be secure.

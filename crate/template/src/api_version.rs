@@ -1,10 +1,10 @@
 //! Features that need a deploy api-version of some age.
 
+use base::change::Change;
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::wording::quoted;
 use base::workspace::{Level, Options};
-use base::change::Change;
 
 use crate::codes;
 use crate::request::Request;
@@ -55,7 +55,8 @@ impl Request {
             Some(node) => fault
                 .with_label(&node.span, "a nested deployment's contents are deployed with its own api-version")
                 .with_fixes(
-                    Change::overwrite(node, needed).map(|change| Fix::making(format!("Change it to `{needed}`"), change)),
+                    Change::overwrite(node, needed)
+                        .map(|change| Fix::making(format!("Change it to `{needed}`"), change)),
                 ),
             None => fault.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
                 format!("Deploy with `{needed}`"),

@@ -53,4 +53,3 @@ impl Assumptions {
         fault.place().is_none_or(|place| !self.certain_failures.borrow().contains(place))
     }
 }
-

@@ -1,14 +1,14 @@
 //! Fixes to `dependsOn`.
 
+use base::change::{Change, Draft};
 use base::diagnostic::Fix;
 use base::sorting::Sorting;
 use base::source::Span;
 use base::wording::quoted;
-use base::change::{Change, Draft};
 
-use crate::model::{Authoring, Cause, Resource, MatchedBy};
-use crate::naming::{noun, titled};
 use crate::drafts::id_entry;
+use crate::model::{Authoring, Cause, MatchedBy, Resource};
+use crate::naming::{noun, titled};
 
 pub const MOST_CHOICES: usize = 4;
 
@@ -57,7 +57,10 @@ pub fn add_dependency(
     authoring: &Authoring,
     resources: &[Resource],
 ) -> Option<Fix> {
-    let change = Change::AddDependency { resource: source.node.clone(), target: id_entry(source, target, authoring, resources)? };
+    let change = Change::AddDependency {
+        resource: source.node.clone(),
+        target: id_entry(source, target, authoring, resources)?,
+    };
     Some(Fix::making(format!("Depend on {}", titled(target)), change))
 }
 
@@ -71,7 +74,8 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
     let awaited =
         if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
     let title = format!("Stop {} waiting for {awaited}", quoted(resources[source].short_name()));
-    (!cause.matches.iter().any(is_needed)).then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
+    (!cause.matches.iter().any(is_needed))
+        .then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
 }
 
 /// For an entry that matches nothing. One of an inline child may be its only way to name its parent.

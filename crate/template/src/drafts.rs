@@ -14,9 +14,13 @@ use crate::symbol_reads::reads_index;
 /// A `dependsOn` entry, to be written in `source`, that means `target` alone.
 pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, resources: &[Resource]) -> Option<Draft> {
     if authoring.is_symbolic {
-        return target.member.as_ref().map_or(target.symbol.as_ref().map(ToString::to_string), |member| {
-            member.of.symbol.as_deref().map(str::to_owned)
-        }).map(Draft::Symbol);
+        return target
+            .member
+            .as_ref()
+            .map_or(target.symbol.as_ref().map(ToString::to_string), |member| {
+                member.of.symbol.as_deref().map(str::to_owned)
+            })
+            .map(Draft::Symbol);
     }
     let is_own_scope = !authoring.is_pre_evaluated;
     if let Some(name) = variable_holding_id(target, authoring).filter(|_| is_own_scope) {

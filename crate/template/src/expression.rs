@@ -174,7 +174,11 @@ impl<'a> Parser<'a> {
             && let filled = self.stand_ins.read(&text)
             && !filled.is_known()
         {
-            return Ok(if let [Piece::Hole(hole)] = filled.pieces() { Value::Unknown(hole.clone()) } else { filled.into() });
+            return Ok(if let [Piece::Hole(hole)] = filled.pieces() {
+                Value::Unknown(hole.clone())
+            } else {
+                filled.into()
+            });
         }
         // `${` is for `format` or for a script here, and with `replace` a template fills in tokens of its own.
         let holed = pipeline_tokens::with_holes(&text)
@@ -201,9 +205,8 @@ impl<'a> Parser<'a> {
         self.take_while(|character| character.is_ascii_digit() || character == '.');
         let written = &self.text[start..self.at];
         written.parse::<i64>().map(Value::from).map_err(|_| match written.contains('.') {
-            true => {
-                self.error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`"))
-            }
+            true => self
+                .error(start..self.at, &format!("expressions have no decimal numbers; write `json('{written:.30}')`")),
             false => self.error(start..self.at, "this is not an integer of at most 64 bits"),
         })
     }
@@ -275,6 +278,10 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn error(&self, place: Range<usize>, message: &str) -> Box<SyntaxError> {
-        Box::new(SyntaxError { span: (self.locate)(place), message: message.to_owned(), kind: SyntaxErrorKind::Malformed })
+        Box::new(SyntaxError {
+            span: (self.locate)(place),
+            message: message.to_owned(),
+            kind: SyntaxErrorKind::Malformed,
+        })
     }
 }

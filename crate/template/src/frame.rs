@@ -5,8 +5,8 @@ use base::value::{Hole, Object, Text, Value, same_ignoring_case};
 
 use crate::doubt::Doubt;
 use crate::dropping::Dropping;
-use crate::stages::Stage;
 use crate::resource_id::ResourceId;
+use crate::stages::Stage;
 
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {

@@ -7,11 +7,11 @@ use base::path::Path;
 use base::tree::Node;
 use secrets::SecureTexts;
 
-use crate::links::Library;
-use crate::structure::TemplateFile;
 use crate::context::Context;
+use crate::links::Library;
 use crate::model::Deployment;
 use crate::request::Request;
+use crate::structure::TemplateFile;
 use crate::watch::Watch;
 
 /// Judges a whole tree of deployments, once it is evaluated.
@@ -33,4 +33,3 @@ pub struct Inputs {
     /// Gathers what every evaluation of these inputs finds to be secure.
     pub secure_texts: Rc<SecureTexts>,
 }
-

@@ -2,7 +2,7 @@
 
 use base::wording::{listed, quoted};
 
-use crate::model::{Edge, Resource, MatchedBy};
+use crate::model::{Edge, MatchedBy, Resource};
 
 /// Where the type's last segment is not what people call it.
 const COMMON_NAMES: [(&str, &str); 3] = [
@@ -55,7 +55,9 @@ pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource
         (MatchedBy::SerialBatch, _) => "in a serial loop, each batch waits for the one before".to_owned(),
         (MatchedBy::Loop, _) => format!("this names the loop {}, so all its members", quoted(&cause.text)),
         (MatchedBy::OnlyCandidate, _) => format!("this is {}, which can only mean {matched}", quoted(&cause.text)),
-        (MatchedBy::Ancestor, _) => format!("this reads an undeclared child of {matched}, which counts as reading that"),
+        (MatchedBy::Ancestor, _) => {
+            format!("this reads an undeclared child of {matched}, which counts as reading that")
+        }
         (_, Some(function)) => format!("{} reads {matched}, and that implies a wait", quoted(function)),
         (MatchedBy::Name, None) => format!("the bare name {} matches {matched}", quoted(&cause.text)),
         (MatchedBy::Id, None) => format!("this is the id of {matched}"),

@@ -5,9 +5,9 @@ use base::source::Span;
 use base::value::{Value, same_ignoring_case};
 use base::wording::quoted;
 
-use crate::model::{Authoring, Deployment};
 use crate::codes;
-use crate::symbol_reads::{SymbolRead, Section};
+use crate::model::{Authoring, Deployment};
+use crate::symbol_reads::{Section, SymbolRead};
 
 const MOST_STEPS: usize = 6;
 const MOST_PARTS: usize = 10_000;
@@ -82,7 +82,9 @@ impl Step {
             Section::Parameters => {
                 let value = authoring.parameters.get(read.name)?;
                 match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, read.name)) {
-                    Some(given) => (value, None, given.node.as_ref().map_or_else(|| declared.opening(), |node| node.span.clone())),
+                    Some(given) => {
+                        (value, None, given.node.as_ref().map_or_else(|| declared.opening(), |node| node.span.clone()))
+                    }
                     None => declared.get("defaultValue").map(|default| (value, Some(default), default.span.clone()))?,
                 }
             }
@@ -119,4 +121,3 @@ pub fn blank_state(value: &Value) -> Option<&'static str> {
         || PLACEHOLDER_STARTS.iter().any(|start| letters.starts_with(start));
     if text.is_empty() { Some("is blank") } else { is_placeholder.then_some("is still a placeholder") }
 }
-

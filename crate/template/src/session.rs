@@ -7,9 +7,9 @@ use base::budget::Budget;
 use base::source::Span;
 use secrets::{SecureTexts, Securing};
 
-use crate::inputs::{Inputs, Rules};
 use crate::assumptions::Assumptions;
 use crate::context::Context;
+use crate::inputs::{Inputs, Rules};
 use crate::links::Links;
 use crate::watch::Watch;
 

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
+use base::change::Change;
 use base::diagnostic::{Code, Diagnostic, Fix};
 use base::limits;
 use base::sorting::Sorting;
 use base::source::Span;
 use rustc_hash::FxHashSet;
-use base::change::Change;
 
 use crate::codes;
 

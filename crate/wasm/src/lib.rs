@@ -15,11 +15,11 @@ mod workspace;
 use std::cell::RefCell;
 
 use base::value::BIG_INTEGER_MARK;
+use ide::Host;
 use ide::view::View;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use ide::Host;
 
 use self::workspace::read_workspace;
 

@@ -12,5 +12,7 @@ pub fn explain_placement(
     service: &str,
     node: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    with_host(workspace, |host| parse(host.analysis().masking.to_json(&Account::new(host.analysis(), service, node.as_deref()))))
+    with_host(workspace, |host| {
+        parse(host.analysis().masking.to_json(&Account::new(host.analysis(), service, node.as_deref())))
+    })
 }

@@ -4,7 +4,7 @@ use ide::query;
 use ide::view::Verdict;
 use wasm_bindgen::prelude::*;
 
-use crate::{parse, write, with_host};
+use crate::{parse, with_host, write};
 
 #[wasm_bindgen(js_name = fileKind, unchecked_return_type = "FileKind | null")]
 pub fn file_kind(text: &str) -> Result<JsValue, JsValue> {

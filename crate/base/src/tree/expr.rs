@@ -26,7 +26,10 @@ pub enum Form {
     Literal(Value),
     Call(Call),
     /// `base.key` and `base[key]`. They are a list so that a long chain is not a deep tree.
-    Access { base: Box<Expr>, accesses: Vec<Access> },
+    Access {
+        base: Box<Expr>,
+        accesses: Vec<Access>,
+    },
 }
 
 #[derive(Debug)]
@@ -56,7 +59,9 @@ pub struct SyntaxError {
 pub enum SyntaxErrorKind {
     Malformed,
     /// It is a result that Azure evaluates once more.
-    Reread { was_escaped: bool },
+    Reread {
+        was_escaped: bool,
+    },
     /// Past Azure's limit.
     TooLong,
     /// Past our own.

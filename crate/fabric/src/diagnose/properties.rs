@@ -1,10 +1,10 @@
 //! A property that only some node types have. There is no short circuit, so it excludes the others whatever else holds.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Edit, Fix};
 use base::syntax::xml;
 use base::wording::{listed, quoted};
 use indexmap::{IndexMap, IndexSet};
-use base::change::{Change, Draft};
 
 use super::constraint::Subject;
 use crate::constraint::{Lookup, Verdict, number};
@@ -52,7 +52,7 @@ pub fn explain_gaps(subject: &Subject, diagnostic: &Diagnostic) -> Option<Diagno
         let lacking = listed(gaps(node_type).iter().map(|(name, _)| quoted(name)));
         diagnostic = diagnostic.with_label(&node_type.name.span, format!("this has no {lacking}"));
     }
-        let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
+    let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
     let fix = Fix::new(format!("Declare {declared} on {names}"), Vec::new());
     let fix = excluded.iter().try_fold(fix, |fix, node_type| declare(fix, node_type, &gaps(node_type)));
     Some(

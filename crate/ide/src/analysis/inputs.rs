@@ -14,7 +14,7 @@ use template::{Library, TemplateFile};
 use {fabric, lang_terraform, template};
 
 use crate::azure_error::PastedError;
-use crate::files::{Kind, File};
+use crate::files::{File, Kind};
 
 #[derive(Clone, Default)]
 pub struct Inputs {

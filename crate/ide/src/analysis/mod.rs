@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::sorting::Sorting;
+use base::source::Source;
 use base::value::Value;
 use base::workspace::{Options, Workspace};
 use base::{codes, limits, lost_characters};
@@ -22,13 +23,12 @@ use template::model::Deployment;
 use template::watch::Watch;
 use tsify::Tsify;
 use {fabric, lang_terraform, template};
-use base::source::Source;
 
-use self::environments::FailingEnvironment;
-use crate::azure_error::{self, Explanation};
-use crate::files::{outline, File};
 pub use self::coverage::Coverage;
+use self::environments::FailingEnvironment;
 pub use self::inputs::{Inputs, has_interpolation, read};
+use crate::azure_error::{self, Explanation};
+use crate::files::{File, outline};
 
 /// All that is known. The public report and the page's view are two ways to tell it.
 #[derive(Default)]
@@ -101,7 +101,12 @@ pub(crate) fn rehearse_watched(files: &[Rc<File>], options: &Options, watch: Rc<
     masking_of(&rehearse(inputs.clone(), options), inputs, options)
 }
 
-fn analyze_unmasked(files: &[Rc<File>], options: &Options, watch: Option<Rc<Watch>>, command: Option<&Surroundings>) -> Analysis {
+fn analyze_unmasked(
+    files: &[Rc<File>],
+    options: &Options,
+    watch: Option<Rc<Watch>>,
+    command: Option<&Surroundings>,
+) -> Analysis {
     let read = |files: &[Rc<File>]| {
         let mut inputs = read(files);
         inputs.terraform.has_whole_folders = command.is_some_and(|surroundings| surroundings.has_whole_folders);
@@ -129,7 +134,14 @@ fn explain_pasted_errors(analysis: &mut Analysis, inputs: &Inputs, options: &Opt
         (deployments, diagnostics)
     };
     let Analysis { deployments, terraform, diagnostics, explanations, .. } = analysis;
-    *explanations = azure_error::explain(&inputs.pasted_errors, deployments, !terraform.is_empty(), options, &with_options, diagnostics);
+    *explanations = azure_error::explain(
+        &inputs.pasted_errors,
+        deployments,
+        !terraform.is_empty(),
+        options,
+        &with_options,
+        diagnostics,
+    );
 }
 
 fn masking_of(analysis: &Analysis, inputs: Inputs, options: &Options) -> Masking {
@@ -142,8 +154,7 @@ fn masking_of(analysis: &Analysis, inputs: Inputs, options: &Options) -> Masking
 fn check(inputs: &Inputs, options: &Options, command: Option<&Surroundings>) -> Analysis {
     let mut analysis = rehearse(inputs.clone(), options);
     analysis.diagnostics.extend(inputs.judge_choice(options));
-    let is_exhaustive =
-        options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name));
+    let is_exhaustive = options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name));
     let left = if is_exhaustive { environments::check(&mut analysis, inputs, options, command) } else { Vec::new() };
     let named = command.iter().flat_map(|surroundings| &surroundings.required);
     let chosen = options.parameter_file.iter().filter(|_| inputs.has_subject());
@@ -211,10 +222,11 @@ impl Analysis {
 /// `text` as it would stand in the outputs of the workspace's first template.
 pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
     let inputs = read(&File::open_all(workspace.files));
-    template::evaluate(&lang_json::lower_string(&Source::open("expression", text)), &inputs.arm, &workspace.options).map_err(|mut error| {
-        fixes::write(&mut error);
-        Masking::new(inputs.files, outline, &workspace.options, inputs.arm.secure_texts, Results::default())
-            .diagnostic(&mut error);
-        error
-    })
+    template::evaluate(&lang_json::lower_string(&Source::open("expression", text)), &inputs.arm, &workspace.options)
+        .map_err(|mut error| {
+            fixes::write(&mut error);
+            Masking::new(inputs.files, outline, &workspace.options, inputs.arm.secure_texts, Results::default())
+                .diagnostic(&mut error);
+            error
+        })
 }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use base::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
 use base::sorting::Sorting;
-use base::source::{Span, Source};
+use base::source::{Source, Span};
 use base::{codes, limits};
 use lang_terraform::fixes::FixTranslator;
 use rustc_hash::FxHashMap;
 use template::model::Deployment;
 
-use crate::files::File;
 use super::Analysis;
+use crate::files::File;
 
 /// What a resource and a diagnostic add to the cost of a trial, in bytes of text that take as long.
 const RESOURCE: usize = 300;
@@ -99,7 +99,9 @@ impl Trials<'_> {
         }
         match self.after(fix) {
             Some(after) if !after.has_no_new_kind_of_error(code, &self.before) => Soundness::Unsound,
-            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => Soundness::BringsWarning,
+            Some(after) if severity == Severity::Warning && after.has_new_kind(&self.before) => {
+                Soundness::BringsWarning
+            }
             Some(_) => Soundness::Sound,
             None => Soundness::Unsound,
         }

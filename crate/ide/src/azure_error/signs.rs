@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use base::codes::JSON_SYNTAX;
 use base::diagnostic::{Code, Diagnostic};
+use checks::{INVALID_RESOURCE_NAME, MISSING_PARENT_DEPENDENCY, MISSING_REFERENCE_DEPENDENCY, Rule};
 use fabric::codes::{NO_ELIGIBLE_NODE, REPLICAS_UNPLACED, SERVICE_REJECTED};
+use indexmap::IndexMap;
 use lang_terraform::codes::*;
 use template::codes::*;
-use checks::{Rule, INVALID_RESOURCE_NAME, MISSING_PARENT_DEPENDENCY, MISSING_REFERENCE_DEPENDENCY};
-use indexmap::IndexMap;
 
 use super::text::squeeze;
 use super::{PastedError, unforeseeable};

@@ -20,7 +20,12 @@ pub enum FabricPart {
     Piece,
 }
 
-const fn manifest(noun: &'static str, usual_name: &'static str, part: FabricPart, roots: &'static [&'static str]) -> Manifest {
+const fn manifest(
+    noun: &'static str,
+    usual_name: &'static str,
+    part: FabricPart,
+    roots: &'static [&'static str],
+) -> Manifest {
     Manifest { noun, usual_name, part, roots }
 }
 

@@ -8,21 +8,21 @@ use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::outline::Outline;
+use base::path::Path;
 use base::source::{Source, Span, is_blank};
 use base::syntax::json;
 use base::syntax::spaces::is_false_space;
 use base::tree::Node;
+use base::wording::quoted;
 use base::{codes, workspace};
 use lang_json::Json;
 use lang_terraform::files::{ParsedFile, Terraform, role_of, starts_block};
 use template::TemplateFile;
 use template::language::{Document, Language, Lowered};
-use base::path::Path;
-use base::wording::quoted;
 
 use self::foreign::{foreign, is_bicep};
-use crate::azure_error::PastedError;
 pub use self::manifests::{FabricPart, manifest_of};
+use crate::azure_error::PastedError;
 
 /// The first that recognises a file has it.
 const LANGUAGES: [&dyn Language; 2] = [&Terraform, &Json];
@@ -91,17 +91,10 @@ pub fn outline(file: &Span) -> Outline {
     let content = file.trimmed();
     match language_of(&content) {
         Some(language) => language.outline(file),
-        None if code_of(&content).starts_with('<') => Outline::of_xml(file),
+        None if json::code_of(&content).starts_with('<') => Outline::of_xml(file),
         None if is_bicep(&content) => Outline::of_bicep(file),
         None => Outline::of_unknown_kind(file),
     }
-}
-
-/// From its first character that is in no comment. A comment that is never closed counts.
-fn code_of(content: &Span) -> &str {
-    let text = content.text();
-    let start = json::first_token(content).or_else(|| text.find("/*").filter(|_| !text.contains("*/")));
-    start.map_or("", |start| &text[start..])
 }
 
 fn recognise(file: &Span) -> (Kind, Vec<Span>) {
@@ -116,7 +109,7 @@ fn recognise(file: &Span) -> (Kind, Vec<Span>) {
         () if content == trimmed => &bare,
         () => &content,
     };
-    let (code, extension) = (code_of(&content), Path::new(file.file_name()));
+    let (code, extension) = (json::code_of(&content), Path::new(file.file_name()));
     let language = language_of(&content).filter(|_| !NEVER_READ.contains(&extension.extension()));
     let kind = if let Some(role) = role_of(program).filter(|_| !program.trimmed().text().is_empty()) {
         Kind::Terraform(ParsedFile::new(role, program.clone()))

@@ -8,9 +8,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::place::{Place, Surroundings, Symbol};
-use super::{console, hcl, manual};
-use crate::files::{Kind, kind_of};
+use super::{console, hcl};
 use crate::Host;
+use crate::files::{Kind, kind_of};
 
 #[derive(Serialize, Tsify)]
 pub struct Completions {
@@ -80,8 +80,7 @@ fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Complet
     match before[..before.len() - typed.len()].strip_suffix('.').map(last_operand) {
         Some(base) if base.contains('(') => {
             let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
-            let value =
-                console::value(host, &place.file, base).ok();
+            let value = console::value(host, &place.file, base).ok();
             completions(typed, members(&value.filter(|_| is_outermost)?))
         }
         _ => completions(last_operand(before), functions(surroundings.as_ref())),
@@ -152,8 +151,9 @@ fn names(function: &str, before: &str, surroundings: &Surroundings) -> Vec<Choic
 }
 
 fn functions(surroundings: Option<&Surroundings>) -> Vec<Choice> {
-    let built_in = manual::entries()
-        .map(|entry| choice(ChoiceKind::Function, entry.name(), &entry.signature[entry.name().len()..], entry.summary));
+    let built_in = template::functions::all().filter(|function| !function.summary.is_empty()).map(|function| {
+        choice(ChoiceKind::Function, function.name, &function.signature[function.name.len()..], function.summary)
+    });
     let own = surroundings.map_or(Vec::new(), Surroundings::user_functions).into_iter().map(|function| {
         let parameters = function.declaration.items_of("parameters").iter();
         let names: Vec<&str> = parameters.filter_map(|parameter| parameter.get("name")?.as_str()).collect();

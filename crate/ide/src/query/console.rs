@@ -1,16 +1,16 @@
 //! An expression typed beside a template, evaluated as one of its outputs would be.
 
 use base::diagnostic::Diagnostic;
+use base::source::Source;
 use base::value::Value;
 use serde::Serialize;
 use template::TemplateFile;
 use template::model::Deployment;
 use tsify::Tsify;
-use base::source::Source;
 
 use super::printed::{Printed, print};
-use crate::analysis::read;
 use crate::Host;
+use crate::analysis::read;
 
 const ROOM: usize = 20_000;
 
@@ -37,11 +37,7 @@ pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'
     deployments.iter().find(|deployment| deployment.span.file_name() == file).or(deployments.first())
 }
 
-pub(super) fn value(
-    host: &Host,
-    file: &str,
-    text: &str,
-) -> Result<Value, Box<Diagnostic>> {
+pub(super) fn value(host: &Host, file: &str, text: &str) -> Result<Value, Box<Diagnostic>> {
     let (analysis, mut options) = (host.analysis(), host.options.clone());
     let mut inputs = template::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(&host.files).arm };
     if let Some(deployment) = chosen(&analysis.deployments, file) {

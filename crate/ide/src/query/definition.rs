@@ -1,25 +1,23 @@
 //! Where the name at a place is declared.
 
 use base::source::Span;
+use base::tree::Expr;
 use base::value::same_ignoring_case;
 use template::functions;
-use base::tree::Expr;
 use template::model::Deployment;
 use template::pairing::Pairing;
 
 use super::hcl;
 use super::place::{Place, Surroundings};
-use crate::analysis::read;
 use crate::Host;
+use crate::analysis::read;
 
 pub fn definition(host: &Host, place: &Place) -> Option<Span> {
     let (text, at) = place.locate(host)?;
     in_terraform(host, place, &text[at - hcl::last_reference(&text[..at]).len()..])
         .or_else(|| symbol(&Surroundings::new(&place.template(host)?, at), at))
         .or_else(|| given_parameter(host, place, at))
-        .or_else(|| {
-            host.analysis().deployments.iter().find_map(|deployment| resource(deployment, place, at))
-        })
+        .or_else(|| host.analysis().deployments.iter().find_map(|deployment| resource(deployment, place, at)))
 }
 
 fn in_terraform(host: &Host, place: &Place, text: &str) -> Option<Span> {
@@ -29,7 +27,9 @@ fn in_terraform(host: &Host, place: &Place, text: &str) -> Option<Span> {
 /// Of the innermost call around the place that names a parameter, a variable, a loop or a user function.
 fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
     let whole = surroundings.path.last()?.expr()?;
-    let around: Vec<&Expr> = std::iter::successors(Some(whole), |expr| expr.children().find(|child| child.span.range().contains(&at))).collect();
+    let around: Vec<&Expr> =
+        std::iter::successors(Some(whole), |expr| expr.children().find(|child| child.span.range().contains(&at)))
+            .collect();
     around.iter().rev().filter_map(|expr| expr.as_call()).find_map(|call| {
         let (symbols, name) = match functions::find(call) {
             Some(function) => (surroundings.symbols(function.name), call.arguments.first()?.as_literal_str()?),

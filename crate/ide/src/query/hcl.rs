@@ -6,8 +6,8 @@ use lang_terraform::module::{Declaration, Module};
 use lang_terraform::syntax::{self, ParsedFile, Role};
 
 use super::place::Place;
-use crate::files::{Kind, File};
 use crate::Host;
+use crate::files::{File, Kind};
 
 /// The files of the module that the place is in. None unless it is in Terraform.
 pub fn module_files(host: &Host, place: &Place) -> Option<Vec<ParsedFile>> {
@@ -16,7 +16,13 @@ pub fn module_files(host: &Host, place: &Place) -> Option<Vec<ParsedFile>> {
         _ => None,
     };
     let folder = folder_of(configuration(host.file(&place.file)?)?.content());
-    Some(host.files.iter().filter(|file| folder_of(&file.span) == folder).filter_map(|file| configuration(file)).collect())
+    Some(
+        host.files
+            .iter()
+            .filter(|file| folder_of(&file.span) == folder)
+            .filter_map(|file| configuration(file))
+            .collect(),
+    )
 }
 
 /// Each as an expression spells it, such as `var.size`, with its declaration. None unless the place is in Terraform.

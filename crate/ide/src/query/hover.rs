@@ -4,10 +4,10 @@ use base::source::Span;
 use base::wording::{quoted, shortened};
 use secrets::Masking;
 use serde::Serialize;
+use template::functions::{self, Function};
 use template::watch::Sighting;
 use tsify::Tsify;
 
-use super::manual::{self, ManualEntry};
 use super::place::Place;
 use super::printed::{Printed, print};
 use crate::Host;
@@ -25,6 +25,12 @@ pub struct Hover {
     /// One for each member of the loops around it, unless they all agree.
     pub cases: Vec<Case>,
     pub cases_left_out: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ManualEntry {
+    pub signature: &'static str,
+    pub summary: &'static str,
 }
 
 #[derive(Serialize, Tsify)]
@@ -50,7 +56,9 @@ pub fn hover(host: &Host, place: &Place) -> Option<Hover> {
         function: text
             .split_once('(')
             .filter(|_| text.ends_with(')') && !is_in_terraform)
-            .and_then(|(name, _)| manual::entry(name.trim())),
+            .and_then(|(name, _)| functions::named(name.trim()))
+            .filter(|function| !function.summary.is_empty())
+            .map(|&Function { signature, summary, .. }| ManualEntry { signature, summary }),
         cases: shown.iter().map(case).collect(),
         cases_left_out: sightings.len() - shown.len(),
         span: first.span.clone(),

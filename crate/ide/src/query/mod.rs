@@ -8,7 +8,6 @@ mod form;
 mod hcl;
 mod hover;
 mod kind;
-mod manual;
 mod place;
 mod printed;
 mod values;

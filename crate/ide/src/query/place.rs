@@ -6,8 +6,8 @@ use template::has_inner_scope;
 use template::model::is_deployment_type;
 use template::structure::is_symbolic;
 
-use crate::files::Kind;
 use crate::Host;
+use crate::files::Kind;
 
 pub struct Place {
     pub file: String,

@@ -2,16 +2,16 @@
 
 use base::path::Path;
 use base::source::Span;
-use base::tree::Node;
 use base::syntax::json;
+use base::tree::Node;
+use lang_json::{is_resource, schema};
 use lang_terraform::files::{Role, role_of};
 use template::TemplateFile;
 use template::pairing::{Claim, Signature};
-use lang_json::{is_resource, schema};
 
 use super::Skipped;
 use crate::analysis::has_interpolation;
-use crate::files::{Kind, kind_of, FabricPart, manifest_of};
+use crate::files::{FabricPart, Kind, kind_of, manifest_of};
 
 pub enum Standing {
     /// With its part in a Service Fabric cluster, if it has one.
@@ -70,9 +70,7 @@ impl Standing {
             _ if path.extension().starts_with("bicep") => Standing::Bicep,
             Kind::Terraform(parsed) if is_named || is_terraforms => Standing::Terraform(parsed.role()),
             Kind::Empty if is_terraforms => role_of(file).map_or(Standing::Unreadable, Standing::Terraform),
-            Kind::Empty
-                if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) =>
-            {
+            Kind::Empty if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) => {
                 Standing::Unreadable
             }
             Kind::Empty => Standing::Foreign(Foreign::Empty),

@@ -2,9 +2,9 @@
 
 use base::path::Path;
 use base::sorting::Sorting;
+use base::source::Span;
 use base::workspace::Options;
 use template::pairing::Ranking;
-use base::source::Span;
 
 use super::Group;
 use super::catalog::{Catalog, template_in};

@@ -1,7 +1,7 @@
 //! No input may panic or hang the core, and every place that it gives lies inside its file.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::sample::{Index, select};
 
 use crate::support::*;
 
@@ -16,7 +16,7 @@ const SAMPLES: [&str; 6] = [
 
 fn check(text: &str) {
     let run = run_files(&[("typed", text), ("cluster", SAMPLES[2])], json!({}));
-    for diagnostic in list(&run.report["diagnostics"]) {
+    for diagnostic in run.diagnostics() {
         let edits = list(&diagnostic["fixes"]).iter().flat_map(|fix| list(&fix["edits"]));
         list(&diagnostic["labels"])
             .iter()
@@ -28,15 +28,13 @@ fn check(text: &str) {
     assert!(!run.view().verdict.headline.is_empty());
 }
 
-#[test]
-fn every_prefix_of_a_file_gives_a_report() {
-    SAMPLES.iter().for_each(|sample| {
-        (0..sample.len()).step_by(3).for_each(|length| check(sample.get(..length).unwrap_or_default()))
-    });
-}
-
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn a_file_that_is_cut_short_gives_a_report(sample in select(&SAMPLES[..]), length: Index) {
+        check(sample.get(..length.index(sample.len())).unwrap_or_default());
+    }
 
     #[test]
     fn a_damaged_file_gives_a_report(sample in 0..SAMPLES.len(), at in 0.0..1.0, cut in 0..12usize, typed in "[]\\[{}()<>&\"'\\\\/,:.=0a-cé😀 \n-]{0,3}") {

@@ -21,11 +21,11 @@ use template::{Doubt, SETTINGS_CHOOSE};
 use crate::arguments::Arguments;
 use crate::evaluate::Evaluator;
 use crate::json::is_unknown;
+use crate::lowering::lower_parameters;
 use crate::provider::Version;
 use crate::provider::releases::{NEWEST_API_VERSION, Sender};
 use crate::syntax::Block;
 use crate::{codes, shared_budget};
-use crate::lowering::lower_parameters;
 pub use complete_mode::{Resident, warn_of_complete_mode};
 
 const AZAPI: &str = "azapi_resource";

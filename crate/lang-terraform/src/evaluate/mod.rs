@@ -23,10 +23,10 @@ use secrets::{SecureTexts, Securing};
 use template::watch::Watch;
 
 use self::readings::Readings;
+use crate::lowering::LoweredTemplates;
 use crate::paths::Files;
 use crate::syntax::{Call, Dialect, Expr, Form, Step};
 use crate::{codes, convert};
-use crate::lowering::LoweredTemplates;
 pub use origins::{Origin, Origins};
 
 pub type EvalResult<T = Value> = Result<T, Box<Diagnostic>>;
@@ -120,7 +120,11 @@ impl Evaluator<'_> {
         if !matches!(expr.form, Form::Literal(_) | Form::Template(_) | Form::Tuple(_) | Form::Object(_))
             && let Some(watch) = self.watch.filter(|watch| watch.wants(&expr.span, &self.state.budget))
         {
-            watch.record(&expr.span, value.clone(), scope.bindings().map(|binding| (binding.name, binding.value.clone())));
+            watch.record(
+                &expr.span,
+                value.clone(),
+                scope.bindings().map(|binding| (binding.name, binding.value.clone())),
+            );
         }
         Ok(value)
     }

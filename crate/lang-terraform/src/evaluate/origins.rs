@@ -169,7 +169,9 @@ impl Origins {
             self.record(value, Origin::Collection { span: node.span.clone(), items })
         };
         match &node.content {
-            Content::Leaf(_) | Content::Computed(_) | Content::Expression(_) => self.text(node.to_value(), SourceMap::empty(&node.span)),
+            Content::Leaf(_) | Content::Computed(_) | Content::Expression(_) => {
+                self.text(node.to_value(), SourceMap::empty(&node.span))
+            }
             Content::Array(items) => collection(items.iter().map(|item| self.to_value(item)).collect(), items),
             Content::Object(members) => {
                 let pair = |member: &Member| {

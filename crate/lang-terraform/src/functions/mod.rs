@@ -210,7 +210,8 @@ fn not_computed(evaluator: &Evaluator, call: &Call, values: &[Value], span: &Spa
     let names = all().map(|function| function.name).chain(["try", "can", "convert"]);
     evaluator.advise(match closest(name, names).filter(|_| !is_real) {
         Some(meant) => Diagnostic::warning(code, format!("Terraform seems to have no function {}", quoted(name)))
-            .with_suggestion(place, Some(meant), "").with_fixes([Fix::change_to(meant, place, meant)]),
+            .with_suggestion(place, Some(meant), "")
+            .with_fixes([Fix::change_to(meant, place, meant)]),
         None => Diagnostic::note(code, format!("Rehearse does not compute {}", quoted(name)))
             .with_label(place, "its result is taken as unknown"),
     });

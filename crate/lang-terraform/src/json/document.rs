@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
-use base::tree::{Content, Member, Node};
 use base::syntax::json;
+use base::tree::{Content, Member, Node};
 use base::value::{Hole, Piece, StandIns, Text, Value};
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
                         self.stand_ins.read(&member.key).to_string().into()
                     },
                     key_span: self.map.locate(member.key_span.range()),
-computed_key: None,
+                    computed_key: None,
                     value: self.node(&member.value),
                 };
                 Content::Object(members.iter().map(member).collect())

@@ -1,7 +1,7 @@
 //! Errors that show in the graph alone, before anything is evaluated.
 
 use base::budget::{Budget, Exhausted};
-use base::diagnostic::{Diagnostic, Severity, Fix};
+use base::diagnostic::{Diagnostic, Fix, Severity};
 use base::graph::Graph;
 use base::wording::{closest, counted, listed, quoted};
 
@@ -132,7 +132,9 @@ pub fn check_call(
         let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(given, meant)));
         let message = format!("the module {name} has no variable {}", quoted(given));
         let error = Diagnostic::error(codes::TERRAFORM_VARIABLE, message);
-        diagnostics.push(error.with_suggestion(place, meant, "Terraform refuses an argument that is not declared").with_fixes(fix));
+        diagnostics.push(
+            error.with_suggestion(place, meant, "Terraform refuses an argument that is not declared").with_fixes(fix),
+        );
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();

@@ -8,9 +8,9 @@ use base::wording::{counted, listed, quoted};
 use super::Run;
 use super::repetition::Member;
 use crate::evaluate::{EvalResult, Scope};
+use crate::lowering::with_token_holes_in;
 use crate::syntax::{Block, Dialect, Expr};
 use crate::{codes, convert, model, types};
-use crate::lowering::with_token_holes_in;
 
 /// A value from the options, in Terraform's terms.
 fn typed_in(value: &Value) -> Value {

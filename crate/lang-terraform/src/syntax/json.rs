@@ -5,8 +5,8 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::source::Span;
-use base::tree::{Content, Member, Node};
 use base::syntax::json;
+use base::tree::{Content, Member, Node};
 use base::value::Value;
 
 use super::cursor::{Parser, syntax_error};

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
-use crate::{dependency_fixes, codes};
-use crate::model::{Cause, Resource, MatchedBy, Authoring};
-use crate::naming::{all_titled, titled};
 use crate::job::Job;
+use crate::model::{Authoring, Cause, MatchedBy, Resource};
+use crate::naming::{all_titled, titled};
+use crate::{codes, dependency_fixes};
 
 pub const BARE_NAME_RULE: &str =
     "A `dependsOn` entry without a slash matches every resource whose last name segment equals it, children included.";

@@ -9,21 +9,27 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::ambiguous::{BARE_NAME_RULE, is_ambiguous};
-use super::matching::Matcher;
-use crate::{dependency_fixes, codes};
 use super::graph_of;
+use super::matching::Matcher;
 use crate::frame::Frame;
-use crate::stages::Stage;
-use crate::model::{Edge, Resource, Authoring};
-use crate::naming::{explain_edge, titled};
 use crate::job::Job;
+use crate::model::{Authoring, Edge, Resource};
+use crate::naming::{explain_edge, titled};
+use crate::stages::Stage;
+use crate::{codes, dependency_fixes};
 
 const READ_RULE: &str = "What is read must be deployed first. Build the value from names or `resourceId()`, or set it afterwards in a child resource or a nested deployment.";
 const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
 
-pub fn report(job: &Job, authoring: &Authoring, resources: &[Resource], cycles: &[Vec<usize>], outside_reads: &[Option<usize>]) {
+pub fn report(
+    job: &Job,
+    authoring: &Authoring,
+    resources: &[Resource],
+    cycles: &[Vec<usize>],
+    outside_reads: &[Option<usize>],
+) {
     if cycles.is_empty() {
         return;
     }
@@ -58,11 +64,14 @@ pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, fra
             .with_fixes(dependency_fixes::narrow(
                 source,
                 &edge.cause,
-                |target| target != source,
+                |target| resources[target].id.key() != resources[source].id.key(),
                 matcher.authoring,
                 resources,
             ))
-            .with_fixes(dependency_fixes::remove_entry(source, &edge.cause, resources).filter(|_| edge.cause.matches.len() == 1));
+            .with_fixes(
+                dependency_fixes::remove_entry(source, &edge.cause, resources)
+                    .filter(|_| edge.cause.matches.len() == 1),
+            );
     if edge.cause.function.is_some() {
         fault = fault.with_note(READ_RULE);
     }

@@ -2,13 +2,13 @@
 
 use base::diagnostic::Diagnostic;
 
-use super::matching::{Links, Matcher, Proposal};
 use super::Index;
-use crate::{dependency_fixes, api_version, codes};
-use crate::stages::{MatchingStep, Stage};
+use super::matching::{Links, Matcher, Proposal};
+use crate::job::Job;
 use crate::model::Resource;
 use crate::naming::titled;
-use crate::job::Job;
+use crate::stages::{MatchingStep, Stage};
+use crate::{api_version, codes, dependency_fixes};
 
 const NEED_NOT_EXIST: &str =
     "What the template deploys need not be `existing` too: remove that one, and use the other's symbolic name.";

@@ -5,7 +5,7 @@ use base::value::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::model::{Resource, MatchedBy};
+use crate::model::{MatchedBy, Resource};
 use crate::resource_id::{Key, ResourceId, Target};
 
 type Table = FxHashMap<Key, SmallVec<[usize; 2]>>;

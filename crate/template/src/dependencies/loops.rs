@@ -9,11 +9,11 @@ use base::wording::quoted;
 use rustc_hash::FxHashSet;
 
 use super::matching::{Links, Matcher, Mention};
-use crate::stages::{MatchingStep, Stage};
-use crate::model::{Resource, MatchedBy};
-use crate::resource_id::{Key, Target};
 use crate::codes;
 use crate::expand::Mentions;
+use crate::model::{MatchedBy, Resource};
+use crate::resource_id::{Key, Target};
+use crate::stages::{MatchingStep, Stage};
 
 impl Matcher<'_> {
     pub(super) fn link_previous_batch(&self, source: usize, links: &mut Links) {

@@ -9,11 +9,11 @@ use base::value::{Text, Value};
 
 use super::{EDGE_COST, Index};
 use crate::doubt::Doubt;
-use crate::expand::{Read, Expansion, Mentions};
-use crate::stages::{MatchingStep, Stage};
-use crate::model::{Cause, Edge, Resource, MatchedBy, Authoring};
-use crate::resource_id::{ResourceId, Target};
+use crate::expand::{Expansion, Mentions, Read};
 use crate::job::Job;
+use crate::model::{Authoring, Cause, Edge, MatchedBy, Resource};
+use crate::resource_id::{ResourceId, Target};
+use crate::stages::{MatchingStep, Stage};
 
 /// What one resource names directly.
 pub struct Links {

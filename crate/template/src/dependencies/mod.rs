@@ -16,12 +16,12 @@ use base::limits;
 use rustc_hash::FxHashSet;
 
 use self::declarations::{check_duplicates, check_inline_children};
+pub use self::index::Index;
 use self::matching::{Links, Matcher, Proposal};
 use self::skipped::{skip_unread_existing, step_over_skipped};
-use crate::expand::{Read, Expansion};
-use crate::model::{Edge, Resource, Authoring};
+use crate::expand::{Expansion, Read};
 use crate::job::Job;
-pub use self::index::Index;
+use crate::model::{Authoring, Edge, Resource};
 
 /// The budget's charge for one edge.
 const EDGE_COST: usize = 64;
@@ -98,8 +98,7 @@ fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[
         let mut is_awaited: Vec<bool> = (0..resources.len()).map(|index| is_fellow(index, *target)).collect();
         let mut waiting: Vec<usize> = (0..resources.len()).filter(|&index| is_awaited[index]).collect();
         while let Some(next) = waiting.pop() {
-            let is_affordable =
-                job.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
+            let is_affordable = job.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
             if is_fellow(next, *source) || !is_affordable {
                 job.faults.withdraw(fix);
                 break;

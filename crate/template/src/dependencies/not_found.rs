@@ -2,17 +2,17 @@
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
-use base::tree::{Node, Content};
+use base::tree::{Content, Node};
 use base::value::{Text, same_ignoring_case};
 use base::wording::{closest, quoted};
 
-use crate::{dependency_fixes, codes};
 use super::matching::{Links, Matcher, Mention, Missing};
 use super::unmatched::COMPARISON_COST;
-use crate::stages::Stage;
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::resource_id::{Key, ResourceId, Target};
+use crate::stages::Stage;
+use crate::{codes, dependency_fixes};
 
 impl Matcher<'_> {
     pub(super) fn report_unmatched(&self, mention: &Mention, links: &mut Links) {
@@ -60,8 +60,9 @@ impl Matcher<'_> {
 
     fn malformed(&self, mention: &Mention) -> Diagnostic {
         let (key, text) = (mention.text.key(), quoted(mention.text));
-        let is_parent =
-            |other: &Resource| mention.source.is_some_and(|source| dependency_fixes::is_ancestor(other, &self.resources[source]));
+        let is_parent = |other: &Resource| {
+            mention.source.is_some_and(|source| dependency_fixes::is_ancestor(other, &self.resources[source]))
+        };
         let is_namesake = |other: &Resource| other.name.key() == key;
         let namesake = self
             .find_other(mention, |other| is_namesake(other) && is_parent(other))
@@ -178,7 +179,8 @@ impl Matcher<'_> {
                 "`dependsOn` names only resources of this template; to wait for one of the parent's, put the entry on the nested deployment"
             }
         };
-        let removal = mention.source.and_then(|source| dependency_fixes::remove_unmatched(&self.resources[source], mention.span));
+        let removal =
+            mention.source.and_then(|source| dependency_fixes::remove_unmatched(&self.resources[source], mention.span));
         fault.with_label(mention.span, label).with_fixes(removal)
     }
 
@@ -187,11 +189,7 @@ impl Matcher<'_> {
     }
 
     fn bare_name<'r>(&self, resource: &'r Resource) -> Option<&'r str> {
-        if self.job.template.is_symbolic {
-            resource.symbol.as_ref()?.as_str()
-        } else {
-            resource.short_name().as_str()
-        }
+        if self.job.template.is_symbolic { resource.symbol.as_ref()?.as_str() } else { resource.short_name().as_str() }
     }
 
     fn find_other(&self, mention: &Mention, is_it: impl Fn(&Resource) -> bool) -> Option<usize> {

@@ -3,13 +3,13 @@
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
-use crate::{dependency_fixes, codes};
 use super::matching::{Links, Matcher, Mention, Missing};
 use crate::expand::Read;
-use crate::stages::Stage;
 use crate::model::MatchedBy;
 use crate::naming::{all_titled, titled};
 use crate::resource_id::{ResourceId, Target};
+use crate::stages::Stage;
+use crate::{codes, dependency_fixes};
 
 impl Matcher<'_> {
     pub(super) fn link_read(&self, source: Option<usize>, read: &Read, links: &mut Links) {
@@ -67,7 +67,9 @@ impl Matcher<'_> {
                 let fault = fault.with_fixes(others.take(dependency_fixes::MOST_CHOICES).filter_map(by_id));
                 self.report(&mention, mention.matching_stage(), fault);
             }
-            (Some((MatchedBy::Name, _)), _) if read.has_api_version && !self.index.loop_members(&read.target).is_empty() => {
+            (Some((MatchedBy::Name, _)), _)
+                if read.has_api_version && !self.index.loop_members(&read.target).is_empty() =>
+            {
                 let message =
                     format!("{} names both a resource and a loop, and Azure then finds neither", quoted(&read.target));
                 let fault = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message)

@@ -4,8 +4,8 @@ use super::EDGE_COST;
 use super::cycles::report_self_dependency;
 use super::matching::{Links, Matcher, Missing};
 use crate::frame::Frame;
+use crate::model::{Edge, MatchedBy, Resource};
 use crate::stages::Stage;
-use crate::model::{Edge, Resource, MatchedBy};
 
 /// Azure fetches an `existing` resource only if something names it.
 pub fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator<Item = &'a Links>) {
@@ -38,8 +38,9 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
         resource: Some(&resource.id),
         ..Frame::new(&resource.node, Stage::Edges { resource: source, entry })
     };
-    let is_read_job =
-        |edge: &Edge| edge.job().is_some() && edge.cause.matched_by != MatchedBy::Ancestor && !resources[edge.target].is_skipped();
+    let is_read_job = |edge: &Edge| {
+        edge.job().is_some() && edge.cause.matched_by != MatchedBy::Ancestor && !resources[edge.target].is_skipped()
+    };
     let mut is_visited = vec![false; resources.len()];
     // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());

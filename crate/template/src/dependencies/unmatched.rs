@@ -6,7 +6,7 @@ use base::wording::quoted;
 
 use super::matching::{Links, Matcher, Mention};
 use crate::codes;
-use crate::model::{Resource, MatchedBy};
+use crate::model::{MatchedBy, Resource};
 use crate::naming::titled;
 use crate::resource_id::Target;
 

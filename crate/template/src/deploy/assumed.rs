@@ -5,13 +5,13 @@ use base::diagnostic::Diagnostic;
 use base::source::Span;
 use rustc_hash::FxHashSet;
 
+use super::Rehearsal;
+use crate::assumptions::Hidden;
 use crate::codes;
 use crate::doubt::Doubt;
-use crate::structure::TemplateFile;
-use crate::assumptions::Hidden;
 use crate::request::Request;
 use crate::session::Session;
-use super::Rehearsal;
+use crate::structure::TemplateFile;
 
 pub fn rehearse_fairly(
     session: &Session,

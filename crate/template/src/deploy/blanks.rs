@@ -8,10 +8,10 @@ use base::wording::{counted, quoted};
 use rustc_hash::FxHashSet;
 
 use super::Rehearsal;
-use crate::request::{Request, Supplied};
-use crate::structure::TemplateFile;
 use crate::codes;
 use crate::provenance::blank_state;
+use crate::request::{Request, Supplied};
+use crate::structure::TemplateFile;
 
 const TAKING_APART: [Code; 4] =
     [codes::INVALID_ARGUMENT, codes::LATE_EXPRESSION_ERROR, codes::MALFORMED_RESOURCE_ID, codes::SEGMENT_COUNT];

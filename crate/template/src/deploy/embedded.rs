@@ -8,17 +8,17 @@ use base::tree::{Content, Member, Node};
 use base::value::{Text, Value};
 use base::workspace::{Level, Options};
 
-use crate::context::Context;
+use super::assumed::rehearse_fairly;
 use super::{Rehearsal, blanks};
+use crate::codes;
+use crate::context::Context;
+use crate::inputs::Inputs;
 use crate::model::Deployment;
 use crate::request::Request;
 use crate::scope::Scope;
 use crate::session::Session;
-use crate::inputs::Inputs;
 use crate::structure::TemplateFile;
-use crate::codes;
 use crate::structure::supplied::read_parameters;
-use super::assumed::rehearse_fairly;
 
 pub struct Embedded {
     pub name: Text,

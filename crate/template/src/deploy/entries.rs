@@ -3,25 +3,25 @@
 use base::diagnostic::Diagnostic;
 use base::sorting::Sorting;
 use base::source::Span;
+use base::tree::Node;
+use base::value::Value;
 use base::wording::quoted;
 use base::workspace::{Level, Options};
 use base::{codes, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
-use base::tree::Node;
-use base::value::Value;
 
-use crate::context::Context;
+use super::assumed::rehearse_fairly;
+use super::possible_links::possibly_linked_by;
 use super::{Rehearsal, blanks};
+use crate::context::Context;
 use crate::doubt::Doubt;
+use crate::inputs::Inputs;
 use crate::model::Deployment;
 use crate::pairing::Pairing;
 use crate::request::{Request, Supplied};
 use crate::session::Session;
-use crate::inputs::Inputs;
-use crate::structure::{TemplateFile, self};
 use crate::structure::supplied::read_parameters;
-use super::assumed::rehearse_fairly;
-use super::possible_links::possibly_linked_by;
+use crate::structure::{self, TemplateFile};
 
 #[derive(Default)]
 pub struct Rehearsed {
@@ -33,7 +33,8 @@ pub struct Rehearsed {
 
 fn may_link(file: &TemplateFile) -> bool {
     let names_link = |node: &Node| {
-        node.member("templateLink").is_some() || node.is_expression() && node.as_str().is_some_and(|text| text.contains("templateLink"))
+        node.member("templateLink").is_some()
+            || node.is_expression() && node.as_str().is_some_and(|text| text.contains("templateLink"))
     };
     file.root.descendants().any(names_link)
 }
@@ -193,7 +194,8 @@ fn too_many(next: &TemplateFile) -> Diagnostic {
 
 /// `probe` as if it were an output of the first template.
 pub fn evaluate(probe: &Node, inputs: &Inputs, options: &Options) -> Result<Value, Box<Diagnostic>> {
-    let header = [("$schema", "2019-04-01".into()), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())];
+    let header =
+        [("$schema", "2019-04-01".into()), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())];
     let empty = TemplateFile { root: Node::of_value(&Value::object(header), probe), is_fragment: false, error: None };
     let file = inputs.templates.first().unwrap_or(&empty);
     let mut found = Vec::new();
@@ -219,8 +221,8 @@ fn top_request(
     faults: &mut Vec<Diagnostic>,
 ) -> Request {
     let context = &session.context;
-    let mut parameters = parameter_file
-        .map_or(Vec::new(), |node| read_parameters(&node.to_value(), node, |fault| faults.push(fault)));
+    let mut parameters =
+        parameter_file.map_or(Vec::new(), |node| read_parameters(&node.to_value(), node, |fault| faults.push(fault)));
     // A typed value is for the templates that declare it. If none does, each says so.
     let declares =
         |file: &TemplateFile, name: &str| file.root.get("parameters").is_some_and(|all| all.member(name).is_some());

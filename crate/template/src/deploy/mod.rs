@@ -18,20 +18,20 @@ use base::limits;
 use base::tree::Node;
 use base::value::{Hole, Kind, Object, Text, Value};
 
+pub use self::entries::{analyze, evaluate};
 use crate::dependencies::{self, Index};
 use crate::evaluate::{Evaluator, Loops};
-use crate::job::{Failure, Job};
+use crate::expand::{self, ReadFinder};
 use crate::frame::{Frame, Place, Runtime};
-use crate::{provenance, api_version, codes};
-use crate::expand::{ReadFinder, self};
-use crate::stages::{Faults, Stage};
-use crate::model::{Deployment, Resource, Authoring};
+use crate::job::{Failure, Job};
+use crate::model::{Authoring, Deployment, Resource};
 use crate::request::Request;
 use crate::resource_id::Target;
 use crate::session::Session;
+use crate::stages::{Faults, Stage};
 use crate::structure::{Template, TemplateFile};
 use crate::symbol_reads::Section;
-pub use self::entries::{analyze, evaluate};
+use crate::{api_version, codes, provenance};
 
 pub struct Rehearsal {
     pub deployment: Deployment,

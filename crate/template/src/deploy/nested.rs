@@ -2,23 +2,23 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits;
-use base::tree::{Node, Form};
+use base::tree::{Form, Node};
 use base::value::{Hole, Object, Value};
 use base::wording::quoted;
 
-use crate::{codes, lowering};
-use crate::expand::has_inner_scope;
 use crate::doubt::Doubt;
 use crate::evaluate::{Evaluator, Loops};
+use crate::expand::has_inner_scope;
 use crate::frame::Frame;
-use crate::stages::Stage;
+use crate::job::Job;
 use crate::links::{Certainty, Link};
 use crate::model::{Deployment, Resource};
 use crate::request::{Caller, Request};
+use crate::stages::Stage;
 use crate::structure::TemplateFile;
-use crate::job::Job;
 use crate::structure::supplied::read_parameters;
 use crate::symbol_reads::exprs_in;
+use crate::{codes, lowering};
 
 /// The evaluated `properties` without the template, and the nested deployment's own rehearsal if it can be followed.
 pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Option<Value>, Option<Deployment>) {
@@ -92,10 +92,8 @@ impl Nested<'_> {
         };
         let has_hidden_parameters = !are_entries_known || self.member("parametersLink").is_some();
         let own_inputs: Vec<Value> = parent.parameters.iter().map(|given| given.value.clone()).collect();
-        let caller = Caller {
-            template: self.job.template.root.span.clone(),
-            inputs: Hole::derived("", &own_inputs, None),
-        };
+        let caller =
+            Caller { template: self.job.template.root.span.clone(), inputs: Hole::derived("", &own_inputs, None) };
         let request = Request {
             name: resource.name.clone(),
             scope: resource.target.clone()?,
@@ -146,8 +144,7 @@ impl Nested<'_> {
                     "add that template, and link it by its file name"
                 };
                 // An address with an access token is secure, but the name that the template itself spells is not.
-                let path =
-                    path.filter(|path| !link.has_secret() || spells(&self.job.template.root, path));
+                let path = path.filter(|path| !link.has_secret() || spells(&self.job.template.root, path));
                 let template = path.map_or("a template".to_owned(), quoted);
                 let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
                 self.job.faults.advise(
@@ -195,6 +192,7 @@ fn own_link(link: &Value) -> Value {
 
 fn spells(template: &Node, text: &str) -> bool {
     let plain = template.descendants().filter(|node| node.is_written() && !node.is_expression()).filter_map(Node::leaf);
-    let literals = exprs_in(template).filter_map(|expr| if let Form::Literal(value) = &expr.form { Some(value) } else { None });
+    let literals =
+        exprs_in(template).filter_map(|expr| if let Form::Literal(value) = &expr.form { Some(value) } else { None });
     plain.chain(literals).any(|value| !value.has_secret() && value.as_str().is_some_and(|own| own.contains(text)))
 }

@@ -1,14 +1,14 @@
 //! What Azure checks of a nested deployment when it is sent.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::Node;
 use base::value::Value;
 use base::wording::{Quoted, quoted};
 use base::workspace::Level;
-use base::change::{Change, Draft};
 
-use crate::codes;
 use super::nested::Nested;
+use crate::codes;
 
 const LONGEST_NAME: usize = 64;
 
@@ -30,7 +30,8 @@ impl Nested<'_> {
             };
         let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));
         let is_mode_literal = self.written.get("mode").is_none_or(|mode| !mode.is_expression());
-        let incremental = is_mode_literal.then(|| Fix::making("Use `Incremental`", Change::set_member(self.written, "mode", "Incremental")));
+        let incremental = is_mode_literal
+            .then(|| Fix::making("Use `Incremental`", Change::set_member(self.written, "mode", "Incremental")));
         match self.member("mode").and_then(Value::as_text) {
             None => add(None, "has no `mode`", self.written, "it needs one", incremental),
             Some(mode) if mode.is("Complete") => add(
@@ -90,7 +91,12 @@ impl Nested<'_> {
                 "Azure keeps the deployment's record there",
                 Some(Draft::Member(Box::new(Draft::call("deployment", [])), "location"))
                     .filter(|_| self.job.request.location.is_some() && !self.job.request.is_pre_evaluated)
-                    .map(|location| Fix::making("Use the location of the deployment around it", Change::set_member(&resource.node, "location", location))),
+                    .map(|location| {
+                        Fix::making(
+                            "Use the location of the deployment around it",
+                            Change::set_member(&resource.node, "location", location),
+                        )
+                    }),
             ),
             _ => {}
         }

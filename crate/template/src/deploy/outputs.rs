@@ -1,19 +1,19 @@
 //! A template's outputs: validation decides which there are, and the deployment's end gives their values.
 
+use base::change::Change;
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::{Content, Member, Node};
 use base::value::{Hole, Kind, Object, Value};
 use base::wording::{Quoted, quoted};
-use base::change::Change;
 
+use crate::codes;
 use crate::doubt::Doubt;
 use crate::evaluate::{Evaluator, Loops};
-use crate::frame::{Frame, Place, Runtime};
 use crate::expand::{Read, ReadFinder};
+use crate::frame::{Frame, Place, Runtime};
 use crate::stages::Stage;
-use crate::structure::{structure, shape};
 use crate::structure::types::{self, Type};
-use crate::codes;
+use crate::structure::{shape, structure};
 
 pub struct Outputs<'a> {
     planned: Vec<Output<'a>>,
@@ -102,7 +102,8 @@ impl<'a> Output<'a> {
         let is_plain =
             node.members().iter().all(|member| ["type", "value", "condition", "metadata"].contains(&&*member.key));
         let (kind, written) = (types::name_of(value.kind()?)?, node.get("type")?);
-        let change = Change::overwrite(written, kind.as_str()).filter(|_| is_plain && !types::is_declared_secure(node))?;
+        let change =
+            Change::overwrite(written, kind.as_str()).filter(|_| is_plain && !types::is_declared_secure(node))?;
         Some(Fix::making(format!("Change its type to `{kind}`"), change))
     }
 

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use base::path::Path;
-use base::tree::{Node, Call, Expr, Form, Access};
+use base::tree::{Access, Call, Expr, Form, Node};
 use indexmap::IndexSet;
 
-use crate::links::{Library, Candidate};
-use crate::structure::TemplateFile;
 use crate::functions;
+use crate::links::{Candidate, Library};
+use crate::structure::TemplateFile;
 
 /// Stands for any text.
 const ANY: &str = "*";
@@ -125,9 +125,11 @@ impl<'a> Reader<'a> {
             _ if depth > MOST_DEPTH || self.steps.get() > MOST_STEPS => Vec::new(),
             Form::Literal(value) => Vec::from_iter(value.as_str().map(|text| Choice::Text(text.to_owned()))),
             Form::Call(call) => self.call(call, depth + 1),
-            Form::Access { base, accesses } => accesses.iter().fold(self.expr(base, depth + 1), |containers, Access { key, .. }| {
-                self.members(&containers, key.as_literal_str(), depth + 1)
-            }),
+            Form::Access { base, accesses } => {
+                accesses.iter().fold(self.expr(base, depth + 1), |containers, Access { key, .. }| {
+                    self.members(&containers, key.as_literal_str(), depth + 1)
+                })
+            }
         };
         if choices.is_empty() { any() } else { choices }
     }
@@ -176,19 +178,19 @@ fn texts(choices: Vec<Choice>) -> Vec<String> {
     choices.into_iter().map(|choice| if let Choice::Text(text) = choice { text } else { ANY.to_owned() }).collect()
 }
 
-    /// Those that `file` links with some values of its parameters, whatever its conditions are.
-    pub fn possibly_linked_by(library: &Library, file: &TemplateFile) -> Vec<TemplateFile> {
-        let own = Path::new(file.root.span.file_name());
-        let mut found: Vec<&Candidate> = Vec::new();
-        for pattern in possible_paths(&file.root) {
-            let namesakes: Vec<&Candidate> = match pattern.name() {
-                Some(name) => library.named(name).iter().collect(),
-                None => library.all().collect(),
-            };
-            let is_meant = |candidate: &&Candidate| candidate.path != own && pattern.matches(&candidate.path, &own);
-            found.extend(namesakes.into_iter().filter(is_meant));
-        }
-        let mut seen = rustc_hash::FxHashSet::default();
-        found.retain(|candidate| seen.insert(std::ptr::from_ref(*candidate)));
-        found.into_iter().map(|candidate| library.open(candidate)).collect()
+/// Those that `file` links with some values of its parameters, whatever its conditions are.
+pub fn possibly_linked_by(library: &Library, file: &TemplateFile) -> Vec<TemplateFile> {
+    let own = Path::new(file.root.span.file_name());
+    let mut found: Vec<&Candidate> = Vec::new();
+    for pattern in possible_paths(&file.root) {
+        let namesakes: Vec<&Candidate> = match pattern.name() {
+            Some(name) => library.named(name).iter().collect(),
+            None => library.all().collect(),
+        };
+        let is_meant = |candidate: &&Candidate| candidate.path != own && pattern.matches(&candidate.path, &own);
+        found.extend(namesakes.into_iter().filter(is_meant));
     }
+    let mut seen = rustc_hash::FxHashSet::default();
+    found.retain(|candidate| seen.insert(std::ptr::from_ref(*candidate)));
+    found.into_iter().map(|candidate| library.open(candidate)).collect()
+}

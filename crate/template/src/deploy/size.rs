@@ -5,10 +5,10 @@ use base::tree::{Content, Node};
 use base::value::Value;
 
 use crate::codes;
-use crate::stages::{Faults, Stage};
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::request::Request;
+use crate::stages::{Faults, Stage};
 
 const MEGABYTE: usize = 1 << 20;
 const TEMPLATE_BYTES: usize = 4 * MEGABYTE;

@@ -9,8 +9,8 @@ use base::wording::{closest, quoted};
 
 use super::Evaluator;
 use crate::codes;
-use crate::functions::{self, Fault};
 use crate::frame::Frame;
+use crate::functions::{self, Fault};
 use crate::job::{Failure, Job};
 
 /// For a key that its container does not have.
@@ -56,7 +56,8 @@ pub fn unknown_function(evaluator: &Evaluator, call: &Call, place: &Span, frame:
     let known = functions::all().map(|function| function.name).chain(evaluator.user_functions.names());
     let meant = if evaluator.job.faults.is_full() { None } else { closest(&call.name, known) };
     let takes_these = |meant: &&str| {
-        functions::named(meant).is_none_or(|own| (own.least_arguments..=own.most_arguments).contains(&call.arguments.len()))
+        functions::named(meant)
+            .is_none_or(|own| (own.least_arguments..=own.most_arguments).contains(&call.arguments.len()))
     };
     Diagnostic::error(codes::UNKNOWN_FUNCTION, format!("there is no function {}", quoted(&call.name)))
         .with_suggestion(&name, meant, "this is neither built in nor declared")
@@ -66,7 +67,8 @@ pub fn unknown_function(evaluator: &Evaluator, call: &Call, place: &Span, frame:
 
 #[cold]
 pub fn syntax_failure(job: &Job, node: &Node, SyntaxError { span, message, kind }: &SyntaxError) -> Failure {
-    let unreadable = |message| Diagnostic::error(codes::EXPRESSION_SYNTAX, message).with_label(span, "reading stops here");
+    let unreadable =
+        |message| Diagnostic::error(codes::EXPRESSION_SYNTAX, message).with_label(span, "reading stops here");
     match *kind {
         SyntaxErrorKind::TooDeep => job.session.budget.refuse(message.clone(), span).into(),
         SyntaxErrorKind::TooLong => {

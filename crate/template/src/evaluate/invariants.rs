@@ -3,14 +3,14 @@
 
 use std::cell::RefCell;
 
+use base::tree::{Call, Expr, Form, Node};
 use base::value::{Value, same_ignoring_case};
 use rustc_hash::FxHashMap;
-use base::tree::{Call, Expr, Form, Node};
 
-use crate::job::Evaluated;
 use super::Evaluator;
 use crate::frame::Frame;
 use crate::functions;
+use crate::job::Evaluated;
 
 /// A call that takes less work is not worth remembering.
 const LEAST_WORK: usize = 2048;
@@ -32,8 +32,9 @@ impl Evaluator<'_> {
     pub(super) fn once(&self, call: &Call, frame: Frame, evaluate: impl FnOnce() -> Evaluated) -> Evaluated {
         let key = std::ptr::from_ref(call);
         // In a user function `parameters()` are its arguments.
-        let seen =
-            frame.function_arguments.map_or_else(|| self.invariants.0.borrow().get(&key).map(|(known, _)| known.clone()), |_| Some(None));
+        let seen = frame
+            .function_arguments
+            .map_or_else(|| self.invariants.0.borrow().get(&key).map(|(known, _)| known.clone()), |_| Some(None));
         match seen {
             Some(Some(Known { value, rests_on_assumption })) => {
                 if rests_on_assumption {

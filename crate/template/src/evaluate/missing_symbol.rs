@@ -1,51 +1,49 @@
 //! Why a parameter or a variable is not found, which is most often a matter of scope.
 
+use base::change::{Change, Draft};
 use base::diagnostic::Fix;
 use base::tree::Node;
 use base::wording::{Quoted, closest, listed, quoted};
-use base::change::{Change, Draft};
 
-use crate::codes;
-use crate::functions::Fault;
-use crate::symbol_reads::{SymbolRead, calls, exprs_in, reads_index, Section};
 use super::Evaluator;
-use crate::functions::Site;
+use crate::codes;
+use crate::functions::{Fault, Site};
+use crate::symbol_reads::{Section, SymbolRead, calls, exprs_in, reads_index};
 
-    #[cold]
-    pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str) -> Fault {
-        let other = section.other();
-        let fault =
-            Fault::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
-        if evaluator.job.faults.is_full() {
-            return fault;
-        }
-        if let Some(properties) = nested_declaring(site, section, name) {
-            let advice = "the nested template declares it, but unless its scope is `inner`, its expressions read those of the parent";
-            return fault.advising(advice).with_fix(to_inner_scope(properties));
-        }
-        if evaluator.symbol_names(other).any(|known| known.eq_ignore_ascii_case(name)) {
-            let fix = site.rewrite(format!("Read the {other}"), Draft::call(other.key(), [name.into()]));
-            return fault.advising(format!("this is a {other}")).with_fix(fix);
-        }
-        let declared = listed(evaluator.symbol_names(section).map(Quoted));
-        let present = if declared.is_empty() { String::new() } else { format!(", which has {declared}") };
-        let advice = match evaluator.job.request.callers.is_empty() {
-            true => format!("declare it under `{}`{present}", section.key()),
-            false => format!(
-                "a nested template sees only its own `{}`{present}; pass what it needs as a parameter",
-                section.key()
-            ),
-        };
-        fault.advising(advice).suggesting(closest(name, evaluator.symbol_names(section)))
+#[cold]
+pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str) -> Fault {
+    let other = section.other();
+    let fault =
+        Fault::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
+    if evaluator.job.faults.is_full() {
+        return fault;
     }
+    if let Some(properties) = nested_declaring(site, section, name) {
+        let advice = "the nested template declares it, but unless its scope is `inner`, its expressions read those of the parent";
+        return fault.advising(advice).with_fix(to_inner_scope(properties));
+    }
+    if evaluator.symbol_names(other).any(|known| known.eq_ignore_ascii_case(name)) {
+        let fix = site.rewrite(format!("Read the {other}"), Draft::call(other.key(), [name.into()]));
+        return fault.advising(format!("this is a {other}")).with_fix(fix);
+    }
+    let declared = listed(evaluator.symbol_names(section).map(Quoted));
+    let present = if declared.is_empty() { String::new() } else { format!(", which has {declared}") };
+    let advice = match evaluator.job.request.callers.is_empty() {
+        true => format!("declare it under `{}`{present}", section.key()),
+        false => format!(
+            "a nested template sees only its own `{}`{present}; pass what it needs as a parameter",
+            section.key()
+        ),
+    };
+    fault.advising(advice).suggesting(closest(name, evaluator.symbol_names(section)))
+}
 
-    /// The `properties` of the nested deployment around this call whose template declares the name.
-    fn nested_declaring<'a>(site: &Site<'a>, section: Section, name: &str) -> Option<&'a Node> {
-        let around =
-            site.job.template.resources.iter().find(|each| each.node.span.contains(&site.frame.node.span))?;
-        let properties = around.node.get("properties")?;
-        let template = properties.get("template").filter(|template| template.span.contains(&site.frame.node.span))?;
-        template.get(section.key())?.member(name).map(|_| properties)
+/// The `properties` of the nested deployment around this call whose template declares the name.
+fn nested_declaring<'a>(site: &Site<'a>, section: Section, name: &str) -> Option<&'a Node> {
+    let around = site.job.template.resources.iter().find(|each| each.node.span.contains(&site.frame.node.span))?;
+    let properties = around.node.get("properties")?;
+    let template = properties.get("template").filter(|template| template.span.contains(&site.frame.node.span))?;
+    template.get(section.key())?.member(name).map(|_| properties)
 }
 
 /// Only if the nested template needs nothing of its parent.

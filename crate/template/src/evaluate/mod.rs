@@ -13,17 +13,17 @@ use std::cell::Cell;
 use std::fmt::Display;
 
 use base::limits;
-use base::tree::{Node, Call, Expr, Form, Access, Content};
+use base::tree::{Access, Call, Content, Expr, Form, Node};
 use base::value::{Hole, Kind, Value};
 
-use crate::assumptions::Hidden;
-use crate::functions::{self, Evaluate, Function, shown, Outcome, Site};
-use crate::evaluate::watching::show_to_watch;
-use crate::frame::Frame;
-use crate::job::{Evaluated, Failure, Job};
-use crate::symbol_reads::Section;
 pub use self::errors::{describe_kind, syntax_failure};
 pub use self::tree::{Loops, PropertyLoop, unknown_index};
+use crate::assumptions::Hidden;
+use crate::evaluate::watching::show_to_watch;
+use crate::frame::Frame;
+use crate::functions::{self, Evaluate, Function, Outcome, Site, shown};
+use crate::job::{Evaluated, Failure, Job};
+use crate::symbol_reads::Section;
 
 /// The cost of one step, in the budget's units.
 pub const STEP: usize = 16;
@@ -150,7 +150,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn site<'s>(&'s self, call: &'s Call, function: &'static Function, expr: &'s Expr, frame: Frame<'s>) -> Site<'s> {
+    pub fn site<'s>(
+        &'s self,
+        call: &'s Call,
+        function: &'static Function,
+        expr: &'s Expr,
+        frame: Frame<'s>,
+    ) -> Site<'s> {
         Site { job: self.job, evaluator: self, frame, call, function, expr }
     }
 
@@ -224,7 +230,6 @@ impl<'a> Evaluator<'a> {
         self.depth.set(self.depth.get() - LARGE_FRAMES);
         result
     }
-
 }
 
 fn unspoiled(value: Value) -> Evaluated {

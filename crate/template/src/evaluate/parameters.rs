@@ -7,10 +7,10 @@ use base::wording::{closest, counted, listed, quoted};
 
 use super::symbols::{Definition, Symbol, Table};
 use super::{Evaluator, Loops};
-use crate::frame::{Frame, Place};
 use crate::codes;
-use crate::stages::Stage;
+use crate::frame::{Frame, Place};
 use crate::request::Supplied;
+use crate::stages::Stage;
 use crate::structure::Template;
 use crate::structure::types::{Type, is_required};
 

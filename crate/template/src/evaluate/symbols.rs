@@ -11,14 +11,14 @@ use base::wording::{listed, quoted};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::Evaluator;
 use super::parameters::describe_undeclared;
 use super::tree::{Loops, PropertyLoop};
-use super::Evaluator;
-use crate::frame::Frame;
 use crate::codes;
-use crate::stages::{Faults, Stage};
+use crate::frame::Frame;
 use crate::functions::{Fault, Outcome};
 use crate::request::{Request, Supplied};
+use crate::stages::{Faults, Stage};
 use crate::structure::{MOST_PARAMETERS, Template, structure};
 use crate::symbol_reads::Section;
 
@@ -125,7 +125,9 @@ impl Evaluator<'_> {
     pub(super) fn look_up(&self, section: Section, name: &str) -> Option<Outcome> {
         match self.symbols.table(section).get(&AnyCase(name)) {
             Some(symbol) => Some(self.read(symbol)),
-            None => self.job.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into())),
+            None => {
+                self.job.template.is_fragment.then(|| Ok(Hole::new(name, None, section == Section::Variables).into()))
+            }
         }
     }
 
@@ -186,7 +188,11 @@ impl Evaluator<'_> {
 
     fn variable(&self, name: &str, node: &Node) -> Value {
         let value = self.tree(node, Loops::Expand, Frame::new(node, Stage::Variables));
-        if !node.is_expression() { self.job.session.securing(&node.span).written_look_alikes(name, value) } else { value }
+        if !node.is_expression() {
+            self.job.session.securing(&node.span).written_look_alikes(name, value)
+        } else {
+            value
+        }
     }
 
     #[cold]
@@ -201,4 +207,3 @@ impl Evaluator<'_> {
         Fault::new(codes::VARIABLE_CYCLE, message).advising(advice)
     }
 }
-

@@ -7,9 +7,9 @@ use base::tree::{Content, Member, Node};
 use base::value::{Hole, Kind, Members, Object, SharedStr, Text, Value};
 use base::wording::quoted;
 
-use crate::frame::{Binding, Frame};
 use super::Evaluator;
 use crate::doubt::Doubt;
+use crate::frame::{Binding, Frame};
 use crate::stages::Stage;
 use crate::structure::{MOST_RESOURCES, structure};
 use crate::{api_version, codes, expression, lowering};

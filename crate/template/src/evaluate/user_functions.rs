@@ -2,20 +2,20 @@
 
 use base::diagnostic::Diagnostic;
 use base::graph::Graph;
-use base::tree::{Member, Node, Call, Expr};
+use base::source::Span;
+use base::tree::{Call, Expr, Member, Node};
 use base::value::{Hole, Object, Value, fold_case};
 use base::wording::{counted, quoted};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use base::source::Span;
 
-use crate::job::{Evaluated, Failure};
 use super::{Evaluator, Loops};
-use crate::frame::{Frame, Place};
 use crate::codes;
+use crate::frame::{Frame, Place};
+use crate::job::{Evaluated, Failure};
 use crate::stages::{Faults, Stage};
-use crate::structure::{Template, structure};
 use crate::structure::types::Type;
+use crate::structure::{Template, structure};
 use crate::symbol_reads::exprs_in;
 
 pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
@@ -103,8 +103,7 @@ impl Evaluator<'_> {
             return Some(Err(Failure::Spoiled(format!("{} is not a valid function", quoted(&function.name)).into())));
         };
         let fault = |code, place: &Span, complaint: String| {
-            Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name)))
-                .with_label(place, "in this call")
+            Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name))).with_label(place, "in this call")
         };
         let check = |value: &Value, declaration: &Node, place: &Span, what: String| -> Result<(), Failure> {
             let mismatch = Type::of(declaration, self.job.template).check(value, &self.job.session.budget).err();

@@ -5,12 +5,12 @@ use base::value::{Hole, Kind, Value};
 use base::wording::quoted;
 
 use super::{Expander, nested};
-use crate::frame::Frame;
+use crate::api_version;
 use crate::evaluate::Loops;
+use crate::frame::Frame;
 use crate::model::{Resource, is_deployment_type};
 use crate::resource_id::{Key, Target};
-use crate::structure::{is_extensible, structure, shape};
-use crate::api_version;
+use crate::structure::{is_extensible, shape, structure};
 
 const TEXT_MEMBERS: [&str; 4] = ["apiVersion", "location", "kind", "managedBy"];
 const MAY_BE_NULL: [&str; 2] = ["kind", "managedBy"];
@@ -33,7 +33,8 @@ impl Expander<'_> {
             TEXT_MEMBERS.into_iter().filter_map(text).chain(TREE_MEMBERS.into_iter().filter_map(tree)).collect();
         text("id").into_iter().for_each(|(_, id)| self.check_id(resource, &id, frame));
         body.retain(|(_, value)| {
-            !matches!(value, Value::Null) && evaluator.job.session.budget.spend(value.measure().weight, &node.span).is_ok()
+            !matches!(value, Value::Null)
+                && evaluator.job.session.budget.spend(value.measure().weight, &node.span).is_ok()
         });
         if node.get("apiVersion").is_none() && evaluator.job.template.has_api_profile() {
             body.insert(0, ("apiVersion", Hole::new("apiProfile", Some(Kind::String), &resource.resource_type).into()));

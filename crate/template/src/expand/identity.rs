@@ -1,20 +1,20 @@
 //! A resource's type, name and id.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::Node;
 use base::value::{Hole, Kind, Piece, Text, Value};
 use base::wording::{counted, quoted};
-use base::change::{Change, Draft};
 
 use super::{Expander, blank, nested};
-use crate::frame::Frame;
-use crate::stages::Stage;
-use crate::model::{Resource, is_deployment_type};
-use crate::naming::{titled, noun};
-use crate::resource_id::ResourceId;
-use crate::structure::{self, structure};
 use crate::codes;
 use crate::drafts::name_segments;
+use crate::frame::Frame;
+use crate::model::{Resource, is_deployment_type};
+use crate::naming::{noun, titled};
+use crate::resource_id::ResourceId;
+use crate::stages::Stage;
+use crate::structure::{self, structure};
 
 const MOST_CHOICES: usize = 4;
 
@@ -133,7 +133,9 @@ impl Expander<'_> {
             let (fitting, wanted) =
                 if is_short { (resource_type, 2 * segments_of(parent_type) + 1) } else { (own_type, 1) };
             let change = Change::overwrite(kind, fitting).filter(|_| given == wanted && parent.name.is_known());
-            return Vec::from_iter(change.map(|change| Fix::making(format!("Change the type to {}", quoted(fitting)), change)));
+            return Vec::from_iter(
+                change.map(|change| Fix::making(format!("Change the type to {}", quoted(fitting)), change)),
+            );
         }
         let under = |parent: &Resource| {
             // A name with a slash means to name its parent already, and a value has come out empty.
@@ -141,7 +143,10 @@ impl Expander<'_> {
             let mut names = name_segments(parent, &self.resources)
                 .filter(|names| is_own_name && parent.member.is_none() && names.len() == segments_of(parent_type))?;
             names.push(Draft::copy(name));
-            Some(Fix::making(format!("Make it a child of {}", titled(parent)), Change::replace(&name.span, Draft::joined(names))))
+            Some(Fix::making(
+                format!("Make it a child of {}", titled(parent)),
+                Change::replace(&name.span, Draft::joined(names)),
+            ))
         };
         self.resources.iter().filter(is_parent).take(MOST_CHOICES).filter_map(under).collect()
     }

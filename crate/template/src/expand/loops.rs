@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
+use base::change::Change;
 use base::diagnostic::Fix;
 use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
-use base::change::Change;
 
 use super::{Expander, blank};
 use crate::dotnet::reader;
-use crate::frame::Frame;
 use crate::evaluate::unknown_index;
-use crate::stages::Stage;
+use crate::frame::Frame;
 use crate::model::{Loop, LoopMember, Resource};
+use crate::stages::Stage;
 use crate::structure::{Declaration, MOST_RESOURCES, structure};
 
 impl Expander<'_> {
@@ -70,9 +70,7 @@ impl Expander<'_> {
             Some(_) if mode.is("parallel") => Some(
                 fault("only a serial loop has a `batchSize`", "batchSize", "this loop is parallel")
                     .with_fixes(set_mode("serial"))
-                    .with_fixes(
-                        [Fix::making("Remove `batchSize`", Change::remove_member(copy, "batchSize"))],
-                    ),
+                    .with_fixes([Fix::making("Remove `batchSize`", Change::remove_member(copy, "batchSize"))]),
             ),
             Some(Value::Int(..0, _)) => {
                 Some(fault("a loop's `batchSize` cannot be negative", "batchSize", "write 1 or more"))

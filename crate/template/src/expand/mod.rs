@@ -11,18 +11,18 @@ use base::source::Span;
 use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
 
-use crate::doubt::Doubt;
-use crate::frame::{Binding, Frame};
-use crate::evaluate::{Evaluator, Loops, describe_kind};
-use crate::stages::Stage;
-use crate::model::{Dropped, LoopMember, Resource};
-use crate::resource_id::ResourceId;
-use crate::structure::{MOST_RESOURCES, is_existing, structure};
-use crate::codes;
-use crate::dropping::Dropping;
-use crate::symbol_reads::reads_index;
 pub use self::nested::has_inner_scope;
 pub use self::reads::{Read, ReadFinder};
+use crate::codes;
+use crate::doubt::Doubt;
+use crate::dropping::Dropping;
+use crate::evaluate::{Evaluator, Loops, describe_kind};
+use crate::frame::{Binding, Frame};
+use crate::model::{Dropped, LoopMember, Resource};
+use crate::resource_id::ResourceId;
+use crate::stages::Stage;
+use crate::structure::{MOST_RESOURCES, is_existing, structure};
+use crate::symbol_reads::reads_index;
 
 /// The budget's charge for one resource, which bounds loops of modules of loops.
 const RESOURCE_COST: usize = 8192;
@@ -96,7 +96,9 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn add(&mut self, node: &Node, symbol: Option<Text>, member: Option<LoopMember>, written_in: Option<usize>) {
         let evaluator = self.evaluator;
-        if self.resources.len() > MOST_RESOURCES || evaluator.job.session.budget.spend(RESOURCE_COST, &node.span).is_err() {
+        if self.resources.len() > MOST_RESOURCES
+            || evaluator.job.session.budget.spend(RESOURCE_COST, &node.span).is_err()
+        {
             return;
         }
         let doubt = member
@@ -172,11 +174,7 @@ impl Expander<'_> {
     }
 }
 
-fn depends_on<'n>(
-    entries: impl Iterator<Item = &'n Node>,
-    evaluator: &Evaluator,
-    frame: Frame,
-) -> Vec<(Span, Text)> {
+fn depends_on<'n>(entries: impl Iterator<Item = &'n Node>, evaluator: &Evaluator, frame: Frame) -> Vec<(Span, Text)> {
     let evaluate = |entry: &Node| {
         let value = evaluator.job.settle(evaluator.leaf(entry, frame), frame);
         let advice = match value {
@@ -187,7 +185,8 @@ fn depends_on<'n>(
             _ => None,
         };
         if let Some(advice) = advice {
-            evaluator.job
+            evaluator
+                .job
                 .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
             return None;
         }

@@ -6,14 +6,14 @@ use base::tree::Node;
 use base::value::{Hole, Kind, Text};
 use base::wording::{closest, quoted};
 
-use crate::{api_version, codes};
-use crate::structure::structure;
+use super::{Read, ReadFinder};
 use crate::evaluate::{Evaluator, Loops};
 use crate::frame::Frame;
 use crate::job::Job;
 use crate::model::{Resource, is_deployment_type};
 use crate::scope::Scope;
-use super::{Read, ReadFinder};
+use crate::structure::structure;
+use crate::{api_version, codes};
 
 /// The scope that a resource's `scope`, `resourceGroup` and `subscriptionId` send it to, if they name one.
 pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscription: Option<Text>) -> Option<Scope> {
@@ -107,7 +107,8 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
     }
     let Some((version, written)) = version.zip(node.get("apiVersion")) else { return };
     let change = |to: &str| {
-        Change::overwrite(written, to).map(|change| Fix::making(format!("Change the nested api-version to `{to}`"), change))
+        Change::overwrite(written, to)
+            .map(|change| Fix::making(format!("Change the nested api-version to `{to}`"), change))
     };
     let needed = match (crossing, &resource.target) {
         (Some(_), Some(Scope::Subscription(_))) => api_version::SUBSCRIPTION_SCOPE,
@@ -149,4 +150,3 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
         report(fault.with_note(rule).with_fixes(change("2016-09-01").filter(|_| can_be_old)));
     }
 }
-

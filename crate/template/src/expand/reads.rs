@@ -1,15 +1,14 @@
 //! Finds the `reference()` and `list*()` calls in a tree, as validation does before anything is deployed.
 
 use base::source::Span;
-use base::tree::{Content, Member, Node, Expr};
+use base::tree::{Content, Expr, Member, Node};
 use base::value::{SharedStr, Text, Value};
 
 use super::{Evaluator, Loops};
-use crate::job::{Failure, Job};
+use crate::evaluate::{PropertyLoop, STEP, syntax_failure};
 use crate::frame::{Frame, Place};
-use crate::functions::{Arguments, Body, Refusal, runtime, self};
-use crate::evaluate::{syntax_failure, STEP, PropertyLoop};
-use crate::functions::Site;
+use crate::functions::{self, Arguments, Body, Refusal, Site, runtime};
+use crate::job::{Failure, Job};
 
 pub struct Read {
     pub span: Span,
@@ -116,7 +115,9 @@ impl<'a> ReadFinder<'a> {
                 let value = self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame });
                 is_sure = !value.is_ok_and(|value| !matches!(value, Value::Null));
             }
-            match (index < conditions).then(|| self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame })) {
+            match (index < conditions)
+                .then(|| self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame }))
+            {
                 Some(Ok(Value::Bool(truth))) if call.is("if") => {
                     return call
                         .arguments

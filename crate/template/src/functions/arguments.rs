@@ -3,14 +3,14 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use base::diagnostic::{Code, Fix, Diagnostic};
+use base::diagnostic::{Code, Diagnostic, Fix};
 use base::limits;
+use base::tree::{Expr, Form};
 use base::value::{Kind, Object, SharedStr, Text, Value};
 use base::wording::quoted;
-use base::tree::{Expr, Form};
 
-use crate::codes;
 use super::site::Site;
+use crate::codes;
 
 pub type Outcome<T = Value> = Result<T, Refusal>;
 

@@ -8,10 +8,12 @@ use ipnet::IpNet;
 use super::Body::Deep;
 use super::{Arguments, Function, OBJECT, Outcome, STRING, function};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("parseCidr", (1, 1), OBJECT, Deep(parse_cidr)),
-    function("cidrSubnet", (3, 3), STRING, Deep(cidr_subnet)),
-    function("cidrHost", (2, 2), STRING, Deep(cidr_host)),
+    function("parseCidr(network)", "A network's mask and range of addresses.", (1, 1), OBJECT, Deep(parse_cidr)),
+    function("cidrSubnet(network, prefixLength, index)", "One of a network's equal subnets.",
+        (3, 3), STRING, Deep(cidr_subnet)),
+    function("cidrHost(network, index)", "One usable address of a network.", (2, 2), STRING, Deep(cidr_host)),
 ];
 
 fn network(arguments: &Arguments) -> Outcome<IpNet> {

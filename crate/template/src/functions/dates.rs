@@ -6,11 +6,15 @@ use super::Body::Deep;
 use super::{Arguments, Function, INT, Outcome, Refusal, STRING, function};
 use crate::dotnet::dates::{Moment, parse_duration};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("utcNow", (0, 1), STRING, Deep(utc_now)),
-    function("dateTimeAdd", (2, 3), STRING, Deep(add)),
-    function("dateTimeToEpoch", (1, 1), INT, Deep(|arguments| Ok(moment(arguments)?.epoch_seconds().into()))),
-    function("dateTimeFromEpoch", (1, 1), STRING, Deep(from_epoch)),
+    function("utcNow(format?)", "The time of the deployment; only in a parameter's default.",
+        (0, 1), STRING, Deep(utc_now)),
+    function("dateTimeAdd(time, duration, format?)", "A time moved by an ISO 8601 duration.",
+        (2, 3), STRING, Deep(add)),
+    function("dateTimeToEpoch(time)", "The seconds from 1970 to the time.",
+        (1, 1), INT, Deep(|arguments| Ok(moment(arguments)?.epoch_seconds().into()))),
+    function("dateTimeFromEpoch(seconds)", "The time that many seconds after 1970.", (1, 1), STRING, Deep(from_epoch)),
 ];
 
 const ISO_8601: &str = "yyyy-MM-ddTHH:mm:ssZ";

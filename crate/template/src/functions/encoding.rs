@@ -13,33 +13,25 @@ use super::{ANY, Arguments, Function, OBJECT, Outcome, Refusal, STRING, function
 use crate::dotnet;
 use crate::dotnet::uri::Uri;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("uri", (2, 2), STRING, Deep(uri)),
-    function("json", (1, 1), ANY, Deep(|arguments| parse_json(arguments, arguments.str(0)?))),
-    function("base64", (1, 1), STRING, Deep(|arguments| Ok(BASE64.encode(arguments.str(0)?).into()))),
-    function(
-        "base64ToString",
-        (1, 1),
-        STRING,
-        Deep(|arguments| from_base64(arguments, arguments.str(0)?).map(Value::from)),
-    ),
-    function(
-        "base64ToJson",
-        (1, 1),
-        ANY,
-        Deep(|arguments| parse_json(arguments, &from_base64(arguments, arguments.str(0)?)?)),
-    ),
-    function(
-        "uriComponent",
-        (1, 1),
-        STRING,
-        Deep(|arguments| Ok(utf8_percent_encode(arguments.str(0)?, RESERVED).to_string().into())),
-    ),
-    function("uriComponentToString", (1, 1), STRING, Deep(|arguments| Ok(unescape(arguments.str(0)?)))),
-    function("dataUri", (1, 1), STRING, Deep(data_uri)),
-    function("dataUriToString", (1, 1), STRING, Deep(data_uri_to_string)),
-    function("parseUri", (1, 1), OBJECT, Deep(parse_uri)),
-    function("buildUri", (1, 1), STRING, Deep(build_uri)),
+    function("uri(base, relative)", "An address resolved against a base.", (2, 2), STRING, Deep(uri)),
+    function("json(text)", "The value that the JSON spells.",
+        (1, 1), ANY, Deep(|arguments| parse_json(arguments, arguments.str(0)?))),
+    function("base64(text)", "The text in Base64.",
+        (1, 1), STRING, Deep(|arguments| Ok(BASE64.encode(arguments.str(0)?).into()))),
+    function("base64ToString(base64)", "The text that is encoded.",
+        (1, 1), STRING, Deep(|arguments| from_base64(arguments, arguments.str(0)?).map(Value::from))),
+    function("base64ToJson(base64)", "The value whose JSON is encoded.",
+        (1, 1), ANY, Deep(|arguments| parse_json(arguments, &from_base64(arguments, arguments.str(0)?)?))),
+    function("uriComponent(text)", "The text escaped for an address.",
+        (1, 1), STRING, Deep(|arguments| Ok(utf8_percent_encode(arguments.str(0)?, RESERVED).to_string().into()))),
+    function("uriComponentToString(text)", "The text with an address's escapes undone.",
+        (1, 1), STRING, Deep(|arguments| Ok(unescape(arguments.str(0)?)))),
+    function("dataUri(text)", "The text as a data URI.", (1, 1), STRING, Deep(data_uri)),
+    function("dataUriToString(uri)", "The text in a data URI.", (1, 1), STRING, Deep(data_uri_to_string)),
+    function("parseUri(uri)", "The parts of an address.", (1, 1), OBJECT, Deep(parse_uri)),
+    function("buildUri(parts)", "An address made of its parts.", (1, 1), STRING, Deep(build_uri)),
 ];
 
 const BASE64: GeneralPurpose =

@@ -11,11 +11,12 @@ use super::{ANY, Arguments, Function, MANY, Outcome, Refusal, STRING, function};
 use crate::dotnet::numbers::{self, Number};
 use crate::dotnet::{json, strings};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("concat", (1, MANY), ANY, Wide(concat)).keeping_members(),
-    function("format", (1, MANY), STRING, Deep(format)),
-    function("string", (1, 1), STRING, Deep(string)),
-    function("join", (2, 2), STRING, Deep(join)),
+    function("concat(a, b, …)", "Texts, or arrays, end to end.", (1, MANY), ANY, Wide(concat)).keeping_members(),
+    function("format(pattern, value, …)", "The pattern with {0}, {1}, … filled in.", (1, MANY), STRING, Deep(format)),
+    function("string(value)", "The value as text.", (1, 1), STRING, Deep(string)),
+    function("join(array, separator)", "The items as one text.", (2, 2), STRING, Deep(join)),
 ];
 
 const PRINTABLE: &[Kind] = &[Kind::String, Kind::Int, Kind::Bool];

@@ -6,10 +6,13 @@ use uuid::{Uuid, uuid};
 use super::Body::{Deep, Shallow};
 use super::{Arguments, Function, MANY, Outcome, STRING, function};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("uniqueString", (1, MANY), STRING, Deep(unique_string)),
-    function("guid", (1, MANY), STRING, Deep(|arguments| Ok(guid(&joined(arguments)?)))),
-    function("newGuid", (0, 0), STRING, Shallow(new_guid)),
+    function("uniqueString(text, …)", "13 characters that are the same for the same texts.",
+        (1, MANY), STRING, Deep(unique_string)),
+    function("guid(text, …)", "A GUID that is the same for the same texts.",
+        (1, MANY), STRING, Deep(|arguments| Ok(guid(&joined(arguments)?)))),
+    function("newGuid()", "A new GUID each time; only in a parameter's default.", (0, 0), STRING, Shallow(new_guid)),
 ];
 
 const GUID_NAMESPACE: Uuid = uuid!("11fb06fb-712d-4ddd-98c7-e71bbd588830");

@@ -7,12 +7,18 @@ use super::Body::Deep;
 use super::{Arguments, Function, MANY, Outcome, Refusal, STRING, function};
 use crate::scope::Scope;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("resourceId", (2, MANY), STRING, Deep(resource_id)),
-    function("subscriptionResourceId", (2, MANY), STRING, Deep(subscription_resource_id)),
-    function("extensionResourceId", (3, MANY), STRING, Deep(extension_resource_id)),
-    function("tenantResourceId", (2, MANY), STRING, Deep(tenant_resource_id)),
-    function("managementGroupResourceId", (2, MANY), STRING, Deep(management_group_resource_id)),
+    function("resourceId(subscription?, group?, type, name, …)", "The id of a resource in a group.",
+        (2, MANY), STRING, Deep(resource_id)),
+    function("subscriptionResourceId(subscription?, type, name, …)", "The id of a resource in a subscription.",
+        (2, MANY), STRING, Deep(subscription_resource_id)),
+    function("extensionResourceId(scopeId, type, name, …)", "The id of a resource that is attached to another.",
+        (3, MANY), STRING, Deep(extension_resource_id)),
+    function("tenantResourceId(type, name, …)", "The id of a resource in the tenant.",
+        (2, MANY), STRING, Deep(tenant_resource_id)),
+    function("managementGroupResourceId(group?, type, name, …)", "The id of a resource in a management group.",
+        (2, MANY), STRING, Deep(management_group_resource_id)),
 ];
 
 /// The arguments around the type, which is the only one with a slash.

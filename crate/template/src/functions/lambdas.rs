@@ -1,31 +1,35 @@
 //! Functions that take a `lambda`.
 
+use base::tree::{Expr, Form};
 use base::value::{Hole, Kind, Members, Object, Value, fold_case, total_weight};
 use base::wording::quoted;
-use base::tree::{Expr, Form};
 
 use super::Body::Lazy;
 use super::merging::{ByName, into_object};
+use super::site::Site;
 use super::{ANY, ARRAY, Fault, Function, MANY, OBJECT, function};
 use crate::codes;
 use crate::frame::{Binding, Frame};
 use crate::job::{Evaluated, Failure};
-use super::site::Site;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function(
-        "lambda",
-        (0, MANY),
-        ANY,
-        Lazy(|site| Err(site.fail(site.complaint("only works as an argument of `map`, `filter` and their kin"), None))),
-    ),
-    function("map", (2, 2), ARRAY, Lazy(|site| over_array(site, map))),
-    function("filter", (2, 2), ARRAY, Lazy(|site| over_array(site, filter))),
-    function("reduce", (3, 3), ANY, Lazy(|site| over_array(site, reduce))),
-    function("sort", (2, 2), ARRAY, Lazy(|site| over_array(site, sort))),
-    function("toObject", (2, 3), OBJECT, Lazy(|site| over_array(site, to_object))),
-    function("groupBy", (2, 3), OBJECT, Lazy(|site| over_array(site, group_by))),
-    function("mapValues", (2, 2), OBJECT, Lazy(map_values)),
+    function("lambda(name, …, body)", "A function for map, filter and their kin.",
+        (0, MANY), ANY, Lazy(|site| Err(site.fail(site.complaint("only works as an argument of `map`, `filter` and their kin"), None)))),
+    function("map(array, lambda)", "The lambda's result for each item.",
+        (2, 2), ARRAY, Lazy(|site| over_array(site, map))),
+    function("filter(array, lambda)", "The items for which the lambda is true.",
+        (2, 2), ARRAY, Lazy(|site| over_array(site, filter))),
+    function("reduce(array, start, lambda)", "The items folded into one value.",
+        (3, 3), ANY, Lazy(|site| over_array(site, reduce))),
+    function("sort(array, lambda)", "The items in the lambda's order.",
+        (2, 2), ARRAY, Lazy(|site| over_array(site, sort))),
+    function("toObject(array, keyLambda, valueLambda?)", "An object with a member for each item.",
+        (2, 3), OBJECT, Lazy(|site| over_array(site, to_object))),
+    function("groupBy(array, key, value)", "An object of the items, or of the second lambda's values, by the first lambda's key.",
+        (2, 3), OBJECT, Lazy(|site| over_array(site, group_by))),
+    function("mapValues(object, lambda)", "The object with the lambda's result for each value.",
+        (2, 2), OBJECT, Lazy(map_values)),
 ];
 
 /// None if the result hangs on an unknown.
@@ -112,7 +116,10 @@ fn unknown_result(site: &Site, collection: Value, wanted: Kind) -> Evaluated {
     let own_arguments = site.frame.function_arguments.into_iter().flat_map(|own| own.iter().map(|(_, value)| value));
     let text = format!("{}({collection}, …)", site.function.name);
     let sources: Vec<Value> =
-        [collection, Value::from(site.expr.descendants().filter_map(identity).collect::<Vec<_>>())].into_iter().chain(around.chain(own_arguments).cloned()).collect();
+        [collection, Value::from(site.expr.descendants().filter_map(identity).collect::<Vec<_>>())]
+            .into_iter()
+            .chain(around.chain(own_arguments).cloned())
+            .collect();
     site.spend(total_weight(&sources))?;
     Ok(Hole::derived(&text, &sources, site.function.returns).into())
 }

@@ -6,33 +6,35 @@ use base::value::{Hole, Kind, Value, total_weight};
 use base::wording::quoted;
 
 use super::Body::{Deep, Lazy, Shallow};
+use super::site::Site;
 use super::{ANY, Arguments, BOOL, Fault, Function, MANY, Outcome, Refusal, function};
 use crate::codes;
 use crate::dotnet::strings::compare_linguistically;
 use crate::job::{Evaluated, Failure};
-use super::site::Site;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("if", (3, 3), ANY, Lazy(choose)),
-    function(
-        "equals",
-        (2, 2),
-        BOOL,
-        Deep(|arguments| arguments[0].equals(&arguments[1]).map(Value::from).ok_or(Refusal::Unknown)),
-    ),
-    function("not", (1, 1), BOOL, Shallow(|arguments| Ok((!arguments.bool(0)?).into()))),
-    function("and", (2, MANY), BOOL, Lazy(|site| short_circuit(site, false))),
-    function("or", (2, MANY), BOOL, Lazy(|site| short_circuit(site, true))),
-    function("true", (0, 0), BOOL, Shallow(|_| Ok(true.into()))),
-    function("false", (0, 0), BOOL, Shallow(|_| Ok(false.into()))),
-    function("null", (0, 0), ANY, Shallow(|_| Ok(Value::Null))),
-    function("bool", (1, 1), BOOL, Shallow(to_bool)),
-    function("coalesce", (1, MANY), ANY, Lazy(coalesce)),
-    function("less", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_lt().into()))),
-    function("lessOrEquals", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_le().into()))),
-    function("greater", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_gt().into()))),
-    function("greaterOrEquals", (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_ge().into()))),
-    function("fail", (1, 1), ANY, Shallow(fail)),
+    function("if(condition, then, otherwise)", "One of two values; the other is not evaluated.",
+        (3, 3), ANY, Lazy(choose)),
+    function("equals(a, b)", "Whether they are the same; letter case counts.",
+        (2, 2), BOOL, Deep(|arguments| arguments[0].equals(&arguments[1]).map(Value::from).ok_or(Refusal::Unknown))),
+    function("not(condition)", "The opposite.", (1, 1), BOOL, Shallow(|arguments| Ok((!arguments.bool(0)?).into()))),
+    function("and(a, b, …)", "Whether all are true.", (2, MANY), BOOL, Lazy(|site| short_circuit(site, false))),
+    function("or(a, b, …)", "Whether any is true.", (2, MANY), BOOL, Lazy(|site| short_circuit(site, true))),
+    function("true()", "The value true.", (0, 0), BOOL, Shallow(|_| Ok(true.into()))),
+    function("false()", "The value false.", (0, 0), BOOL, Shallow(|_| Ok(false.into()))),
+    function("null()", "The value null.", (0, 0), ANY, Shallow(|_| Ok(Value::Null))),
+    function("bool(value)", "A text or a number as true or false.", (1, 1), BOOL, Shallow(to_bool)),
+    function("coalesce(a, b, …)", "The first that is not null.", (1, MANY), ANY, Lazy(coalesce)),
+    function("less(a, b)", "Whether a comes before b.",
+        (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_lt().into()))),
+    function("lessOrEquals(a, b)", "Whether a does not come after b.",
+        (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_le().into()))),
+    function("greater(a, b)", "Whether a comes after b.",
+        (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_gt().into()))),
+    function("greaterOrEquals(a, b)", "Whether a does not come before b.",
+        (2, 2), BOOL, Deep(|arguments| Ok(compare(arguments)?.is_ge().into()))),
+    function("fail(message)", "Stops the deployment with the message.", (1, 1), ANY, Shallow(fail)),
 ];
 
 /// The argument's value, and its truth if that is known.
@@ -74,8 +76,7 @@ fn choose(site: &Site) -> Evaluated {
 fn short_circuit(site: &Site, decisive: bool) -> Evaluated {
     let mut undecided = Vec::new();
     for index in 0..site.call.arguments.len() {
-        match truth(site, index, undecided.is_empty())
-        {
+        match truth(site, index, undecided.is_empty()) {
             Ok((_, Some(truth))) if truth == decisive => return Ok(decisive.into()),
             Ok((_, Some(_))) => {}
             Ok((unknown, None)) => undecided.push(unknown),

@@ -10,14 +10,16 @@ use super::Body::{Deep, Wide};
 use super::arguments::within_limit;
 use super::{ANY, ARRAY, Arguments, Function, MANY, OBJECT, Outcome, Refusal, function};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("union", (2, MANY), ANY, Wide(|arguments| combine(arguments, union_arrays, union_objects)))
-        .keeping_members(),
-    function("intersection", (2, MANY), ANY, Deep(|arguments| combine(arguments, intersect_arrays, intersect_objects)))
-        .keeping_members(),
-    function("flatten", (1, 1), ARRAY, Wide(flatten)).keeping_members(),
-    function("shallowMerge", (1, 1), OBJECT, Wide(shallow_merge)).keeping_members(),
-    function("distinct", (1, 1), ARRAY, Deep(union_arrays)).keeping_members(),
+    function("union(a, b, …)", "All that the arrays or objects hold.",
+        (2, MANY), ANY, Wide(|arguments| combine(arguments, union_arrays, union_objects))).keeping_members(),
+    function("intersection(a, b, …)", "What all the arrays or objects share.",
+        (2, MANY), ANY, Deep(|arguments| combine(arguments, intersect_arrays, intersect_objects))).keeping_members(),
+    function("flatten(arrays)", "The items of the arrays, in one.", (1, 1), ARRAY, Wide(flatten)).keeping_members(),
+    function("shallowMerge(objects)", "One object of them all; a later member wins.",
+        (1, 1), OBJECT, Wide(shallow_merge)).keeping_members(),
+    function("distinct(array)", "The array without repeats.", (1, 1), ARRAY, Deep(union_arrays)).keeping_members(),
 ];
 
 /// Members by their key in any letter case.

@@ -21,17 +21,21 @@ mod strings;
 mod symbols;
 mod target;
 
-use base::value::{Kind, Value};
 use base::tree::Call;
+use base::value::{Kind, Value};
 
-use crate::job::Evaluated;
 pub use self::arguments::{Arguments, Fault, Outcome, Refusal};
 pub use self::collections::member;
-pub use self::target::unlisted_member;
 pub use self::site::{Evaluate, Site, shown};
+pub use self::target::unlisted_member;
+use crate::job::Evaluated;
 
 pub struct Function {
     pub name: &'static str,
+    /// With its parameters, as hover and completion show it.
+    pub signature: &'static str,
+    /// Empty if only compilers write it.
+    pub summary: &'static str,
     pub least_arguments: usize,
     pub most_arguments: usize,
     /// The type of the result, where the arguments cannot change it.
@@ -60,8 +64,19 @@ const INT: Option<Kind> = Some(Kind::Int);
 const OBJECT: Option<Kind> = Some(Kind::Object);
 const STRING: Option<Kind> = Some(Kind::String);
 
-const fn function(name: &'static str, arity: (usize, usize), returns: Option<Kind>, body: Body) -> Function {
-    Function { name, least_arguments: arity.0, most_arguments: arity.1, returns, body, keeps_members: false }
+const fn function(
+    signature: &'static str,
+    summary: &'static str,
+    (least_arguments, most_arguments): (usize, usize),
+    returns: Option<Kind>,
+    body: Body,
+) -> Function {
+    let mut length = 0;
+    while signature.as_bytes()[length] != b'(' {
+        length += 1;
+    }
+    let name = signature.split_at(length).0;
+    Function { name, signature, summary, least_arguments, most_arguments, returns, body, keeps_members: false }
 }
 
 /// The most used families come first.
@@ -88,7 +103,7 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 }
 
 pub fn find(call: &Call) -> Option<&'static Function> {
-    named(if call.is_list_action() { "list" } else { &call.name })
+    named(&call.name).or_else(|| named("list").filter(|_| call.is_list_action()))
 }
 
 /// In any letter case.

@@ -5,17 +5,22 @@ use base::value::{Hole, Kind, Value};
 use super::Body::{Deep, Shallow};
 use super::{ANY, ARRAY, Arguments, Function, INT, MANY, Outcome, function};
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("add", (2, 2), INT, Shallow(add)),
-    function("sub", (2, 2), INT, Shallow(|arguments| arithmetic(arguments, i64::checked_sub))),
-    function("mul", (2, 2), INT, Shallow(|arguments| arithmetic(arguments, i64::checked_mul))),
-    function("div", (2, 2), INT, Shallow(|arguments| divide(arguments, i64::checked_div))),
-    function("mod", (2, 2), INT, Shallow(|arguments| divide(arguments, i64::checked_rem))),
-    function("int", (1, 1), INT, Deep(to_int)),
-    function("float", (1, 1), Some(Kind::Float), Deep(to_float)),
-    function("min", (1, MANY), ANY, Deep(|arguments| extreme(arguments, false))),
-    function("max", (1, MANY), ANY, Deep(|arguments| extreme(arguments, true))),
-    function("range", (2, 2), ARRAY, Deep(range)),
+    function("add(a, b)", "The sum of two integers.", (2, 2), INT, Shallow(add)),
+    function("sub(a, b)", "The difference of two integers.",
+        (2, 2), INT, Shallow(|arguments| arithmetic(arguments, i64::checked_sub))),
+    function("mul(a, b)", "The product of two integers.",
+        (2, 2), INT, Shallow(|arguments| arithmetic(arguments, i64::checked_mul))),
+    function("div(a, b)", "The quotient, without its fraction.",
+        (2, 2), INT, Shallow(|arguments| divide(arguments, i64::checked_div))),
+    function("mod(a, b)", "The remainder of a division.",
+        (2, 2), INT, Shallow(|arguments| divide(arguments, i64::checked_rem))),
+    function("int(value)", "The value as an integer.", (1, 1), INT, Deep(to_int)),
+    function("float(value)", "The value as a decimal number.", (1, 1), Some(Kind::Float), Deep(to_float)),
+    function("min(a, b, …)", "The smallest integer.", (1, MANY), ANY, Deep(|arguments| extreme(arguments, false))),
+    function("max(a, b, …)", "The largest integer.", (1, MANY), ANY, Deep(|arguments| extreme(arguments, true))),
+    function("range(first, count)", "Consecutive integers.", (2, 2), ARRAY, Deep(range)),
 ];
 
 const LONGEST_RANGE: i32 = 10_000;

@@ -1,17 +1,17 @@
 //! One call of a built-in function: evaluates its arguments, and gives its faults a place.
 
-use base::diagnostic::{Fix, Diagnostic};
+use base::change::{Change, Draft};
+use base::diagnostic::{Diagnostic, Fix};
+use base::tree::{Call, Expr, Form};
 use base::value::{Hole, Value};
 use base::wording::{counted, quoted};
 use smallvec::SmallVec;
-use base::tree::{Call, Expr, Form};
-use base::change::{Change, Draft};
 
-use crate::job::{Evaluated, Failure, Job};
-use crate::frame::{Frame, Place};
 use crate::codes;
 use crate::context::Context;
+use crate::frame::{Frame, Place};
 use crate::functions::{Arguments, Body, Fault, Function, Outcome, Refusal, breadth};
+use crate::job::{Evaluated, Failure, Job};
 use crate::scope::Scope;
 use crate::symbol_reads::Section;
 
@@ -72,16 +72,10 @@ impl<'a> Site<'a> {
         match outcome {
             Ok(value) => {
                 self.spend(if is_deep { cost(&value) } else { 0 })?;
-                Ok(self.job.session.securing(&self.frame.node.span).result(
-                    value,
-                    values,
-                    self.function.keeps_members,
-                ))
+                Ok(self.job.session.securing(&self.frame.node.span).result(value, values, self.function.keeps_members))
             }
             Err(Refusal::Unknown) => Ok(Hole::call(self.function.name, values, self.function.returns).into()),
-            Err(Refusal::TooLarge) => {
-                Err(self.job.session.budget.refuse_large_value(&self.frame.node.span).into())
-            }
+            Err(Refusal::TooLarge) => Err(self.job.session.budget.refuse_large_value(&self.frame.node.span).into()),
             Err(Refusal::Fault(fault)) => {
                 let hangs_on_value = fault.hangs_on_value;
                 let value = fault.argument.and_then(|index| values.get(index));

@@ -9,27 +9,24 @@ use super::arguments::within_limit;
 use super::{ARRAY, Arguments, BOOL, Function, Outcome, Refusal, STRING, function};
 use crate::dotnet::strings;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("toLower", (1, 1), STRING, Deep(|arguments| recase(arguments, "toLower", strings::to_lower))),
-    function("toUpper", (1, 1), STRING, Deep(|arguments| recase(arguments, "toUpper", fold_case))),
-    function("replace", (3, 3), STRING, Deep(replace)),
-    function("split", (2, 2), ARRAY, Deep(split)),
-    function("substring", (2, 3), STRING, Deep(substring)),
-    function("trim", (1, 1), STRING, Deep(|arguments| Ok(arguments.str(0)?.trim().into()))),
-    function("padLeft", (2, 3), STRING, Deep(pad_left)),
-    function(
-        "startsWith",
-        (2, 2),
-        BOOL,
-        Deep(|arguments| has_at_end(arguments, Text::known_start, |text, part| text.starts_with(part))),
-    ),
-    function(
-        "endsWith",
-        (2, 2),
-        BOOL,
-        Deep(|arguments| has_at_end(arguments, Text::known_end, |text, part| text.ends_with(part))),
-    ),
-    function("like", (2, 2), BOOL, Deep(like)),
+    function("toLower(text)", "The text in small letters.",
+        (1, 1), STRING, Deep(|arguments| recase(arguments, "toLower", strings::to_lower))),
+    function("toUpper(text)", "The text in capitals.",
+        (1, 1), STRING, Deep(|arguments| recase(arguments, "toUpper", fold_case))),
+    function("replace(text, old, new)", "The text with each old part replaced.", (3, 3), STRING, Deep(replace)),
+    function("split(text, separator)", "The parts between the separators.", (2, 2), ARRAY, Deep(split)),
+    function("substring(text, start, length?)", "A part of the text.", (2, 3), STRING, Deep(substring)),
+    function("trim(text)", "The text without white space at its ends.",
+        (1, 1), STRING, Deep(|arguments| Ok(arguments.str(0)?.trim().into()))),
+    function("padLeft(value, width, character?)", "The value, filled from the left to the width.",
+        (2, 3), STRING, Deep(pad_left)),
+    function("startsWith(text, start)", "Whether the text starts so, in any letter case.",
+        (2, 2), BOOL, Deep(|arguments| has_at_end(arguments, Text::known_start, |text, part| text.starts_with(part)))),
+    function("endsWith(text, end)", "Whether the text ends so, in any letter case.",
+        (2, 2), BOOL, Deep(|arguments| has_at_end(arguments, Text::known_end, |text, part| text.ends_with(part)))),
+    function("like(text, pattern)", "Whether the text fits a pattern with *.", (2, 2), BOOL, Deep(like)),
 ];
 
 const WIDEST_PADDING: i64 = 16;

@@ -1,20 +1,23 @@
 //! Functions that look a name up.
 
-use base::value::{Kind, Value};
-use base::wording::{closest, quoted};
 use base::change::Draft;
 use base::tree::string_literal;
+use base::value::{Kind, Value};
+use base::wording::{closest, quoted};
 
 use super::Body::Shallow;
 use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function, shown};
 use crate::codes;
 use crate::symbol_reads::Section;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("parameters", (1, 1), ANY, Shallow(parameters)),
-    function("variables", (1, 1), ANY, Shallow(|arguments| symbol(arguments, Section::Variables))),
-    function("copyIndex", (0, 2), INT, Shallow(copy_index)),
-    function("lambdaVariables", (1, 1), ANY, Shallow(lambda_variables)),
+    function("parameters(name)", "A parameter's value.", (1, 1), ANY, Shallow(parameters)),
+    function("variables(name)", "A variable's value.",
+        (1, 1), ANY, Shallow(|arguments| symbol(arguments, Section::Variables))),
+    function("copyIndex(loop?, offset?)", "This member's number in its loop, from 0.",
+        (0, 2), INT, Shallow(copy_index)),
+    function("lambdaVariables(name)", "An argument of the lambda around this.", (1, 1), ANY, Shallow(lambda_variables)),
 ];
 
 fn parameters(arguments: &Arguments) -> Outcome {
@@ -50,7 +53,9 @@ fn copy_index(arguments: &Arguments) -> Outcome {
             let named = format!("copyIndex({}{shown_offset})", string_literal(loops.name));
             let copied = offset.map(|offset| Draft::copy_part(offset, site.frame.node));
             let all: Option<Vec<Draft>> = [Some(loops.name.into())].into_iter().chain(copied).collect();
-            let fix = all.and_then(|all| site.rewrite(format!("Change it to {}", quoted(&named)), Draft::Call("copyIndex", all)));
+            let fix = all.and_then(|all| {
+                site.rewrite(format!("Change it to {}", quoted(&named)), Draft::Call("copyIndex", all))
+            });
             let fault = Fault::new(codes::UNKNOWN_NAME, "in this loop `copyIndex` needs the loop's name");
             fault.advising(format!("write {}", quoted(&named))).with_fix(fix).into()
         }

@@ -11,14 +11,17 @@ use super::{Arguments, Function, OBJECT, Outcome, Refusal, function};
 use crate::request::Supplied;
 use crate::scope::Scope;
 
+#[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    function("resourceGroup", (0, 0), OBJECT, Shallow(resource_group)),
-    function("subscription", (0, 0), OBJECT, Shallow(subscription)),
-    function("deployment", (0, 0), OBJECT, Shallow(deployment)),
-    function("environment", (0, 0), OBJECT, Shallow(|_| Ok(public_cloud()))),
-    function("tenant", (0, 0), OBJECT, Shallow(tenant)),
-    function("managementGroup", (0, 0), OBJECT, Shallow(management_group)),
-    function("deployer", (0, 0), OBJECT, Shallow(deployer)),
+    function("resourceGroup()", "The id, name and location of the group that is deployed to.",
+        (0, 0), OBJECT, Shallow(resource_group)),
+    function("subscription()", "The subscription that is deployed to.", (0, 0), OBJECT, Shallow(subscription)),
+    function("deployment()", "This deployment's name and properties.", (0, 0), OBJECT, Shallow(deployment)),
+    function("environment()", "The cloud's endpoints and suffixes.", (0, 0), OBJECT, Shallow(|_| Ok(public_cloud()))),
+    function("tenant()", "The tenant that is deployed to.", (0, 0), OBJECT, Shallow(tenant)),
+    function("managementGroup()", "The management group that is deployed to.",
+        (0, 0), OBJECT, Shallow(management_group)),
+    function("deployer()", "Who runs the deployment.", (0, 0), OBJECT, Shallow(deployer)),
 ];
 
 const GROUP_TYPE: &str = "Microsoft.Resources/resourceGroups";

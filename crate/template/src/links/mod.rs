@@ -12,10 +12,10 @@ use base::value::Value;
 use indexmap::IndexSet;
 
 use self::address::Address;
-use crate::structure::TemplateFile;
-use crate::request::Request;
-use crate::structure::types::is_required;
 pub use self::library::{Candidate, Library};
+use crate::request::Request;
+use crate::structure::TemplateFile;
+use crate::structure::types::is_required;
 
 pub struct Links {
     library: Rc<Library>,
@@ -115,10 +115,9 @@ fn fit(file: &TemplateFile, parameters: Option<&Value>) -> Fit {
     };
     let declared = file.root.get("parameters");
     let shared = passed.iter().filter(|name| declared.is_some_and(|all| all.member(name).is_some())).count();
-    let lacks_one = declared
-        .iter()
-        .flat_map(|all| all.members())
-        .any(|member| is_required(&member.value, &file.root) && parameters.and_then(|entries| entries.get(&member.key)).is_none());
+    let lacks_one = declared.iter().flat_map(|all| all.members()).any(|member| {
+        is_required(&member.value, &file.root) && parameters.and_then(|entries| entries.get(&member.key)).is_none()
+    });
     match shared {
         _ if shared == passed.len() && !lacks_one => Fit::Exact,
         0 if !passed.is_empty() => Fit::None,

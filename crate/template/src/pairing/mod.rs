@@ -11,9 +11,9 @@ use base::wording::quoted;
 use base::workspace::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::ranking::{Claim, Ranking, Signature};
 use crate::inputs::Inputs;
 use crate::structure::TemplateFile;
-pub use self::ranking::{Claim, Ranking, Signature};
 
 pub struct Pairing<'a> {
     inputs: &'a Inputs,

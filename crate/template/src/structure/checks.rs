@@ -1,6 +1,7 @@
 //! The faults in a template's form that need no evaluation.
 
 use base::budget::Budget;
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::tree::Node;
@@ -8,11 +9,10 @@ use base::value::{Value, fold_case};
 use base::wording::quoted;
 use base::workspace::Level;
 use rustc_hash::FxHashSet;
-use base::change::{Change, Draft};
 
 use super::{MOST_PARAMETERS, Template, is_existing, is_extensible, level, structure};
-use crate::stages::{Faults, Stage};
 use crate::codes;
+use crate::stages::{Faults, Stage};
 use crate::structure::shape;
 
 const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
@@ -62,7 +62,9 @@ impl Template {
     }
 
     fn check_header(&self, faults: &Faults) {
-        for (key, example) in [("$schema", Value::from(SCHEMA)), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())] {
+        for (key, example) in
+            [("$schema", Value::from(SCHEMA)), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())]
+        {
             if self.root.get(key).is_none_or(|node| node.as_str() == Some("")) {
                 let fix = Fix::making(format!("Add `{key}`"), Change::set_member(&self.root, key, example));
                 let fault =
@@ -86,7 +88,10 @@ impl Template {
                 Level::ManagementGroup => "2019-08-01/managementGroupDeployment",
                 Level::Tenant => "2019-08-01/tenantDeployment",
             };
-            let fix = Fix::making(format!("Use the schema for a {level}"), Change::replace(&node.span, SCHEMA.replace("2019-04-01/deployment", current)));
+            let fix = Fix::making(
+                format!("Use the schema for a {level}"),
+                Change::replace(&node.span, SCHEMA.replace("2019-04-01/deployment", current)),
+            );
             faults.add(Stage::Structure, fault.with_fixes([fix]));
         }
     }
@@ -158,7 +163,8 @@ impl Template {
             let node = &variable.value;
             if matches!(node.leaf(), Some(Value::Null)) {
                 let message = format!("the variable {} is null", quoted(&variable.key));
-                let fix = Change::overwrite(node, Draft::call("null", [])).map(|change| Fix::making("Change it to `[null()]`", change));
+                let fix = Change::overwrite(node, Draft::call("null", []))
+                    .map(|change| Fix::making("Change it to `[null()]`", change));
                 let fault = structure(message, &node.span, "only an expression can make a variable null");
                 faults.add(Stage::Structure, fault.with_fixes(fix));
             } else if variable.key.eq_ignore_ascii_case("copy") {
@@ -233,12 +239,16 @@ impl Template {
         }
         for (index, entry) in node.items_of("dependsOn").iter().enumerate() {
             if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
-                let removal =
-                    node.get("dependsOn").filter(|_| !is_inline).map(|list| Change::RemoveItem { array: list.clone(), index });
+                let removal = node
+                    .get("dependsOn")
+                    .filter(|_| !is_inline)
+                    .map(|list| Change::RemoveItem { array: list.clone(), index });
                 let fault =
                     structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
-                faults
-                    .add(Stage::Structure, fault.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))));
+                faults.add(
+                    Stage::Structure,
+                    fault.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))),
+                );
             } else if entry.leaf().is_none() {
                 faults.add(
                     Stage::Reading,

@@ -134,7 +134,9 @@ fn no_such_type(name: &str, written: &Node) -> Diagnostic {
         "boolean" => Some("bool"),
         other => closest(other, types::NAMES),
     };
-    let fix = meant.map(str::to_lowercase).map(|kind| Fix::rename(&written.span, written.as_str().unwrap_or_default(), &kind));
+    let fix = meant
+        .map(str::to_lowercase)
+        .map(|kind| Fix::rename(&written.span, written.as_str().unwrap_or_default(), &kind));
     let fault = structure(
         format!("{} has a type that does not exist", quoted(name)),
         &written.opening(),

@@ -1,16 +1,16 @@
 //! The members that Azure's reader allows in each part of a template, in any letter case.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::{Member, Node};
 use base::value::{Kind, Value};
 use base::wording::{closest, listed, quoted};
-use base::change::{Change, Draft};
 
+pub use super::parts::*;
 use crate::codes;
 use crate::dotnet::reader;
 use crate::stages::{Faults, Stage};
 use crate::structure::structure;
-pub use super::parts::*;
 
 /// Of one object. More than these mean that it is something else altogether.
 const MOST_UNKNOWN_MEMBERS: usize = 50;

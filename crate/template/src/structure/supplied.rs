@@ -1,15 +1,15 @@
 //! The entries of a parameter file, or of a nested deployment's `parameters`.
 
+use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::tree::Node;
 use base::value::{Caseless, Hole, Kind, SharedStr, Value};
 use base::wording::quoted;
 use rustc_hash::FxHashSet;
-use base::change::{Change, Draft};
 
-use crate::request::Supplied;
 use crate::codes;
+use crate::request::Supplied;
 use crate::structure::shape;
 
 /// Of a vault's id; a name stands at each gap.
@@ -74,7 +74,10 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
         _ if entry.may_be(Kind::Object) => Hole::member(entry, &"value".into()).into(),
         _ => {
             let wrap = is_written.then(|| {
-                Fix::making("Wrap it in `value`", Change::replace(&node.span, Draft::Object(vec![("value".to_owned(), Draft::copy(node))])))
+                Fix::making(
+                    "Wrap it in `value`",
+                    Change::replace(&node.span, Draft::Object(vec![("value".to_owned(), Draft::copy(node))])),
+                )
             });
             let message = format!("the value of {} must be written `{{ \"value\": … }}`", quoted(name));
             report(malformed(message, &node.span, "this is a bare value").with_fixes(wrap));

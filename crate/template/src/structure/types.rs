@@ -1,15 +1,15 @@
 //! Declared types and constraints, and whether a value meets them.
 
 use base::budget::Budget;
+use base::change::Change;
 use base::diagnostic::Fix;
 use base::limits;
 use base::source::Span;
-use base::tree::{Node, Content};
+use base::tree::{Content, Node};
 use base::value::{Kind, Place, Value, same_ignoring_case};
 use base::wording::{Quoted, closest, listed, quoted};
 use secrets::Securing;
 use secrets::names::is_secure_type;
-use base::change::Change;
 
 use crate::dotnet::reader;
 use crate::structure::Template;

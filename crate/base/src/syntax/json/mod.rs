@@ -10,10 +10,10 @@ mod tests;
 use std::ops::Range;
 
 use self::parser::Parser;
-use crate::tree::Node;
+pub use self::scalars::unescape;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-pub use self::scalars::unescape;
+use crate::tree::Node;
 
 /// How git starts a conflict.
 pub const MERGE_MARKER: &str = "<<<<<<<";
@@ -101,6 +101,13 @@ impl<'a> StringMap<'a> {
 pub fn first_token(span: &Span) -> Option<usize> {
     let mut parser = Parser::new(span);
     parser.peek().map(|_| parser.at)
+}
+
+/// From its first character that is in no comment. A comment that is never closed counts.
+pub fn code_of(content: &Span) -> &str {
+    let text = content.text();
+    let start = first_token(content).or_else(|| text.find("/*").filter(|_| !text.contains("*/")));
+    start.map_or("", |start| &text[start..])
 }
 
 /// `text` as a JSON string, quotes included.

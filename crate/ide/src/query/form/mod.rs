@@ -15,11 +15,11 @@ use template::pairing::Pairing;
 use tsify::Tsify;
 
 use self::parameters::declarations;
-use super::printed::print;
-use crate::analysis::read;
-use crate::Host;
-use crate::files::{FabricPart, manifest_of};
 pub(super) use self::parameters::description;
+use super::printed::print;
+use crate::Host;
+use crate::analysis::read;
+use crate::files::{FabricPart, manifest_of};
 
 const LONGEST_SHOWN: usize = 200;
 /// About twice what Azure allows. Each may repeat the choices of a type that they share.
@@ -82,8 +82,7 @@ pub struct TypedValue {
 pub fn form(host: &Host, file: &str) -> Form {
     let (inputs, options) = (read(&host.files), host.options.clone());
     // Templates need only be read, but which of Terraform's modules is the root takes a rehearsal to tell.
-    let configurations =
-        if inputs.terraform.files.is_empty() { &[][..] } else { &host.analysis().terraform };
+    let configurations = if inputs.terraform.files.is_empty() { &[][..] } else { &host.analysis().terraform };
     let templates = &inputs.arm.templates;
     let named = templates.iter().find(|template| template.root.span.file_name() == file);
     let configuration = configurations
@@ -107,7 +106,10 @@ pub fn form(host: &Host, file: &str) -> Form {
                 .flat_map(|configuration| &configuration.variables)
                 .any(|variable| *variable.name == *name)
     };
-    let application_files = inputs.fabric.manifests.iter().filter(|content| manifest_of(content).is_some_and(|(manifest, _)| manifest.part == FabricPart::Parameters));
+    let application_files =
+        inputs.fabric.manifests.iter().filter(|content| {
+            manifest_of(content).is_some_and(|(manifest, _)| manifest.part == FabricPart::Parameters)
+        });
     let parameter_files = inputs.arm.parameter_files.iter().map(|file| &file.span).chain(application_files);
     Form {
         fields: parameters

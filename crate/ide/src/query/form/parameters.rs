@@ -5,8 +5,8 @@ use base::value::Value;
 use base::workspace::Options;
 use rustc_hash::FxHashSet;
 use secrets::has_look_alike;
-use template::structure::types::{is_declared_secure, layers};
 use template::expression::has_brackets;
+use template::structure::types::{is_declared_secure, layers};
 
 use super::{Fallback, Field, LONGEST_SHOWN, as_typed, is_taken_for_secret, typed_for};
 
@@ -76,9 +76,8 @@ impl Declared<'_> {
                 (_, allowed) => (allowed, self.bounds(if declared_type == "array" { " items" } else { " characters" })),
             };
         let from_file = given.and_then(|file| file.get(self.name())?.get("value"));
-        let fallback = from_file
-            .or(self.member.value.get("defaultValue"))
-            .filter(|node| !node.leaf().is_some_and(has_brackets));
+        let fallback =
+            from_file.or(self.member.value.get("defaultValue")).filter(|node| !node.leaf().is_some_and(has_brackets));
         let holds_secret =
             allowed.is_empty() && fallback.is_some_and(|node| has_look_alike(self.name(), &node.to_value()));
         Field {

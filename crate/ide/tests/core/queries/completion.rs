@@ -11,7 +11,7 @@ fn complete(string: &str) -> Option<query::Completions> {
            }} }}, "parameters": {{ "size": {{ "type": "int" }} }}, "variables": {{ "tags": {{ "team": "x", "a b": 1 }} }} }}"#
     );
     let (workspace, place) = marked_files(&[("template.json", &text)]);
-    query::complete(workspace, &place, None)
+    query::complete(&Host::new(workspace), &place, None)
 }
 
 #[test]
@@ -44,5 +44,5 @@ fn nothing_is_offered_outside_an_expression_or_in_its_text() {
 #[test]
 fn the_console_completes_for_the_template() {
     let (workspace, place) = marked(json!({ "variables": { "region": "‸" } }));
-    assert_eq!(labels(query::complete(workspace, &place, Some("variables('"))), ["region"]);
+    assert_eq!(labels(query::complete(&Host::new(workspace), &place, Some("variables('"))), ["region"]);
 }

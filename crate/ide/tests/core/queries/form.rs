@@ -2,7 +2,7 @@ use super::*;
 
 fn form(sections: Value, more_files: &[(&str, &str)], options: Value) -> Value {
     let main = template(sections).to_string();
-    as_json(query::form(workspace(&[&[("main.json", &*main)], more_files].concat(), options), "main.json"))
+    as_json(query::form(&Host::new(workspace(&[&[("main.json", &*main)], more_files].concat(), options)), "main.json"))
 }
 
 #[test]

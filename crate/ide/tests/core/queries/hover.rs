@@ -3,7 +3,7 @@ use super::*;
 /// The sub-expression, and each of its cases.
 fn hover(sections: Value) -> (String, Vec<String>) {
     let (workspace, place) = marked(sections);
-    let found = as_json(query::hover(workspace.clone(), &place));
+    let found = as_json(query::hover(&Host::new(workspace.clone()), &place));
     let case = |case: &Value| format!("{} {}", text(&case["when"]), shown(&case["value"])).trim().to_owned();
     (spanned(&workspace, &found["span"]), list(&found["cases"]).iter().map(case).collect())
 }
@@ -35,5 +35,5 @@ fn an_unknown_part_is_spelled_and_a_secret_is_masked() {
 #[test]
 fn plain_text_has_no_hover() {
     let (workspace, place) = marked(json!({ "outputs": output("pl‸ain") }));
-    assert!(query::hover(workspace, &place).is_none());
+    assert!(query::hover(&Host::new(workspace), &place).is_none());
 }

@@ -3,11 +3,13 @@
 mod completion;
 mod definition;
 mod form;
+mod host;
 mod hover;
 mod terraform;
 mod values;
 
 use base::workspace::Workspace;
+use ide::Host;
 use ide::query::{self, Place};
 use proptest::prelude::*;
 use serde::Serialize;
@@ -66,10 +68,10 @@ proptest! {
         let text = format!(r#"{{ "variables": {{ "é": "😀", "a": "[variables({typed}‸]" }} }}"#);
         let (workspace, mut place) = marked_files(&[("a", &text)]);
         place.offset -= before;
-        query::hover(workspace.clone(), &place);
-        query::definition(workspace.clone(), &place);
-        query::complete(workspace.clone(), &place, Some(&typed));
-        let completions = query::complete(workspace, &place, None);
+        query::hover(&Host::new(workspace.clone()), &place);
+        query::definition(&Host::new(workspace.clone()), &place);
+        query::complete(&Host::new(workspace.clone()), &place, Some(&typed));
+        let completions = query::complete(&Host::new(workspace), &place, None);
         prop_assert!(completions.is_none_or(|completions| completions.typed <= place.offset));
     }
 }

@@ -31,14 +31,16 @@ T
 #[test]
 fn a_variable_is_completed_and_found_in_another_file() {
     let (workspace, place) = module("var.si‸te_key");
-    let choices = query::complete(workspace.clone(), &place, None).unwrap().choices;
+    let choices = query::complete(&Host::new(workspace.clone()), &place, None).unwrap().choices;
     assert_eq!(choices.iter().map(|choice| &choice.label).collect::<Vec<_>>(), ["site", "site_key"]);
-    assert!(spanned(&workspace, &as_json(query::definition(workspace.clone(), &place))).contains("site_key"));
+    assert!(
+        spanned(&workspace, &as_json(query::definition(&Host::new(workspace.clone()), &place))).contains("site_key")
+    );
 }
 
 #[test]
 fn the_form_has_the_variables_and_the_files_that_set_them() {
-    let form = as_json(query::form(module("‸var.site").0, "main.tf"));
+    let form = as_json(query::form(&Host::new(module("‸var.site").0), "main.tf"));
     let told = |field: &Value| json!([field["name"], field["isSecure"], field["fallback"]["origin"]]);
     assert_eq!(
         list(&form["fields"]).iter().map(told).collect::<Value>(),
@@ -50,7 +52,10 @@ fn the_form_has_the_variables_and_the_files_that_set_them() {
 #[test]
 fn the_console_reads_the_template_as_it_is_sent_and_masks_what_is_sensitive() {
     let typed = ["concat(variables('key'), '!')".to_owned()];
-    assert_eq!(shown(&as_json(query::evaluate(module("‸var.site").0, "main.tf", &typed))[0]["value"]), r#""•••""#);
+    assert_eq!(
+        shown(&as_json(query::evaluate(&Host::new(module("‸var.site").0), "main.tf", &typed))[0]["value"]),
+        r#""•••""#
+    );
 }
 
 #[test]
@@ -58,5 +63,5 @@ fn a_sensitive_variable_of_a_child_module_is_masked() {
     let child = format!("{VARIABLES}\noutput \"key\" {{ value = var.site‸_key }}");
     let main = "module \"child\" {\n  source = \"./child\"\n  site = \"a\"\n}";
     let (workspace, place) = marked_files(&[("main.tf", main), ("child/main.tf", &child)]);
-    assert!(as_json(query::hover(workspace, &place)).to_string().contains(r#"["secret","s3cret"]"#));
+    assert!(as_json(query::hover(&Host::new(workspace), &place)).to_string().contains(r#"["secret","s3cret"]"#));
 }

@@ -2,7 +2,9 @@ use super::*;
 
 fn values(sections: &Value, opened: &[&str]) -> Value {
     let opened: Vec<String> = opened.iter().map(|key| key.to_string()).collect();
-    as_json(query::values(workspace(&[("a", &template(sections.clone()).to_string())], json!({})), &opened))[0].take()
+    as_json(query::values(&Host::new(workspace(&[("a", &template(sections.clone()).to_string())], json!({}))), &opened))
+        [0]
+    .take()
 }
 
 #[test]
@@ -35,7 +37,8 @@ fn the_console_evaluates_in_the_chosen_template() {
     let texts = [1, 2].map(|number| template(json!({ "variables": { "n": number } })).to_string());
     let typed =
         ["variables('n')", "[add(variables('n'), 1)]", r#""[variables('n')]","#, "variables('m')"].map(str::to_owned);
-    let results = as_json(query::evaluate(workspace(&[("a", &texts[0]), ("b", &texts[1])], json!({})), "b", &typed));
+    let results =
+        as_json(query::evaluate(&Host::new(workspace(&[("a", &texts[0]), ("b", &texts[1])], json!({}))), "b", &typed));
     assert_eq!([0, 1, 2].map(|index| shown(&results[index]["value"])), ["2", "3", "2"]);
     assert!(text(&results[3]["error"]).contains("`m`"));
 }
@@ -50,7 +53,7 @@ fn every_secret_is_masked_in_numbers_and_errors_too() {
     });
     let file = template(json!({ "parameters": parameters })).to_string();
     let typed = ["parameters('a').pin", "concat('-p ', parameters('b'))", "json(parameters('b'))"].map(str::to_owned);
-    let results = as_json(query::evaluate(workspace(&[("a", &file)], json!({})), "a", &typed));
+    let results = as_json(query::evaluate(&Host::new(workspace(&[("a", &file)], json!({}))), "a", &typed));
     assert_eq!([0, 1].map(|index| shown(&results[index]["value"])), ["•••", r#""•••""#]);
     assert!(text(&results[2]["error"]).contains("•••") && !text(&results[2]["error"]).contains("Hunter"));
 }
