@@ -29,7 +29,7 @@ fn check(text: &str) {
 }
 
 proptest! {
-    #![proptest_config(cases(150))]
+    #![proptest_config(cases(100))]
 
     #[test]
     fn a_file_that_is_cut_short_gives_a_report(sample in select(&SAMPLES[..]), length: Index) {

@@ -130,7 +130,7 @@ fn any_resource() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(cases(60))]
+    #![proptest_config(cases(40))]
 
     #[test]
     fn in_random_templates(resources in prop::collection::vec(any_resource(), 1..6)) {

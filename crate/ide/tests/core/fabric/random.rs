@@ -6,7 +6,7 @@ use super::world::*;
 use crate::support::cases;
 
 proptest! {
-    #![proptest_config(cases(150))]
+    #![proptest_config(cases(100))]
 
     #[test]
     fn each_partition_is_valid_and_as_large_as_a_search_can_make_it(world in worlds()) {

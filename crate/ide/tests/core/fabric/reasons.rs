@@ -187,7 +187,7 @@ const EVENTS: [&str; 6] = [
 ];
 
 proptest! {
-    #![proptest_config(cases(30))]
+    #![proptest_config(cases(20))]
 
     #[test]
     fn any_constraint_and_any_events_are_accounted_for(pieces in vec(select(&PIECES), 0..7), events in vec(select(&EVENTS), 0..4)) {

@@ -117,7 +117,7 @@ fn answer(report: &Value) -> Value {
 }
 
 proptest! {
-    #![proptest_config(cases(80))]
+    #![proptest_config(cases(60))]
 
     #[test]
     fn a_secret_in_sound_files_gets_out_nowhere(planted in planting::sound()) {

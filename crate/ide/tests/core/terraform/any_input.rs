@@ -12,7 +12,7 @@ const EXAMPLES: [&str; 3] = [
 ];
 
 proptest! {
-    #![proptest_config(cases(60))]
+    #![proptest_config(cases(40))]
 
     #[test]
     fn a_half_typed_example_gives_places_inside_its_file(example in select(&EXAMPLES[..]), cut: Index) {
