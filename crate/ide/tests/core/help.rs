@@ -38,7 +38,7 @@ fn with_files(mut workspace: Value, section: &str) -> Value {
 pub fn pages() -> Vec<Page> {
     let read = |path: PathBuf| {
         let text = fs::read_to_string(&path).unwrap();
-        let (fails, fixed) = text.split_once("\n## Fails").unwrap().1.split_once("\n## Mended").unwrap();
+        let (fails, fixed) = text.split_once("\n## Fails").unwrap().1.split_once("\n## Fixed").unwrap();
         let fails = with_files(json!({ "files": [], "options": {} }), fails);
         Page {
             code: path.file_stem().unwrap().to_str().unwrap().to_owned(),
