@@ -17,6 +17,5 @@ export default defineConfig({
     // Every browser that can run the page preloads modules by itself.
     modulePreload: { polyfill: false },
   },
-  // The core awaits its wasm at the top level, which only a module worker can.
   worker: { format: "es" },
 });

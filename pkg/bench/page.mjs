@@ -1,4 +1,5 @@
-// In Chromium: what the first load fetches, and how long a key takes to reach the picture.
+// In Chromium: what a visitor fetches, and how long a key takes to reach the picture.
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
@@ -7,12 +8,16 @@ import { ensureBrowser } from "../scripts/lib/browser.mjs";
 import { sizes } from "./inputs.mjs";
 
 const keys = 100;
+const pasted = readFileSync(new URL("../../web/examples/circular/template.json", import.meta.url), "utf8");
 const configFile = fileURLToPath(new URL("../../web/vite.config.ts", import.meta.url));
 const server = await preview({ configFile, preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch({ executablePath: ensureBrowser(), args: ["--disable-quic"] });
 
 async function openPage(onResponse = () => {}) {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-write"],
+  });
   context.on("response", onResponse);
   const page = await context.newPage();
   await page.goto(server.resolvedUrls.local[0]);
@@ -24,17 +29,19 @@ async function openPage(onResponse = () => {}) {
 async function measureDownload() {
   const urls = new Set();
   const page = await openPage((response) => urls.add(response.url()));
+  const editor = page.getByRole("textbox", { name: "File contents" });
+  await page.evaluate((text) => navigator.clipboard.writeText(text), pasted);
+  await editor.click();
+  for (const key of ["ControlOrMeta+a", "ControlOrMeta+v"]) await page.keyboard.press(key);
+  await page.getByText("circular dependency").first().waitFor();
+  await editor.getByText("concat").first().hover();
+  await page.locator(".hover").waitFor();
   const total = async (wanted) => {
     const bodies = await Promise.all([...urls].filter(wanted).map(async (url) => (await fetch(url)).arrayBuffer()));
     return Math.round(bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0) / 1000);
   };
-  const first = await total(() => true);
-  console.log(`  First load, gzipped: ${first} kB, of which wasm ${await total((url) => url.endsWith(".wasm"))} kB`);
-  await page
-    .getByLabel("Open…")
-    .setInputFiles({ name: "main.tf", mimeType: "text/plain", buffer: Buffer.from('resource "a_b" "c" {}') });
-  await page.getByText("Terraform can order").waitFor();
-  console.log(`  More once Terraform is opened: ${(await total(() => true)) - first} kB`);
+  const [all, wasm] = [await total(() => true), await total((url) => url.endsWith(".wasm"))];
+  console.log(`  What a visitor who pastes and hovers fetches, gzipped: ${all} kB, of which wasm ${wasm} kB`);
   await page.context().close();
 }
 

@@ -105,7 +105,7 @@ export function withoutFile(session: Session, name: string): Session {
 export function renamed(session: Session, from: string, to: string): Session {
   const files = session.files.map((file) => (file.name === from ? { ...file, name: to } : file));
   const options = session.options.parameterFile === from ? { ...session.options, parameterFile: to } : session.options;
-  return { ...session, files, options, activeFile: to };
+  return { ...session, files, options, activeFile: session.activeFile === from ? to : session.activeFile };
 }
 
 export function withFix(session: Session, fix: Fix): Session {

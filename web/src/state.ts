@@ -1,7 +1,6 @@
 // Holds the session, keeps the core's answer up to date with it, and offers the actions that the page's parts share.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Unreachable } from "./core/client";
-import { viewOf } from "./core/editions";
+import { core, Unreachable } from "./core/client";
 import type { Diagnostic, Options, Picture, Question, Span, View, Workspace, WorkspaceFile } from "./core/messages";
 import { retryLater } from "./network";
 import { blank, isReplaced, type Session, type Tab, withoutTriedRelease } from "./session";
@@ -35,6 +34,9 @@ export const isEdited = computed(() => workId.value !== undefined);
 export const isAnswerCurrent = computed(() => answer.value?.question.workspace.files === files.value);
 export const isPictureStale = computed(() => failure.value !== undefined || !answer.value?.view.picture);
 
+/** Whether the answer for a newer workspace is on its way. A question about this one would displace its analysis. */
+export const isSuperseded = (asked: Workspace | undefined): boolean => !failure.value && asked !== workspace.value;
+
 export const shownOrder = computed(() => {
   const orders = picture.value?.orders;
   return orders?.find(({ file }) => file === template.value) ?? orders?.[0];
@@ -51,7 +53,7 @@ export const shownTab = computed<Tab>(() => {
 export async function rehearse(): Promise<void> {
   const [question, opening] = [{ workspace: workspace.value, toggled: toggled.value }, openings.value];
   try {
-    const view = await viewOf(question);
+    const view = await core.view(question);
     if (!view || opening !== openings.value) return;
     batch(() => {
       answer.value = { question, view };

@@ -34,7 +34,7 @@ const tours = {
     [click("partly unknown"), ".resource .body"],
     [click("Console"), ".starters"],
     [click("uniqueString"), ".kept .printed"],
-    [example("One template, three environments"), ".outcome"],
+    [example("One template, three environments"), ".environment-verdict"],
   ],
   "the grid and the releases": [
     [(app) => app.paste(exampleFile("provider-release/main.tf")), ".frame"],

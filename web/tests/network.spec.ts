@@ -49,12 +49,10 @@ const parts = {
   "a chunk that the file menu shares": [click(/^File$/), /download-/, ".item"],
   "the list": [click(/^List$/), /\/List-/, ".order-list"],
   "the styles of the values": [click("Values"), /ValuesView-.*css/, ".named"],
-  "the whole core for the values": [click("Values"), /\.wasm/, ".named"],
   "the form and its styles": [click(/^Parameters/), /Parameters-|drawer-/, ".parameter"],
   "the console": [click("Console"), /Console-/, ".starters"],
   "the grid": [example("A service that runs nowhere"), /PlacementGrid-/, ".node"],
-  "the worker": [example("A service that runs nowhere"), /worker-/, ".node"],
-  "the worker's script": [example("A service that runs nowhere"), /core-.*js/, ".node"],
+  "the worker for environments": [example("One template, three environments"), /worker-/, ".environment-verdict"],
   "the releases": [example("Terraform broke one morning"), /ProviderStrip-/, "[aria-label='Provider releases']"],
   "a help page": [(app) => app.paste(azureError), /HelpPage-/, ".help-page"],
   "a chunk two imports below the share dialog": [click("Share"), /browser-/, "dialog"],
@@ -64,10 +62,10 @@ const parts = {
 for (const [part, [ask, files, selector]] of Object.entries(parts))
   test(`${part} can be tried again`, async ({ app, page, cut }) => {
     await settle(app);
-    const mend = await cut(files);
+    const reconnect = await cut(files);
     await ask(app);
     await expect(page.getByText(/could not be loaded\. Check your connection/).first()).toBeVisible();
-    await mend();
+    await reconnect();
     await tryAgain(page);
     await expect(page.locator(selector).first()).toBeVisible();
     await expect(page.getByText("could not be loaded")).toHaveCount(0);
@@ -78,7 +76,7 @@ test("what is typed offline stays, and the page catches up by itself", async ({ 
   await app.pasteOnPage(exampleFile("gateway/ClusterConfig.json"));
   await expect(app.editor).toContainText("edge0");
   await app.button("Console").click();
-  await expect(app.verdict).toContainText("could not be loaded");
+  await expect(page.locator(".picture")).toContainText("could not be loaded");
   // A try that fails too must not be the last.
   await tryAgain(page.locator(".drawer"));
   await expect(page.locator(".drawer")).toContainText("could not be loaded");
@@ -92,62 +90,61 @@ test("what is typed offline stays, and the page catches up by itself", async ({ 
   await expect(page.getByRole("textbox", { name: "Find" })).toBeVisible();
 });
 
-test("values that are typed into the form without the whole core count once it is there", async ({
-  app,
-  page,
-  cut,
-}) => {
-  const parameters = { left: { type: "string" }, right: { type: "string" } };
-  const resources = [thing("[concat(parameters('left'), parameters('right'))]")];
-  await settle(app);
-  const mend = await cut(/\.wasm/);
-  await app.openFile("main.json", Buffer.from(JSON.stringify({ parameters, resources })));
-  await app.button(/^Parameters/).click();
-  await page.getByLabel("left", { exact: true }).fill("sea");
-  await page.getByLabel("right", { exact: true }).fill("side");
-  await expect(page.locator(".notice")).toContainText("could not be loaded");
-  await mend();
-  await tryAgain(page);
-  await expect(app.button("Wave 1: seaside")).toBeVisible();
-});
+for (const [part, files] of Object.entries({ core: /\.wasm/, worker: /worker-/ }))
+  test(`the editor works without its ${part}, which can be tried again`, async ({ page, cut }) => {
+    const reconnect = await cut(files);
+    await page.goto("./");
+    const app = playground(page);
+    await expect(app.verdict).toContainText("could not be loaded. Check your connection");
+    await app.openFile("main.json", Buffer.from(template([thing("mine")])));
+    await expect(app.editor).toContainText("mine");
+    await expect(app.verdict).toContainText("could not be loaded");
+    await reconnect();
+    await tryAgain(app.verdict);
+    await expect(app.button("Wave 1: mine")).toBeVisible();
+  });
 
 test("a link stays in the address until it could be read", async ({ page, cut }) => {
-  const mend = await cut(/codec-/);
+  const reconnect = await cut(/codec-/);
   await page.goto(link);
   await expect(page.locator(".notice")).toContainText("could not be loaded");
   await expect(playground(page).editor).toBeVisible();
   expect(page.url()).toContain(link);
-  await mend();
+  await reconnect();
   await tryAgain(page);
   await expect(playground(page).button("Wave 1: linked")).toBeVisible();
 });
 
-test("the share dialog says that its core did not arrive, and makes the link next time", async ({ app, page, cut }) => {
-  const mend = await cut(/\.wasm/);
+test("the share dialog says that its worker did not arrive, and makes the link next time", async ({
+  app,
+  page,
+  cut,
+}) => {
+  const reconnect = await cut(/worker-/);
   await app.button("Share").click();
   await expect(page.getByRole("dialog")).toContainText("could not be loaded. Check your connection");
-  await mend();
+  await reconnect();
   await page.keyboard.press("Escape");
   await app.button("Share").click();
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1/);
 });
 
 test("an iframe can be tried again", async ({ page, cut }) => {
-  const mend = await cut(/codec-/);
+  const reconnect = await cut(/codec-/);
   await page.goto(`index.html?embed${link}`);
   await expect(page.locator(".notice")).toContainText("could not be loaded");
-  await mend();
+  await reconnect();
   await tryAgain(page);
   await expect(playground(page).button("Wave 1: linked")).toBeVisible();
 });
 
 for (const [part, files] of Object.entries({ page: /index\.html/, code: /frame-/, files: /ClusterConfig/ }))
   test(`an element whose ${part} did not arrive can be tried again`, async ({ page, host, cut }) => {
-    const mend = await cut(files);
+    const reconnect = await cut(files);
     await host('<rehearse-playground id="a" src="files/ClusterConfig.json"></rehearse-playground>');
     const teller = part === "files" ? inside(page, "a") : page;
     await expect(teller.getByRole("button", { name: "Try again" })).toBeVisible();
-    await mend();
+    await reconnect();
     await tryAgain(teller);
     await expect(inside(page, "a").locator(".node").first()).toBeVisible();
     await expect(teller.getByRole("button", { name: "Try again" })).toHaveCount(0);

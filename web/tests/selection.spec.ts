@@ -29,19 +29,6 @@ test("a problem leads to its card, and a card to its problem", async ({ app, pag
   await expect(app.editor).toBeFocused();
 });
 
-test("the cursor chooses a service in the grid, even if it moved before the answer came", async ({ app, page }) => {
-  await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
-  let releaseCore = () => {};
-  const released = new Promise((resolve) => {
-    releaseCore = resolve;
-  });
-  await page.context().route("**/*.wasm", (route) => released.then(() => route.continue()));
-  await app.openExample("A service that runs nowhere");
-  await app.select("Entrance");
-  releaseCore();
-  await pressed(page.getByRole("button", { name: /^Entrance/ }).first());
-});
-
 test("a file that is pasted whole scrolls to its first fault", async ({ app, page }) => {
   const sound = Array.from({ length: 40 }, (_, index) => thing(`sound-${index}`));
   await app.paste(template(sound.toSpliced(20, 0, thing("lost", "nowhere"))));

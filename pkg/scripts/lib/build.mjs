@@ -3,12 +3,6 @@ import { join } from "node:path";
 import { root, run, runPackage, say } from "./run.mjs";
 import { ensurePackages, ensureWasmTarget, wasmTarget } from "./toolchain.mjs";
 
-/** The package has the whole core. The small one is the site's alone; see `crate/src/edition.rs`. */
-const editions = [
-  { profile: "release", features: [], folder: "pkg/dist/wasm" },
-  { profile: "small", features: ["--no-default-features"], folder: "target/small-edition" },
-];
-
 /** Writes `pkg/dist`: the wasm with its bindings, the API, and the static site. */
 export function build() {
   ensurePackages();
@@ -16,21 +10,12 @@ export function build() {
 
   say("Compiling the core to WebAssembly (the first time takes a few minutes)");
   const target = ["--locked", "--target-dir", "target"];
-  for (const { profile, features } of editions)
-    run("cargo", ["build", ...target, "--profile", profile, ...features, "--target", wasmTarget]);
+  run("cargo", ["build", ...target, "--release", "--target", wasmTarget]);
 
   say("Writing its bindings with wasm-bindgen");
   rmSync(join(root, "pkg", "dist"), { recursive: true, force: true });
-  for (const { profile, folder } of editions)
-    run("cargo", [
-      "run",
-      ...target,
-      "--package",
-      "rehearse-bindgen",
-      "--",
-      `target/${wasmTarget}/${profile}/rehearse.wasm`,
-      folder,
-    ]);
+  const wasm = `target/${wasmTarget}/release/rehearse.wasm`;
+  run("cargo", ["run", ...target, "--package", "rehearse-bindgen", "--", wasm, "pkg/dist/wasm"]);
 
   say("Building the API and the site");
   runPackage("typescript", "tsc", ["--project", "pkg"]);

@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Picture, Verdict } from "../core/messages";
+import { isCoreLoaded } from "../core/wasm";
 import type { Tab } from "../session";
 import {
   answer,
   change,
   failure,
   isPictureStale,
+  isSuperseded,
   paneSizes,
   picture,
   rehearse,
   shownOrder,
   shownTab,
-  workspace,
 } from "../state";
 import { classes } from "../ui/classes";
 import { lazy } from "../ui/lazy";
@@ -29,7 +30,7 @@ const ValuesView = lazy(async () => (await import("./ValuesView")).ValuesView);
 const noticeableMs = 600;
 
 function Progress(): JSX.Element | null {
-  const isWaiting = !failure.value && answer.value?.question.workspace !== workspace.value;
+  const isWaiting = isCoreLoaded.value && isSuperseded(answer.value?.question.workspace);
   const [isSlow, setSlow] = useState(false);
   useEffect(() => {
     setSlow(false);
@@ -40,13 +41,14 @@ function Progress(): JSX.Element | null {
 }
 
 function VerdictLine(): JSX.Element {
+  const pending = isCoreLoaded.value ? "reading the files" : "loading the analyser";
   const { tone, headline, detail }: Verdict = failure.value
     ? {
         tone: "unknown",
         headline: "The analysis stopped",
         detail: `${failure.value}. Your files are safe, and it restarts with your next edit`,
       }
-    : (answer.value?.view.verdict ?? { tone: "unknown", headline: "One moment", detail: "reading the files" });
+    : (answer.value?.view.verdict ?? { tone: "unknown", headline: "One moment", detail: pending });
   return (
     <p class={`verdict ${tone}`} role="status">
       <SeverityIcon kind={tone} />
@@ -130,7 +132,18 @@ function Welcome(): JSX.Element {
   );
 }
 
+function Loading(): JSX.Element {
+  return (
+    <div class="picture welcome loading">
+      <img src="icon.svg" alt="" width="44" height="44" />
+      <h2>You can paste and type already</h2>
+      <p>The answer appears here as soon as the analyser has downloaded. Your files stay in your browser.</p>
+    </div>
+  );
+}
+
 function PictureOrWelcome(): JSX.Element {
+  if (!isCoreLoaded.value && !failure.value) return <Loading />;
   return picture.value ? <Drawing drawn={picture.value} /> : <Welcome />;
 }
 

@@ -15,5 +15,4 @@ export interface Call {
   args: unknown[];
 }
 
-export type Reply =
-  { kind: "ready" } | { kind: "result"; result: unknown } | { kind: "crash"; reason: string } | { kind: "unreachable" };
+export type Reply = { kind: "ready" } | { kind: "result"; result: unknown } | { kind: "crash"; reason: string };

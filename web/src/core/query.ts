@@ -1,15 +1,11 @@
 // Questions beside the main one. They are asked when the person looks, and never on each keystroke.
 import { useEffect, useState } from "preact/hooks";
-import { reportMissing } from "../network";
 import { notify } from "../notices";
-import { answer, openings } from "../state";
-import { Unreachable } from "./client";
-import { core } from "./editions";
+import { answer, isSuperseded, openings, rehearse } from "../state";
+import { core, Unreachable } from "./client";
 import type { Core, Workspace } from "./messages";
 
 const pauseMs = 150;
-
-const fetchWholeCore = (): void => void query("isTemplatesOnly", { files: [] });
 
 /** As `core.call`, but the result is undefined if other files were opened meanwhile, or if the core stops; the page then says so. */
 export async function query<Name extends keyof Core>(
@@ -22,7 +18,8 @@ export async function query<Name extends keyof Core>(
     return opening === openings.peek() ? result : undefined;
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    if (error instanceof Unreachable) reportMissing(fetchWholeCore);
+    // The verdict line tells of an outage.
+    if (error instanceof Unreachable) rehearse();
     else notify({ topic: "query", severity: "warning", text: `The core stopped and was restarted: ${reason}.` });
     return undefined;
   }
@@ -39,6 +36,7 @@ export function useQuery<Result>(
     if (!workspace) return;
     let isWanted = true;
     const run = async (): Promise<void> => {
+      if (isSuperseded(workspace)) return;
       const result = await ask(workspace);
       if (isWanted && result !== undefined) setLast({ workspace, result });
     };

@@ -1,20 +1,29 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import "../styles/drawer.css";
+import { CoreClient } from "../core/client";
 import type { Form, Verdict } from "../core/messages";
-import { query } from "../core/query";
 import { changeOptions, options, workspace } from "../state";
 import { Prose } from "../ui/Prose";
 import { SeverityIcon } from "../ui/SeverityIcon";
 
-/** One file at a time, so that an edit is answered in between. */
+/** A worker of its own, so that the page's keeps the analysis of the shown workspace. */
+const core = new CoreClient(() => true);
+
+const stopped = ({ message }: Error): Verdict => ({
+  tone: "unknown",
+  headline: "The analysis stopped",
+  detail: message,
+});
+
 function useVerdicts(form: Form): Map<string, Verdict> {
   const [verdicts, setVerdicts] = useState(new Map<string, Verdict>());
   useEffect(() => {
     let isWanted = true;
     async function judge(): Promise<void> {
       for (const parameterFile of form.parameterFiles) {
-        const verdict = await query("verdict", { ...workspace.value, options: { ...options.value, parameterFile } });
+        const environment = { ...workspace.value, options: { ...options.value, parameterFile } };
+        const verdict = await core.call("verdict", environment).catch(stopped);
         if (!isWanted || !verdict) return;
         setVerdicts((earlier) => new Map(earlier).set(parameterFile, verdict));
       }
@@ -27,9 +36,9 @@ function useVerdicts(form: Form): Map<string, Verdict> {
   return verdicts;
 }
 
-function Outcome({ verdict: { tone, headline, detail } }: { verdict: Verdict }): JSX.Element {
+function EnvironmentVerdict({ verdict: { tone, headline, detail } }: { verdict: Verdict }): JSX.Element {
   return (
-    <p class="outcome">
+    <p class="environment-verdict">
       <SeverityIcon kind={tone} />
       <span>
         <strong>{headline}:</strong> <Prose text={detail} />
@@ -70,7 +79,7 @@ export function Environments({ form }: { form: Form }): JSX.Element {
                     <code>{name}</code>
                   </label>
                 </th>
-                <td>{verdict ? <Outcome verdict={verdict} /> : "…"}</td>
+                <td>{verdict ? <EnvironmentVerdict verdict={verdict} /> : "…"}</td>
               </tr>
             );
           })}

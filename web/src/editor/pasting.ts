@@ -4,8 +4,9 @@ import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { WorkspaceFile } from "../core/messages";
 import { query } from "../core/query";
+import { isCoreLoaded } from "../core/wasm";
 import { isShared, openLink } from "../links";
-import { sessionOf, withFile, withoutTriedRelease } from "../session";
+import { freeName, renamed, sessionOf, withFile, withoutTriedRelease } from "../session";
 import { change, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
 import { changeUndoably } from "../undo/steps";
 import { takeLineEnds } from "./lineEnds";
@@ -66,7 +67,18 @@ export async function pasteOnPage(event: ClipboardEvent): Promise<void> {
     .some((target) => target instanceof Element && target.matches("input, textarea, dialog, .cm-editor"));
   if (isInField || event.defaultPrevented || isReadOnly.value || !text.trim()) return;
   if (isShared(text)) return void openLink(text);
-  const file = { name: (await query("fileKind", text))?.usualName ?? "untitled", text };
+  const askName = async (): Promise<string | undefined> => (await query("fileKind", text))?.usualName;
+  if (isCoreLoaded.value) return void addFile({ name: (await askName()) ?? "untitled", text });
+  // The text shows at once, and gets its name when the core has arrived.
+  const untitled = addFile({ name: "untitled", text });
+  const name = await askName();
+  if (name && files.value.some((file) => file.name === untitled))
+    change(renamed(session.value, untitled, freeName(session.value, name)));
+}
+
+/** Returns the name that the file got. */
+function addFile(file: WorkspaceFile): string {
   if (showsPlaceholder()) open(sessionOf([file]), newWorkId());
   else changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
+  return session.value.activeFile;
 }

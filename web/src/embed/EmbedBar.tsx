@@ -13,7 +13,7 @@ import { isEdited, open, session } from "../state";
 const pauseMs = 100;
 
 /** A worker of its own, as a call to the page's would take the place of the one for its answer. */
-const linking = new CoreClient("whole", () => true);
+const linking = new CoreClient(() => true);
 
 /** The link goes into an address, and so into the history. What the host's own files hold is public already. */
 async function linkTo(shown: Session, original: Session): Promise<string | undefined> {

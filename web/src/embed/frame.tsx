@@ -1,5 +1,5 @@
 // The page as an embed: in the element's frame, or in a plain iframe with a link. It never touches storage.
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import type { Diagnostic } from "../core/messages";
 import { openLink } from "../links";
@@ -73,13 +73,17 @@ async function show(content: Content, view: string | null): Promise<void> {
   onFirstAnswer(revealFault);
 }
 
-/** From the first answer on, so that the host's page shifts once and not at each step of loading. */
+const patienceMs = 1000;
+
+/** From the first answer on, so that the host's page shifts only once; but the editor does not wait for a slow core. */
 function reportHeight(): void {
   const report = (): void =>
     tellHost({ kind: "height", height: Math.ceil(document.body.getBoundingClientRect().height) });
   const observer = new ResizeObserver(report);
+  const isOverdue = signal(false);
+  setTimeout(() => (isOverdue.value = true), patienceMs);
   effect(() => {
-    if (!answer.value && !failure.value && notices.value.length === 0) return;
+    if (!answer.value && !failure.value && notices.value.length === 0 && !isOverdue.value) return;
     observer.observe(document.body);
     // A frame that is still out of sight is not told of resizes.
     setTimeout(report);

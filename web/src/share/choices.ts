@@ -4,7 +4,7 @@ import type { CoreClient } from "../core/client";
 import { restored } from "../session";
 
 /** With only those choices that its own picture shows, which tell the reader nothing that the files do not. */
-export async function withShownChoices(shared: Shared, core: Pick<CoreClient, "call">): Promise<Shared> {
+export async function withShownChoices(shared: Shared, core: CoreClient): Promise<Shared> {
   const { selected, selectedNode, toggled } = restored(shared.view);
   if (!selected && !selectedNode && toggled.length === 0) return shared;
   const view = await core.call("view", shared, toggled).catch(() => undefined);

@@ -3,7 +3,6 @@ import { batch, signal } from "@preact/signals";
 import { type Shared, toFragment } from "../../../pkg/src/link/codec.js";
 import { answerChange, withoutSecrets, withParameters } from "../../../pkg/src/link/secrets.js";
 import { CoreClient } from "../core/client";
-import { viewOf } from "../core/editions";
 import type { Finding, Printable, View } from "../core/messages";
 import type { Session } from "../session";
 import { sharedFrom } from "./address";
@@ -98,7 +97,7 @@ export class Draft {
     const hasLostSecrets = !shrinking && this.kept.value.length < (this.findings.value?.length ?? 0);
     const before = hasLostSecrets ? await core.call("printable", this.session, undefined) : undefined;
     const after = await core.call("printable", shared, undefined);
-    const view = await viewOf({ workspace: shared, toggled: this.session.toggled }, core);
+    const view = await core.view({ workspace: shared, toggled: this.session.toggled });
     return (
       after &&
       view && { ...after, verdict: view.verdict, view, change: before && answerChange(before.report, after.report) }

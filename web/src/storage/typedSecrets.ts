@@ -1,7 +1,7 @@
 // A value that is typed in the form goes into the lasting storage only once the core has found it to be no secret. All
 // others are kept in the tab's own storage, which outlives a reload and nothing more.
 import { effect } from "@preact/signals";
-import { core } from "../core/editions";
+import { core } from "../core/client";
 import type { Workspace } from "../core/messages";
 import { isSecret, noteVerdict, type Typed, withSecretsNamed } from "../secretVerdicts";
 import type { Session } from "../session";
