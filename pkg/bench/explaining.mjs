@@ -66,7 +66,7 @@ const results = readdirSync(root, { recursive: true }).filter((path) => path.end
 const cases = results.sort().flatMap((path) => caseIn(join(root, dirname(path))));
 for (const each of cases) {
   const { folder, error, files, options } = each;
-  // Where Rehearse finds no fault there is nothing to blame, and a test of the engine tells of that.
+  // Where Rehearse finds no error there is nothing to blame, and a test of the engine tells of that.
   if (!analyze({ files, options }).diagnostics.some(({ severity }) => severity !== "note")) {
     count("cases without a diagnostic", folder);
     continue;
@@ -94,7 +94,7 @@ for (const each of cases) {
   )) {
     const note = noteOn(each, forms["az, plain"](other.error));
     const detail = `${folder}\n  ${other.error.message}\n  ${note.message}`;
-    // Two cases may hold the same fault, so a person must read these.
+    // Two cases may hold the same error, so a person must read these.
     count(isBlamed(note) ? "other cases' errors blamed" : "other cases' errors refused", isBlamed(note) && detail);
   }
 }

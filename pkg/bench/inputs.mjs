@@ -13,7 +13,7 @@ const nameOf = (index) => `[format('{0}-${index}', parameters('prefix'))]`;
 const idOf = (index) => `[resourceId('A.B/things', format('{0}-${index}', parameters('prefix')))]`;
 const parameters = { prefix: { type: "string", defaultValue: "shop" } };
 
-/** Each waits for two earlier ones. The first is named `typed`, and nothing waits for it. */
+/** Each depends on two earlier ones. The first is named `typed`, and nothing depends on it. */
 export function resources(count, settings = 2) {
   const setting = (index) => ({ name: `setting${index}`, value: `[concat(parameters('prefix'), '-', ${index})]` });
   const ordinary = (index) =>
@@ -73,7 +73,7 @@ function terraformBlocks(count) {
 /** A title, the usual size, and the files of a size. */
 export const kinds = [
   ["resources", 80, resources],
-  ["members of two loops, one waiting for the other", 40, loops],
+  ["members of two loops, one depending on the other", 40, loops],
   ["members of a loop over `filter`", 80, filteredLoop],
   ["variables in a chain", 50, variables],
   ["items on one line", 2000, oneLine],

@@ -89,7 +89,7 @@ for (const [form, cases] of casesByForm)
     }
   });
 
-test("a fault has the same place however its file was saved", () => {
+test("an error has the same place however its file was saved", () => {
   const windows = `\ufeff${circular.replaceAll("\n", "\r\n")}`;
   const expected = rehearse(["check", "a.json"], { "a.json": circular }).stdout;
   for (const saved of [windows, Buffer.from(windows, "utf16le"), Buffer.from(windows, "utf16le").swap16()])
@@ -119,7 +119,7 @@ test("a folder's other XML stays out of a link, and a broken manifest stays in",
   assert.deepEqual(names, ["ApplicationManifest.xml", "Cloud.xml"]);
 });
 
-test("SARIF has the place, the rule and a fix that mends the file", () => {
+test("SARIF has the place, the rule and a fix that removes the error", () => {
   const [run] = JSON.parse(rehearse(["check", "--format", "sarif", "a b.json"], { "a b.json": circular }).stdout).runs;
   const [{ ruleId, level, locations, fixes }] = run.results;
   assert.deepEqual([ruleId, level, run.tool.driver.rules[0].id], ["dependency-cycle", "error", ruleId]);

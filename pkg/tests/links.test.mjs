@@ -10,7 +10,7 @@ import { linkOf, linkOfGigabytes } from "./links/making.mjs";
 import { contents } from "./links/v1.mjs";
 
 const fixtures = JSON.parse(readFileSync(new URL("links/v1.json", import.meta.url), "utf8"));
-const faultOf = (link) => {
+const errorCodeOf = (link) => {
   try {
     decodeLink(link);
   } catch (error) {
@@ -131,20 +131,20 @@ test("a link opens from a whole address, and through what mail and Markdown do t
 
 test("a link that cannot be opened says why", () => {
   const link = fixtures.cycle;
-  for (let length = 2; length < link.length; length++) assert.equal(faultOf(link.slice(0, length)), "cut-short");
+  for (let length = 2; length < link.length; length++) assert.equal(errorCodeOf(link.slice(0, length)), "cut-short");
   for (let at = "#v1.".length; at < link.length; at++)
     for (const other of ["1", "x", "!"].filter((other) => other !== link[at]))
-      assert.equal(faultOf(link.slice(0, at) + other + link.slice(at + 1)), "damaged");
+      assert.equal(errorCodeOf(link.slice(0, at) + other + link.slice(at + 1)), "damaged");
   assert.throws(() => decodeLink(link.replace("#v1.", "#v2.")), /newer format/);
-  assert.equal(faultOf("https://a.example/#top"), "not-a-link");
+  assert.equal(errorCodeOf("https://a.example/#top"), "not-a-link");
   for (const header of ["", "null", "{}", '{"files":[1]}', '{"files":[],"options":1}', '{"files":[["a",1,2,2]]}'])
-    assert.equal(faultOf(linkOf(header, "1")), "damaged");
+    assert.equal(errorCodeOf(linkOf(header, "1")), "damaged");
 });
 
 test("a link is refused before it unpacks beyond the limit", () => {
-  assert.equal(faultOf(linkOfGigabytes(4)), "too-large");
-  assert.equal(faultOf(linkOf(`{"files":[["a",${2 ** 40},2,0]]}`, "a")), "too-large");
+  assert.equal(errorCodeOf(linkOfGigabytes(4)), "too-large");
+  assert.equal(errorCodeOf(linkOf(`{"files":[["a",${2 ** 40},2,0]]}`, "a")), "too-large");
   // Each line is indented more than the last, which would come to a terabyte.
-  assert.equal(faultOf(linkOf(`{"files":[["a",${1 << 20},2,0]]}`, "{\n".repeat(1 << 20))), "damaged");
+  assert.equal(errorCodeOf(linkOf(`{"files":[["a",${1 << 20},2,0]]}`, "{\n".repeat(1 << 20))), "damaged");
   assert.throws(() => encodeLink({ files: [{ name: "a", text: " ".repeat(65 << 20) }] }), /too large/);
 });

@@ -1,4 +1,4 @@
-// `rehearse check` on folders as repositories have them: no pass without a check, and no failure without a fault.
+// `rehearse check` on folders as repositories have them: no pass without a check, and no failure without an error.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";

@@ -69,7 +69,7 @@ export function helpIndex(pages: Page[]): Page {
   });
   const title = "Diagnostics";
   const introduction =
-    "Each code has a page that says why it happens, with a live example that fails and one that is mended.";
+    "Each code has a page that says why it happens, with a live example that fails and one that is fixed.";
   const markdown = [`# ${title}`, introduction, ...sections].join("\n\n");
   return { source: "crate/help/", path: "help/index.html", name: "index", title, markdown };
 }

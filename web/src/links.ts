@@ -1,4 +1,4 @@
-// Opens links, whether they are followed, pasted or dropped as a file. The person's own work is never replaced.
+// Opens links, whether they are followed, pasted or dropped as a file. The person's own workspace is never replaced.
 import { handedOverPath, isLink, isWorkspaceFile, ticketPrefix } from "../../pkg/src/link/find.js";
 import { loadOnRequest } from "./network";
 import { dismiss, notify } from "./notices";

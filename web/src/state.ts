@@ -7,7 +7,7 @@ import { blank, isReplaced, type Session, type Tab, withoutTriedRelease } from "
 
 export const session = signal<Session>(blank);
 /** Under which id the session is kept. An untouched example or link has none. */
-export const workId = signal<string | undefined>(undefined);
+export const workspaceId = signal<string | undefined>(undefined);
 /** Files cannot be edited, added, renamed or removed. Settings and views can still be changed. */
 export const isReadOnly = signal(false);
 /** Counts the sessions that were opened, so that nothing of one lingers in the next. */
@@ -30,7 +30,7 @@ const toggled = computed(() => session.value.toggled);
 const template = computed(() => session.value.template);
 
 export const workspace = computed<Workspace>(() => ({ files: files.value, options: options.value }));
-export const isEdited = computed(() => workId.value !== undefined);
+export const isEdited = computed(() => workspaceId.value !== undefined);
 export const isAnswerCurrent = computed(() => answer.value?.question.workspace.files === files.value);
 export const isPictureStale = computed(() => failure.value !== undefined || !answer.value?.view.picture);
 
@@ -72,11 +72,11 @@ let exampleFiles: WorkspaceFile[] | undefined;
 /** Whether the files are only there to be replaced: an untouched example, or a blank page. */
 export const showsPlaceholder = (): boolean => !isEdited.value && [exampleFiles, blank.files].includes(files.value);
 
-export const newWorkId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const newWorkspaceId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-/** Gives the shown session a place among the person's works, if it has none. */
+/** Gives the shown session a place among the person's workspaces, if it has none. */
 export function adopt(): void {
-  workId.value ??= newWorkId();
+  workspaceId.value ??= newWorkspaceId();
 }
 
 function replacesTriedText(next: WorkspaceFile[]): boolean {
@@ -96,11 +96,11 @@ export function change(changed: Partial<Session>): void {
 
 export const changeOptions = (changed: Options): void => change({ options: { ...options.value, ...changed } });
 
-/** Shows other files. The person's own stay among their works. With an `id`, these are their own too. */
+/** Shows other files. The person's own stay among their workspaces. With an `id`, these are their own too. */
 export function open(next: Session, id?: string): void {
   batch(() => {
     session.value = next.files.length > 0 ? next : { ...blank, options: next.options };
-    workId.value = id;
+    workspaceId.value = id;
     answer.value = picture.value = failure.value = revealed.value = undefined;
     openings.value++;
   });

@@ -17,14 +17,14 @@ const tours = {
     [(app) => app.button(/^File$/).press("Enter"), ".item"],
     [click("Find and replace"), ".cm-search"],
     [(app) => app.editor.pressSequentially("} oops"), ".stale"],
-    [click("Your work"), ".works"],
+    [click("Workspaces"), ".workspaces"],
     [click("Start empty"), ".welcome h2"],
   ],
   "what is removed, named and deleted": [
     [click("New file"), ".tab .close"],
     [click("Remove template.json"), ".removed li"],
-    [click("Your work"), ".works"],
-    [click("Rename"), ".works input"],
+    [click("Workspaces"), ".workspaces"],
+    [click("Rename"), ".workspaces input"],
     [click("Delete"), ".deleted"],
   ],
   "the values and the drawer": [
@@ -71,7 +71,7 @@ test("the colours follow the system", async ({ app, page }) => {
   await expect(app.editor).toHaveCSS("color", "rgb(227, 231, 238)");
 });
 
-test("an example is opened, explored and mended by keyboard alone", async ({ app, page }) => {
+test("an example is opened, explored and fixed by keyboard alone", async ({ app, page }) => {
   async function tabTo(target) {
     await expect(target).toBeVisible();
     for (let presses = 0; presses < 40 && !(await target.evaluate((element) => element.matches(":focus"))); presses++)
@@ -85,7 +85,7 @@ test("an example is opened, explored and mended by keyboard alone", async ({ app
   await tabTo(app.button("Cycle: Ferries"));
   await page.keyboard.press("ArrowDown");
   await expect(app.button("Cycle: Timetable")).toBeFocused();
-  await expect(page.getByLabel("Chosen resource")).toContainText("Waits for");
+  await expect(page.getByLabel("Chosen resource")).toContainText("Depends on");
   await tabTo(app.button("by its id"));
   await page.keyboard.press("Enter");
   await expect(app.verdict).toContainText("Passes validation");

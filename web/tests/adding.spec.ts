@@ -40,12 +40,12 @@ test("files that are dropped with a link join it", async ({ app, page }) => {
   await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
 });
 
-test("a folder that is dropped on a link leaves it under Your work", async ({ app, page }) => {
+test("a folder that is dropped on a link leaves it under Workspaces", async ({ app, page }) => {
   await app.paste(link);
   await expect(app.tabs).toHaveText(["main.json"]);
   await drop(page, folderOf({ "other.json": template([thing("other")]) }));
   await expect(app.tabs).toHaveText(["other.json"]);
-  await app.openWork(/^main.json/);
+  await app.openWorkspace(/^main.json/);
   await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
 });
 
@@ -53,7 +53,7 @@ test("a file takes the place of an untouched example, or of a blank page", async
   for (const start of [
     () => {},
     () => app.openExample("A cycle that nobody wrote"),
-    () => app.openWork("Start empty"),
+    () => app.openWorkspace("Start empty"),
   ]) {
     await start();
     await expect(app.tabs).toHaveText(["template.json"]);

@@ -20,7 +20,7 @@ for (const [text, message] of badInputs)
   });
 
 for (const encoding of ["utf8", "utf16le"])
-  test(`a Windows-saved file in ${encoding} is underlined and mended in the right place`, async ({ app, page }) => {
+  test(`a Windows-saved file in ${encoding} is underlined and fixed in the right place`, async ({ app, page }) => {
     await app.openFile(
       "saved.json",
       Buffer.from(`\ufeff${exampleFile("circular/template.json").replaceAll("\n", "\r\n")}`, encoding),
@@ -42,7 +42,7 @@ test("neither an example nor a removed file loses what was typed", async ({ app 
   await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "mine" }]));
   await app.openExample("Replicas across domains");
   await expect(app.verdict).toContainText("Every service is placed");
-  await app.openWork("1 resource in 1 wave");
+  await app.openWorkspace("1 resource in 1 wave");
   await app.button("New file").click();
   await app.button("Remove template.json").click();
   await expect(app.verdict).toContainText("Nothing to rehearse");

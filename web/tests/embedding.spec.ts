@@ -93,8 +93,8 @@ test("an element that cannot be shown says why", async ({ page, host }) => {
   await host(`<rehearse-playground id="a" src="gone.json"></rehearse-playground>
     <rehearse-playground id="b" link="${link.slice(0, 50)}"></rehearse-playground>
     <rehearse-playground id="c" src="files/ClusterConfig.json" options="{"></rehearse-playground>`);
-  const faults = { a: "gone.json gave status 404", b: "cut short", c: "options are not JSON" };
-  for (const [id, why] of Object.entries(faults)) {
+  const errors = { a: "gone.json gave status 404", b: "cut short", c: "options are not JSON" };
+  for (const [id, why] of Object.entries(errors)) {
     await expect(inside(page, id).locator(".notice")).toContainText(why);
     await expect(page.locator(`#${id} iframe`)).toHaveCSS("opacity", "1");
   }

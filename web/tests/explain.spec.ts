@@ -23,7 +23,7 @@ test("a pasted error lands on its cause, and offers no setting that is not neede
   await app.paste(error);
   await expect(page.getByRole("region", { name: "Azure's error" })).toContainText("is caused by this");
   await expect(app.problems.locator(".chosen")).toHaveCount(1);
-  await expect(app.problems.locator(".chosen")).toContainText("network interface second does not wait");
+  await expect(app.problems.locator(".chosen")).toContainText("network interface second does not");
   await expect(app.editor).toContainText("networkInterfaces");
   await expect(app.button("Use its resource group")).toHaveCount(0);
 });
@@ -50,7 +50,7 @@ test("an error alone gets its help page and an example", async ({ app, page }) =
   await expect(app.problems.getByRole("link", { name: "missing-reference-dependency" })).toBeVisible();
 });
 
-test("a hazard's fix turns the dashed edge into a wait, and one undo takes it back", async ({ app, page }) => {
+test("a hazard's fix turns the dashed edge into a dependency, and one undo takes it back", async ({ app, page }) => {
   await app.paste(template([network, nic("web")]));
   await expect(app.verdict).toContainText("2 resources in 1 wave");
   await expect(page.locator(".arrow.missing")).toHaveCount(1);

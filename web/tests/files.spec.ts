@@ -10,12 +10,12 @@ const [main, values] = [exampleFile("environments/main.json"), exampleFile("envi
 
 const project = { "main.json": main, "env/dev.json": values, "logo.png": "?", "node_modules/a/package.json": "{}" };
 
-test("a dropped folder opens as a work of its own, without what is of no use", async ({ app, page }) => {
+test("a dropped folder opens as a workspace of its own, without what is of no use", async ({ app, page }) => {
   await app.paste(template([thing("mine")]));
   await drop(page, folderOf(project));
   await expect(app.tabs).toHaveText(["main.json", "env/dev.json"]);
   await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
-  await app.openWork(/^template.json/);
+  await app.openWorkspace(/^template.json/);
   await expect(app.button("Wave 1: mine")).toBeVisible();
 });
 
@@ -25,12 +25,12 @@ for (const [form, cases] of casesByForm)
       await drop(page, folderOf(files));
       await expect(app.verdict, title).toContainText(verdict);
       // The next case may have the same verdict.
-      await app.openWork("Start empty");
+      await app.openWorkspace("Start empty");
       await expect(app.verdict).not.toContainText(verdict);
     }
   });
 
-test("a folder opens on the file that has a fault", async ({ page, app }) => {
+test("a folder opens on the file that has an error", async ({ page, app }) => {
   await drop(page, folderOf({ "a.json": template([]), "b.json": template([thing("lost", "nowhere")]) }));
   await expect(app.editor).toContainText("nowhere");
 });

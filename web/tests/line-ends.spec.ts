@@ -34,10 +34,10 @@ test("mixed line ends outlast typing and a fix, alone and in the zip, and spans 
   await page.keyboard.press("Delete");
   const lines = mixed.split(/(?<=\r\n|\r(?!\n)|\n)/);
   const id = `"[resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', parameters('service'))]"`;
-  const mended = ` ${lines.with(27, lines[27].replace(culprit, id)).join("")}`;
-  expect(await saved(app)).toBe(mended);
+  const fixed = ` ${lines.with(27, lines[27].replace(culprit, id)).join("")}`;
+  expect(await saved(app)).toBe(fixed);
   await app.button("New file").click();
-  expect(strFromU8(unzipSync((await app.download("Download all")).bytes)["mixed.json"])).toBe(mended);
+  expect(strFromU8(unzipSync((await app.download("Download all")).bytes)["mixed.json"])).toBe(fixed);
 });
 
 const short = "a\r\nb\rc\nd\r\ne";

@@ -44,7 +44,7 @@ const azureError = '{"error":{"code":"InvalidTemplate","message":"Circular depen
 /** What is asked for, the files that do not arrive, and what shows once they do. */
 const parts = {
   "the examples": [click("Examples"), /Gallery-/, ".shelf"],
-  "the saved work": [click("Your work"), /WorkList-/, "#works .choice"],
+  "the saved workspaces": [click("Workspaces"), /WorkspaceList-/, "#workspaces .choice"],
   "the settings": [click("Settings"), /Settings-/, "#settings input"],
   "a chunk that the file menu shares": [click(/^File$/), /download-/, ".item"],
   "the list": [click(/^List$/), /\/List-/, ".order-list"],

@@ -26,7 +26,7 @@ test("a name that rests on the assumed group is marked until the settings give t
   await expect(app.button("Wave 1: in-docks")).toBeVisible();
 });
 
-test("choosing a resource tells what it waits for, and why", async ({ app, page }) => {
+test("choosing a resource tells what it depends on, and why", async ({ app, page }) => {
   await app.button("Wave 4: appsettings").click();
   await expect(page.getByLabel("Chosen resource")).toContainText("reference reads the deployment monitoring");
 });
@@ -46,9 +46,9 @@ test("a large, tangled template stays readable", async ({ app, page }) => {
     .evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));
   const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   expect(boxes.filter((box) => boxes.some((other) => overlap(box, other)) || box.width < 100)).toEqual([]);
-  const isBeforeItsWait = (resource, index) =>
+  const isBeforeItsDependency = (resource, index) =>
     resource.dependsOn.some((target) => boxes[Number(target.split("-").at(-1))].right > boxes[index].left);
-  expect(resources.filter(isBeforeItsWait)).toEqual([]);
+  expect(resources.filter(isBeforeItsDependency)).toEqual([]);
   expect(
     await page
       .locator(".card strong")
@@ -83,24 +83,26 @@ test("choosing an arrow shows its text and its rule", async ({ app, page }) => {
   await expect(page.locator(".aim")).toHaveCount(1);
   const { x, y, width, height } = await page.locator(".aim").boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
-  await expect(page.getByLabel("Chosen wait")).toContainText(/site waits for store.*line \d+ "store".*bare name/);
+  await expect(page.getByLabel("Chosen dependency")).toContainText(
+    /site depends on store.*line \d+ "store".*bare name/,
+  );
 });
 
-test("a wait that is missing is drawn apart", async ({ app, page }) => {
+test("a missing dependency is drawn apart", async ({ app, page }) => {
   await app.openExample("It fails one time in five");
   await expect(page.locator(".arrow.missing")).toHaveCount(1);
-  await expect(page.locator(".legend")).toContainText("a wait that is missing");
+  await expect(page.locator(".legend")).toContainText("a missing dependency");
 });
 
 test("the list has the same order as the graph", async ({ app, page }) => {
   await app.paste(diamond);
   await app.button("List").click();
   await expect(page.getByRole("list", { name: "Wave 2" }).getByRole("listitem")).toHaveText([
-    /^left.*waits for root/,
-    /^right.*waits for root/,
+    /^left.*depends on root/,
+    /^right.*depends on root/,
   ]);
   await page.getByRole("list", { name: "Wave 4" }).getByRole("button", { name: "tip" }).click();
-  await expect(page.getByLabel("Chosen wait")).toContainText("end waits for tip");
+  await expect(page.getByLabel("Chosen dependency")).toContainText("end depends on tip");
 });
 
 test("800 resources can be searched, panned, zoomed and fitted", async ({ app, page }) => {
@@ -116,7 +118,7 @@ test("800 resources can be searched, panned, zoomed and fitted", async ({ app, p
   await page.getByLabel("Find a resource").fill("n799");
   await page.keyboard.press("Enter");
   await expect(last).toBeInViewport();
-  await expect(page.getByLabel("Chosen resource")).toContainText("It waits for 39 in all");
+  await expect(page.getByLabel("Chosen resource")).toContainText("It depends on 39 in all");
 
   const found = await last.boundingBox();
   await last.hover();

@@ -6,7 +6,7 @@ export const exampleFile = (path) => readFileSync(new URL(`../examples/${path}`,
 export const template = (resources) =>
   JSON.stringify({ $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0", resources }, null, 2);
 
-/** A resource that waits for the named ones. */
+/** A resource that depends on the named ones. */
 export const thing = (name, ...dependsOn) => ({ type: "A.B/things", apiVersion: "1", name, dependsOn });
 
 export function playground(page) {
@@ -40,8 +40,8 @@ export function playground(page) {
       await button("Examples").click();
       await button(title).click();
     },
-    async openWork(text) {
-      await button("Your work").click();
+    async openWorkspace(text) {
+      await button("Workspaces").click();
       await button(text).click();
     },
     /** Scrolls the editor to the first such text and selects it, as its search does. */

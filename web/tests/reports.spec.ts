@@ -2,7 +2,7 @@
 import { expect } from "@playwright/test";
 import { exampleFile, test } from "./playground";
 
-test("a cycle pasted without parameter values is drawn, explained, and mended in one click", async ({ app, page }) => {
+test("a cycle pasted without parameter values is drawn, explained, and fixed in one click", async ({ app, page }) => {
   await app.paste(exampleFile("circular/template.json").replaceAll(/, "defaultValue": "\w+"/g, ""));
   await expect(app.verdict).toContainText("Azure would reject this: circular dependency");
   await expect(page.locator(".card.cycle")).toHaveText([/\{app\}/, /\{service\}/]);
@@ -49,7 +49,7 @@ test("a nested deployment is rejected under an old deploy api-version, and passe
 });
 
 for (const title of ["A cycle that nobody wrote", "A service that runs nowhere", "It broke overnight"])
-  test(`the example "${title}" fails, and its first fix mends it`, async ({ app, page }) => {
+  test(`the example "${title}" fails, and passes after its first fix`, async ({ app, page }) => {
     await app.openExample(title);
     await expect(app.verdict).toHaveClass(/error/);
     await page.locator(".fix").first().click();

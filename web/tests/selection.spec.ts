@@ -29,7 +29,7 @@ test("a problem leads to its card, and a card to its problem", async ({ app, pag
   await expect(app.editor).toBeFocused();
 });
 
-test("a file that is pasted whole scrolls to its first fault", async ({ app, page }) => {
+test("a file that is pasted whole scrolls to its first error", async ({ app, page }) => {
   const sound = Array.from({ length: 40 }, (_, index) => thing(`sound-${index}`));
   await app.paste(template(sound.toSpliced(20, 0, thing("lost", "nowhere"))));
   await expect(page.locator(".cm-lintRange-error").first()).toBeInViewport();

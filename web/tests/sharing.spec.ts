@@ -37,7 +37,7 @@ test("a link shows the same answer, view and selection in a clean profile", asyn
   await other.context().close();
 });
 
-test("a link from the first release opens when pasted, and own work stays", async ({ app, page }) => {
+test("a link from the first release opens when pasted, and one's own workspace stays", async ({ app, page }) => {
   await app.paste(template([resource("mine")]));
   await expect(app.verdict).toContainText("1 resource");
   await app.paste(`https://elsewhere.example/${fixtures.cycle}`);
@@ -56,12 +56,12 @@ test("the address keeps the link until the files are edited", async ({ app, page
 
 test("a link that does not open says why, and replaces nothing", async ({ app, page }) => {
   await app.paste(template([resource("mine")]));
-  const faults = {
+  const errors = {
     "cut short": fixtures.cycle.slice(0, 100),
     damaged: `${fixtures.cycle.slice(0, 99)}AAAA${fixtures.cycle.slice(103)}`,
     "newer format": fixtures.cycle.replace("#v1", "#v2"),
   };
-  for (const [why, link] of Object.entries(faults)) {
+  for (const [why, link] of Object.entries(errors)) {
     await page.goto(link);
     await expect(page.locator(".notice")).toContainText(why);
     await expect(app.editor).toContainText("mine");

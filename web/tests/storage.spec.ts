@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { fromLink } from "../../pkg/dist/link/codec.js";
 import { playground, template, test, thing } from "./playground";
 
-const fixture = readFileSync(new URL("fixtures/work-v1.json", import.meta.url), "utf8");
+const fixture = readFileSync(new URL("fixtures/workspace-v1.json", import.meta.url), "utf8");
 const stored = (page) => page.evaluate(() => Object.values(localStorage).join());
 
 async function secondTab(context) {
@@ -12,7 +12,11 @@ async function secondTab(context) {
   return { page, ...playground(page) };
 }
 
-test("work is saved as it is typed, so that a reload or a crash loses nothing", async ({ app, page, context }) => {
+test("a workspace is saved as it is typed, so that a reload or a crash loses nothing", async ({
+  app,
+  page,
+  context,
+}) => {
   await app.paste(template([thing("mine")]));
   await page.reload();
   await expect(app.button("Wave 1: mine")).toBeVisible();
@@ -22,7 +26,7 @@ test("work is saved as it is typed, so that a reload or a crash loses nothing", 
   await expect((await secondTab(context)).button("Wave 1: later")).toBeVisible();
 });
 
-test("an example destroys no work, and a deleted work can be brought back", async ({ app, page }) => {
+test("an example destroys no workspace, and a deleted workspace can be brought back", async ({ app, page }) => {
   await app.paste(template([thing("mine")]));
   await expect(app.button("Wave 1: mine")).toBeVisible();
   await app.openExample("A cycle that nobody wrote");
@@ -30,17 +34,17 @@ test("an example destroys no work, and a deleted work can be brought back", asyn
   await expect(app.verdict).toContainText("4 resources");
   await page.reload();
   await expect(app.verdict).toContainText("4 resources");
-  await app.openWork("1 resource in 1 wave");
+  await app.openWorkspace("1 resource in 1 wave");
   await expect(app.button("Wave 1: mine")).toBeVisible();
 
-  await app.button("Your work").click();
+  await app.button("Workspaces").click();
   await page.getByRole("listitem").filter({ hasText: "1 resource" }).getByLabel("Delete").click();
   await expect.poll(() => stored(page)).not.toContain("mine");
   await app.button("Bring it back").click();
   await expect.poll(() => stored(page)).toContain("mine");
 });
 
-test("two tabs that edit one work each keep their own", async ({ app, page, context }) => {
+test("two tabs that edit one workspace each keep their own", async ({ app, page, context }) => {
   await app.paste(template([thing("first")]));
   await expect.poll(() => stored(page)).toContain("first");
   await page.reload();
@@ -60,8 +64,10 @@ test("a tab that only looks makes no copy", async ({ app, page, context }) => {
   await other.button("Wave 1: first").click();
   await expect.poll(() => stored(page)).toContain("selected");
   await app.paste(template([thing("a"), thing("b")]));
-  await other.button("Your work").click();
-  await expect(other.page.getByRole("list", { name: "Saved work" }).getByRole("listitem")).toHaveText([/2 resources/]);
+  await other.button("Workspaces").click();
+  await expect(other.page.getByRole("list", { name: "Saved workspaces" }).getByRole("listitem")).toHaveText([
+    /2 resources/,
+  ]);
 });
 
 test("a record of version 1 opens, and is written back alike", async ({ app, page }) => {
@@ -102,7 +108,7 @@ test("with storage full the page says so, works on, and saves once there is room
   expect(await stored(page)).toContain("mine");
 });
 
-test("with storage denied the page says so, and keeps work until the tab closes", async ({ app, page }) => {
+test("with storage denied the page says so, and keeps workspaces until the tab closes", async ({ app, page }) => {
   await page.addInitScript(() => {
     const get = () => {
       throw new DOMException("denied", "SecurityError");
@@ -114,21 +120,21 @@ test("with storage denied the page says so, and keeps work until the tab closes"
   await app.paste(template([thing("mine")]));
   await expect(app.button("Wave 1: mine")).toBeVisible();
   await app.openExample("A cycle that nobody wrote");
-  await app.openWork("1 resource in 1 wave");
+  await app.openWorkspace("1 resource in 1 wave");
   await expect(app.button("Wave 1: mine")).toBeVisible();
 });
 
-const savedWork = (page) => page.getByRole("list", { name: "Saved work" }).locator(".choice");
+const savedWorkspaces = (page) => page.getByRole("list", { name: "Saved workspaces" }).locator(".choice");
 
 async function rename(page, from, to) {
-  await page.getByRole("button", { name: "Your work" }).click();
+  await page.getByRole("button", { name: "Workspaces" }).click();
   await page.getByRole("button", { name: `Rename ${from}` }).press("Enter");
-  await page.getByLabel("Name of this work").fill(to);
+  await page.getByLabel("Name of this workspace").fill(to);
   await page.keyboard.press("Enter");
   await page.keyboard.press("Escape");
 }
 
-test("a work keeps the name that it is given, and a link leaves it out", async ({ app, page }) => {
+test("a workspace keeps the name that it is given, and a link leaves it out", async ({ app, page }) => {
   await app.paste(template([thing("first")]));
   await rename(page, "template.json", "~Night `shift`");
   await app.editor.press("ControlOrMeta+a");
@@ -146,17 +152,20 @@ test("a work keeps the name that it is given, and a link leaves it out", async (
   await page.keyboard.press("Escape");
 
   await rename(page, "~Night", " ");
-  await app.button("Your work").click();
-  await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
+  await app.button("Workspaces").click();
+  await expect(savedWorkspaces(page).locator("strong")).toHaveText(["template.json"]);
 });
 
-test("Escape leaves a work's name as it was, and a click elsewhere keeps what was typed", async ({ app, page }) => {
+test("Escape leaves a workspace's name as it was, and a click elsewhere keeps what was typed", async ({
+  app,
+  page,
+}) => {
   await app.paste(template([thing("first")]));
-  await app.button("Your work").click();
+  await app.button("Workspaces").click();
   await app.button("Rename template.json").click();
   await page.keyboard.type("Unwanted");
   await page.keyboard.press("Escape");
-  await expect(savedWork(page).locator("strong")).toHaveText(["template.json"]);
+  await expect(savedWorkspaces(page).locator("strong")).toHaveText(["template.json"]);
   await expect(app.button("Rename template.json")).toBeFocused();
   await page.keyboard.press("Enter");
   await page.keyboard.type("Wanted");
@@ -164,17 +173,17 @@ test("Escape leaves a work's name as it was, and a click elsewhere keeps what wa
   await expect(page.getByRole("banner")).toContainText("Wanted");
 });
 
-test("works without a name are told apart by what is in them", async ({ app, page }) => {
+test("workspaces without a name are told apart by what is in them", async ({ app, page }) => {
   for (const name of ["vault", "queue"]) {
-    await app.openWork("Start empty");
+    await app.openWorkspace("Start empty");
     await app.paste(template([thing(name)]));
     await expect(app.button(`Wave 1: ${name}`)).toBeVisible();
   }
-  await app.button("Your work").click();
-  await expect(savedWork(page)).toHaveText([/queue.*12 lines/, /vault.*12 lines/]);
+  await app.button("Workspaces").click();
+  await expect(savedWorkspaces(page)).toHaveText([/queue.*12 lines/, /vault.*12 lines/]);
 });
 
-test("a name from one tab outlasts what another does to the work", async ({ app, page, context }) => {
+test("a name from one tab outlasts what another does to the workspace", async ({ app, page, context }) => {
   await app.paste(template([thing("first")]));
   await expect.poll(() => stored(page)).toContain("first");
   const other = await secondTab(context);
@@ -182,8 +191,8 @@ test("a name from one tab outlasts what another does to the work", async ({ app,
   await expect(page.getByRole("banner")).toContainText("Harbour");
   await app.paste(template([thing("second")]));
   await expect.poll(() => stored(page)).toContain("second");
-  await other.button("Your work").click();
-  await expect(savedWork(other.page)).toHaveText([/^Harbour.*second/]);
+  await other.button("Workspaces").click();
+  await expect(savedWorkspaces(other.page)).toHaveText([/^Harbour.*second/]);
 });
 
 test("a name and an edit that two tabs make at once are both kept", async ({ app, page, context }) => {
@@ -197,6 +206,6 @@ test("a name and an edit that two tabs make at once are both kept", async ({ app
   await app.paste(template([thing("second")]));
   await expect.poll(() => stored(page)).toContain("second");
   await rename(deaf, "template.json", "Harbour");
-  await app.button("Your work").click();
-  await expect(savedWork(page)).toHaveText([/^Harbour.*second/]);
+  await app.button("Workspaces").click();
+  await expect(savedWorkspaces(page)).toHaveText([/^Harbour.*second/]);
 });

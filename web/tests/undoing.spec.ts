@@ -36,7 +36,7 @@ test("each removed file comes back to its place, in any order, and what was type
   await app.paste(template([thing("typed")]));
   await app.openExample("A cycle that nobody wrote");
   await expect(app.button("Undo")).toHaveCount(0);
-  await app.openWork(/^c.json/);
+  await app.openWorkspace(/^c.json/);
   for (const name of "bda") {
     await app.button(`Undo: Removed ${name}.json`).click();
     await expect(app.editor).toContainText(`"name": "${name}"`);
@@ -46,12 +46,12 @@ test("each removed file comes back to its place, in any order, and what was type
   await expect(app.editor).toContainText("typed");
 });
 
-test("a removed file overwrites none that has taken its name, and outlasts a work left blank", async ({ app }) => {
+test("a removed file overwrites none that has taken its name, and outlasts a workspace left blank", async ({ app }) => {
   await app.paste(template([thing("first")]));
   await app.button("New file").click();
   await app.button("Remove template.json").click();
   await app.openExample("A cycle that nobody wrote");
-  await app.openWork(/^untitled/);
+  await app.openWorkspace(/^untitled/);
   await app.paste(template([thing("second")]));
   await expect(app.tabs).toHaveText(["template.json"]);
   await app.button("Undo: Removed template.json").click();
@@ -70,24 +70,24 @@ test("a removed parameter file applies again once it is back", async ({ app, pag
   await expect(app.button("Wave 1: harbour-prod-bus")).toBeVisible();
 });
 
-test("a double click deletes one work, and each comes back without taking the page", async ({ app, page }) => {
+test("a double click deletes one workspace, and each comes back without taking the page", async ({ app, page }) => {
   for (const name of "abc") {
-    await app.openWork("Start empty");
+    await app.openWorkspace("Start empty");
     await app.openFile(`${name}.json`, Buffer.from(template([thing(name)])));
     await expect(app.button(`Wave 1: ${name}`)).toBeVisible();
   }
-  const listed = page.getByRole("list", { name: "Saved work" }).locator(".choice strong");
-  await app.button("Your work").click();
+  const listed = page.getByRole("list", { name: "Saved workspaces" }).locator(".choice strong");
+  await app.button("Workspaces").click();
   await doubleClick(page, app.button("Delete b.json"), () => expect(app.button("Delete b.json")).toHaveCount(0));
   await expect(listed).toHaveText(["c.json", "a.json"]);
   for (const name of "ca") await app.button(`Delete ${name}.json`).press("Enter");
   await page.keyboard.press("Escape");
   await app.paste(template([thing("typed")]));
-  await app.button("Your work").click();
+  await app.button("Workspaces").click();
   for (const name of "bca") await app.button(`Bring it back: ${name}.json`).click();
   await page.reload();
   await expect(app.button("Wave 1: typed")).toBeVisible();
-  await app.button("Your work").click();
+  await app.button("Workspaces").click();
   await expect(listed).toHaveText(["template.json", "c.json", "b.json", "a.json"]);
 });
 

@@ -99,10 +99,10 @@ class FileEditor {
   }
 
   underline(marks: Underline[]): void {
-    const fault = this.#isFresh ? marks.find(({ severity }) => severity !== "info") : undefined;
+    const problem = this.#isFresh ? marks.find(({ severity }) => severity !== "info") : undefined;
     this.#isFresh = false;
     if (marks.length === 0 && diagnosticCount(this.view.state) === 0) return;
-    this.view.dispatch(setDiagnostics(this.view.state, marks), { effects: fault ? centre(fault.from) : [] });
+    this.view.dispatch(setDiagnostics(this.view.state, marks), { effects: problem ? centre(problem.from) : [] });
   }
 
   chooseIfOwed(): void {

@@ -7,7 +7,7 @@ import { query } from "../core/query";
 import { isCoreLoaded } from "../core/wasm";
 import { isShared, openLink } from "../links";
 import { freeName, renamed, sessionOf, withFile, withoutTriedRelease } from "../session";
-import { change, files, isReadOnly, newWorkId, open, session, showsPlaceholder } from "../state";
+import { change, files, isReadOnly, newWorkspaceId, open, session, showsPlaceholder } from "../state";
 import { changeUndoably } from "../undo/steps";
 import { takeLineEnds } from "./lineEnds";
 
@@ -78,7 +78,7 @@ export async function pasteOnPage(event: ClipboardEvent): Promise<void> {
 
 /** Returns the name that the file got. */
 function addFile(file: WorkspaceFile): string {
-  if (showsPlaceholder()) open(sessionOf([file]), newWorkId());
+  if (showsPlaceholder()) open(sessionOf([file]), newWorkspaceId());
   else changeUndoably(`Add \`${file.name}\``, withFile(session.value, file));
   return session.value.activeFile;
 }

@@ -47,10 +47,10 @@ async function openContent(content: Content): Promise<boolean> {
   }
 }
 
-/** An embed's editor is short, so it starts at the fault, unless the author has chosen something else. */
-function revealFault(fault: Diagnostic | undefined): void {
-  const [{ selected, activeFile }, span] = [session.value, fault?.labels[0]?.span];
-  if (fault?.severity === "note" || selected || span?.file !== activeFile) return;
+/** An embed's editor is short, so it starts at the error, unless the author has chosen something else. */
+function revealProblem(problem: Diagnostic | undefined): void {
+  const [{ selected, activeFile }, span] = [session.value, problem?.labels[0]?.span];
+  if (problem?.severity === "note" || selected || span?.file !== activeFile) return;
   reveal(span);
   // The cursor has chosen a resource, whose details would only make the embed taller.
   chooseNothing();
@@ -70,7 +70,7 @@ async function show(content: Content, view: string | null): Promise<void> {
     </>
   );
   render(page, document.body);
-  onFirstAnswer(revealFault);
+  onFirstAnswer(revealProblem);
 }
 
 const patienceMs = 1000;

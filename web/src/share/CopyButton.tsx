@@ -13,23 +13,23 @@ interface Props {
 
 /** Where the browser withholds the clipboard, as it does over plain HTTP, the text is shown to be copied by hand. */
 export function CopyButton({ text, isPrimary, children }: Props): JSX.Element {
-  const outcome = useSignal<"none" | "copied" | "refused">("none");
+  const status = useSignal<"none" | "copied" | "refused">("none");
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text?.() ?? "");
-      outcome.value = "copied";
-      setTimeout(() => (outcome.value = "none"), confirmationMs);
+      status.value = "copied";
+      setTimeout(() => (status.value = "none"), confirmationMs);
     } catch {
-      outcome.value = "refused";
+      status.value = "refused";
     }
   }
   return (
     <>
       <button type="button" class={classes("button copy", isPrimary && "primary")} disabled={!text} onClick={copy}>
         <span>{children}</span>
-        <span aria-live="polite">{outcome.value === "copied" && "Copied"}</span>
+        <span aria-live="polite">{status.value === "copied" && "Copied"}</span>
       </button>
-      {outcome.value === "refused" && (
+      {status.value === "refused" && (
         <label class="field by-hand">
           <span class="hint">The browser does not let this page copy. Select the text and copy it yourself.</span>
           <textarea readOnly rows={3} value={text?.()} onFocus={(event) => event.currentTarget.select()} />

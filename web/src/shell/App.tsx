@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import { ShareButton } from "../share/ShareButton";
-import { isEdited, options, workId } from "../state";
+import { isEdited, options, workspaceId } from "../state";
 import { isSaving } from "../storage/autosave";
 import { lazy } from "../ui/lazy";
-import { works } from "../works";
+import { savedWorkspaces } from "../workspaces";
 import { Popover } from "./Popover";
 import { Workbench } from "./Workbench";
 
 const Gallery = lazy(async () => (await import("./Gallery")).Gallery);
-const WorkList = lazy(async () => (await import("./works/WorkList")).WorkList);
+const WorkspaceList = lazy(async () => (await import("./workspaces/WorkspaceList")).WorkspaceList);
 const Settings = lazy(async () => (await import("./Settings")).Settings);
 
 function Tagline(): JSX.Element {
   const saved = isSaving.value ? "Saved in this browser" : "Not saved";
-  const name = works.value.find(({ id }) => id === workId.value)?.name;
+  const name = savedWorkspaces.value.find(({ id }) => id === workspaceId.value)?.name;
   return (
     <p class="tagline">
       {name && <strong>{name} · </strong>}
@@ -39,8 +39,8 @@ export function App(): JSX.Element {
         <Popover id="examples" label="Examples">
           <Gallery />
         </Popover>
-        <Popover id="works" label="Your work">
-          <WorkList />
+        <Popover id="workspaces" label="Workspaces">
+          <WorkspaceList />
         </Popover>
         <Tagline />
         <a class="manual-link" href="manual/index.html" target="_blank" rel="noopener">

@@ -21,11 +21,13 @@ export const mostUnlisted = 3;
 /** The file whose tab is a field for its name. */
 export const renaming = signal<string | undefined>(undefined);
 
-/** The worst fault that points into each file. */
+/** The worst problem that points into each file. */
 export const severities = computed(() => {
-  const faults = answer.value?.view.problems.filter(({ diagnostic }) => diagnostic.severity !== "note") ?? [];
+  const problems = answer.value?.view.problems.filter(({ diagnostic }) => diagnostic.severity !== "note") ?? [];
   return new Map(
-    faults.reverse().flatMap(({ diagnostic }) => diagnostic.labels.map(({ span }) => [span.file, diagnostic.severity])),
+    problems
+      .reverse()
+      .flatMap(({ diagnostic }) => diagnostic.labels.map(({ span }) => [span.file, diagnostic.severity])),
   );
 });
 

@@ -38,7 +38,7 @@ export function Gallery(): JSX.Element {
         </section>
       ))}
       <p class="hint foot">
-        An example never replaces what you wrote: that stays under Your work. There is also a{" "}
+        An example never replaces what you wrote: that stays under Workspaces. There is also a{" "}
         <a href="manual/index.html" target="_blank" rel="noopener">
           manual
         </a>

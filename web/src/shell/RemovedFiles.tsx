@@ -7,7 +7,7 @@ import { changeUndoably } from "../undo/steps";
 export function removeFile(name: string): void {
   const file = files.value.find((each) => each.name === name);
   if (!file) return;
-  // The removal is kept under the work's id.
+  // The removal is kept under the workspace's id.
   adopt();
   changeUndoably(undefined, withoutFile(session.value, name), [removalOf(file), ...removals.value]);
 }

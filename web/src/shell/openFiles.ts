@@ -6,7 +6,7 @@ import { loadOnRequest } from "../network";
 import { dismiss, notify } from "../notices";
 import { type Finds, type Found, filesUnder, isTooLarge, readAll, sifted } from "../reading";
 import { sessionOf, withFile } from "../session";
-import { adopt, change, newWorkId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
+import { adopt, change, newWorkspaceId, onFirstAnswer, open, session, showsPlaceholder } from "../state";
 import { changeUndoably } from "../undo/steps";
 
 const depth = ([path]: Found): number => path.split("/").length;
@@ -14,14 +14,14 @@ const isMain = ([path]: Found): number => Number(/^(?:main|azuredeploy|template)
 const byImportance = (left: Found, right: Found): number =>
   isMain(right) - isMain(left) || depth(left) - depth(right) || left[0].localeCompare(right[0]);
 
-/** It shows the file of the first fault, unless the person gets to another first. */
-function openAsWork(files: WorkspaceFile[]): void {
+/** It shows the file of the first error, unless the person gets to another first. */
+function openAsWorkspace(files: WorkspaceFile[]): void {
   const opened = sessionOf(files.reduce(withFile, sessionOf([])).files);
   // An untouched link is kept nowhere else.
   if (!showsPlaceholder()) adopt();
-  open(opened, newWorkId());
-  onFirstAnswer((fault) => {
-    const file = fault?.severity === "error" ? fault.labels[0]?.span.file : undefined;
+  open(opened, newWorkspaceId());
+  onFirstAnswer((problem) => {
+    const file = problem?.severity === "error" ? problem.labels[0]?.span.file : undefined;
     if (file && session.value === opened) change({ activeFile: file });
   });
 }
@@ -39,7 +39,7 @@ async function takeFiles(loose: File[]): Promise<void> {
   const files = await read(loose.map((file) => [file.name, file]));
   if (files.length === 0) return;
   const label = `Add ${files.length > 1 ? `${files.length} files` : `\`${files[0]?.name}\``}`;
-  if (showsPlaceholder()) openAsWork(files);
+  if (showsPlaceholder()) openAsWorkspace(files);
   else changeUndoably(label, files.reduce(withFile, session.value));
 }
 
@@ -52,7 +52,7 @@ async function foreignAmong(files: WorkspaceFile[]): Promise<Skipped[]> {
   );
 }
 
-/** A folder is a work of its own. */
+/** A folder is a workspace of its own. */
 async function takeFolder({ found, skipped }: Finds): Promise<void> {
   dismiss("skipped");
   if (found.length === 0) refuse("the folder has no template, Terraform or Service Fabric file");
@@ -61,7 +61,7 @@ async function takeFolder({ found, skipped }: Finds): Promise<void> {
   const files = readable.length > 0 ? await read(readable.sort(byImportance)) : [];
   const foreign = await foreignAmong(files);
   const left = new Set(foreign.map(({ file }) => file));
-  if (files.length > 0) openAsWork(files.filter(({ name }) => !left.has(name)));
+  if (files.length > 0) openAsWorkspace(files.filter(({ name }) => !left.has(name)));
   const withReasons = [...foreign, ...tooLarge.map(([file]) => ({ file, reason: "too large to be a template" }))];
   if (skipped.size + withReasons.length === 0) return;
   const { tellOfSkipped } = await loadOnRequest("The list of skipped files", () => import("./skipped"));

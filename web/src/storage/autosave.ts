@@ -1,49 +1,52 @@
-// Keeps the works and the browser's storage alike. Each work has a record of its own, and a tab writes only over a
+// Keeps the workspaces and the browser's storage alike. Each has a record of its own, and a tab writes only over a
 // record that it has seen, so tabs do not overwrite each other.
 import { batch, signal } from "@preact/signals";
 import { opening } from "../../examples/opening";
 import { dismiss, notify } from "../notices";
-import { newWorkId, open, openExample, paneSizes, workId } from "../state";
-import { findWork, forget, keep, type Work, works } from "../works";
+import { newWorkspaceId, open, openExample, paneSizes, workspaceId } from "../state";
+import { findSaved, forget, keep, type SavedWorkspace, savedWorkspaces } from "../workspaces";
 import { decode, encode, keyPrefix } from "./format";
 import { forgetSecrets, watchTypedValues, withholdSecrets, withTabsSecrets } from "./typedSecrets";
 
 const delayMs = 250;
-/** In the tab's own storage: which work it shows. */
+/** In the tab's own storage: which workspace it shows. */
 const shownKey = "rehearse.shown";
 const sizesKey = "rehearse.panes";
 
 export const isSaving = signal(true);
 
-/** What this tab last read or wrote, by the work's id. */
-const seen = new Map<string, { record: string; work: Work | undefined }>();
+/** What this tab last read or wrote, by the workspace's id. */
+const seen = new Map<string, { record: string; saved: SavedWorkspace | undefined }>();
 const editedHere = new Set<string>();
 
-const named = (work: Work, name: string | undefined): Work => (work.name === name ? work : { ...work, name });
+const named = (saved: SavedWorkspace, name: string | undefined): SavedWorkspace =>
+  saved.name === name ? saved : { ...saved, name };
 
-/** Takes in what another tab has done to a work. If this tab has changed it too, its version goes on as a new one. */
+/** Takes in what another tab has done to a workspace. If this tab has changed it too, its version goes on as a new one. */
 function pull(id: string): void {
-  const [record, last, mine] = [localStorage.getItem(keyPrefix + id), seen.get(id), findWork(id)];
+  const [record, last, mine] = [localStorage.getItem(keyPrefix + id), seen.get(id), findSaved(id)];
   if (record === (last?.record ?? null)) return;
   const stored = record === null ? undefined : decode(id, record);
   const theirs = stored && withTabsSecrets(stored);
   // Naming is no edit and makes no copy: the name is that of whichever tab has changed it.
-  const name = mine && mine.name !== last?.work?.name ? mine.name : theirs?.name;
-  const isOnlyLookedAt = record && theirs && last?.work?.editedAt === theirs.editedAt;
-  if (isOnlyLookedAt && last.work) {
-    const known = named(last.work, theirs.name);
-    seen.set(id, { record, work: known });
-    if (mine) keep(mine === last.work ? known : named(mine, name));
+  const name = mine && mine.name !== last?.saved?.name ? mine.name : theirs?.name;
+  const isOnlyLookedAt = record && theirs && last?.saved?.editedAt === theirs.editedAt;
+  if (isOnlyLookedAt && last.saved) {
+    const known = named(last.saved, theirs.name);
+    seen.set(id, { record, saved: known });
+    if (mine) keep(mine === last.saved ? known : named(mine, name));
     return;
   }
   if (record === null) seen.delete(id);
-  else seen.set(id, { record, work: theirs });
+  else seen.set(id, { record, saved: theirs });
   batch(() => {
-    const isDiscarded = record === null && workId.value !== id;
-    const isMine = mine && ((editedHere.delete(id) && !isDiscarded) || mine.editedAt !== last?.work?.editedAt);
-    const copy = isMine ? { ...mine, id: newWorkId(), name: theirs && name ? `${name} (copy)` : mine.name } : undefined;
+    const isDiscarded = record === null && workspaceId.value !== id;
+    const isMine = mine && ((editedHere.delete(id) && !isDiscarded) || mine.editedAt !== last?.saved?.editedAt);
+    const copy = isMine
+      ? { ...mine, id: newWorkspaceId(), name: theirs && name ? `${name} (copy)` : mine.name }
+      : undefined;
     if (copy) keep(copy);
-    if (workId.value === id) workId.value = copy?.id;
+    if (workspaceId.value === id) workspaceId.value = copy?.id;
     if (theirs) keep(named(theirs, name));
     else forget(id);
   });
@@ -55,32 +58,32 @@ function pullAll(): void {
 }
 
 function push(): void {
-  const isUnsaved = (work: Work): boolean => seen.get(work.id)?.work !== work;
-  for (const { id } of works.value.filter(isUnsaved)) pull(id);
-  for (const [id, { work }] of seen) {
-    if (!work || findWork(id)) continue;
+  const isUnsaved = (saved: SavedWorkspace): boolean => seen.get(saved.id)?.saved !== saved;
+  for (const { id } of savedWorkspaces.value.filter(isUnsaved)) pull(id);
+  for (const [id, { saved }] of seen) {
+    if (!saved || findSaved(id)) continue;
     localStorage.removeItem(keyPrefix + id);
     forgetSecrets(id);
     seen.delete(id);
   }
   // One that does not fit must keep no other from being saved.
-  const refusals = works.value.filter(isUnsaved).flatMap((work) => {
+  const refusals = savedWorkspaces.value.filter(isUnsaved).flatMap((saved) => {
     try {
-      write(work);
+      write(saved);
       return [];
     } catch (error) {
       return [error];
     }
   });
-  sessionStorage.setItem(shownKey, workId.value ?? "");
+  sessionStorage.setItem(shownKey, workspaceId.value ?? "");
   if (refusals.length > 0) throw refusals[0];
 }
 
-function write(work: Work): void {
-  const record = encode(withholdSecrets(work, () => decode(work.id, seen.get(work.id)?.record ?? "")));
-  localStorage.setItem(keyPrefix + work.id, record);
-  if (work.editedAt !== seen.get(work.id)?.work?.editedAt) editedHere.add(work.id);
-  seen.set(work.id, { record, work });
+function write(saved: SavedWorkspace): void {
+  const record = encode(withholdSecrets(saved, () => decode(saved.id, seen.get(saved.id)?.record ?? "")));
+  localStorage.setItem(keyPrefix + saved.id, record);
+  if (saved.editedAt !== seen.get(saved.id)?.saved?.editedAt) editedHere.add(saved.id);
+  seen.set(saved.id, { record, saved });
 }
 
 function refused(error: unknown): void {
@@ -88,8 +91,8 @@ function refused(error: unknown): void {
   isSaving.value = false;
   const why =
     error instanceof DOMException && error.name === "QuotaExceededError"
-      ? "This browser's storage is full, so not all of your work is saved. Delete some under Your work, or download the files"
-      : "This browser does not let the page store anything, so your work is not saved. Download the files";
+      ? "This browser's storage is full, so not all of your workspaces are saved. Delete some under Workspaces, or download the files"
+      : "This browser does not let the page store anything, so your workspace is not saved. Download the files";
   notify({ topic: "storage", severity: "warning", text: `${why} before you leave.` });
 }
 
@@ -104,27 +107,27 @@ function save(): void {
   }
 }
 
-function restore(): Work | undefined {
+function restore(): SavedWorkspace | undefined {
   try {
     pullAll();
-    if ([...seen.values()].some(({ work }) => !work)) {
-      const text = "Some saved work is from a newer release of Rehearse, or damaged. It is left as it is.";
-      notify({ topic: "unreadable work", severity: "note", text });
+    if ([...seen.values()].some(({ saved }) => !saved)) {
+      const text = "A saved workspace is from a newer release of Rehearse, or damaged. It is left as it is.";
+      notify({ topic: "unreadable workspace", severity: "note", text });
     }
     paneSizes.value = Object.fromEntries(new URLSearchParams(localStorage.getItem(sizesKey) ?? ""));
-    const own = findWork(sessionStorage.getItem(shownKey));
+    const own = findSaved(sessionStorage.getItem(shownKey));
     if (own) editedHere.add(own.id);
-    return own ?? works.value[0];
+    return own ?? savedWorkspaces.value[0];
   } catch (error) {
     refused(error);
     return undefined;
   }
 }
 
-/** Opens this tab's work, or else the latest, or else the opening example; and saves from then on. */
+/** Opens this tab's workspace, or else the latest, or else the opening example; and saves from then on. */
 export function startStorage(): void {
-  const work = restore();
-  if (work) open(work.session, work.id);
+  const saved = restore();
+  if (saved) open(saved.session, saved.id);
   else openExample(opening);
 
   watchTypedValues();
@@ -138,13 +141,13 @@ export function startStorage(): void {
       save();
     }, delayMs);
   }
-  for (const part of [works, workId, paneSizes]) part.subscribe(saveSoon);
+  for (const part of [savedWorkspaces, workspaceId, paneSizes]) part.subscribe(saveSoon);
   addEventListener("storage", ({ key }) =>
     key?.startsWith(keyPrefix) ? pull(key.slice(keyPrefix.length)) : pullAll(),
   );
   document.addEventListener("visibilitychange", save);
   addEventListener("beforeunload", (event) => {
     save();
-    if (!isSaving.value && works.value.length > 0) event.preventDefault();
+    if (!isSaving.value && savedWorkspaces.value.length > 0) event.preventDefault();
   });
 }

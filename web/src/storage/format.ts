@@ -1,10 +1,11 @@
-// How a work is written to the browser's storage. Whatever a release has written must open in every later one:
+// How a workspace is written to the browser's storage. Whatever a release has written must open in every later one:
 // docs/playground.md gives the format, and web/tests/fixtures holds a record of each version.
 import { restored } from "../session";
-import type { Work } from "../works";
+import type { SavedWorkspace } from "../workspaces";
 
 const version = 1;
 
+/** Part of the format, so it keeps its first spelling. */
 export const keyPrefix = "rehearse.work.";
 
 // JSON has no bigint, so one is written as "~123", and a text that starts with "~" gets a second.
@@ -20,12 +21,12 @@ function unescaped(_: string, value: unknown): unknown {
 export const toJson = (value: unknown): string => JSON.stringify(value, escaped);
 export const fromJson = (json: string): unknown => JSON.parse(json, unescaped);
 
-export function encode({ name, editedAt, summary, session }: Work): string {
+export function encode({ name, editedAt, summary, session }: SavedWorkspace): string {
   return toJson({ version, name, editedAt, summary, session });
 }
 
 /** Undefined for a record that is damaged, or of a later version. */
-export function decode(id: string, record: string): Work | undefined {
+export function decode(id: string, record: string): SavedWorkspace | undefined {
   try {
     const { version: written, name, editedAt, summary, session } = JSON.parse(record, unescaped);
     if (written !== version || !Array.isArray(session.files)) return undefined;

@@ -5,11 +5,11 @@ import { core } from "../core/client";
 import type { Workspace } from "../core/messages";
 import { isSecret, noteVerdict, type Typed, withSecretsNamed } from "../secretVerdicts";
 import type { Session } from "../session";
-import { workId, workspace } from "../state";
-import { findWork, keep, type Work } from "../works";
+import { workspace, workspaceId } from "../state";
+import { findSaved, keep, type SavedWorkspace } from "../workspaces";
 import { fromJson, toJson } from "./format";
 
-/** What the tab keeps of a work. Choices go by names, which may be made from the typed values. */
+/** What the tab keeps of a workspace. Choices go by names, which may be made from the typed values. */
 interface Withheld {
   typed: Typed[];
   choices: Pick<Session, "selected" | "selectedNode" | "toggled">;
@@ -18,50 +18,50 @@ interface Withheld {
 const keyPrefix = "rehearse.typed.";
 const pauseMs = 100;
 
-/** The ids of the works that this tab has edited. */
+/** The ids of the workspaces that this tab has edited. */
 const edited = new Set<string>();
 
-const typedIn = (work: Work | undefined): Typed[] => Object.entries(work?.session.options.parameters ?? {});
+const typedIn = (saved: SavedWorkspace | undefined): Typed[] => Object.entries(saved?.session.options.parameters ?? {});
 
-function withParts(work: Work, { typed, choices }: Withheld): Work {
+function withParts(saved: SavedWorkspace, { typed, choices }: Withheld): SavedWorkspace {
   const parameters = typed.length > 0 ? Object.fromEntries(typed) : undefined;
-  const options = { ...withSecretsNamed(work.session.options), parameters };
-  return { ...work, session: { ...work.session, ...choices, options } };
+  const options = { ...withSecretsNamed(saved.session.options), parameters };
+  return { ...saved, session: { ...saved.session, ...choices, options } };
 }
 
 /**
- * Keeps the work's secrets for this tab, and gives the rest of it. `readStored` gives it as the lasting storage has it.
- * An earlier release stored secrets there too, and those stay until the work is edited, so that it opens whole.
+ * Keeps the secrets for this tab, and gives the rest of the workspace. `readStored` gives it as lasting storage has it.
+ * An earlier release stored secrets there too, and those stay until the first edit, so that it opens whole.
  */
-export function withholdSecrets(work: Work, readStored: () => Work | undefined): Work {
-  const typed = typedIn(work);
+export function withholdSecrets(saved: SavedWorkspace, readStored: () => SavedWorkspace | undefined): SavedWorkspace {
+  const typed = typedIn(saved);
   const stored = typed.length > 0 ? readStored() : undefined;
-  if (work.editedAt !== stored?.editedAt) edited.add(work.id);
+  if (saved.editedAt !== stored?.editedAt) edited.add(saved.id);
   const alreadyStored = new Set(typedIn(stored).map(toJson));
   const lasts = (entry: Typed): boolean => {
     const [isStored, verdict] = [alreadyStored.has(toJson(entry)), isSecret(entry)];
-    if (isStored && !edited.has(work.id)) return true;
-    return ![work.session.options.secureParameters].flat().includes(entry[0]) && !(verdict ?? !isStored);
+    if (isStored && !edited.has(saved.id)) return true;
+    return ![saved.session.options.secureParameters].flat().includes(entry[0]) && !(verdict ?? !isStored);
   };
   const withheld = typed.filter((entry) => !lasts(entry));
   if (withheld.length === 0) {
-    forgetSecrets(work.id);
-    return work;
+    forgetSecrets(saved.id);
+    return saved;
   }
-  const { selected, selectedNode, toggled } = work.session;
+  const { selected, selectedNode, toggled } = saved.session;
   sessionStorage.setItem(
-    keyPrefix + work.id,
+    keyPrefix + saved.id,
     toJson({ typed: withheld, choices: { selected, selectedNode, toggled } }),
   );
   const choices = { selected: undefined, selectedNode: undefined, toggled: [] };
-  return withParts(work, { typed: typed.filter(lasts), choices });
+  return withParts(saved, { typed: typed.filter(lasts), choices });
 }
 
-export function withTabsSecrets(work: Work): Work {
-  const withheld = sessionStorage.getItem(keyPrefix + work.id);
-  if (withheld === null) return work;
+export function withTabsSecrets(saved: SavedWorkspace): SavedWorkspace {
+  const withheld = sessionStorage.getItem(keyPrefix + saved.id);
+  if (withheld === null) return saved;
   const { typed, choices } = fromJson(withheld) as Withheld;
-  return withParts(work, { typed: [...typed, ...typedIn(work)], choices });
+  return withParts(saved, { typed: [...typed, ...typedIn(saved)], choices });
 }
 
 export const forgetSecrets = (id: string): void => sessionStorage.removeItem(keyPrefix + id);
@@ -77,13 +77,13 @@ async function judge(id: string | undefined, asked: Workspace): Promise<void> {
     if (!isInDoubt && noteVerdict(entry, verdict)) isNews = true;
   }
   // A new object is saved again.
-  const work = findWork(id);
-  if (work && isNews) keep({ ...work });
+  const saved = findSaved(id);
+  if (saved && isNews) keep({ ...saved });
 }
 
 export function watchTypedValues(): void {
   effect(() => {
-    const [id, asked] = [workId.value, workspace.value];
+    const [id, asked] = [workspaceId.value, workspace.value];
     if (!asked.options?.parameters) return;
     // If the core fails, the values stay with the tab.
     const timer = setTimeout(() => judge(id, asked).catch(() => {}), pauseMs);

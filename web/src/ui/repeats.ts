@@ -1,4 +1,4 @@
-/** Buttons whose work puts something else under the pointer or the focus, which a second press would hit. */
+/** Buttons whose action puts something else under the pointer or the focus, which a second press would hit. */
 const actsOnce = ".once, .close, .fix, .cm-diagnosticAction";
 
 /** Makes a double click on such a button, or a held Enter, one press. */

@@ -2,23 +2,23 @@
 import { computed, signal } from "@preact/signals";
 import type { WorkspaceFile } from "../core/messages";
 import { freeName, type Session } from "../session";
-import { openings, session, workId } from "../state";
+import { openings, session, workspaceId } from "../state";
 
 export interface Removal {
   file: WorkspaceFile;
   /** The names of the files before it, removed ones included. */
   earlier: string[];
   wasParameterFile: boolean;
-  workId: string | undefined;
-  /** The shown work changes its id when another tab edits it too. */
+  workspaceId: string | undefined;
+  /** The shown workspace changes its id when another tab edits it too. */
   opening: number;
 }
 
-/** Of all works, the latest first. */
+/** Of all workspaces, the latest first. */
 export const removals = signal<Removal[]>([]);
 
 export const shownRemovals = computed(() =>
-  removals.value.filter((removal) => removal.workId === workId.value || removal.opening === openings.value),
+  removals.value.filter((removal) => removal.workspaceId === workspaceId.value || removal.opening === openings.value),
 );
 
 export function withReturned(current: Session, { file, earlier, wasParameterFile }: Removal): Session {
@@ -39,7 +39,7 @@ export function removalOf(file: WorkspaceFile): Removal {
     file,
     earlier: files.slice(0, files.indexOf(file)).map(({ name }) => name),
     wasParameterFile: options.parameterFile === file.name,
-    workId: workId.value,
+    workspaceId: workspaceId.value,
     opening: openings.value,
   };
 }

@@ -35,7 +35,7 @@ function ArrowDetails({ order: { cards }, arrow }: { order: Order; arrow: Arrow 
   return (
     <>
       <p class="subject">
-        <CardLink card={cards[arrow.to]} /> {arrow.isMissing ? "needs, and does not wait for," : "waits for"}{" "}
+        <CardLink card={cards[arrow.to]} /> {arrow.isMissing ? "needs, and does not depend on," : "depends on"}{" "}
         <CardLink card={cards[arrow.from]} />
       </p>
       <Source span={arrow.span} />
@@ -55,9 +55,9 @@ function CardDetails({ order, card }: { order: Order; card: Card }): JSX.Element
         <code>{card.description}</code>
       </p>
       <p class="tally">
-        <span class="swatch before">{before > 0 ? `It waits for ${before} in all` : "It waits for nothing"}</span>
+        <span class="swatch before">{before > 0 ? `It depends on ${before} in all` : "It depends on nothing"}</span>
         <span class="swatch after">
-          {after > 0 ? `${after} ${after > 1 ? "wait" : "waits"} for it` : "Nothing waits for it"}
+          {after > 0 ? `${after} ${after > 1 ? "depend" : "depends"} on it` : "Nothing depends on it"}
         </span>
         <button type="button" class="link" onClick={() => change({ tab: "values" })}>
           See its body
@@ -66,7 +66,7 @@ function CardDetails({ order, card }: { order: Order; card: Card }): JSX.Element
       <ul>
         {incoming.slice(0, mostListed).map((arrow, index) => (
           <li key={index}>
-            {arrow.isMissing ? "Should wait for " : "Waits for "}
+            {arrow.isMissing ? "Should depend on " : "Depends on "}
             <button type="button" class="link" onClick={() => chooseArrow(arrow)}>
               {order.cards[arrow.from]?.title}
             </button>
@@ -79,12 +79,12 @@ function CardDetails({ order, card }: { order: Order; card: Card }): JSX.Element
   );
 }
 
-/** Why the chosen resource waits, or what made the chosen arrow. */
+/** What the chosen resource depends on, or what made the chosen arrow. */
 export function Details({ order }: { order: Order }): JSX.Element | null {
   const [card, arrow] = [chosenCard.value, chosenArrow.value];
   if (!card && !arrow) return null;
   return (
-    <section class="details" aria-label={card ? "Chosen resource" : "Chosen wait"}>
+    <section class="details" aria-label={card ? "Chosen resource" : "Chosen dependency"}>
       <button type="button" class="close" aria-label="Choose nothing" onClick={chooseNothing}>
         ×
       </button>

@@ -27,10 +27,10 @@ function neighbour(cards: Card[], from: Card, [right, down]: [number, number]): 
 
 /** What is wrong, innermost first; or else the top of the first wave. Either may be off the screen. */
 function startOf(cards: Card[]): Card | undefined {
-  const faulty = cards.filter(({ severity }) => severity === "error");
-  const isInnermost = (card: Card): boolean => faulty.every(({ parent }) => parent === null || cards[parent] !== card);
+  const failing = cards.filter(({ severity }) => severity === "error");
+  const isInnermost = (card: Card): boolean => failing.every(({ parent }) => parent === null || cards[parent] !== card);
   const first = (): Card | undefined => cards.toSorted((one, other) => one.x - other.x || one.y - other.y)[0];
-  return cards.find(({ look }) => look === "cycle") ?? faulty.find(isInnermost) ?? first();
+  return cards.find(({ look }) => look === "cycle") ?? failing.find(isInnermost) ?? first();
 }
 
 const headingLook = (isCycle: boolean): string => classes("heading caption", isCycle && "cycle");

@@ -8,7 +8,7 @@ import { bringIntoSight } from "../../ui/scrolling";
 import { arrowsAt, found, lightOf } from "./lighting";
 import { ToggleButton } from "./OrderCard";
 
-const mostWaitsShown = 8;
+const mostDependenciesShown = 8;
 
 interface Outline {
   order: Order;
@@ -29,13 +29,13 @@ function outlineOf(order: Order): Outline {
   return { order, incoming: arrowsAt(order, "to"), contents };
 }
 
-function Waits({ arrows, cards }: { arrows: Arrow[]; cards: Card[] }): JSX.Element {
+function Dependencies({ arrows, cards }: { arrows: Arrow[]; cards: Card[] }): JSX.Element {
   const mark = ({ isMissing, isImplicit, isSure }: Arrow): string =>
     isMissing ? " (missing)" : !isSure ? " (maybe)" : isImplicit ? " (implicit)" : "";
   return (
-    <p class="waits">
-      waits for{" "}
-      {arrows.slice(0, mostWaitsShown).map((arrow, index) => (
+    <p class="dependencies">
+      depends on{" "}
+      {arrows.slice(0, mostDependenciesShown).map((arrow, index) => (
         <span key={index}>
           {index > 0 && ", "}
           <button type="button" class="link" onClick={() => chooseArrow(arrow)}>
@@ -44,7 +44,7 @@ function Waits({ arrows, cards }: { arrows: Arrow[]; cards: Card[] }): JSX.Eleme
           {mark(arrow)}
         </span>
       ))}
-      {arrows.length > mostWaitsShown && ` and ${arrows.length - mostWaitsShown} more`}
+      {arrows.length > mostDependenciesShown && ` and ${arrows.length - mostDependenciesShown} more`}
     </p>
   );
 }
@@ -63,7 +63,7 @@ function Row({ outline, index }: { outline: Outline; index: number }): JSX.Eleme
       {card.toggles.map((toggle) => (
         <ToggleButton key={toggle.key} toggle={toggle} title={card.title} />
       ))}
-      {arrows.length > 0 && <Waits arrows={arrows} cards={outline.order.cards} />}
+      {arrows.length > 0 && <Dependencies arrows={arrows} cards={outline.order.cards} />}
       {outline.contents.has(index) && <Waves outline={outline} parent={index} />}
     </li>
   );

@@ -83,7 +83,7 @@ function Legend({ order }: { order: Order }): JSX.Element {
     ["plain", order.terraform ? "depends_on" : "dependsOn", ({ isImplicit, isMissing }) => !isImplicit && !isMissing],
     ["implicit", "implicit, by a reference", ({ isImplicit, isMissing }) => isImplicit && !isMissing],
     ["unsure", "hangs on an unknown", ({ isSure }) => !isSure],
-    ["missing", "a wait that is missing", ({ isMissing }) => isMissing],
+    ["missing", "a missing dependency", ({ isMissing }) => isMissing],
     ["chain", "longest chain", ({ isOnLongestChain }) => isOnLongestChain],
   ];
   return (

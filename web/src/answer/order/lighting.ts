@@ -4,7 +4,7 @@ import type { Arrow, Card, Order } from "../../core/messages";
 import { chosenArrow, chosenCard } from "../../selection";
 import { openings, shownOrder } from "../../state";
 
-/** Before: the chosen resource waits for it, at any remove. After: it waits for the chosen one. */
+/** Before: the chosen resource depends on it, at any remove. After: it depends on the chosen one. */
 export type Light = "chosen" | "before" | "after" | "dim";
 
 export const sought = signal("");

@@ -20,7 +20,7 @@ interface FieldProps<Value> {
 /** What is typed stays in the field, and takes effect whenever it can be used. */
 function Field<Value>({ label, value, parse, rule, isWide, onValue }: FieldProps<Value>): JSX.Element {
   const [draft, setDraft] = useState<string | undefined>(undefined);
-  const isFaulty = draft !== undefined && parse(draft) === undefined;
+  const isInvalid = draft !== undefined && parse(draft) === undefined;
   function type(text: string): void {
     const parsed = parse(text);
     setDraft(text);
@@ -33,11 +33,11 @@ function Field<Value>({ label, value, parse, rule, isWide, onValue }: FieldProps
         value={draft ?? value}
         placeholder={isWide ? rule : undefined}
         spellcheck={false}
-        aria-invalid={isFaulty}
+        aria-invalid={isInvalid}
         onInput={(event) => type(event.currentTarget.value)}
-        onBlur={() => isFaulty || setDraft(undefined)}
+        onBlur={() => isInvalid || setDraft(undefined)}
       />
-      {isFaulty && <span role="alert">Write {rule}</span>}
+      {isInvalid && <span role="alert">Write {rule}</span>}
     </label>
   );
 }

@@ -11,7 +11,7 @@ const escaped = (text: string): string =>
 const line = ({ isMissing, isInCycle, isImplicit, isSure }: Arrow): string =>
   isMissing ? "-. missing .->" : isInCycle ? "== cycle ==>" : isImplicit || !isSure ? "-.->" : "-->";
 
-/** Arrows lead from what is waited for to what waits, as on the page. Undefined if there is nothing, or too much, to draw. */
+/** Arrows lead from a dependency to what depends on it, as on the page. Undefined if there is nothing, or too much, to draw. */
 export function mermaid({ cards, arrows }: Order): string | undefined {
   if (cards.length === 0 || cards.length > most.cards || arrows.length > most.arrows) return undefined;
   const drawn = ({ title, subtitle, look }: Card, index: number): string[] => {

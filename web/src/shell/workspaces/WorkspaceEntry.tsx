@@ -1,42 +1,42 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { open, workId } from "../../state";
-import { findWork, keep, type Work } from "../../works";
+import { open, workspaceId } from "../../state";
+import { findSaved, keep, type SavedWorkspace } from "../../workspaces";
 import { closePopover } from "../Popover";
-import { bringBack, deleteWork } from "./deleted";
+import { bringBack, deleteWorkspace } from "./deleted";
 import { particularsOf, titleOf } from "./describing";
 
 const longestName = 80;
 
-function Choice({ work, detailsId }: { work: Work; detailsId: string }): JSX.Element {
-  const isShown = work.id === workId.value;
+function Choice({ saved, detailsId }: { saved: SavedWorkspace; detailsId: string }): JSX.Element {
+  const isShown = saved.id === workspaceId.value;
   function choose(): void {
     closePopover();
-    if (!isShown) open(work.session, work.id);
+    if (!isShown) open(saved.session, saved.id);
   }
   return (
     <button type="button" class="choice" aria-current={isShown} onClick={choose}>
-      <strong>{titleOf(work)}</strong>
-      <span class="summary">{work.summary}</span>
-      <span id={detailsId}>{particularsOf(work)}</span>
+      <strong>{titleOf(saved)}</strong>
+      <span class="summary">{saved.summary}</span>
+      <span id={detailsId}>{particularsOf(saved)}</span>
     </button>
   );
 }
 
 /** Whatever takes the focus from it ends the naming; `leave` does so for the keyboard. */
-function NameField({ work, leave, onEnd }: { work: Work; leave(): void; onEnd(): void }): JSX.Element {
+function NameField({ saved, leave, onEnd }: { saved: SavedWorkspace; leave(): void; onEnd(): void }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => field.current?.select(), []);
   function commit(text: string): void {
-    const [latest, name] = [findWork(work.id), text.trim() || undefined];
+    const [latest, name] = [findSaved(saved.id), text.trim() || undefined];
     if (latest && text !== field.current?.defaultValue) keep({ ...latest, name });
     onEnd();
   }
   return (
     <input
-      aria-label="Name of this work"
+      aria-label="Name of this workspace"
       placeholder="Type a name"
-      defaultValue={useRef(work.name ?? "").current}
+      defaultValue={useRef(saved.name ?? "").current}
       maxLength={longestName}
       ref={field}
       onBlur={(event) => commit(event.currentTarget.value)}
@@ -51,11 +51,11 @@ function NameField({ work, leave, onEnd }: { work: Work; leave(): void; onEnd():
   );
 }
 
-/** A deleted work keeps its row, and its last button keeps the focus. */
-export function WorkEntry({ work, isDeleted }: { work: Work; isDeleted: boolean }): JSX.Element {
+/** A deleted workspace keeps its row, and its last button keeps the focus. */
+export function WorkspaceEntry({ saved, isDeleted }: { saved: SavedWorkspace; isDeleted: boolean }): JSX.Element {
   const [isNaming, setNaming] = useState(false);
   const renamer = useRef<HTMLButtonElement>(null);
-  const [title, detailsId] = [titleOf(work), useId()];
+  const [title, detailsId] = [titleOf(saved), useId()];
   return (
     <li>
       {isDeleted ? (
@@ -63,12 +63,12 @@ export function WorkEntry({ work, isDeleted }: { work: Work; isDeleted: boolean 
           <span>
             Deleted <strong>{title}</strong>
           </span>
-          <span id={detailsId}>{particularsOf(work)}</span>
+          <span id={detailsId}>{particularsOf(saved)}</span>
         </p>
       ) : (
-        <Choice work={work} detailsId={detailsId} />
+        <Choice saved={saved} detailsId={detailsId} />
       )}
-      {isNaming && <NameField work={work} leave={() => renamer.current?.focus()} onEnd={() => setNaming(false)} />}
+      {isNaming && <NameField saved={saved} leave={() => renamer.current?.focus()} onEnd={() => setNaming(false)} />}
       <button
         type="button"
         class="link"
@@ -85,7 +85,7 @@ export function WorkEntry({ work, isDeleted }: { work: Work; isDeleted: boolean 
         class={isDeleted ? "link once" : "close"}
         aria-label={isDeleted ? `Bring it back: ${title}` : `Delete ${title}`}
         aria-describedby={detailsId}
-        onClick={() => (isDeleted ? bringBack(work) : deleteWork(work))}
+        onClick={() => (isDeleted ? bringBack(saved) : deleteWorkspace(saved))}
       >
         {isDeleted ? "Bring it back" : "×"}
       </button>

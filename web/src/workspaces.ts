@@ -2,11 +2,11 @@
 import { effect, signal } from "@preact/signals";
 import type { View } from "./core/messages";
 import type { Session } from "./session";
-import { answer, session, workId } from "./state";
+import { answer, session, workspaceId } from "./state";
 import { plain } from "./ui/Prose";
 import { removals } from "./undo/removals";
 
-export interface Work {
+export interface SavedWorkspace {
   id: string;
   /** What the person calls it. It is no part of the session, so no link carries it. */
   name?: string;
@@ -20,18 +20,18 @@ export interface Work {
 const [mostSubjects, longestSummary] = [3, 200];
 
 /** The last edited first. */
-export const works = signal<Work[]>([]);
+export const savedWorkspaces = signal<SavedWorkspace[]>([]);
 
-export const findWork = (id: string | null | undefined): Work | undefined =>
-  works.peek().find((work) => work.id === id);
+export const findSaved = (id: string | null | undefined): SavedWorkspace | undefined =>
+  savedWorkspaces.peek().find((saved) => saved.id === id);
 
-export function keep(work: Work): void {
-  const others = works.peek().filter(({ id }) => id !== work.id);
-  works.value = [work, ...others].sort((left, right) => right.editedAt - left.editedAt);
+export function keep(saved: SavedWorkspace): void {
+  const others = savedWorkspaces.peek().filter(({ id }) => id !== saved.id);
+  savedWorkspaces.value = [saved, ...others].sort((left, right) => right.editedAt - left.editedAt);
 }
 
 export function forget(id: string): void {
-  works.value = works.peek().filter((work) => work.id !== id);
+  savedWorkspaces.value = savedWorkspaces.peek().filter((saved) => saved.id !== id);
 }
 
 function summaryOf({ picture, verdict }: View): string {
@@ -42,11 +42,11 @@ function summaryOf({ picture, verdict }: View): string {
 }
 
 effect(() => {
-  const [id, shown, view] = [workId.value, session.value, answer.value?.view];
+  const [id, shown, view] = [workspaceId.value, session.value, answer.value?.view];
   if (!id) return;
-  const kept = findWork(id);
+  const kept = findSaved(id);
   const isBlank = !shown.files.some(({ text }) => /\S/.test(text));
-  if (isBlank && !kept?.name && !removals.value.some((removal) => removal.workId === id)) return forget(id);
+  if (isBlank && !kept?.name && !removals.value.some((removal) => removal.workspaceId === id)) return forget(id);
   const summary = view ? summaryOf(view) : (kept?.summary ?? "");
   if (kept?.session === shown && kept.summary === summary) return;
   const isSame = kept?.session.files === shown.files && kept.session.options === shown.options;

@@ -3,21 +3,21 @@ import { focusEditor } from "../../editor/Editor";
 import { blank } from "../../session";
 import { open } from "../../state";
 import { isSaving } from "../../storage/autosave";
-import { findWork, works } from "../../works";
+import { findSaved, savedWorkspaces } from "../../workspaces";
 import { closePopover } from "../Popover";
 import { deleted } from "./deleted";
-import { WorkEntry } from "./WorkEntry";
-import "./works.css";
+import { WorkspaceEntry } from "./WorkspaceEntry";
+import "./workspaces.css";
 
-export function WorkList(): JSX.Element {
+export function WorkspaceList(): JSX.Element {
   function startEmpty(): void {
     closePopover();
     open(blank);
     focusEditor();
   }
   // Another tab may have saved one again.
-  const gone = deleted.value.filter(({ id }) => !findWork(id));
-  const listed = [...works.value, ...gone].sort((left, right) => right.editedAt - left.editedAt);
+  const gone = deleted.value.filter(({ id }) => !findSaved(id));
+  const listed = [...savedWorkspaces.value, ...gone].sort((left, right) => right.editedAt - left.editedAt);
   return (
     <>
       <button type="button" class="choice" onClick={startEmpty}>
@@ -25,9 +25,9 @@ export function WorkList(): JSX.Element {
         <span>One blank file, with the default settings.</span>
       </button>
       {listed.length > 0 && (
-        <ul class="works" aria-label="Saved work">
-          {listed.map((work) => (
-            <WorkEntry key={work.id} work={work} isDeleted={gone.includes(work)} />
+        <ul class="workspaces" aria-label="Saved workspaces">
+          {listed.map((saved) => (
+            <WorkspaceEntry key={saved.id} saved={saved} isDeleted={gone.includes(saved)} />
           ))}
         </ul>
       )}
