@@ -1,6 +1,6 @@
 // Light and dark, wide and narrow, by keyboard and by screen reader.
 import { expect } from "@playwright/test";
-import { seriousViolations } from "./accessibility";
+import { violationsInBothThemes } from "./accessibility";
 import { exampleFile, test } from "./playground";
 
 const click = (name) => (app) => app.button(name).first().click();
@@ -58,10 +58,7 @@ for (const [subject, steps] of Object.entries(tours))
         await step(app);
         await expect(page.locator(selector).first()).toBeVisible();
         expect(await page.evaluate(() => document.documentElement.scrollWidth), selector).toBe(width);
-        for (const colorScheme of ["light", "dark"]) {
-          await page.emulateMedia({ colorScheme });
-          expect(await seriousViolations(page), `${selector}, ${colorScheme}`).toEqual([]);
-        }
+        expect(await violationsInBothThemes(page), selector).toEqual([]);
       }
     });
 

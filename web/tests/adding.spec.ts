@@ -24,16 +24,19 @@ const waysToAdd = {
   },
 };
 
-for (const [way, add] of Object.entries(waysToAdd))
-  test(`a file that is ${way} joins the files of a link`, async ({ app, page }) => {
-    for (const openLink of [() => page.goto(link), () => app.paste(link)]) {
-      await openLink();
-      await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
-      await add(app, page);
-      await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
-      await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
-    }
-  });
+test("a file joins the files of a link, however it is added", async ({ app, page }) => {
+  test.slow();
+  for (const [way, add] of Object.entries(waysToAdd))
+    await test.step(way, async () => {
+      for (const openLink of [() => page.goto(link), () => app.paste(link)]) {
+        await openLink();
+        await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
+        await add(app, page);
+        await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
+        await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
+      }
+    });
+});
 
 test("files that are dropped with a link join it", async ({ app, page }) => {
   await drop(page, onDisk("parameters.json", values), onDisk("link.txt", link));

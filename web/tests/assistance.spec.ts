@@ -17,13 +17,15 @@ const colours = [
     ["# note", "after", "take", "12"],
   ],
 ];
-for (const [language, text, parts] of colours)
-  test(`the parts of ${language} differ in colour`, async ({ app }) => {
-    await app.paste(text);
-    const colourOf = (part) =>
-      app.editor.getByText(part, { exact: true }).evaluate((token) => getComputedStyle(token).color);
-    await expect.poll(async () => new Set(await Promise.all(parts.map(colourOf))).size).toBe(parts.length);
-  });
+test("the parts of each language differ in colour", async ({ app }) => {
+  for (const [language, text, parts] of colours)
+    await test.step(language, async () => {
+      await app.paste(text);
+      const colourOf = (part) =>
+        app.editor.getByText(part, { exact: true }).evaluate((token) => getComputedStyle(token).color);
+      await expect.poll(async () => new Set(await Promise.all(parts.map(colourOf))).size).toBe(parts.length);
+    });
+});
 
 for (const [system, lineEnd] of [
   ["Unix", "\n"],

@@ -6,18 +6,20 @@ const badInputs = [
   ["a shopping list", "no JSON, XML or Terraform file (template.json, line 1)"],
   [" ", "the files are empty"],
 ];
-for (const [text, message] of badInputs)
-  test(`bad input keeps the text and the last picture, marked as stale: ${message}`, async ({ app, page }) => {
-    await app.paste(text);
-    await expect(app.verdict).toContainText(message);
-    await expect(app.editor).toHaveText(text);
-    await expect(page.getByText("Stale")).toBeVisible();
-    await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
+test("bad input keeps the text and the last picture, marked as stale", async ({ app, page }) => {
+  for (const [text, message] of badInputs)
+    await test.step(message, async () => {
+      await app.paste(text);
+      await expect(app.verdict).toContainText(message);
+      await expect(app.editor).toHaveText(text);
+      await expect(page.getByText("Stale")).toBeVisible();
+      await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
 
-    await page.keyboard.press("ControlOrMeta+z");
-    await expect(app.verdict).toContainText("Passes validation");
-    await expect(page.getByText("Stale")).toBeHidden();
-  });
+      await page.keyboard.press("ControlOrMeta+z");
+      await expect(app.verdict).toContainText("Passes validation");
+      await expect(page.getByText("Stale")).toBeHidden();
+    });
+});
 
 for (const encoding of ["utf8", "utf16le"])
   test(`a Windows-saved file in ${encoding} is underlined and fixed in the right place`, async ({ app, page }) => {

@@ -54,6 +54,7 @@ test("a hazard's fix turns the dashed edge into a dependency, and one undo takes
   await app.paste(template([network, nic("web")]));
   await expect(app.verdict).toContainText("2 resources in 1 wave");
   await expect(page.locator(".arrow.missing")).toHaveCount(1);
+  await expect(page.locator(".legend")).toContainText("a missing dependency");
   await app.problems.getByRole("button", { name: "Depend on the virtual network" }).click();
   await expect(app.verdict).toContainText("2 resources in 2 waves");
   await expect(page.locator(".arrow.missing")).toHaveCount(0);

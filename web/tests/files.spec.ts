@@ -19,26 +19,21 @@ test("a dropped folder opens as a workspace of its own, without what is of no us
   await expect(app.button("Wave 1: mine")).toBeVisible();
 });
 
-for (const [form, cases] of casesByForm)
-  test(`each kind of file, saved with ${form} and dropped`, async ({ app, page }) => {
+test("each kind of file opens when dropped, however it was saved", async ({ app, page }) => {
+  test.slow();
+  for (const [form, cases] of casesByForm)
     for (const { title, files, verdict } of cases) {
-      await drop(page, folderOf(files));
-      await expect(app.verdict, title).toContainText(verdict);
-      // The next case may have the same verdict.
-      await app.openWorkspace("Start empty");
+      // The case before may have had the same verdict.
+      if ((await app.verdict.textContent()).includes(verdict)) await app.openWorkspace("Start empty");
       await expect(app.verdict).not.toContainText(verdict);
+      await drop(page, folderOf(files));
+      await expect(app.verdict, `${title}, saved with ${form}`).toContainText(verdict);
     }
-  });
+});
 
 test("a folder opens on the file that has an error", async ({ page, app }) => {
   await drop(page, folderOf({ "a.json": template([]), "b.json": template([thing("lost", "nowhere")]) }));
   await expect(app.editor).toContainText("nowhere");
-});
-
-test("a folder can be picked too", async ({ app, page }) => {
-  await app.button(/^File$/).click();
-  await page.getByLabel("Open a folder…").setInputFiles(folderOf(project));
-  await expect(app.tabs).toHaveText(["main.json", "env/dev.json"]);
 });
 
 test("dropped files join one's own, and overwrite none", async ({ app, page }) => {
@@ -115,6 +110,7 @@ const skipped = (page, why) => page.locator(".skipped details", { hasText: why }
 for (const [way, open] of Object.entries(waysToOpen))
   test(`a ${way} folder says what was skipped, and why`, async ({ app, page }) => {
     await open(app, page, folderOf({ ...project, ".git/a/b.json": "", "env/obj/x.json": "", "env/`odd`.md": "" }));
+    await expect(app.tabs).toHaveText(["main.json", "env/dev.json"]);
     await expect(page.locator(".notice")).toContainText("Skipped 2 files and 3 folders");
     await expect(skipped(page, "another kind").locator("pre")).toHaveText("env/`odd`.md\nlogo.png");
     await expect(skipped(page, "hidden").locator("pre")).toHaveText(".git/");

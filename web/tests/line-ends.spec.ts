@@ -47,12 +47,15 @@ const edits = {
   "an emptied line does not run a CR and an LF together": [["ArrowDown", "ArrowDown", "Delete"], "a\r\nb\r\r\nd\r\ne"],
   "undo brings back the ends with the lines": [["ControlOrMeta+a", "Delete", "ControlOrMeta+z"], short],
 };
-for (const [rule, [keys, result]] of Object.entries(edits))
-  test(rule, async ({ app }) => {
-    await open(app, short);
-    for (const key of ["ControlOrMeta+Home", ...keys]) await app.editor.press(key);
-    expect(await saved(app)).toBe(result);
-  });
+test("an edit keeps the line ends that it does not touch", async ({ app }) => {
+  for (const [rule, [keys, result]] of Object.entries(edits))
+    await test.step(rule, async () => {
+      await app.openWorkspace("Start empty");
+      await open(app, short);
+      for (const key of ["ControlOrMeta+Home", ...keys]) await app.editor.press(key);
+      expect(await saved(app)).toBe(result);
+    });
+});
 
 test("a file that is pasted whole keeps its line ends, and a part takes those around it", async ({ app, page }) => {
   await app.paste(short);

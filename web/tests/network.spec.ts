@@ -41,34 +41,47 @@ const tryAgain = (within) => within.getByRole("button", { name: "Try again" }).l
 const settle = (app) => app.select("Select all");
 const azureError = '{"error":{"code":"InvalidTemplate","message":"Circular dependency detected on resource: \'a\'"}}';
 
-/** What is asked for, the files that do not arrive, and what shows once they do. */
-const parts = {
-  "the examples": [click("Examples"), /Gallery-/, ".shelf"],
-  "the saved workspaces": [click("Workspaces"), /WorkspaceList-/, "#workspaces .choice"],
-  "the settings": [click("Settings"), /Settings-/, "#settings input"],
-  "a chunk that the file menu shares": [click(/^File$/), /download-/, ".item"],
-  "the list": [click(/^List$/), /\/List-/, ".order-list"],
-  "the styles of the values": [click("Values"), /ValuesView-.*css/, ".named"],
-  "the form and its styles": [click(/^Parameters/), /Parameters-|drawer-/, ".parameter"],
-  "the console": [click("Console"), /Console-/, ".starters"],
-  "the grid": [example("A service that runs nowhere"), /PlacementGrid-/, ".node"],
-  "the worker for environments": [example("One template, three environments"), /worker-/, ".environment-verdict"],
-  "the releases": [example("Terraform broke one morning"), /ProviderStrip-/, "[aria-label='Provider releases']"],
-  "a help page": [(app) => app.paste(azureError), /HelpPage-/, ".help-page"],
-  "a chunk two imports below the share dialog": [click("Share"), /browser-/, "dialog"],
-  "the codec for a pasted link": [(app) => app.paste(link), /codec-/, "[aria-label^='Wave 1: linked']"],
+/**
+ * What is asked for, the files that do not arrive, and what shows once they do. The parts of a group are tried on one
+ * page, so none may need the files of a later one.
+ */
+const groups = {
+  "the menus": {
+    "the examples": [click("Examples"), /Gallery-/, ".shelf"],
+    "the saved workspaces": [click("Workspaces"), /WorkspaceList-/, "#workspaces .choice"],
+    "the settings": [click("Settings"), /Settings-/, "#settings input"],
+    "a chunk that the file menu shares": [click(/^File$/), /download-/, ".item"],
+  },
+  "the views, the drawer and the dialog": {
+    "the list": [click(/^List$/), /\/List-/, ".order-list"],
+    "the styles of the values": [click("Values"), /ValuesView-.*css/, ".named"],
+    "the form and its styles": [click(/^Parameters/), /Parameters-|drawer-/, ".parameter"],
+    "the console": [click("Console"), /Console-/, ".starters"],
+    "a chunk two imports below the share dialog": [click("Share"), /browser-/, "dialog"],
+  },
+  "what other files need": {
+    "the codec for a pasted link": [(app) => app.paste(link), /codec-/, "[aria-label^='Wave 1: linked']"],
+    "a help page": [(app) => app.paste(azureError), /HelpPage-/, ".help-page"],
+    "the grid": [example("A service that runs nowhere"), /PlacementGrid-/, ".node"],
+    "the releases": [example("Terraform broke one morning"), /ProviderStrip-/, "[aria-label='Provider releases']"],
+    "the worker for environments": [example("One template, three environments"), /worker-/, ".environment-verdict"],
+  },
 };
 
-for (const [part, [ask, files, selector]] of Object.entries(parts))
-  test(`${part} can be tried again`, async ({ app, page, cut }) => {
+for (const [group, parts] of Object.entries(groups))
+  test(`${group} can be tried again`, async ({ app, page, cut }) => {
     await settle(app);
-    const reconnect = await cut(files);
-    await ask(app);
-    await expect(page.getByText(/could not be loaded\. Check your connection/).first()).toBeVisible();
-    await reconnect();
-    await tryAgain(page);
-    await expect(page.locator(selector).first()).toBeVisible();
-    await expect(page.getByText("could not be loaded")).toHaveCount(0);
+    for (const [part, [ask, files, selector]] of Object.entries(parts))
+      await test.step(part, async () => {
+        const reconnect = await cut(files);
+        await ask(app);
+        await expect(page.getByText(/could not be loaded\. Check your connection/).first()).toBeVisible();
+        await reconnect();
+        await tryAgain(page);
+        await expect(page.locator(selector).first()).toBeVisible();
+        await expect(page.getByText("could not be loaded")).toHaveCount(0);
+        await page.keyboard.press("Escape");
+      });
   });
 
 test("what is typed offline stays, and the page catches up by itself", async ({ app, page, context }) => {

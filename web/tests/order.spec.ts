@@ -26,11 +26,6 @@ test("a name that rests on the assumed group is marked until the settings give t
   await expect(app.button("Wave 1: in-docks")).toBeVisible();
 });
 
-test("choosing a resource tells what it depends on, and why", async ({ app, page }) => {
-  await app.button("Wave 4: appsettings").click();
-  await expect(page.getByLabel("Chosen resource")).toContainText("reference reads the deployment monitoring");
-});
-
 test("a large, tangled template stays readable", async ({ app, page }) => {
   const name = (index) => `a-rather-long-resource-name-${index}`;
   const resources = Array.from({ length: 120 }, (_, index) => ({
@@ -86,12 +81,6 @@ test("choosing an arrow shows its text and its rule", async ({ app, page }) => {
   await expect(page.getByLabel("Chosen dependency")).toContainText(
     /site depends on store.*line \d+ "store".*bare name/,
   );
-});
-
-test("a missing dependency is drawn apart", async ({ app, page }) => {
-  await app.openExample("It fails one time in five");
-  await expect(page.locator(".arrow.missing")).toHaveCount(1);
-  await expect(page.locator(".legend")).toContainText("a missing dependency");
 });
 
 test("the list has the same order as the graph", async ({ app, page }) => {

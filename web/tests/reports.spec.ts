@@ -48,10 +48,12 @@ test("a nested deployment is rejected under an old deploy api-version, and passe
   await expect(app.verdict).toContainText("Passes validation: 2 resources in 2 waves");
 });
 
-for (const title of ["A cycle that nobody wrote", "A service that runs nowhere", "It broke overnight"])
-  test(`the example "${title}" fails, and passes after its first fix`, async ({ app, page }) => {
-    await app.openExample(title);
-    await expect(app.verdict).toHaveClass(/error/);
-    await page.locator(".fix").first().click();
-    await expect(app.verdict).toHaveClass(/pass/);
-  });
+test("the example of each report fails, and passes after its first fix", async ({ app, page }) => {
+  for (const title of ["A cycle that nobody wrote", "A service that runs nowhere", "It broke overnight"])
+    await test.step(title, async () => {
+      await app.openExample(title);
+      await expect(app.verdict).toHaveClass(/error/);
+      await page.locator(".fix").first().click();
+      await expect(app.verdict).toHaveClass(/pass/);
+    });
+});

@@ -3,7 +3,10 @@ import { template, test, thing } from "./playground";
 
 const pressed = (locator) => expect(locator).toHaveAttribute("aria-pressed", "true");
 
-test("the cursor chooses the resource that it stands in, and a card moves the cursor", async ({ app, page }) => {
+test("the cursor chooses the resource that it stands in, and a card shows its source and its dependencies", async ({
+  app,
+  page,
+}) => {
   await app.select("Microsoft.Web/serverfarms");
   await pressed(app.button("Wave 1: tidepool-plan"));
   await app.editor.press("ControlOrMeta+Home");
@@ -11,6 +14,7 @@ test("the cursor chooses the resource that it stands in, and a card moves the cu
 
   await app.button("Wave 4: appsettings").click();
   await expect(page.locator(".cm-line", { hasText: "appsettings" })).toBeInViewport();
+  await expect(page.getByLabel("Chosen resource")).toContainText("reference reads the deployment monitoring");
 });
 
 test("a member of a loop stays chosen, though all share one declaration", async ({ app }) => {

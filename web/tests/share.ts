@@ -13,11 +13,13 @@ export async function share(page) {
     dialog,
     press,
     async copy(name) {
-      await press(name);
+      // An earlier copy may still be confirmed, so the clipboard tells when this one is made.
+      const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+      await page.evaluate(() => navigator.clipboard.writeText(""));
+      await dialog.getByRole("button", { name }).click();
       await expect(dialog.getByRole("button", { name: `${name} Copied` })).toBeVisible();
-      const text = await page.evaluate(() => navigator.clipboard.readText());
-      await expect(dialog.getByRole("button", { name, exact: true })).toBeVisible();
-      return text;
+      await expect.poll(clipboard).not.toBe("");
+      return clipboard();
     },
     async save(name) {
       const [download] = await Promise.all([page.waitForEvent("download"), press(name)]);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { marked } from "marked";
 import { decodeLink, encodeLink } from "rehearse-playground";
-import { seriousViolations } from "./accessibility";
+import { seriousViolations, violationsInBothThemes } from "./accessibility";
 import { exampleFile, template, test } from "./playground";
 import { linkTo, share } from "./share";
 
@@ -26,6 +26,7 @@ test("a link shows the same answer, view and selection in a clean profile", asyn
   const link = await copy("Copy link");
   await expect(dialog).toContainText(`${link.length} characters`);
   await expect(dialog).toContainText("Only this computer can open 127.0.0.1");
+  await expect(dialog.getByText("Copied")).toHaveCount(0);
 
   const other = await (await browser.newContext()).newPage();
   const requests = [];
@@ -109,10 +110,7 @@ test("shrinking shows the result first, and leaves the person's files alone", as
   await expect(preview).not.toContainText("properties");
   const [{ text }] = decodeLink(await copy("Copy link")).files;
   expect(text.trimEnd()).toBe(await preview.locator("pre").textContent());
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    expect(await seriousViolations(page)).toEqual([]);
-  }
+  expect(await violationsInBothThemes(page)).toEqual([]);
   await press("Share all instead");
   expect(decodeLink(await copy("Copy link")).files[0].text).toBe(whole);
   await page.keyboard.press("Escape");

@@ -117,23 +117,25 @@ const places = {
   "in the editor": (app) => app.editor.focus(),
   "in a field": (_, page) => page.getByLabel("Find a resource").focus(),
 };
-for (const [where, moveFocus] of Object.entries(places))
-  test(`Ctrl+Z takes back a fix of the text or of the settings, with the focus ${where}`, async ({ app, page }) => {
-    await app.openExample("It broke overnight");
-    for (const fix of ["Deploy with 2017-05-10", "Change the nested api-version"]) {
-      await app.button(fix).click();
-      await expect(app.verdict).toContainText("Passes validation");
-      await moveFocus(app, page);
-      for (const [key, verdict] of [
-        [undo, "would reject"],
-        [redo, "Passes validation"],
-        [undo, "would reject"],
-      ]) {
-        await page.keyboard.press(key);
-        await expect(app.verdict).toContainText(verdict);
+test("Ctrl+Z takes back a fix of the text or of the settings, wherever the focus is", async ({ app, page }) => {
+  for (const [where, moveFocus] of Object.entries(places))
+    await test.step(where, async () => {
+      await app.openExample("It broke overnight");
+      for (const fix of ["Deploy with 2017-05-10", "Change the nested api-version"]) {
+        await app.button(fix).click();
+        await expect(app.verdict).toContainText("Passes validation");
+        await moveFocus(app, page);
+        for (const [key, verdict] of [
+          [undo, "would reject"],
+          [redo, "Passes validation"],
+          [undo, "would reject"],
+        ]) {
+          await page.keyboard.press(key);
+          await expect(app.verdict).toContainText(verdict);
+        }
       }
-    }
-  });
+    });
+});
 
 test("Ctrl+Z takes back a fix from the editor's tooltip, and then the typing before it", async ({ app, page }) => {
   await app.openFile("main.json", Buffer.from(misspelt));

@@ -22,6 +22,7 @@ test("while the core hangs typing goes on; then the page says so, and restarts i
   await page.keyboard.type(" // still typing");
   await expect(app.editor).toContainText("// still typing");
   await app.paste(template([thing("brief")]));
+  await page.clock.fastForward(2_000);
   await expect(app.button("Wave 1: brief")).toBeVisible();
 });
 

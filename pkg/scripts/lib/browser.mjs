@@ -3,7 +3,15 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { attempt, fail, output, say } from "./run.mjs";
 
-const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
+/** The headless shell comes first, as it starts a page in half the time. */
+const commands = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+];
 const macApplications = ["Chromium", "Google Chrome", "Microsoft Edge"];
 const windowsPrograms = [
   "Chromium/Application/chrome.exe",
@@ -30,7 +38,7 @@ export function ensureBrowser() {
   if (!installed() && process.getuid?.() === 0 && output("apt-get", ["--version"])) {
     say("Installing Chromium for the page's tests");
     attempt("apt-get", ["update"]);
-    attempt("apt-get", ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"], {
+    attempt("apt-get", ["install", "--yes", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"], {
       DEBIAN_FRONTEND: "noninteractive",
     });
   }
