@@ -2,18 +2,18 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { attempt, fail, output, root, run, say } from "./lib/run.mjs";
+import { ensurePackages } from "./lib/toolchain.mjs";
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
 
+await ensurePackages();
+const { parseHelpPage } = await import("./lib/help.mjs");
+
 /** The files of each help page's examples. */
-const examples = readdirSync(join(root, "crate/help")).flatMap((page) =>
-  read(`crate/help/${page}`)
-    .split(/^## /m)
-    .map((section) =>
-      [...section.matchAll(/^```\w+ (.+)\n([\s\S]*?)^```/gm)].map(([, name = "", text = ""]) => ({ name, text })),
-    ),
-);
+const examples = readdirSync(join(root, "crate/help"))
+  .flatMap((page) => parseHelpPage(read(`crate/help/${page}`)).examples)
+  .map((files) => [...files].map(([name, text]) => ({ name, text })));
 
 /** @param {string} extension */
 const filesWith = (extension) =>
@@ -40,9 +40,15 @@ const coverage = ["level=4", "inline-8bit-counters", "pc-table", "trace-compares
 
 say("Building the fuzzer");
 // With a target named, the flags stay away from build scripts.
-run("cargo", ["build", "--locked", "--profile=fuzz", "--package=rehearse-fuzz", "--features=run", `--target=${host}`], {
-  RUSTFLAGS: ["-Cpasses=sancov-module", ...coverage.map((flag) => `-Cllvm-args=-sanitizer-coverage-${flag}`)].join(" "),
-});
+await run(
+  "cargo",
+  ["build", "--locked", "--profile=fuzz", "--package=rehearse-fuzz", "--features=run", `--target=${host}`],
+  {
+    RUSTFLAGS: ["-Cpasses=sancov-module", ...coverage.map((flag) => `-Cllvm-args=-sanitizer-coverage-${flag}`)].join(
+      " ",
+    ),
+  },
+);
 
 for (const kind of chosen.length > 0 ? chosen : Object.keys(seeds)) {
   const corpus = join(root, "target", "fuzz-corpus", kind);
@@ -59,6 +65,8 @@ for (const kind of chosen.length > 0 ? chosen : Object.keys(seeds)) {
     "-print_final_stats=1",
     `-artifact_prefix=${corpus}-`,
   ];
-  if (!attempt(join(root, "target", host, "fuzz", "rehearse-fuzz"), [...flags, corpus], { REHEARSE_FUZZ: kind }))
+  if (
+    !(await attempt(join(root, "target", host, "fuzz", "rehearse-fuzz"), [...flags, corpus], { REHEARSE_FUZZ: kind }))
+  )
     fail(`The input that failed is beside ${corpus}.`);
 }

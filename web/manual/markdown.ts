@@ -1,7 +1,8 @@
 // Renders a page's Markdown, with its examples as live embeds and its links turned to the site's pages.
 import { posix } from "node:path";
 import { Marked, type Tokens } from "marked";
-import { type Example, withExamples } from "./examples.ts";
+import type { Example } from "../../pkg/scripts/lib/help.mjs";
+import { blocksOf } from "./examples.ts";
 import { type Page, sourceOf } from "./sources.ts";
 
 export const escaped = (text: string): string =>
@@ -51,8 +52,7 @@ export function rendered(page: Page, pages: Page[]): string {
       image: ({ href, text }) => `<img src="${escaped(posix.basename(href))}" alt="${escaped(text)}">`,
     },
   });
-  const blocks = withExamples(marked.lexer(page.markdown), page);
-  const html = marked.parser(blocks.map((block) => (block instanceof Map ? embed(block) : block)));
+  const html = marked.parser(blocksOf(page).map((block) => (block instanceof Map ? embed(block) : block)));
   // A wide table scrolls, which the keyboard must be able to do too.
   return html.replaceAll("<table>", '<table tabindex="0">');
 }

@@ -1,5 +1,5 @@
 import type { Plugin } from "vite";
-import { briefOf } from "./brief.ts";
+import { briefOf } from "./examples.ts";
 import { escaped, hrefTo, rendered } from "./markdown.ts";
 import { bytesOf, guides, helpIndex, helpPages, namesIn, type Page, textOf } from "./sources.ts";
 
