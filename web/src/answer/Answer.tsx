@@ -8,6 +8,7 @@ import {
   change,
   failure,
   isPictureStale,
+  isReadOnly,
   isSuperseded,
   paneSizes,
   picture,
@@ -136,7 +137,7 @@ function Loading(): JSX.Element {
   return (
     <div class="picture welcome loading">
       <img src="icon.svg" alt="" width="44" height="44" />
-      <h2>You can paste and type already</h2>
+      {!isReadOnly.value && <h2>You can paste and type already</h2>}
       <p>The answer appears here as soon as the analyser has downloaded. Your files stay in your browser.</p>
     </div>
   );
