@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { build } from "../scripts/lib/build.mjs";
 
-build();
+await build();
 console.log(`\nNode ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
 await import("./core.mjs");
 await import("./page.mjs");

@@ -11,7 +11,7 @@ const keys = 100;
 const pasted = readFileSync(new URL("../../web/examples/circular/template.json", import.meta.url), "utf8");
 const configFile = fileURLToPath(new URL("../../web/vite.config.ts", import.meta.url));
 const server = await preview({ configFile, preview: { host: "127.0.0.1", port: 0 } });
-const browser = await chromium.launch({ executablePath: ensureBrowser(), args: ["--disable-quic"] });
+const browser = await chromium.launch({ executablePath: await ensureBrowser(), args: ["--disable-quic"] });
 
 async function openPage(onResponse = () => {}) {
   const context = await browser.newContext({

@@ -19,11 +19,16 @@ export function folderOf(files) {
   return folder;
 }
 
-/** The optimising compilers would take most of the processor time of so short a run. */
-const nodeFlags = ["--liftoff-only", "--no-opt"];
+/** Optimising the code, and validating what is never called, would be most of so short a run. */
+const nodeFlags = ["--liftoff-only", "--no-opt", "--wasm-lazy-validation"];
 
 export const rehearse = (args, files = {}, input = "") =>
-  spawnSync(process.execPath, [...nodeFlags, command, ...args], { cwd: folderOf(files), input, encoding: "utf8" });
+  spawnSync(process.execPath, [...nodeFlags, command, ...args], {
+    cwd: folderOf(files),
+    input,
+    env: {},
+    encoding: "utf8",
+  });
 
 const header = { $schema: "2019-04-01/deploymentTemplate.json", contentVersion: "1.0.0.0" };
 export const template = (sections) => JSON.stringify({ ...header, resources: [], ...sections }, null, 2);

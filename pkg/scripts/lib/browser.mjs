@@ -31,16 +31,20 @@ function installed() {
   ].find((path) => existsSync(path));
 }
 
-/** @returns {string} the path of Chromium, Chrome or Edge */
-export function ensureBrowser() {
+/** @returns {Promise<string>} the path of Chromium, Chrome or Edge */
+export async function ensureBrowser() {
   const named = process.env.REHEARSE_BROWSER;
   if (named) return existsSync(named) ? named : fail(`REHEARSE_BROWSER names ${named}, which does not exist.`);
   if (!installed() && process.getuid?.() === 0 && output("apt-get", ["--version"])) {
     say("Installing Chromium for the page's tests");
-    attempt("apt-get", ["update"]);
-    attempt("apt-get", ["install", "--yes", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"], {
-      DEBIAN_FRONTEND: "noninteractive",
-    });
+    await attempt("apt-get", ["update"]);
+    await attempt(
+      "apt-get",
+      ["install", "--yes", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"],
+      {
+        DEBIAN_FRONTEND: "noninteractive",
+      },
+    );
   }
   return (
     installed() ??

@@ -1,11 +1,18 @@
 // Runs other programs, without a shell, so that the scripts work alike on Linux, macOS and Windows.
 // These scripts run before any package is installed, so they are JavaScript with types in comments.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** @type {Set<import("node:child_process").ChildProcess>} */
+const running = new Set();
+// When one step fails, those beside it stop too.
+process.on("exit", () => {
+  for (const child of running) child.kill();
+});
 
 /** @param {string} message */
 export function say(message) {
@@ -26,11 +33,15 @@ export function fail(message) {
  * @param {string} program
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [environment] added to the present one
+ * @returns {Promise<boolean>}
  */
 export function attempt(program, args, environment = {}) {
-  return (
-    spawnSync(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } }).status === 0
-  );
+  const child = spawn(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } });
+  running.add(child);
+  return new Promise((resolve) => {
+    child.on("error", () => resolve(false));
+    child.on("exit", (status) => resolve(status === 0));
+  }).finally(() => running.delete(child));
 }
 
 /**
@@ -39,8 +50,8 @@ export function attempt(program, args, environment = {}) {
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [environment]
  */
-export function run(program, args, environment) {
-  if (!attempt(program, args, environment)) fail(`Failed: ${program} ${args.join(" ")}`);
+export async function run(program, args, environment) {
+  if (!(await attempt(program, args, environment))) fail(`Failed: ${program} ${args.join(" ")}`);
 }
 
 /**
@@ -64,5 +75,5 @@ export function runPackage(name, command, args, environment) {
   const folder = join(root, "node_modules", name);
   /** @type {{ bin: Record<string, string> }} */
   const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  run(process.execPath, [join(folder, bin[command] ?? command), ...args], environment);
+  return run(process.execPath, [join(folder, bin[command] ?? command), ...args], environment);
 }

@@ -1,12 +1,11 @@
 // Installs what is missing, and does nothing when all is there.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { attempt, fail, output, root, run, say } from "./run.mjs";
 
 export const wasmTarget = "wasm32-unknown-unknown";
 
-export function ensurePackages() {
+export async function ensurePackages() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)))
     fail(`This is Node ${process.versions.node}. The build needs 20.19 or a later 20, or 22.12 or later.`);
@@ -18,35 +17,16 @@ export function ensurePackages() {
   const npm = process.env.npm_execpath ?? fail("Run this through npm, as `npm start`, `npm test` or `npm run build`.");
   // The npm that runs this hands its own settings down, and may be installing globally or only trying.
   const here = ["--prefix", root, "--global=false", "--dry-run=false"];
-  run(process.execPath, [npm, "ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  await run(process.execPath, [npm, "ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   writeFileSync(installedLock, lock);
 }
 
-export function ensureWasmTarget() {
+export async function ensureWasmTarget() {
   const libraries =
     output("rustc", ["--print", "target-libdir", "--target", wasmTarget]) ??
     fail("Rust is not installed, or not on PATH. Get it from https://rustup.rs and open a new terminal.");
   if (existsSync(libraries)) return;
   say("Adding Rust's WebAssembly target");
-  if (!attempt("rustup", ["target", "add", wasmTarget]))
+  if (!(await attempt("rustup", ["target", "add", wasmTarget])))
     fail(`Install Rust's standard library for ${wasmTarget}, and try again.`);
-}
-
-/**
- * The runner must be of the version in Cargo.lock. It is kept outside the checkout, so that clones share it.
- * @returns {string} the runner's path
- */
-export function ensureWasmTestRunner() {
-  const version =
-    /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1] ?? "";
-  const cache = process.env.XDG_CACHE_HOME ?? process.env.LOCALAPPDATA ?? join(homedir(), ".cache");
-  const folder = join(cache, "rehearse", `wasm-bindgen-${version}`);
-  const name = "wasm-bindgen-test-runner";
-  const runner = join(folder, "bin", process.platform === "win32" ? `${name}.exe` : name);
-  if (!existsSync(runner)) {
-    say(`Building wasm-bindgen's test runner ${version} into ${folder} (once; a few minutes)`);
-    const args = ["install", "wasm-bindgen-cli", "--version", version, "--bin", name, "--debug", "--root", folder];
-    run("cargo", args, { CARGO_PROFILE_DEV_DEBUG: "false" });
-  }
-  return runner;
 }
