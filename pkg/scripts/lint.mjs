@@ -8,7 +8,17 @@ await build();
 say("Checking the Rust code");
 await run("cargo", ["fmt", "--all", "--check"]);
 await run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
-await run("cargo", ["clippy", "--locked", "--target", wasmTarget, "--test", "boundary", "--", "--deny", "warnings"]);
+await run("cargo", [
+  "clippy",
+  "--locked",
+  "--target",
+  wasmTarget,
+  "--package",
+  "rehearse-wasm",
+  "--",
+  "--deny",
+  "warnings",
+]);
 
 say("Checking the web code");
 await runPackage("@biomejs/biome", "biome", ["ci", "--error-on-warnings"]);

@@ -51,14 +51,19 @@ export function guides(): Page[] {
 
 export const helpPages = (): Page[] => pagesIn("crate/help", "help");
 
-const areas = { "ARM templates": "arm", Terraform: "terraform", "Service Fabric": "fabric" };
+/** The crates of each. */
+const areas = {
+  "ARM templates": ["template", "lang-json", "checks"],
+  Terraform: ["lang-terraform"],
+  "Service Fabric": ["fabric"],
+};
+
+const sourcesOf = (crate: string): string[] =>
+  namesIn(`crate/${crate}/src`).map((name) => textOf(`crate/${crate}/src/${name}`));
 
 /** Lists each code under the area of the core that declares it. */
 export function helpIndex(pages: Page[]): Page {
-  const declared = Object.entries(areas).map(([area, folder]) => ({
-    area,
-    codes: textOf(`crate/src/${folder}/codes.rs`),
-  }));
+  const declared = Object.entries(areas).map(([area, crates]) => ({ area, codes: crates.flatMap(sourcesOf).join() }));
   const areaOf = ({ name }: Page): string =>
     declared.find(({ codes }) => codes.includes(`"${name}"`))?.area ?? "Any file";
   const sections = [...Object.keys(areas), "Any file"].map((area) => {

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { root, run, runPackage, say } from "./run.mjs";
 import { ensurePackages, ensureWasmTarget, wasmTarget } from "./toolchain.mjs";
 
+const core = ["--release", "--target", wasmTarget, "--package", "rehearse-wasm"];
+
 /** It runs for only seconds, so it is not optimised. */
 const bindgenProfile = ['inherits="release"', "opt-level=0", 'package."*".opt-level=0', 'lto="off"', "codegen-units=4"];
 /** Cargo locks a target folder, so only with one of its own can this be built beside the core. */
@@ -19,14 +21,14 @@ export async function build() {
   say("Compiling the core to WebAssembly (the first time takes a few minutes)");
   await Promise.all([
     ensurePackages(),
-    run("cargo", ["build", "--locked", "--target-dir", "target", "--release", "--target", wasmTarget]),
+    run("cargo", ["build", "--locked", "--target-dir", "target", ...core]),
     // One job, to leave the core's build the greater share: it takes longer, and ends on one processor.
     run("cargo", ["build", "--quiet", "--jobs=1", ...bindgen]),
   ]);
 
   say("Writing its bindings with wasm-bindgen");
   rmSync(join(root, "pkg", "dist"), { recursive: true, force: true });
-  const wasm = `target/${wasmTarget}/release/rehearse.wasm`;
+  const wasm = `target/${wasmTarget}/release/rehearse_wasm.wasm`;
   await run("cargo", ["run", "--quiet", ...bindgen, "--", wasm, "pkg/dist/wasm"]);
 
   say("Building the API and the site");
