@@ -1,6 +1,6 @@
 // Light and dark, wide and narrow, by keyboard and by screen reader.
 import { expect } from "@playwright/test";
-import { seriousViolations } from "./accessibility";
+import { violationsInBothThemes } from "./accessibility";
 import { exampleFile, test } from "./playground";
 
 const click = (name) => (app) => app.button(name).first().click();
@@ -17,14 +17,14 @@ const tours = {
     [(app) => app.button(/^File$/).press("Enter"), ".item"],
     [click("Find and replace"), ".cm-search"],
     [(app) => app.editor.pressSequentially("} oops"), ".stale"],
-    [click("Your work"), ".works"],
+    [click("Workspaces"), ".workspaces"],
     [click("Start empty"), ".welcome h2"],
   ],
   "what is removed, named and deleted": [
     [click("New file"), ".tab .close"],
     [click("Remove template.json"), ".removed li"],
-    [click("Your work"), ".works"],
-    [click("Rename"), ".works input"],
+    [click("Workspaces"), ".workspaces"],
+    [click("Rename"), ".workspaces input"],
     [click("Delete"), ".deleted"],
   ],
   "the values and the drawer": [
@@ -34,7 +34,7 @@ const tours = {
     [click("partly unknown"), ".resource .body"],
     [click("Console"), ".starters"],
     [click("uniqueString"), ".kept .printed"],
-    [example("One template, three environments"), ".outcome"],
+    [example("One template, three environments"), ".environment-verdict"],
   ],
   "the grid and the releases": [
     [(app) => app.paste(exampleFile("provider-release/main.tf")), ".frame"],
@@ -58,10 +58,7 @@ for (const [subject, steps] of Object.entries(tours))
         await step(app);
         await expect(page.locator(selector).first()).toBeVisible();
         expect(await page.evaluate(() => document.documentElement.scrollWidth), selector).toBe(width);
-        for (const colorScheme of ["light", "dark"]) {
-          await page.emulateMedia({ colorScheme });
-          expect(await seriousViolations(page), `${selector}, ${colorScheme}`).toEqual([]);
-        }
+        expect(await violationsInBothThemes(page), selector).toEqual([]);
       }
     });
 
@@ -71,7 +68,7 @@ test("the colours follow the system", async ({ app, page }) => {
   await expect(app.editor).toHaveCSS("color", "rgb(227, 231, 238)");
 });
 
-test("an example is opened, explored and mended by keyboard alone", async ({ app, page }) => {
+test("an example is opened, explored and fixed by keyboard alone", async ({ app, page }) => {
   async function tabTo(target) {
     await expect(target).toBeVisible();
     for (let presses = 0; presses < 40 && !(await target.evaluate((element) => element.matches(":focus"))); presses++)
@@ -85,7 +82,7 @@ test("an example is opened, explored and mended by keyboard alone", async ({ app
   await tabTo(app.button("Cycle: Ferries"));
   await page.keyboard.press("ArrowDown");
   await expect(app.button("Cycle: Timetable")).toBeFocused();
-  await expect(page.getByLabel("Chosen resource")).toContainText("Waits for");
+  await expect(page.getByLabel("Chosen resource")).toContainText("Depends on");
   await tabTo(app.button("by its id"));
   await page.keyboard.press("Enter");
   await expect(app.verdict).toContainText("Passes validation");

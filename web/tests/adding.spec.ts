@@ -24,28 +24,31 @@ const waysToAdd = {
   },
 };
 
-for (const [way, add] of Object.entries(waysToAdd))
-  test(`a file that is ${way} joins the files of a link`, async ({ app, page }) => {
-    for (const openLink of [() => page.goto(link), () => app.paste(link)]) {
-      await openLink();
-      await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
-      await add(app, page);
-      await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
-      await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
-    }
-  });
+test("a file joins the files of a link, however it is added", async ({ app, page }) => {
+  test.slow();
+  for (const [way, add] of Object.entries(waysToAdd))
+    await test.step(way, async () => {
+      for (const openLink of [() => page.goto(link), () => app.paste(link)]) {
+        await openLink();
+        await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
+        await add(app, page);
+        await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
+        await expect(app.button("Wave 1: harbour-dev-bus")).toBeVisible();
+      }
+    });
+});
 
 test("files that are dropped with a link join it", async ({ app, page }) => {
   await drop(page, onDisk("parameters.json", values), onDisk("link.txt", link));
   await expect(app.tabs).toHaveText(["main.json", "parameters.json"]);
 });
 
-test("a folder that is dropped on a link leaves it under Your work", async ({ app, page }) => {
+test("a folder that is dropped on a link leaves it under Workspaces", async ({ app, page }) => {
   await app.paste(link);
   await expect(app.tabs).toHaveText(["main.json"]);
   await drop(page, folderOf({ "other.json": template([thing("other")]) }));
   await expect(app.tabs).toHaveText(["other.json"]);
-  await app.openWork(/^main.json/);
+  await app.openWorkspace(/^main.json/);
   await expect(app.button("Wave 1: harbour-{stage}-bus")).toBeVisible();
 });
 
@@ -53,7 +56,7 @@ test("a file takes the place of an untouched example, or of a blank page", async
   for (const start of [
     () => {},
     () => app.openExample("A cycle that nobody wrote"),
-    () => app.openWork("Start empty"),
+    () => app.openWorkspace("Start empty"),
   ]) {
     await start();
     await expect(app.tabs).toHaveText(["template.json"]);

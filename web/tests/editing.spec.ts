@@ -6,21 +6,23 @@ const badInputs = [
   ["a shopping list", "no JSON, XML or Terraform file (template.json, line 1)"],
   [" ", "the files are empty"],
 ];
-for (const [text, message] of badInputs)
-  test(`bad input keeps the text and the last picture, marked as stale: ${message}`, async ({ app, page }) => {
-    await app.paste(text);
-    await expect(app.verdict).toContainText(message);
-    await expect(app.editor).toHaveText(text);
-    await expect(page.getByText("Stale")).toBeVisible();
-    await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
+test("bad input keeps the text and the last picture, marked as stale", async ({ app, page }) => {
+  for (const [text, message] of badInputs)
+    await test.step(message, async () => {
+      await app.paste(text);
+      await expect(app.verdict).toContainText(message);
+      await expect(app.editor).toHaveText(text);
+      await expect(page.getByText("Stale")).toBeVisible();
+      await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
 
-    await page.keyboard.press("ControlOrMeta+z");
-    await expect(app.verdict).toContainText("Passes validation");
-    await expect(page.getByText("Stale")).toBeHidden();
-  });
+      await page.keyboard.press("ControlOrMeta+z");
+      await expect(app.verdict).toContainText("Passes validation");
+      await expect(page.getByText("Stale")).toBeHidden();
+    });
+});
 
 for (const encoding of ["utf8", "utf16le"])
-  test(`a Windows-saved file in ${encoding} is underlined and mended in the right place`, async ({ app, page }) => {
+  test(`a Windows-saved file in ${encoding} is underlined and fixed in the right place`, async ({ app, page }) => {
     await app.openFile(
       "saved.json",
       Buffer.from(`\ufeff${exampleFile("circular/template.json").replaceAll("\n", "\r\n")}`, encoding),
@@ -42,7 +44,7 @@ test("neither an example nor a removed file loses what was typed", async ({ app 
   await app.paste(template([{ type: "A.B/things", apiVersion: "1", name: "mine" }]));
   await app.openExample("Replicas across domains");
   await expect(app.verdict).toContainText("Every service is placed");
-  await app.openWork("1 resource in 1 wave");
+  await app.openWorkspace("1 resource in 1 wave");
   await app.button("New file").click();
   await app.button("Remove template.json").click();
   await expect(app.verdict).toContainText("Nothing to rehearse");

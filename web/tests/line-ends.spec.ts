@@ -34,10 +34,10 @@ test("mixed line ends outlast typing and a fix, alone and in the zip, and spans 
   await page.keyboard.press("Delete");
   const lines = mixed.split(/(?<=\r\n|\r(?!\n)|\n)/);
   const id = `"[resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', parameters('service'))]"`;
-  const mended = ` ${lines.with(27, lines[27].replace(culprit, id)).join("")}`;
-  expect(await saved(app)).toBe(mended);
+  const fixed = ` ${lines.with(27, lines[27].replace(culprit, id)).join("")}`;
+  expect(await saved(app)).toBe(fixed);
   await app.button("New file").click();
-  expect(strFromU8(unzipSync((await app.download("Download all")).bytes)["mixed.json"])).toBe(mended);
+  expect(strFromU8(unzipSync((await app.download("Download all")).bytes)["mixed.json"])).toBe(fixed);
 });
 
 const short = "a\r\nb\rc\nd\r\ne";
@@ -47,12 +47,15 @@ const edits = {
   "an emptied line does not run a CR and an LF together": [["ArrowDown", "ArrowDown", "Delete"], "a\r\nb\r\r\nd\r\ne"],
   "undo brings back the ends with the lines": [["ControlOrMeta+a", "Delete", "ControlOrMeta+z"], short],
 };
-for (const [rule, [keys, result]] of Object.entries(edits))
-  test(rule, async ({ app }) => {
-    await open(app, short);
-    for (const key of ["ControlOrMeta+Home", ...keys]) await app.editor.press(key);
-    expect(await saved(app)).toBe(result);
-  });
+test("an edit keeps the line ends that it does not touch", async ({ app }) => {
+  for (const [rule, [keys, result]] of Object.entries(edits))
+    await test.step(rule, async () => {
+      await app.openWorkspace("Start empty");
+      await open(app, short);
+      for (const key of ["ControlOrMeta+Home", ...keys]) await app.editor.press(key);
+      expect(await saved(app)).toBe(result);
+    });
+});
 
 test("a file that is pasted whole keeps its line ends, and a part takes those around it", async ({ app, page }) => {
   await app.paste(short);

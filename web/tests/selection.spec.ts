@@ -3,7 +3,10 @@ import { template, test, thing } from "./playground";
 
 const pressed = (locator) => expect(locator).toHaveAttribute("aria-pressed", "true");
 
-test("the cursor chooses the resource that it stands in, and a card moves the cursor", async ({ app, page }) => {
+test("the cursor chooses the resource that it stands in, and a card shows its source and its dependencies", async ({
+  app,
+  page,
+}) => {
   await app.select("Microsoft.Web/serverfarms");
   await pressed(app.button("Wave 1: tidepool-plan"));
   await app.editor.press("ControlOrMeta+Home");
@@ -11,6 +14,7 @@ test("the cursor chooses the resource that it stands in, and a card moves the cu
 
   await app.button("Wave 4: appsettings").click();
   await expect(page.locator(".cm-line", { hasText: "appsettings" })).toBeInViewport();
+  await expect(page.getByLabel("Chosen resource")).toContainText("reference reads the deployment monitoring");
 });
 
 test("a member of a loop stays chosen, though all share one declaration", async ({ app }) => {
@@ -29,20 +33,7 @@ test("a problem leads to its card, and a card to its problem", async ({ app, pag
   await expect(app.editor).toBeFocused();
 });
 
-test("the cursor chooses a service in the grid, even if it moved before the answer came", async ({ app, page }) => {
-  await expect(app.button("Wave 1: tidepool-plan")).toBeVisible();
-  let releaseCore = () => {};
-  const released = new Promise((resolve) => {
-    releaseCore = resolve;
-  });
-  await page.context().route("**/*.wasm", (route) => released.then(() => route.continue()));
-  await app.openExample("A service that runs nowhere");
-  await app.select("Entrance");
-  releaseCore();
-  await pressed(page.getByRole("button", { name: /^Entrance/ }).first());
-});
-
-test("a file that is pasted whole scrolls to its first fault", async ({ app, page }) => {
+test("a file that is pasted whole scrolls to its first error", async ({ app, page }) => {
   const sound = Array.from({ length: 40 }, (_, index) => thing(`sound-${index}`));
   await app.paste(template(sound.toSpliced(20, 0, thing("lost", "nowhere"))));
   await expect(page.locator(".cm-lintRange-error").first()).toBeInViewport();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { marked } from "marked";
 import { decodeLink, encodeLink } from "rehearse-playground";
-import { seriousViolations } from "./accessibility";
+import { seriousViolations, violationsInBothThemes } from "./accessibility";
 import { exampleFile, template, test } from "./playground";
 import { linkTo, share } from "./share";
 
@@ -26,6 +26,7 @@ test("a link shows the same answer, view and selection in a clean profile", asyn
   const link = await copy("Copy link");
   await expect(dialog).toContainText(`${link.length} characters`);
   await expect(dialog).toContainText("Only this computer can open 127.0.0.1");
+  await expect(dialog.getByText("Copied")).toHaveCount(0);
 
   const other = await (await browser.newContext()).newPage();
   const requests = [];
@@ -37,7 +38,7 @@ test("a link shows the same answer, view and selection in a clean profile", asyn
   await other.context().close();
 });
 
-test("a link from the first release opens when pasted, and own work stays", async ({ app, page }) => {
+test("a link from the first release opens when pasted, and one's own workspace stays", async ({ app, page }) => {
   await app.paste(template([resource("mine")]));
   await expect(app.verdict).toContainText("1 resource");
   await app.paste(`https://elsewhere.example/${fixtures.cycle}`);
@@ -56,12 +57,12 @@ test("the address keeps the link until the files are edited", async ({ app, page
 
 test("a link that does not open says why, and replaces nothing", async ({ app, page }) => {
   await app.paste(template([resource("mine")]));
-  const faults = {
+  const errors = {
     "cut short": fixtures.cycle.slice(0, 100),
     damaged: `${fixtures.cycle.slice(0, 99)}AAAA${fixtures.cycle.slice(103)}`,
     "newer format": fixtures.cycle.replace("#v1", "#v2"),
   };
-  for (const [why, link] of Object.entries(faults)) {
+  for (const [why, link] of Object.entries(errors)) {
     await page.goto(link);
     await expect(page.locator(".notice")).toContainText(why);
     await expect(app.editor).toContainText("mine");
@@ -109,10 +110,7 @@ test("shrinking shows the result first, and leaves the person's files alone", as
   await expect(preview).not.toContainText("properties");
   const [{ text }] = decodeLink(await copy("Copy link")).files;
   expect(text.trimEnd()).toBe(await preview.locator("pre").textContent());
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    expect(await seriousViolations(page)).toEqual([]);
-  }
+  expect(await violationsInBothThemes(page)).toEqual([]);
   await press("Share all instead");
   expect(decodeLink(await copy("Copy link")).files[0].text).toBe(whole);
   await page.keyboard.press("Escape");

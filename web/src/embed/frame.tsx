@@ -1,5 +1,5 @@
 // The page as an embed: in the element's frame, or in a plain iframe with a link. It never touches storage.
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import type { Diagnostic } from "../core/messages";
 import { openLink } from "../links";
@@ -47,10 +47,10 @@ async function openContent(content: Content): Promise<boolean> {
   }
 }
 
-/** An embed's editor is short, so it starts at the fault, unless the author has chosen something else. */
-function revealFault(fault: Diagnostic | undefined): void {
-  const [{ selected, activeFile }, span] = [session.value, fault?.labels[0]?.span];
-  if (fault?.severity === "note" || selected || span?.file !== activeFile) return;
+/** An embed's editor is short, so it starts at the error, unless the author has chosen something else. */
+function revealProblem(problem: Diagnostic | undefined): void {
+  const [{ selected, activeFile }, span] = [session.value, problem?.labels[0]?.span];
+  if (problem?.severity === "note" || selected || span?.file !== activeFile) return;
   reveal(span);
   // The cursor has chosen a resource, whose details would only make the embed taller.
   chooseNothing();
@@ -70,16 +70,20 @@ async function show(content: Content, view: string | null): Promise<void> {
     </>
   );
   render(page, document.body);
-  onFirstAnswer(revealFault);
+  onFirstAnswer(revealProblem);
 }
 
-/** From the first answer on, so that the host's page shifts once and not at each step of loading. */
+const patienceMs = 1000;
+
+/** From the first answer on, so that the host's page shifts only once; but the editor does not wait for a slow core. */
 function reportHeight(): void {
   const report = (): void =>
     tellHost({ kind: "height", height: Math.ceil(document.body.getBoundingClientRect().height) });
   const observer = new ResizeObserver(report);
+  const isOverdue = signal(false);
+  setTimeout(() => (isOverdue.value = true), patienceMs);
   effect(() => {
-    if (!answer.value && !failure.value && notices.value.length === 0) return;
+    if (!answer.value && !failure.value && notices.value.length === 0 && !isOverdue.value) return;
     observer.observe(document.body);
     // A frame that is still out of sight is not told of resizes.
     setTimeout(report);
