@@ -42,9 +42,11 @@ impl Allocator {
     }
 }
 
+// Inlined at every use, these would be a quarter of the wasm.
 // SAFETY: a listed block is one that the heap gave for its class's layout and that nobody uses, so it is large enough
 // and aligned both for any request of that class and for the address that it holds.
 unsafe impl GlobalAlloc for Allocator {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match self.class(layout) {
             Some((list, _)) if list.length.get() > 0 => {
@@ -55,6 +57,7 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match self.class(layout) {
             Some((list, _)) if list.length.get() < MOST_KEPT => {
@@ -65,6 +68,7 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         if self.class(layout).is_none() && self.class(wanted).is_none() {

@@ -42,7 +42,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("tryIndexFromEnd(array, number, …)", "An item counted from the end, or null.",
         (2, MANY), ANY, Shallow(|arguments| try_get(arguments, true))).keeping_members(),
     function("items(object)", "The members as an array of key and value.",
-        (1, 1), ARRAY, Wide(|arguments| sorted_members(arguments, |key, value| Value::object([("key", key), ("value", value)])))).keeping_members(),
+        (1, 1), ARRAY, Wide(|arguments| sorted_members(arguments, key_and_value))).keeping_members(),
     function("objectKeys(object)", "The names of the members.",
         (1, 1), ARRAY, Wide(|arguments| sorted_members(arguments, |key, _| key))).keeping_members(),
 ];
@@ -243,6 +243,10 @@ fn part(arguments: &Arguments, bounds: fn(usize) -> (usize, usize)) -> Outcome {
         }
         _ => Err(arguments.needs(0, SEQUENCES)),
     }
+}
+
+fn key_and_value(key: Value, value: Value) -> Value {
+    Value::object([("key", key), ("value", value)])
 }
 
 fn sorted_members(arguments: &Arguments, entry: fn(Value, Value) -> Value) -> Outcome {

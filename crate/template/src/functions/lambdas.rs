@@ -15,7 +15,7 @@ use crate::job::{Evaluated, Failure};
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
     function("lambda(name, …, body)", "A function for map, filter and their kin.",
-        (0, MANY), ANY, Lazy(|site| Err(site.fail(site.complaint("only works as an argument of `map`, `filter` and their kin"), None)))),
+        (0, MANY), ANY, Lazy(misplaced)),
     function("map(array, lambda)", "The lambda's result for each item.",
         (2, 2), ARRAY, Lazy(|site| over_array(site, map))),
     function("filter(array, lambda)", "The items for which the lambda is true.",
@@ -26,7 +26,8 @@ pub const FUNCTIONS: &[Function] = &[
         (2, 2), ARRAY, Lazy(|site| over_array(site, sort))),
     function("toObject(array, keyLambda, valueLambda?)", "An object with a member for each item.",
         (2, 3), OBJECT, Lazy(|site| over_array(site, to_object))),
-    function("groupBy(array, key, value)", "An object of the items, or of the second lambda's values, by the first lambda's key.",
+    function("groupBy(array, key, value)",
+        "An object of the items, or of the second lambda's values, by the first lambda's key.",
         (2, 3), OBJECT, Lazy(|site| over_array(site, group_by))),
     function("mapValues(object, lambda)", "The object with the lambda's result for each value.",
         (2, 2), OBJECT, Lazy(map_values)),
@@ -95,6 +96,10 @@ impl<'a> Lambda<'a> {
     fn test(&self, values: &[Value]) -> Attempt<bool> {
         Ok(self.apply_for(Kind::Bool, values)?.and_then(|result| result.as_bool()))
     }
+}
+
+fn misplaced(site: &Site) -> Evaluated {
+    Err(site.fail(site.complaint("only works as an argument of `map`, `filter` and their kin"), None))
 }
 
 fn over_array(site: &Site, work: fn(&Site, &[Value]) -> Attempt) -> Evaluated {
