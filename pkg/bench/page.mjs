@@ -34,7 +34,7 @@ async function measureDownload() {
   await editor.click();
   for (const key of ["ControlOrMeta+a", "ControlOrMeta+v"]) await page.keyboard.press(key);
   await page.getByText("circular dependency").first().waitFor();
-  await editor.getByText("concat").first().hover();
+  await editor.getByText("parameters", { exact: true }).last().hover();
   await page.locator(".hover").waitFor();
   const total = async (wanted) => {
     const bodies = await Promise.all([...urls].filter(wanted).map(async (url) => (await fetch(url)).arrayBuffer()));
