@@ -72,18 +72,25 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     }
     let (typed, tolerance) = (typed.to_lowercase(), (typed.len() / 3).min(3));
     let own = letters(&typed);
-    // An edit brings in one letter at most, and takes away one at most.
-    let may_be_near = |name: &&str| {
-        name.len().abs_diff(typed.len()) <= tolerance && {
-            let theirs = letters(name);
-            (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize <= tolerance
-        }
-    };
+    let may_be_near = |name: &&str| may_be_within_edits((&typed, own), name, tolerance);
     let near = candidates.into_iter().take(MOST_CANDIDATES).filter(may_be_near);
     near.map(|name| (distance(&typed, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)
+}
+
+/// For two names in one letter case.
+pub fn is_within_edits(typed: &str, name: &str, edits: usize) -> bool {
+    may_be_within_edits((typed, letters(typed)), name, edits) && distance(typed, name) <= edits
+}
+
+/// An edit brings in one letter at most, and takes away one at most.
+fn may_be_within_edits((typed, own): (&str, u64), name: &str, edits: usize) -> bool {
+    name.len().abs_diff(typed.len()) <= edits && {
+        let theirs = letters(name);
+        (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize <= edits
+    }
 }
 
 /// A bit for each ASCII character in the name, in either letter case. Some marks share one.

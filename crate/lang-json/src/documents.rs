@@ -23,8 +23,11 @@ pub fn read(content: &Span) -> Document {
     {
         root = only.clone();
     }
-    let template =
-        |root: Node, is_fragment: bool| Document::Template(TemplateFile { root, is_fragment, error: error.clone() });
+    // Quotes for a bare key, and escapes for line breaks, are all that sending adds.
+    let most_bytes = Some(3 * content.text().len());
+    let template = |root: Node, is_fragment: bool| {
+        Document::Template(TemplateFile { root, is_fragment, error: error.clone(), most_bytes })
+    };
     let is_resource_list = !root.items().is_empty() && root.items().iter().all(is_resource);
     let has_sections =
         TEMPLATE_SECTIONS.iter().any(|section| root.get(section).is_some_and(|node| node.leaf().is_none()))

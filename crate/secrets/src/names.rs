@@ -1,6 +1,6 @@
 //! Tells by its name that a value is a secret, where nothing declares it one.
 
-use base::wording::closest;
+use base::wording::{closest, is_within_edits};
 
 use crate::shapes;
 
@@ -116,7 +116,14 @@ fn is_property(word: &str) -> bool {
 
 /// What stands before a word for a secret, that word, and what stands after it.
 fn taken_apart(word: &str) -> [&str; 3] {
-    let inside = PASSWORDS.iter().chain(&SECRETS).find_map(|known| Some((word.find(known)?, known.len())));
+    let inside = PASSWORDS.iter().chain(&SECRETS).find_map(|known| {
+        Some((
+            word.as_bytes()
+                .windows(known.len())
+                .position(|part| part[0] == known.as_bytes()[0] && part == known.as_bytes())?,
+            known.len(),
+        ))
+    });
     let at_end = || ENDINGS.iter().find_map(|ending| Some((word.strip_suffix(ending)?.len(), ending.len())));
     match inside.or_else(at_end).filter(|_| !is_among(word, FALSE_ENDINGS)) {
         Some((start, length)) if &word[start + length..] != "s" => {
@@ -161,11 +168,7 @@ enum Word {
 impl Word {
     fn at(words: &[&str], at: usize) -> Option<Word> {
         let word = singular(words[at]);
-        let is_near = |word: &str, known: &str| {
-            word.get(..1) == known.get(..1)
-                && word.len().abs_diff(known.len()) <= 1
-                && strsim::osa_distance(word, known) <= 1
-        };
+        let is_near = |word: &str, known: &str| word.get(..1) == known.get(..1) && is_within_edits(word, known, 1);
         let follows_connection = at > 0 && (words[at - 1].starts_with("conn") || is_near(words[at - 1], "connection"));
         match word {
             "key" => Some(Word::Key),
@@ -184,7 +187,10 @@ fn singular(word: &str) -> &str {
 
 /// Whether the word, or its singular, is in the list.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word || listed == singular(word))
+    let (plural, word) = (word.as_bytes(), singular(word).as_bytes());
+    list.as_bytes()
+        .split(|&byte| byte == b' ')
+        .any(|listed| listed.first() == plural.first() && (listed == plural || listed == word))
 }
 
 /// In lower case, with a space between them and without digits: `sqlDBPassword2` gives `sql db password`.

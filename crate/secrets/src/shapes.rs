@@ -36,6 +36,7 @@ pub fn in_text(text: &str) -> Vec<(Range<usize>, &'static str)> {
 /// How much of a text has been read, and the secret in that.
 type Reading = (usize, Option<(Range<usize>, &'static str)>);
 
+#[inline(always)]
 fn is_in_key(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-' | b'~' | b'.')
 }

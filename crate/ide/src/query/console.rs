@@ -48,7 +48,7 @@ pub(super) fn value(host: &Host, file: &str, text: &str) -> Result<Value, Box<Di
                 .position(|template| template.root.span.file_name() == deployment.span.file_name());
             inputs.templates.rotate_left(own.unwrap_or(0));
         } else if let Some(root) = super::root_of(deployment) {
-            inputs.templates.insert(0, TemplateFile { root: root.clone(), is_fragment: false, error: None });
+            inputs.templates.insert(0, TemplateFile::whole(root.clone()));
         }
         // Wherever its values came from, Terraform included, these are the ones that it got.
         if let Value::Object(parameters) = &deployment.parameters {

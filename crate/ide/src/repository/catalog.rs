@@ -30,7 +30,7 @@ pub struct Entry {
 pub fn template_in(file: &Span) -> TemplateFile {
     match kind_of(file) {
         Kind::Template(template) => template,
-        _ => TemplateFile { root: json::parse(file).root, is_fragment: false, error: None },
+        _ => TemplateFile::whole(json::parse(file).root),
     }
 }
 

@@ -149,7 +149,7 @@ impl Standing {
 }
 
 /// A policy or a catalogue has resources and templates inside it, and a saved report has a list of `resources`.
-fn is_whole(TemplateFile { root, is_fragment, error }: &TemplateFile) -> bool {
+fn is_whole(TemplateFile { root, is_fragment, error, .. }: &TemplateFile) -> bool {
     let resources = root.get("resources");
     let mut each =
         resources.iter().flat_map(|all| all.items().iter().chain(all.members().iter().map(|one| &one.value)));

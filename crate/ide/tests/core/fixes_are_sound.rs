@@ -34,6 +34,9 @@ fn count_at(run: &Run, diagnostic: &Value, edits: &[Value]) -> usize {
         other["file"] == place["file"] && (place.is_null() || has_moved("start") && has_moved("end"))
     };
     let same_code = run.diagnostics().iter().filter(|other| other["code"] == diagnostic["code"]);
+    // A place shows one race at a time, so the fix for one pair may bring another pair to light.
+    let is_race = ["concurrent-child-writes", "duplicate-deployment-name"].contains(&text(&diagnostic["code"]));
+    let same_code = same_code.filter(|other| !is_race || other["message"] == diagnostic["message"]);
     same_code.filter(|other| is_there(&other["labels"][0]["span"])).count()
 }
 

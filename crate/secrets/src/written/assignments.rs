@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use base::wording::is_within_edits;
+
 use super::literals::is_in_name;
 use crate::names::is_among;
 
@@ -39,7 +41,7 @@ impl<'a> Group<'a> {
 /// `value`, `defaultValue`, `default`, and typos of these.
 pub fn is_value_key(key: &str) -> bool {
     let is_near = |word: &str, edits: usize| {
-        key.len().abs_diff(word.len()) <= edits && strsim::osa_distance(&key.to_ascii_lowercase(), word) <= edits
+        key.len().abs_diff(word.len()) <= edits && is_within_edits(&key.to_ascii_lowercase(), word, edits)
     };
     match key.as_bytes().first().map(u8::to_ascii_lowercase) {
         _ if !key.contains(['l', 'L']) => false,

@@ -36,6 +36,13 @@ pub fn secrets_in(leaf: &Entry, outline: &Outline, certainty: Certainty, is_data
     Vec::from_iter((is_secret && !is_nothing).then(|| (leaf.content().range(), text)))
 }
 
+#[inline(always)]
 pub fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '-'
+    matches!(character, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-')
+        || !character.is_ascii() && is_foreign_letter(character)
+}
+
+#[cold]
+fn is_foreign_letter(character: char) -> bool {
+    character.is_alphanumeric()
 }

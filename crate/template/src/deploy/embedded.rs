@@ -100,7 +100,7 @@ pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: 
         rests_on_assumption: false,
     };
     let hidden = hidden_part(&root).cloned();
-    let file = TemplateFile { root, is_fragment: false, error: None };
+    let file = TemplateFile::whole(root);
     let mut rehearsal = rehearse_fairly(&session, &file, &request, faults);
     blanks::merge_traced(&mut rehearsal);
     let Rehearsal { mut deployment, mut diagnostics, .. } = rehearsal;

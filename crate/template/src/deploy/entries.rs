@@ -196,7 +196,7 @@ fn too_many(next: &TemplateFile) -> Diagnostic {
 pub fn evaluate(probe: &Node, inputs: &Inputs, options: &Options) -> Result<Value, Box<Diagnostic>> {
     let header =
         [("$schema", "2019-04-01".into()), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())];
-    let empty = TemplateFile { root: Node::of_value(&Value::object(header), probe), is_fragment: false, error: None };
+    let empty = TemplateFile::whole(Node::of_value(&Value::object(header), probe));
     let file = inputs.templates.first().unwrap_or(&empty);
     let mut found = Vec::new();
     let session = Session::new(Context::new(options, &mut found), inputs);

@@ -56,7 +56,7 @@ pub fn rehearse(
     }
     let faults = Faults::default();
     if request.callers.is_empty() {
-        size::check_request(&file.root, request, &faults);
+        size::check_request(file, request, &faults);
     }
     for fault in request_faults {
         faults.add(if fault.azure_code.is_some() { Stage::Request } else { Stage::Reading }, fault);

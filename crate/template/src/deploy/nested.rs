@@ -74,7 +74,7 @@ impl Nested<'_> {
         let mut faults = self.request_faults(inline.is_some());
         let is_inline = inline.is_some();
         let (file, certainty) = match inline {
-            Some(root) if root.is_object() => (TemplateFile { root, is_fragment: false, error: None }, Certainty::Sure),
+            Some(root) if root.is_object() => (TemplateFile::whole(root), Certainty::Sure),
             Some(unknown) => return Some(Deployment::unread(&unknown.span, None, None)),
             None => {
                 let file = self.linked();

@@ -2,13 +2,13 @@
 
 use base::diagnostic::Diagnostic;
 use base::tree::{Content, Node};
-use base::value::Value;
+use base::value::{Value, total_weight};
 
-use crate::codes;
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::request::Request;
 use crate::stages::{Faults, Stage};
+use crate::{TemplateFile, codes};
 
 const MEGABYTE: usize = 1 << 20;
 const TEMPLATE_BYTES: usize = 4 * MEGABYTE;
@@ -18,7 +18,11 @@ const COMPRESSION: &str =
     "Azure compresses before it measures, by an amount that only it knows, so a template that repeats itself may pass.";
 
 /// The request as it is sent, which Azure measures before it reads it.
-pub fn check_request(root: &Node, request: &Request, faults: &Faults) {
+pub fn check_request(TemplateFile { root, most_bytes, .. }: &TemplateFile, request: &Request, faults: &Faults) {
+    let values = request.parameters.iter().map(|given| &given.value);
+    if most_bytes.is_some_and(|own| own.saturating_add(at_most(values)) <= TEMPLATE_BYTES) {
+        return;
+    }
     let size = of_node(root) + request.parameters.iter().map(|given| of_value(&given.value)).sum::<usize>();
     if size > TEMPLATE_BYTES {
         let message = format!("the template and its values take {}, and Azure allows 4 MB", in_megabytes(size));
@@ -31,6 +35,9 @@ pub fn check_request(root: &Node, request: &Request, faults: &Faults) {
 
 /// With loops and values filled in. A nested template is left out, as it is measured in its own deployment.
 pub fn check_expanded(resources: &[Resource], faults: &Faults) {
+    if at_most(resources.iter().flat_map(|resource| &resource.body).map(|(_, value)| value)) <= RESOURCE_BYTES / 2 {
+        return;
+    }
     let mut total = 0;
     for resource in resources.iter().filter(|resource| !resource.is_skipped()) {
         let size: usize = resource.body.iter().map(|(key, value)| of_text(key) + 2 + of_value(value)).sum();
@@ -55,6 +62,11 @@ pub fn check_expanded(resources: &[Resource], faults: &Faults) {
         }
         total += size;
     }
+}
+
+/// Values know their weight, so most need not be measured. An escape takes twice the room of its character.
+fn at_most<'a>(values: impl Iterator<Item = &'a Value>) -> usize {
+    total_weight(values).saturating_mul(2)
 }
 
 /// Rounded up, so that a size over the limit never reads as the limit.

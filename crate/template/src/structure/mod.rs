@@ -33,6 +33,14 @@ pub struct TemplateFile {
     pub is_fragment: bool,
     /// Why the file cannot be read to its end.
     pub error: Option<Diagnostic>,
+    /// The most that it can take when it is sent, if its language can tell without measuring.
+    pub most_bytes: Option<usize>,
+}
+
+impl TemplateFile {
+    pub fn whole(root: Node) -> TemplateFile {
+        TemplateFile { root, is_fragment: false, error: None, most_bytes: None }
+    }
 }
 
 pub struct Template {
