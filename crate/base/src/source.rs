@@ -91,6 +91,7 @@ impl Span {
     }
 
     /// As [`Span::slice`], for a parser, whose offsets are right already.
+    #[inline]
     pub fn part(&self, part: Range<usize>) -> Span {
         debug_assert!(self.text().get(part.clone()).is_some());
         Span { source: self.source.clone(), start: self.start + part.start as u32, end: self.start + part.end as u32 }

@@ -170,6 +170,9 @@ impl<'a> Parser<'a> {
         }
         let inner = &self.text[start + 1..self.at - 1];
         let text = if quotes > 1 { inner.replace("''", "'").into() } else { self.whole.substr_from(inner) };
+        if inner.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'#' | b'$' | b'_')) {
+            return Ok(Value::String(text));
+        }
         if !self.stand_ins.is_empty()
             && let filled = self.stand_ins.read(&text)
             && !filled.is_known()
@@ -217,7 +220,11 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected(&format!("{what} is missing here")));
         }
         let start = self.at;
-        Ok((self.take_while(is_name_character), start..self.at))
+        self.at += self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if !self.text.as_bytes()[self.at..].starts_with(b"(") {
+            self.take_while(is_name_character);
+        }
+        Ok((&self.text[start..self.at], start..self.at))
     }
 
     fn call(&mut self) -> Parsed<Expr> {
@@ -238,7 +245,8 @@ impl<'a> Parser<'a> {
             return Err(self.error(place, &hint));
         }
         let opened = place.start..self.at;
-        let mut arguments = Vec::new();
+        // Most calls have one argument.
+        let mut arguments = Vec::with_capacity(usize::from(!self.text[self.at..].starts_with(')')));
         while !self.eat(')') {
             if self.peek().is_none() {
                 return Err(self.error(opened, "this `(` is never closed"));

@@ -9,9 +9,9 @@ use talc::wasm::{WasmDynamicTalc, new_wasm_dynamic_allocator};
 
 const STEP: usize = 16;
 const ALIGNMENT: usize = 8;
-const CLASSES: usize = 16;
-/// For each class. It bounds what one large input leaves behind.
-const MOST_KEPT: usize = 8192;
+const CLASSES: usize = 64;
+/// In bytes, for each class. It bounds what one large input leaves behind.
+const MOST_KEPT: usize = 1 << 19;
 
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator {
@@ -34,7 +34,14 @@ struct FreeList {
 unsafe impl Sync for Allocator {}
 
 impl Allocator {
+    /// Apart from `alloc`, whose usual way then needs no stack frame.
+    #[inline(never)]
+    unsafe fn take_from_heap(&self, layout: Layout) -> *mut u8 {
+        unsafe { self.heap.alloc(layout) }
+    }
+
     /// The list for a small block, and the layout with which the heap knows every block of that list.
+    #[inline(always)]
     fn class(&self, layout: Layout) -> Option<(&FreeList, Layout)> {
         let class = layout.size().wrapping_sub(1) / STEP;
         let list = self.lists.get(class).filter(|_| layout.align() <= ALIGNMENT)?;
@@ -53,14 +60,14 @@ unsafe impl GlobalAlloc for Allocator {
                 list.length.set(list.length.get() - 1);
                 list.first.replace(unsafe { list.first.get().cast::<*mut u8>().read() })
             }
-            class => unsafe { self.heap.alloc(class.map_or(layout, |(_, rounded)| rounded)) },
+            class => unsafe { self.take_from_heap(class.map_or(layout, |(_, rounded)| rounded)) },
         }
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match self.class(layout) {
-            Some((list, _)) if list.length.get() < MOST_KEPT => {
+            Some((list, rounded)) if list.length.get() * rounded.size() < MOST_KEPT => {
                 list.length.set(list.length.get() + 1);
                 unsafe { block.cast::<*mut u8>().write(list.first.replace(block)) }
             }
@@ -73,6 +80,9 @@ unsafe impl GlobalAlloc for Allocator {
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         if self.class(layout).is_none() && self.class(wanted).is_none() {
             return unsafe { self.heap.realloc(block, layout, size) };
+        }
+        if self.class(layout).is_some() && (layout.size() - 1) / STEP == (size - 1) / STEP {
+            return block;
         }
         let moved = unsafe { self.alloc(wanted) };
         if !moved.is_null() {

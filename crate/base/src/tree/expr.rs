@@ -69,10 +69,12 @@ pub enum SyntaxErrorKind {
 }
 
 impl Expr {
+    #[inline]
     pub fn reads_resource(&self) -> bool {
         match &self.form {
+            Form::Literal(_) => false,
             Form::Call(call) => call.reads_resource,
-            _ => self.children().any(Expr::reads_resource),
+            Form::Access { .. } => self.children().any(Expr::reads_resource),
         }
     }
 
@@ -124,6 +126,7 @@ impl Call {
         Call { reads_resource: call.reads_resource || call.is_resource_read(), ..call }
     }
 
+    #[inline]
     pub fn is(&self, function: &str) -> bool {
         self.name.eq_ignore_ascii_case(function)
     }

@@ -61,7 +61,7 @@ impl Members {
     fn search(&self, key: &str) -> Option<&Member> {
         match &self.index {
             Some(index) => self.look_up(index, key),
-            None if key.is_ascii() => self.iter().rfind(|member| member.key.eq_ignore_ascii_case(key)),
+            None if key.is_ascii() => self.iter().rfind(|member| same_ascii(member.key.as_bytes(), key.as_bytes())),
             None => self.iter().rfind(|member| same_ignoring_case(&member.key, key)),
         }
     }
@@ -71,6 +71,13 @@ impl Members {
         let build = || self.iter().enumerate().map(|(at, member)| (Caseless(member.key.clone()), at)).collect();
         index.get_or_init(build).get(&AnyCase(key)).map(|&at| &self.list[at])
     }
+}
+
+/// Keys tend to differ in their length or at their end, and else to be spelled alike.
+#[inline(always)]
+fn same_ascii(own: &[u8], key: &[u8]) -> bool {
+    let is_same = |(own, key): (&u8, &u8)| own == key || own.eq_ignore_ascii_case(key);
+    own.len() == key.len() && own.iter().rev().zip(key.iter().rev()).all(is_same)
 }
 
 /// One bit, the same in any letter case, and known at compile time for a literal key.

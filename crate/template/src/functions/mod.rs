@@ -108,7 +108,10 @@ pub fn find(call: &Call) -> Option<&'static Function> {
 
 /// In any letter case.
 pub fn named(name: &str) -> Option<&'static Function> {
-    all().find(|function| function.name.eq_ignore_ascii_case(name))
+    let is_it = |function: &&Function| {
+        function.name.len() == name.len() && (function.name == name || function.name.eq_ignore_ascii_case(name))
+    };
+    FAMILIES.iter().find_map(|family| family.iter().find(is_it))
 }
 
 /// What going through a value's members costs.

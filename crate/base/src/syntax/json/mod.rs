@@ -88,7 +88,13 @@ impl<'a> StringMap<'a> {
         StringMap { span, escapes }
     }
 
+    /// `part` lies on whole characters of the string.
+    #[inline]
     pub fn locate(&self, part: Range<usize>) -> Span {
+        if self.escapes.is_empty() { self.span.part(part.start + 1..part.end + 1) } else { self.past_escapes(part) }
+    }
+
+    fn past_escapes(&self, part: Range<usize>) -> Span {
         let offset = |at: usize| {
             let passed = &self.escapes[..self.escapes.partition_point(|&(end, _)| end <= at)];
             1 + at + passed.last().map_or(0, |&(_, surplus)| surplus)
