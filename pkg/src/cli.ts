@@ -4,7 +4,7 @@ import { main } from "./cli/main.js";
 import { LinkError } from "./link/error.js";
 import { inert } from "./print/text.js";
 
-// A reader such as `head` may stop early, which is no fault.
+// A reader such as `head` may stop early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });

@@ -23,7 +23,7 @@ export type {
   Workspace,
 } from "./core.js";
 
-/** What Azure would do with these files. Never throws on any file content: every fault is a diagnostic. */
+/** What Azure would do with these files. Never throws on any file content: every problem is a diagnostic. */
 export function analyze(workspace: Workspace): Report {
   return core.analyze(workspace);
 }

@@ -1,4 +1,4 @@
-//! Diagnostic codes for faults that any kind of file can have.
+//! Diagnostic codes for errors that any kind of file can have.
 
 use crate::diagnostic::Code;
 

@@ -1,4 +1,4 @@
-//! A fault as data: the page and any other front end render the same thing.
+//! A diagnostic as data: the page and any other front end render the same thing.
 
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
@@ -8,7 +8,7 @@ use crate::source::{Location, Span};
 use crate::wording::quoted;
 use crate::workspace::Options;
 
-/// A stable, kebab-case name for a kind of fault. Each area lists its own in a `codes` module.
+/// A stable, kebab-case name for a kind of diagnostic. Each area lists its own in a `codes` module.
 pub type Code = &'static str;
 
 /// See [`Diagnostic::key`].
@@ -23,7 +23,7 @@ pub enum Severity {
     Note,
 }
 
-/// A fault, its causes and its fixes. In every text, `backticks` mark names and code.
+/// A problem, its causes and its fixes. In every text, `backticks` mark names and code.
 #[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostic {
@@ -34,7 +34,7 @@ pub struct Diagnostic {
     pub message: String,
     /// The first is the primary place.
     pub labels: Vec<Label>,
-    /// The rule behind the fault, and what is in doubt.
+    /// The rule behind it, and what is in doubt.
     pub notes: Vec<String>,
     /// The code that Azure or Service Fabric would give.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -136,7 +136,7 @@ impl Diagnostic {
         self
     }
 
-    /// Its primary place. Only a fault in the options has none.
+    /// Its primary place. Only a diagnostic about the options has none.
     pub fn place(&self) -> Option<&Span> {
         self.labels.first().map(|label| &label.span)
     }

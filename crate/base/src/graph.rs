@@ -1,4 +1,4 @@
-//! Waves, cycles and reach in a graph of waits. Nothing here recurses: graphs are as large as users make them.
+//! Waves, cycles and reach in a dependency graph. Nothing here recurses: graphs are as large as users make them.
 
 use fixedbitset::FixedBitSet;
 use petgraph::Direction::Incoming;
@@ -7,10 +7,10 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::sorting::Sorting;
 
-/// An edge leads from the node that waits to the one that it waits for.
+/// An edge leads from a node to one that it depends on.
 pub struct Graph(DiGraph<(), ()>);
 
-/// For each node, all that it waits for by any path.
+/// For each node, all that it depends on by any path.
 pub struct Reach(Vec<FixedBitSet>);
 
 impl Graph {
@@ -25,7 +25,7 @@ impl Graph {
         Graph(graph)
     }
 
-    /// Each node in the first wave after all that it waits for. Members of a cycle, and what waits for them, are left out.
+    /// Each node in the first wave after its dependencies. Members of a cycle, and their dependents, are left out.
     pub fn waves(&self, takes_part: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
         let mut pending: Vec<usize> = self.0.node_indices().map(|node| self.0.neighbors(node).count()).collect();
         let mut wave: Vec<usize> = (0..pending.len()).filter(|&node| pending[node] == 0 && takes_part(node)).collect();
@@ -43,7 +43,7 @@ impl Graph {
         waves
     }
 
-    /// Each set of nodes that wait for each other, in ascending order.
+    /// Each set of nodes that depend on each other, in ascending order.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
         let groups = kosaraju_scc(&self.0)
             .into_iter()
@@ -55,12 +55,12 @@ impl Graph {
         cycles
     }
 
-    /// All nodes, each after those that it waits for as far as cycles allow.
+    /// All nodes, each after those that it depends on as far as cycles allow.
     pub fn sequence(&self) -> Vec<usize> {
         kosaraju_scc(&self.0).into_iter().flatten().map(NodeIndex::index).collect()
     }
 
-    /// The fewest nodes, from `start` on, of which each waits for the next and the last for `start`.
+    /// The fewest nodes, from `start` on, of which each depends on the next and the last for `start`.
     pub fn shortest_loop(&self, start: usize) -> Vec<usize> {
         let start = NodeIndex::new(start);
         let closers: FixedBitSet = self.0.neighbors_directed(start, Incoming).map(NodeIndex::index).collect();
@@ -83,12 +83,12 @@ impl Graph {
     }
 }
 
-/// One node of each wave, of which each waits for the one before: the chain that sets the number of waves.
-pub fn longest_chain(waves: &[Vec<usize>], waited_for_by: &dyn Fn(usize) -> Vec<usize>) -> Vec<usize> {
+/// One node of each wave, of which each depends on the one before: the chain that sets the number of waves.
+pub fn longest_chain(waves: &[Vec<usize>], dependencies_of: &dyn Fn(usize) -> Vec<usize>) -> Vec<usize> {
     let mut chain: Vec<usize> = Vec::new();
     for wave in waves.iter().rev() {
         let next = match chain.last() {
-            Some(&last) => waited_for_by(last).into_iter().find(|target| wave.binary_search(target).is_ok()),
+            Some(&last) => dependencies_of(last).into_iter().find(|target| wave.binary_search(target).is_ok()),
             None => wave.first().copied(),
         };
         chain.extend(next);
@@ -98,7 +98,7 @@ pub fn longest_chain(waves: &[Vec<usize>], waited_for_by: &dyn Fn(usize) -> Vec<
 }
 
 impl Reach {
-    pub fn waited_for_by(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn dependencies_of(&self, node: usize) -> impl Iterator<Item = usize> {
         self.0[node].ones()
     }
 }
@@ -108,7 +108,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cycle_holds_up_what_waits_for_it() {
+    fn a_cycle_holds_up_its_dependents() {
         let graph = Graph::new(6, [(1, 0), (2, 0), (2, 1), (3, 4), (4, 3), (5, 3)]);
         assert_eq!(graph.waves(|_| true), [[0], [1], [2]]);
         assert_eq!(graph.cycles(), [[3, 4]]);
@@ -117,13 +117,13 @@ mod tests {
 
     #[test]
     fn the_longest_chain_takes_no_short_cut() {
-        let waits = [vec![], vec![], vec![1], vec![0, 2]];
-        assert_eq!(longest_chain(&[vec![0, 1], vec![2], vec![3]], &|node| waits[node].clone()), [1, 2, 3]);
+        let edges = [vec![], vec![], vec![1], vec![0, 2]];
+        assert_eq!(longest_chain(&[vec![0, 1], vec![2], vec![3]], &|node| edges[node].clone()), [1, 2, 3]);
     }
 
     #[test]
     fn reach_follows_any_path() {
         let graph = Graph::new(4, [(1, 0), (2, 1)]);
-        assert_eq!(graph.reach(&graph.waves(|_| true)).waited_for_by(2).collect::<Vec<_>>(), [0, 1]);
+        assert_eq!(graph.reach(&graph.waves(|_| true)).dependencies_of(2).collect::<Vec<_>>(), [0, 1]);
     }
 }

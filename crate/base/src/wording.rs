@@ -64,7 +64,7 @@ fn join_list(mut shown: Vec<String>, rest: usize) -> String {
     }
 }
 
-/// The candidate that `typed` is most likely a slip for.
+/// The candidate that `typed` is most likely a typo of.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, and nobody mistypes a name this long.
     if typed.len() > LONGEST_QUOTE {

@@ -1,9 +1,9 @@
-//! A resource that needs another and does not wait for it.
+//! A resource that needs another and does not depend on it.
 
 use base::diagnostic::{Code, Diagnostic, Fix, Severity};
 use base::source::Span;
 use template::dependency_fixes;
-use template::model::{MissingWait, Resource};
+use template::model::{MissingDependency, Resource};
 use template::naming::titled;
 use template::resource_id::Target;
 use template::scope::Scope;
@@ -70,15 +70,15 @@ fn check_group<'a>(deployment: &Item<'a>, tree: &Tree<'a>, findings: &mut Findin
     else {
         return;
     };
-    if deployment.authoring.scope.id() != group.id() {
+    if deployment.template.scope.id() != group.id() {
         let need = Need { role: "its target, ", place: written.span.clone(), label: "naming the group orders nothing" };
         require(deployment, &tree.declarations_of(&id), &need, tree, findings);
     }
 }
 
-/// `targets` are the declarations of one resource, so a wait for any of them will do.
+/// `targets` are the declarations of one resource, so a dependency on any of them will do.
 pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: &Tree<'a>, findings: &mut Findings) {
-    if targets.iter().any(|target| target.start.is_none() || tree.may_wait_for(source, target)) {
+    if targets.iter().any(|target| target.start.is_none() || tree.may_depend_on(source, target)) {
         return;
     }
     let Some(target) = targets.iter().min_by_key(|target| target.start).filter(|target| target.comes_with(source))
@@ -86,27 +86,31 @@ pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: 
         return;
     };
     mark_missing(source, target, &need.place, need.label, tree, findings);
-    // One entry mends all that the source uses of the target.
+    // One entry covers all that the source uses of the target.
     if !findings.reported_pairs.insert((source.resource.node.span.clone(), target.resource.node.span.clone())) {
         return;
     }
     findings.add(source, &need.place, |rule| {
         let (severity, note) = if source.start > target.start {
             (Severity::Note, "That starts earlier, so this usually works; nothing makes sure of it.")
-        } else if tree.waits_for(target, source) {
-            (Severity::Warning, "The wait runs the other way, so this works only if that resource exists already.")
+        } else if tree.depends_on(target, source) {
+            (
+                Severity::Warning,
+                "The dependency runs the other way, so this works only if that resource exists already.",
+            )
         } else {
             (
                 Severity::Warning,
-                "A first deployment can fail on this. A second one finds the resource there, which hides the fault.",
+                "A first deployment can fail on this. A second one finds the resource there, which hides the problem.",
             )
         };
-        let message = format!("{} does not wait for {}{}", titled(source.resource), need.role, titled(target.resource));
+        let message =
+            format!("{} does not depend on {}{}", titled(source.resource), need.role, titled(target.resource));
         Diagnostic { severity, ..rule.finding(message) }
             .with_label(&need.place, need.label)
             .with_label(target.resource.name_span(), "this must exist first")
             .with_note(note)
-            .with_fixes(add_wait(source, target, tree))
+            .with_fixes(add_dependency(source, target, tree))
     });
 }
 
@@ -124,13 +128,13 @@ pub fn mark_missing<'a>(
         let mut path: Vec<usize> = tree.outwards(source).map(|item| item.index).collect();
         path.reverse();
         findings
-            .missing_waits
-            .push((path, MissingWait { target: target.index, span: place.clone(), reason: reason.to_owned() }));
+            .missing_dependencies
+            .push((path, MissingDependency { target: target.index, span: place.clone(), reason: reason.to_owned() }));
     }
 }
 
 /// The entry goes on the deployment around the source if the two are in different templates.
-pub fn add_wait<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
+pub fn add_dependency<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
     let (source, target) = tree.meet(source, target);
     let resources = &source.deployment.resources;
     let is_declared_with = |index: usize, other: &Resource| {
@@ -139,14 +143,14 @@ pub fn add_wait<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>) -> Op
     // Every member of a loop gets the entry, and the entry may name every member of another.
     let closes_cycle = (0..resources.len()).filter(|&index| is_declared_with(index, target.resource)).any(|index| {
         tree.reach_in(target)
-            .waited_for_by(index)
+            .dependencies_of(index)
             .chain([index])
             .any(|awaited| is_declared_with(awaited, source.resource))
     });
-    let mut fix = dependency_fixes::add_dependency(source.resource, target.resource, source.authoring, resources)
+    let mut fix = dependency_fixes::add_dependency(source.resource, target.resource, source.template, resources)
         .filter(|_| !closes_cycle)?;
     if source.resource.is_deployment() {
-        fix.title = format!("Make {} wait for {}", titled(source.resource), titled(target.resource));
+        fix.title = format!("Make {} depend on {}", titled(source.resource), titled(target.resource));
     }
     Some(fix)
 }

@@ -17,7 +17,7 @@ mod written;
 
 use base::diagnostic::Diagnostic;
 use template::context::Context;
-use template::model::{Deployment, MissingWait};
+use template::model::{Deployment, MissingDependency};
 use template::request::Request;
 
 pub use self::dependencies::MISSING_PARENT_DEPENDENCY;
@@ -56,18 +56,18 @@ pub fn check(deployment: &mut Deployment, request: &Request, context: &Context) 
             Check::Whole(check) => check(&facts, &mut findings),
         }
     }
-    for (path, wait) in findings.missing_waits {
-        mark(deployment, &path, wait);
+    for (path, dependency) in findings.missing_dependencies {
+        mark(deployment, &path, dependency);
     }
     findings.diagnostics
 }
 
-fn mark(deployment: &mut Deployment, path: &[usize], wait: MissingWait) {
+fn mark(deployment: &mut Deployment, path: &[usize], dependency: MissingDependency) {
     let Some((&first, rest)) = path.split_first() else { return };
     let resource = &mut deployment.resources[first];
     match &mut resource.nested {
-        Some(nested) if !rest.is_empty() => mark(nested, rest, wait),
-        _ if resource.missing_waits.iter().any(|other| other.target == wait.target) => {}
-        _ => resource.missing_waits.push(wait),
+        Some(nested) if !rest.is_empty() => mark(nested, rest, dependency),
+        _ if resource.missing_dependencies.iter().any(|other| other.target == dependency.target) => {}
+        _ => resource.missing_dependencies.push(dependency),
     }
 }

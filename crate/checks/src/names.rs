@@ -6,7 +6,7 @@ use base::wording::quoted;
 use template::naming::{noun, titled};
 
 use crate::name_rules::NameRule;
-use crate::renaming::{mend, rename};
+use crate::renaming::{rename, valid_name};
 use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::subnets::{NETWORK, SUBNET};
 use crate::tree::{Item, Tree};
@@ -52,7 +52,7 @@ fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
         && resource.name.segments().len() == resource.resource_type.matches('/').count()
     {
         let value = Value::from(resource.name.clone());
-        let written = Written::new(&value, node, item.authoring);
+        let written = Written::new(&value, node, item.template);
         let is_among_first = findings
             .diagnostics
             .iter()
@@ -100,7 +100,7 @@ fn check_computer_name(item: &Item, _: &Tree, findings: &mut Findings) {
         let here = written.own_node();
         let origin = here.map(|node| Origin { node, is_definition: false, takes_expression: true });
         let fix = origin
-            .and_then(|origin| mend(name.as_str().filter(|_| !name.is_secure())?, naming, &origin))
+            .and_then(|origin| valid_name(name.as_str().filter(|_| !name.is_secure())?, naming, &origin))
             .map(|(_, fix)| fix);
         let limits =
             format!("on Windows this takes at most {longest} characters, not only digits, and no punctuation but `-`");

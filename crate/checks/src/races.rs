@@ -12,7 +12,7 @@ use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId};
 use template::symbol_reads::reads_index;
 
-use crate::dependencies::{add_wait, mark_missing};
+use crate::dependencies::{add_dependency, mark_missing};
 use crate::rule::{Check, Facts, Findings, Rule, WARNING};
 use crate::tree::{Item, Tree};
 
@@ -130,7 +130,7 @@ fn check_deployment_names(Facts { tree, request, context, .. }: &Facts, findings
     }
 }
 
-/// Each pair in the order of the listing. Sorted by their starts, all are in order if each waits for the one before.
+/// Each pair in the order of the listing. Sorted by their starts, all are in order if each depends on the one before.
 fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec<(&'t Item<'a>, &'t Item<'a>)> {
     items.retain(|item| item.start.is_some());
     items.order_by_key(|item| item.start);
@@ -138,8 +138,8 @@ fn unordered_pairs<'t, 'a>(mut items: Vec<&'t Item<'a>>, tree: &Tree<'a>) -> Vec
         // One id twice in a template is a validation error.
         !(first.shares_template(second) && first.resource.id.key() == second.resource.id.key())
             && (first.comes_with(second) || second.comes_with(first))
-            && !tree.may_wait_for(second, first)
-            && !tree.may_wait_for(first, second)
+            && !tree.may_depend_on(second, first)
+            && !tree.may_depend_on(first, second)
     };
     let pairs = items.windows(2).map(|pair| (pair[0], pair[1])).filter(is_unordered);
     pairs
@@ -178,7 +178,7 @@ fn label_pair(hazard: Diagnostic, earlier: &Item, later: &Item) -> Diagnostic {
     let (earlier, later) = (earlier.resource.name_span(), later.resource.name_span());
     match earlier == later {
         true => hazard.with_label(later, "this is deployed several times, in parallel"),
-        false => hazard.with_label(later, "this does not wait for the other").with_label(earlier, "nor this for that"),
+        false => hazard.with_label(later, "this does not depend on the other").with_label(earlier, "nor this for that"),
     }
 }
 
@@ -187,14 +187,14 @@ fn keep_apart<'a>(earlier: &Item<'a>, later: &Item<'a>, tree: &Tree<'a>) -> Opti
     if first.resource.node.span == second.resource.node.span {
         make_serial(second)
     } else {
-        add_wait(later, earlier, tree)
+        add_dependency(later, earlier, tree)
     }
 }
 
 fn make_serial(member: &Item) -> Option<Fix> {
     let resources = &member.deployment.resources;
     let is_fellow = |index: usize| resources[index].node.span == member.resource.node.span;
-    // Waits among the members might run against the loop's order.
+    // Dependencies among the members might run against the loop's order.
     let has_own_order = (0..resources.len())
         .filter(|&index| is_fellow(index))
         .flat_map(|index| &resources[index].edges)
@@ -206,11 +206,11 @@ fn make_serial(member: &Item) -> Option<Fix> {
 
 /// Offered only where nothing else names the deployment, or names it by its symbol.
 fn rename_after_caller(item: &Item) -> Option<Fix> {
-    let (node, authoring) = (item.resource.node.get("name")?, item.authoring);
+    let (node, template) = (item.resource.node.get("name")?, item.template);
     let caller = Draft::Member(Box::new(Draft::call("deployment", [])), "name");
     let head = Draft::call("take", [Draft::copy(node), 50_i64.into()]);
     let name =
         Draft::call("format", ["{0}-{1}".into(), head, Draft::call("uniqueString", [caller, Draft::copy(node)])]);
-    (!authoring.is_pre_evaluated && (authoring.is_symbolic || !item.is_named_by_others()))
+    (!template.is_pre_evaluated && (template.is_symbolic || !item.is_named_by_others()))
         .then(|| Fix::making("Build its name from its caller's", Change::replace(&node.span, name)))
 }

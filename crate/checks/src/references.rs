@@ -6,7 +6,7 @@ use base::tree::Node;
 use base::value::{Text, Value};
 use base::wording::{closest, listed, quoted};
 use rustc_hash::FxHashSet;
-use template::model::{Authoring, Resource};
+use template::model::{EvaluatedTemplate, Resource};
 use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId, Target};
 use template::symbol_reads::{Section, SymbolRead, exprs_in, reads_index};
@@ -75,10 +75,10 @@ fn check_dependencies(Facts { tree, references, .. }: &Facts, findings: &mut Fin
         // Exported templates also list what uses a resource, and Azure ignores that.
         let is_used_by = |user: &&Item| {
             pairs.contains(&(user.position, reference.source.resource.id.key()))
-                && tree.waits_for(user, reference.source)
+                && tree.depends_on(user, reference.source)
         };
         if !reference.targets.iter().any(is_used_by) {
-            reference.check_wait(&reference.nearest, &reference.targets, tree, findings);
+            reference.check_dependency(&reference.nearest, &reference.targets, tree, findings);
         }
     }
 }
@@ -127,14 +127,14 @@ fn references_in<'t, 'a>(source: &'t Item<'a>, tree: &'t Tree<'a>) -> Vec<Refere
 }
 
 impl<'a> Reference<'_, 'a> {
-    fn check_wait(&self, nearest: &ResourceId, targets: &[&Item<'a>], tree: &Tree<'a>, findings: &mut Findings) {
+    fn check_dependency(&self, nearest: &ResourceId, targets: &[&Item<'a>], tree: &Tree<'a>, findings: &mut Findings) {
         let (own, key) = (&self.source.resource.id, nearest.key());
         let is_kin = key == own.key()
             || own.ancestors(true).any(|id| id.key() == key)
             || nearest.ancestors(true).any(|id| id.key() == own.key());
         let owners = tree.owners_of(nearest);
         let comes_with_owner =
-            |owner: &&Item<'a>| may_list(owner, nearest).unwrap_or(false) && tree.may_wait_for(self.source, owner);
+            |owner: &&Item<'a>| may_list(owner, nearest).unwrap_or(false) && tree.may_depend_on(self.source, owner);
         if !is_kin && !owners.iter().any(comes_with_owner) {
             let need = Need {
                 role: "what it uses, ",
@@ -148,7 +148,7 @@ impl<'a> Reference<'_, 'a> {
     fn check_skipped(&self, nearest: &ResourceId, tree: &Tree<'a>, findings: &mut Findings) {
         let is_meant_to_exist = |twin: &Item| {
             twin.resource.is_existing
-                || twin.resource.node.get("condition").is_some_and(|node| chooses_new_or_existing(node, twin.authoring))
+                || twin.resource.node.get("condition").is_some_and(|node| chooses_new_or_existing(node, twin.template))
         };
         let owners = tree.owners_of(nearest);
         if tree.with_id(nearest).any(is_meant_to_exist)
@@ -221,7 +221,7 @@ impl<'a> Reference<'_, 'a> {
             resource.is_deployment() && resource.nested.as_ref().is_none_or(|nested| nested.ok.is_none())
         };
         tree.declared().any(|other| {
-            may_be_part(&other.resource.id.path) || is_opaque(other.resource) && tree.may_wait_for(self.source, other)
+            may_be_part(&other.resource.id.path) || is_opaque(other.resource) && tree.may_depend_on(self.source, other)
         })
     }
 
@@ -256,19 +256,19 @@ fn may_list(owner: &Item, part: &ResourceId) -> Option<bool> {
 }
 
 /// A condition such as `equals(parameters('newOrExisting'), 'new')` is false just when the resource exists.
-fn chooses_new_or_existing(condition: &Node, authoring: &Authoring) -> bool {
+fn chooses_new_or_existing(condition: &Node, template: &EvaluatedTemplate) -> bool {
     let speaks_of_it = |text: &str| ["new", "exist"].iter().any(|word| text.to_ascii_lowercase().contains(word));
-    let (mut waiting, mut seen) = (vec![condition], FxHashSet::default());
-    while let Some(node) = waiting.pop() {
+    let (mut pending, mut seen) = (vec![condition], FxHashSet::default());
+    while let Some(node) = pending.pop() {
         if !node.is_expression() || !seen.insert(&node.span) {
             continue;
         }
         for SymbolRead { section, name, .. } in SymbolRead::among(exprs_in(node)) {
-            let value = authoring.parameters.get(name).and_then(Value::as_str).unwrap_or_default();
+            let value = template.parameters.get(name).and_then(Value::as_str).unwrap_or_default();
             match section {
                 Section::Parameters if speaks_of_it(name) || speaks_of_it(value) => return true,
                 Section::Parameters => {}
-                Section::Variables => waiting.extend(authoring.root.get("variables").and_then(|all| all.get(name))),
+                Section::Variables => pending.extend(template.root.get("variables").and_then(|all| all.get(name))),
             }
         }
     }

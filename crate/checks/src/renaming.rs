@@ -20,14 +20,14 @@ pub fn rename(item: &Item, written: &Written, rule: NameRule, tree: &Tree) -> Op
     let (resource, name) = (item.resource, item.resource.name.as_str()?);
     let origin =
         written.origin().filter(|_| resource.member.is_none() && !name.contains('/') && !resource.name.is_secure())?;
-    let (mended, fix) = mend(name, rule, &origin)?;
-    let new_id = resource.id.sibling(&resource.resource_type, &[mended.as_str().into()]);
+    let (fixed, fix) = valid_name(name, rule, &origin)?;
+    let new_id = resource.id.sibling(&resource.resource_type, &[fixed.as_str().into()]);
     if tree.with_id(&new_id).any(|other| other.position != item.position) {
         return None;
     }
     let lower = name.to_lowercase();
     let is_spelled_elsewhere = || {
-        let others = item.authoring.root.descendants().filter(|node| node.span != origin.node.span);
+        let others = item.template.root.descendants().filter(|node| node.span != origin.node.span);
         others.filter_map(Node::leaf).any(|leaf| mentions(leaf, &lower))
     };
     let is_named_in_template = || if origin.is_definition { is_spelled_elsewhere() } else { item.is_named_by_others() };
@@ -39,7 +39,7 @@ pub fn rename(item: &Item, written: &Written, rule: NameRule, tree: &Tree) -> Op
         })
     };
     // Ids ignore letter case.
-    (mended.eq_ignore_ascii_case(name) || !is_named_in_template() && !is_named_outside()).then_some(fix)
+    (fixed.eq_ignore_ascii_case(name) || !is_named_in_template() && !is_named_outside()).then_some(fix)
 }
 
 fn mentions(value: &Value, name: &str) -> bool {
@@ -51,27 +51,27 @@ fn mentions(value: &Value, name: &str) -> bool {
 }
 
 /// The nearest name that meets the rule, and the edit that gives it: to a literal, or around an expression.
-pub fn mend(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)> {
+pub fn valid_name(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)> {
     let (original, is_computed) = (Draft::copy(origin.node), origin.node.expr().is_some());
-    let (mut mended, mut expression) = (name.to_owned(), original.clone());
-    if !rule.allows('A') && mended.contains(|next: char| next.is_ascii_uppercase()) {
-        (mended, expression) = (mended.to_lowercase(), Draft::call("toLower", [expression]));
+    let (mut fixed, mut expression) = (name.to_owned(), original.clone());
+    if !rule.allows('A') && fixed.contains(|next: char| next.is_ascii_uppercase()) {
+        (fixed, expression) = (fixed.to_lowercase(), Draft::call("toLower", [expression]));
     }
     let replaced = |text: &str, expression, old: &str, new: &str| {
         (text.replace(old, new), Draft::call("replace", [expression, old.into(), new.into()]))
     };
     for _ in 0..4 {
-        let Some(forbidden) = mended.chars().find(|&next| !rule.allows(next)) else { break };
+        let Some(forbidden) = fixed.chars().find(|&next| !rule.allows(next)) else { break };
         let stand_in = if rule.allows('-') { "-" } else { "" };
-        (mended, expression) = replaced(&mended, expression, &forbidden.to_string(), stand_in);
+        (fixed, expression) = replaced(&fixed, expression, &forbidden.to_string(), stand_in);
     }
-    if mended.contains("--") && !rule.allows_double_dash {
-        (mended, expression) = replaced(&mended, expression, "--", "-");
+    if fixed.contains("--") && !rule.allows_double_dash {
+        (fixed, expression) = replaced(&fixed, expression, "--", "-");
     }
-    if mended.starts_with(|first| !rule.allows_first(first)) {
-        (mended, expression) = (format!("x{mended}"), Draft::call("concat", ["x".into(), expression]));
+    if fixed.starts_with(|first| !rule.allows_first(first)) {
+        (fixed, expression) = (format!("x{fixed}"), Draft::call("concat", ["x".into(), expression]));
     }
-    let (mut title, characters) = (None, mended.chars().collect::<Vec<_>>());
+    let (mut title, characters) = (None, fixed.chars().collect::<Vec<_>>());
     if characters.len() > rule.longest {
         let keeps_hash = rule.longest > HASH_LENGTH + TAIL_LENGTH && calls(origin.node, "uniqueString");
         let tail = if keeps_hash { HASH_LENGTH } else { TAIL_LENGTH };
@@ -79,11 +79,11 @@ pub fn mend(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)
         let hash = Draft::call("uniqueString", [original]);
         let hash = if keeps_hash { hash } else { Draft::call("take", [hash, tail.into()]) };
         expression = Draft::call("concat", [Draft::call("take", [expression, head.into()]), hash]);
-        mended = characters[..head].iter().chain(&characters[characters.len() - tail..]).collect();
+        fixed = characters[..head].iter().chain(&characters[characters.len() - tail..]).collect();
         title = is_computed.then(|| format!("Shorten it to {} characters, keeping it unique", rule.longest));
     }
-    let with = if is_computed { Some(expression).filter(|_| origin.takes_expression)? } else { mended.as_str().into() };
-    let title = title.unwrap_or_else(|| format!("Make it {}", quoted(&mended)));
+    let with = if is_computed { Some(expression).filter(|_| origin.takes_expression)? } else { fixed.as_str().into() };
+    let title = title.unwrap_or_else(|| format!("Make it {}", quoted(&fixed)));
     let fix = Fix::making(title, Change::replace(&origin.node.span, with));
-    (mended != name && rule.breach(&mended.as_str().into()).is_none()).then_some((mended, fix))
+    (fixed != name && rule.breach(&fixed.as_str().into()).is_none()).then_some((fixed, fix))
 }

@@ -47,14 +47,14 @@ fn may_be_guid(name: &Text) -> bool {
 }
 
 fn name_by_guid(item: &Item) -> Option<Fix> {
-    let (resource, authoring) = (item.resource, item.authoring);
+    let (resource, template) = (item.resource, item.template);
     if resource.written_in.is_some() || item.is_named_by_others() {
         return None;
     }
     let mut segments = name_segments(resource, &item.deployment.resources)?;
     let old_name = segments.pop()?;
-    let scope = match authoring.scope.level() {
-        _ if authoring.is_pre_evaluated => None,
+    let scope = match template.scope.level() {
+        _ if template.is_pre_evaluated => None,
         Level::Group => Some("resourceGroup"),
         Level::Subscription => Some("subscription"),
         _ => None,

@@ -5,7 +5,7 @@ use base::limits;
 use base::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use template::context::Context;
-use template::model::MissingWait;
+use template::model::MissingDependency;
 use template::provenance;
 use template::request::Request;
 
@@ -64,7 +64,7 @@ pub(crate) struct Findings {
     /// The declarations of a resource and of one that it does not depend on.
     pub reported_pairs: FxHashSet<(Span, Span)>,
     /// Each with the indexes that lead from the top deployment to the resource that lacks it.
-    pub missing_waits: Vec<(Vec<usize>, MissingWait)>,
+    pub missing_dependencies: Vec<(Vec<usize>, MissingDependency)>,
 }
 
 impl Rule {
@@ -75,8 +75,8 @@ impl Rule {
 
 impl Findings {
     pub fn new() -> Findings {
-        let (diagnostics, seen, counts, reported_pairs, missing_waits) = Default::default();
-        Findings { rule: &WARNING, diagnostics, seen, counts, reported_pairs, missing_waits }
+        let (diagnostics, seen, counts, reported_pairs, missing_dependencies) = Default::default();
+        Findings { rule: &WARNING, diagnostics, seen, counts, reported_pairs, missing_dependencies }
     }
 
     /// A hazard in a loop is reported, and so put into words, only for its first member.

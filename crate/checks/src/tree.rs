@@ -1,4 +1,4 @@
-//! The resources of a deployment and of all that it nests, and which of them waits for which.
+//! The resources of a deployment and of all that it nests, and which of them depends on which.
 
 use std::cell::OnceCell;
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use template::doubt::Doubt;
 use template::graph_of;
-use template::model::{Authoring, Deployment, Edge, MatchedBy, Resource};
+use template::model::{Deployment, Edge, EvaluatedTemplate, MatchedBy, Resource};
 use template::resource_id::{Key, ResourceId};
 
 use crate::written::Written;
@@ -25,7 +25,7 @@ pub struct Tree<'a> {
 pub struct Item<'a> {
     pub resource: &'a Resource,
     pub deployment: &'a Deployment,
-    pub authoring: &'a Authoring,
+    pub template: &'a EvaluatedTemplate,
     /// Its own, or that of a deployment around it.
     pub doubt: Doubt,
     /// The length of its longest chain of predecessors; None if a cycle holds it up.
@@ -69,7 +69,7 @@ impl<'a> Item<'a> {
         Some(Written::new(
             self.resource.body_member("properties")?,
             self.resource.node.get("properties")?,
-            self.authoring,
+            self.template,
         ))
     }
 
@@ -87,7 +87,7 @@ impl<'a> Item<'a> {
             Some(name) => node.expr().is_some_and(|whole| whole.descendants().any(|part| part.is_alike(name))),
             None => node.as_str().zip(name.as_str()).is_some_and(|(text, name)| text.contains(name)),
         };
-        let mut others = self.authoring.root.descendants().filter(|node| !self.resource.node.span.contains(&node.span));
+        let mut others = self.template.root.descendants().filter(|node| !self.resource.node.span.contains(&node.span));
         resources.iter().flat_map(|resource| &resource.edges).any(names_it) || others.any(repeats_name)
     }
 
@@ -111,7 +111,7 @@ impl<'a> Tree<'a> {
 
     /// Each start is counted from that of the deployment. Gives the length of the deployment's longest chain.
     fn add(&mut self, deployment: &'a Deployment, holder: Option<usize>) -> usize {
-        let Some(authoring) = deployment.authoring.as_deref() else { return 1 };
+        let Some(template) = deployment.template.as_deref() else { return 1 };
         let deployment_number = self.reach.len();
         self.reach.push(OnceCell::new());
         let (mut positions, mut ends) = (Vec::new(), Vec::new());
@@ -122,7 +122,7 @@ impl<'a> Tree<'a> {
             self.items.push(Item {
                 resource,
                 deployment,
-                authoring,
+                template,
                 doubt,
                 start,
                 position,
@@ -181,25 +181,25 @@ impl<'a> Tree<'a> {
         self.outwards(left).find_map(beside).unwrap_or((left, right))
     }
 
-    /// By any path. Contents inherit their deployment's waits, and to wait for a deployment is to wait for all in it.
-    pub fn waits_for(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
+    /// By any path. Contents inherit their deployment's dependencies, and its dependents depend on them too.
+    pub fn depends_on(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
         let (source, target) = self.meet(source, target);
         source.resource.edges.iter().any(|edge| edge.target == target.index)
             || self.awaited_by(source).any(|index| index == target.index)
     }
 
     /// Also true if unknown values hide some of the edges that could lead there.
-    pub fn may_wait_for(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
+    pub fn may_depend_on(&self, source: &Item<'a>, target: &Item<'a>) -> bool {
         let (outer, _) = self.meet(source, target);
         let has_hidden_edges = |index: usize| outer.deployment.resources[index].has_hidden_edges;
         source.start.is_none()
-            || self.waits_for(source, target)
+            || self.depends_on(source, target)
             || self.awaited_by(outer).chain([outer.index]).any(has_hidden_edges)
     }
 
-    /// The indexes of all in its own template that it waits for.
+    /// The indexes of all in its own template that it depends on.
     fn awaited_by(&self, item: &Item<'a>) -> impl Iterator<Item = usize> + use<'_> {
-        self.reach_in(item).waited_for_by(item.index)
+        self.reach_in(item).dependencies_of(item.index)
     }
 
     /// Of the template that holds `item`.

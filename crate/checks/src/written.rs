@@ -5,7 +5,7 @@ use base::diagnostic::Fix;
 use base::source::Span;
 use base::tree::{Content, Node};
 use base::value::{Text, Value, same_ignoring_case};
-use template::model::Authoring;
+use template::model::EvaluatedTemplate;
 use template::symbol_reads::{Section, SymbolRead};
 
 const LONGEST_CHAIN: usize = 16;
@@ -20,21 +20,21 @@ pub struct Written<'a> {
     is_exact: bool,
     /// `node` is what each item comes from.
     is_loop: bool,
-    authoring: &'a Authoring,
+    template: &'a EvaluatedTemplate,
 }
 
 impl<'a> Written<'a> {
-    pub fn new(value: &'a Value, node: &'a Node, authoring: &'a Authoring) -> Written<'a> {
-        Written { value, node, is_exact: true, is_loop: false, authoring }.followed()
+    pub fn new(value: &'a Value, node: &'a Node, template: &'a EvaluatedTemplate) -> Written<'a> {
+        Written { value, node, is_exact: true, is_loop: false, template }.followed()
     }
 
     /// A list or an object that is merely read here is looked for where it is written out.
     fn followed(self) -> Written<'a> {
-        let is_read = self.is_exact && self.value.measure().depth > 0 && !self.authoring.is_pre_evaluated;
+        let is_read = self.is_exact && self.value.measure().depth > 0 && !self.template.is_pre_evaluated;
         let definition = || {
             let SymbolRead { section, name, .. } = is_read.then(|| SymbolRead::lone(self.node))??;
-            let declared = self.authoring.root.get(section.key())?.get(name)?;
-            let is_supplied = self.authoring.supplied.iter().any(|given| same_ignoring_case(&given.name, name));
+            let declared = self.template.root.get(section.key())?.get(name)?;
+            let is_supplied = self.template.supplied.iter().any(|given| same_ignoring_case(&given.name, name));
             if section == Section::Variables {
                 Some(declared)
             } else {
@@ -117,7 +117,7 @@ impl<'a> Written<'a> {
     pub fn origin(&self) -> Option<Origin<'a>> {
         let mut origin = Origin { node: self.own_node()?, is_definition: false, takes_expression: true };
         for _ in 0..LONGEST_CHAIN {
-            match origin.definition(self.authoring) {
+            match origin.definition(self.template) {
                 Some(definition) => origin = definition,
                 None => break,
             }
@@ -142,21 +142,21 @@ pub struct Origin<'a> {
 }
 
 impl<'a> Origin<'a> {
-    fn definition(&self, authoring: &'a Authoring) -> Option<Origin<'a>> {
+    fn definition(&self, template: &'a EvaluatedTemplate) -> Option<Origin<'a>> {
         let SymbolRead { section, name, .. } =
-            SymbolRead::lone(self.node).filter(|_| self.takes_expression && !authoring.is_pre_evaluated)?;
+            SymbolRead::lone(self.node).filter(|_| self.takes_expression && !template.is_pre_evaluated)?;
         let defined = |node: &'a Node, takes_expression| {
             node.leaf().map(|_| Origin { node, is_definition: true, takes_expression })
         };
         if section == Section::Variables {
-            return defined(authoring.root.get("variables")?.get(name)?, true);
+            return defined(template.root.get("variables")?.get(name)?, true);
         }
         // Another value might break the parameter's own rules.
         let is_free = |node: &&Node| {
             ["allowedValues", "minLength", "minValue", "maxValue", "$ref"].iter().all(|rule| node.get(rule).is_none())
         };
-        let declaration = authoring.root.get("parameters")?.get(name).filter(is_free)?;
-        match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
+        let declaration = template.root.get("parameters")?.get(name).filter(is_free)?;
+        match template.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
             Some(given) => defined(given.node.as_ref()?, false),
             None => defined(declaration.get("defaultValue")?, true),
         }

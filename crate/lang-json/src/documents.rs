@@ -11,7 +11,7 @@ const TEMPLATE_SECTIONS: [&str; 5] = ["resources", "parameters", "variables", "o
 
 pub fn read(content: &Span) -> Document {
     let whole = json::parse_with_tokens(content);
-    // A template that is followed by more text is a fault, and not the first item of a fragment.
+    // A template that is followed by more text is an error, and not the first item of a fragment.
     let is_fragment = whole.error.is_some() && !is_template(&whole.root);
     let fragment = is_fragment
         .then(|| json::parse_fragment(content))

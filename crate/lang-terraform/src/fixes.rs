@@ -33,8 +33,8 @@ impl<'a> FixTranslator<'a> {
         translator.files.extend(files.iter().filter(is_code));
         let providers = configurations.iter().filter_map(|configuration| configuration.provider.as_ref());
         translator.pins.extend(providers.flat_map(|provider| &provider.constraints).map(|(_, span)| span));
-        for authoring in deployments.iter().filter_map(|deployment| deployment.authoring.as_ref()) {
-            find_computed(&authoring.root, &mut translator.computed);
+        for template in deployments.iter().filter_map(|deployment| deployment.template.as_ref()) {
+            find_computed(&template.root, &mut translator.computed);
         }
         translator
     }

@@ -45,20 +45,20 @@ impl Request {
         self.api_version.as_deref().is_some_and(|version| version < needed)
     }
 
-    /// The fault, if the deploy api-version is too old for `feature`, which stands at `span`.
+    /// The error, if the deploy api-version is too old for `feature`, which stands at `span`.
     pub fn require(&self, needed: &str, feature: &str, span: &Span) -> Option<Diagnostic> {
         let version = self.api_version.as_deref().filter(|_| self.is_older_than(needed))?;
         let message = format!("the deploy api-version {} is too old for {feature}", quoted(version));
-        let fault = Diagnostic::error(codes::API_VERSION_TOO_OLD, message)
+        let error = Diagnostic::error(codes::API_VERSION_TOO_OLD, message)
             .with_label(span, format!("this needs a deploy api-version of at least `{needed}`"));
         Some(match &self.api_version_node {
-            Some(node) => fault
+            Some(node) => error
                 .with_label(&node.span, "a nested deployment's contents are deployed with its own api-version")
                 .with_fixes(
                     Change::overwrite(node, needed)
                         .map(|change| Fix::making(format!("Change it to `{needed}`"), change)),
                 ),
-            None => fault.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
+            None => error.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
                 format!("Deploy with `{needed}`"),
                 Options { api_version: Some(needed.to_owned()), ..Options::default() },
             )]),

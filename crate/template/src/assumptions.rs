@@ -49,7 +49,7 @@ impl Assumptions {
         }
     }
 
-    pub fn may_excuse(&self, fault: &Diagnostic) -> bool {
-        fault.place().is_none_or(|place| !self.certain_failures.borrow().contains(place))
+    pub fn may_excuse(&self, error: &Diagnostic) -> bool {
+        error.place().is_none_or(|place| !self.certain_failures.borrow().contains(place))
     }
 }

@@ -54,15 +54,15 @@ pub const SEGMENT_COUNT: Code = "segment-count";
 /// Two resources have the same id.
 pub const DUPLICATE_RESOURCE: Code = "duplicate-resource";
 
-/// Resources wait for each other.
+/// Resources depend on each other.
 pub const DEPENDENCY_CYCLE: Code = "dependency-cycle";
-/// Loops of no members wait for each other, which Azure's engine cannot resolve.
+/// Loops of no members depend on each other, which Azure's engine cannot resolve.
 pub const EMPTY_LOOP_CYCLE: Code = "empty-loop-cycle";
-/// A resource waits for itself.
+/// A resource depends on itself.
 pub const SELF_DEPENDENCY: Code = "self-dependency";
-/// What a resource waits for or reads is not in the template.
+/// What a resource depends on or reads is not in the template.
 pub const DEPENDENCY_NOT_FOUND: Code = "dependency-not-found";
-/// What a resource waits for hangs on an unknown value.
+/// A dependency hangs on an unknown value.
 pub const DEPENDENCY_UNKNOWN: Code = "dependency-unknown";
 /// Text with a slash is not a resource id.
 pub const MALFORMED_RESOURCE_ID: Code = "malformed-resource-id";
@@ -73,5 +73,5 @@ pub const REFERENCE_NEEDS_API_VERSION: Code = "reference-needs-api-version";
 /// A resource written inside another does not depend on it.
 pub const INLINE_CHILD_WITHOUT_PARENT: Code = "inline-child-without-parent";
 
-/// A bare `dependsOn` name matches several resources, and Azure waits for all of them.
+/// A bare `dependsOn` name matches several resources, and each becomes a dependency.
 pub const AMBIGUOUS_DEPENDENCY: Code = "ambiguous-dependency";

@@ -7,7 +7,7 @@ use base::source::Span;
 use base::wording::quoted;
 
 use crate::drafts::id_entry;
-use crate::model::{Authoring, Cause, MatchedBy, Resource};
+use crate::model::{Cause, EvaluatedTemplate, MatchedBy, Resource};
 use crate::naming::{noun, titled};
 
 pub const MOST_CHOICES: usize = 4;
@@ -17,7 +17,7 @@ pub fn narrow(
     source: usize,
     cause: &Cause,
     may_be_meant: impl Fn(usize) -> bool,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Vec<Fix> {
     let is_bare = cause.matched_by == MatchedBy::Name && cause.function.is_none() && cause.matches.len() > 1;
@@ -33,7 +33,7 @@ pub fn narrow(
     meant
         .into_iter()
         .take(MOST_CHOICES)
-        .filter_map(|target| replace_entry(source, &cause.span, target, authoring, resources))
+        .filter_map(|target| replace_entry(source, &cause.span, target, template, resources))
         .collect()
 }
 
@@ -42,29 +42,27 @@ pub fn replace_entry(
     source: usize,
     entry: &Span,
     target: usize,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
     let (source, target) = (&resources[source], &resources[target]);
     source.node.get("dependsOn").filter(|list| list.is_array())?;
-    let id = id_entry(source, target, authoring, resources)?;
+    let id = id_entry(source, target, template, resources)?;
     Some(Fix::making(format!("Depend on the {} by its id", noun(&target.resource_type)), Change::replace(entry, id)))
 }
 
 pub fn add_dependency(
     source: &Resource,
     target: &Resource,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
-    let change = Change::AddDependency {
-        resource: source.node.clone(),
-        target: id_entry(source, target, authoring, resources)?,
-    };
+    let change =
+        Change::AddDependency { resource: source.node.clone(), target: id_entry(source, target, template, resources)? };
     Some(Fix::making(format!("Depend on {}", titled(target)), change))
 }
 
-/// Never offered for a wait on one's own parent, which the deployment needs.
+/// Never offered for a dependency on one's own parent, which the deployment needs.
 pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Option<Fix> {
     let list = resources[source].node.get("dependsOn")?;
     let index = list.items().iter().position(|entry| entry.span == cause.span)?;
@@ -73,7 +71,7 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
     };
     let awaited =
         if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
-    let title = format!("Stop {} waiting for {awaited}", quoted(resources[source].short_name()));
+    let title = format!("Stop {} pending for {awaited}", quoted(resources[source].short_name()));
     (!cause.matches.iter().any(is_needed))
         .then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
 }
@@ -90,10 +88,10 @@ pub fn read_by_id(
     source: &Resource,
     argument: &Span,
     target: &Resource,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
-    let with = id_entry(source, target, authoring, resources).filter(|id| matches!(id, Draft::Call(..)))?;
+    let with = id_entry(source, target, template, resources).filter(|id| matches!(id, Draft::Call(..)))?;
     Some(Fix::making(format!("Read {}", titled(target)), Change::ReplacePart { place: argument.clone(), with }))
 }
 

@@ -7,13 +7,18 @@ use base::tree::{Expr, Member, Node};
 use base::value::Value;
 use base::workspace::Level;
 
-use crate::model::{Authoring, Resource};
+use crate::model::{EvaluatedTemplate, Resource};
 use crate::resource_id::{Key, ResourceId};
 use crate::symbol_reads::reads_index;
 
 /// A `dependsOn` entry, to be written in `source`, that means `target` alone.
-pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, resources: &[Resource]) -> Option<Draft> {
-    if authoring.is_symbolic {
+pub fn id_entry(
+    source: &Resource,
+    target: &Resource,
+    template: &EvaluatedTemplate,
+    resources: &[Resource],
+) -> Option<Draft> {
+    if template.is_symbolic {
         return target
             .member
             .as_ref()
@@ -22,8 +27,8 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
             })
             .map(Draft::Symbol);
     }
-    let is_own_scope = !authoring.is_pre_evaluated;
-    if let Some(name) = variable_holding_id(target, authoring).filter(|_| is_own_scope) {
+    let is_own_scope = !template.is_pre_evaluated;
+    if let Some(name) = variable_holding_id(target, template).filter(|_| is_own_scope) {
         return Some(Draft::call("variables", [name.into()]));
     }
     let wanted =
@@ -44,7 +49,7 @@ pub fn id_entry(source: &Resource, target: &Resource, authoring: &Authoring, res
         return loop_name(target, resources).map(Draft::from);
     };
     let call = |function, first: &str| Draft::Call(function, [vec![first.into()], names.clone()].concat());
-    let scope = &authoring.scope;
+    let scope = &template.scope;
     if is_own_scope
         && matches!(scope.level(), Level::Group | Level::Subscription)
         && target.id.is_in_same_place(&ResourceId::of_scope(scope))
@@ -71,13 +76,13 @@ fn loop_name(target: &Resource, resources: &[Resource]) -> Option<String> {
 }
 
 /// A variable that is the target's id by construction, and not just for the present values.
-fn variable_holding_id<'a>(target: &Resource, authoring: &'a Authoring) -> Option<&'a str> {
+fn variable_holding_id<'a>(target: &Resource, template: &'a EvaluatedTemplate) -> Option<&'a str> {
     let id = target.id.text();
     let holds_id = |member: &&Member| {
         member.value.expr().and_then(Expr::as_call).is_some_and(|call| call.is("resourceId"))
-            && authoring.variables.get(&member.key).and_then(Value::as_text).is_some_and(|text| text == id)
+            && template.variables.get(&member.key).and_then(Value::as_text).is_some_and(|text| text == id)
     };
-    let variables = authoring.root.get("variables").filter(|_| target.member.is_none()).map(Node::members)?;
+    let variables = template.root.get("variables").filter(|_| target.member.is_none()).map(Node::members)?;
     variables.iter().find(holds_id).map(|member| &*member.key)
 }
 

@@ -8,7 +8,7 @@ use base::value::Value;
 use crate::codes;
 use crate::doubt::Doubt;
 
-const EVALUATION_FAULTS: [Code; 6] = [
+const EVALUATION_ERRORS: [Code; 6] = [
     codes::UNKNOWN_FUNCTION,
     codes::UNKNOWN_NAME,
     codes::INVALID_ARGUMENT,
@@ -17,7 +17,7 @@ const EVALUATION_FAULTS: [Code; 6] = [
     codes::TEMPLATE_FAILS,
 ];
 
-/// Judges the faults in the top-level members of a resource whose condition is false or unknown.
+/// Judges the errors in the top-level members of a resource whose condition is false or unknown.
 pub struct Dropping {
     /// None if the condition is false.
     doubt: Option<Doubt>,
@@ -45,13 +45,13 @@ impl Dropping {
         self.doubt.is_none() && self.has_failed.get()
     }
 
-    /// What is left to report of `fault`. Azure checks nothing more of a resource that it has dropped.
-    pub fn judge(&self, fault: Diagnostic) -> Option<Diagnostic> {
-        let drops = fault.is_error() && (self.is_existing || EVALUATION_FAULTS.contains(&fault.code));
+    /// What is left to report of `error`. Azure checks nothing more of a resource that it has dropped.
+    pub fn judge(&self, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let drops = diagnostic.is_error() && (self.is_existing || EVALUATION_ERRORS.contains(&diagnostic.code));
         if !drops && !self.has_failed.get() {
-            return Some(fault);
+            return Some(diagnostic);
         }
         self.has_failed.set(true);
-        self.doubt.as_ref().map(|doubt| doubt.soften(fault))
+        self.doubt.as_ref().map(|doubt| doubt.soften(diagnostic))
     }
 }

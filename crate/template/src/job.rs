@@ -13,7 +13,7 @@ use crate::codes;
 use crate::frame::Frame;
 use crate::request::Request;
 use crate::session::Session;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::Template;
 use crate::structure::types::Type;
 
@@ -21,34 +21,38 @@ pub struct Job<'a> {
     pub session: &'a Session,
     pub template: &'a Template,
     pub request: &'a Request,
-    pub faults: &'a Faults,
+    pub diagnostics: &'a Diagnostics,
     /// Rises whenever a value is read that rests on the assumed resource group or subscription.
     assumptions_read: Cell<usize>,
 }
 
 pub enum Failure {
-    Fault(Box<Diagnostic>),
-    /// It read something that has failed, and that is reported already.
-    Spoiled(ArcStr),
+    Error(Box<Diagnostic>),
+    AlreadyReported(ArcStr),
 }
 
 pub type Evaluated = Result<Value, Failure>;
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Failure {
-        Failure::Fault(Box::new(diagnostic))
+        Failure::Error(Box::new(diagnostic))
     }
 }
 
 impl From<Exhausted> for Failure {
     fn from(_: Exhausted) -> Failure {
-        Failure::Spoiled("Rehearse stopped at one of its limits".into())
+        Failure::AlreadyReported("Rehearse stopped at one of its limits".into())
     }
 }
 
 impl<'a> Job<'a> {
-    pub fn new(session: &'a Session, template: &'a Template, request: &'a Request, faults: &'a Faults) -> Self {
-        Job { session, template, request, faults, assumptions_read: Cell::new(0) }
+    pub fn new(
+        session: &'a Session,
+        template: &'a Template,
+        request: &'a Request,
+        diagnostics: &'a Diagnostics,
+    ) -> Self {
+        Job { session, template, request, diagnostics, assumptions_read: Cell::new(0) }
     }
 
     /// `value`, which is written at `place`, with those parts secure that the parameter's type or name says are.
@@ -73,21 +77,21 @@ impl<'a> Job<'a> {
         self.assumptions_read.set(self.assumptions_read.get() + 1);
     }
 
-    /// `since` is what [`Job::assumptions_read`] gave before the values at fault were worked out.
-    pub fn may_excuse(&self, fault: &Diagnostic, since: usize) -> bool {
-        self.assumptions_read() > since && self.session.assumptions.may_excuse(fault)
+    /// `since` is what [`Job::assumptions_read`] gave before the values to blame were worked out.
+    pub fn may_excuse(&self, error: &Diagnostic, since: usize) -> bool {
+        self.assumptions_read() > since && self.session.assumptions.may_excuse(error)
     }
 
-    /// Turns a fault that may be due to our own defaults into a note, and its value into an unknown that reads as `text`.
+    /// Turns an error that may be due to our defaults into a note, and its value into an unknown that reads as `text`.
     #[cold]
-    pub fn excuse(&self, fault: Diagnostic, text: &str) -> Value {
-        let value = Hole::new(text, None, (fault.place(), &fault.message)).into();
+    pub fn excuse(&self, error: Diagnostic, text: &str) -> Value {
+        let value = Hole::new(text, None, (error.place(), &error.message)).into();
         let note = Diagnostic::note(
             codes::FAILS_WITH_ASSUMED_CONTEXT,
-            format!("with the assumed resource group and subscription, {}", fault.message),
+            format!("with the assumed resource group and subscription, {}", error.message),
         );
-        self.faults.advise(Diagnostic { labels: fault.labels, ..note }.with_note(
-            "The real ones may differ, so this is not counted as a fault. Give them in the settings to be sure.",
+        self.diagnostics.advise(Diagnostic { labels: error.labels, ..note }.with_note(
+            "The real ones may differ, so this is not counted as an error. Give them in the settings to be sure.",
         ));
         value
     }
@@ -96,30 +100,30 @@ impl<'a> Job<'a> {
     pub fn settle(&self, evaluated: Evaluated, frame: Frame) -> Value {
         match evaluated {
             Ok(value) => value,
-            Err(Failure::Spoiled(reason)) => Value::Failed(reason),
-            Err(Failure::Fault(fault)) => {
-                let reason = fault.message.as_str().into();
-                self.report(*fault, frame);
+            Err(Failure::AlreadyReported(reason)) => Value::Failed(reason),
+            Err(Failure::Error(error)) => {
+                let reason = error.message.as_str().into();
+                self.report(*error, frame);
                 Value::Failed(reason)
             }
         }
     }
 
-    pub fn report(&self, mut fault: Diagnostic, frame: Frame) {
+    pub fn report(&self, mut diagnostic: Diagnostic, frame: Frame) {
         // Validation parses every expression, even those that it leaves for later.
-        let is_syntax = matches!(fault.code, codes::EXPRESSION_SYNTAX | codes::TEMPLATE_LIMIT);
+        let is_syntax = matches!(diagnostic.code, codes::EXPRESSION_SYNTAX | codes::TEMPLATE_LIMIT);
         let stage = if is_syntax { frame.stage.min(Stage::Syntax) } else { frame.stage };
         if let Some(dropping) = frame.dropping.filter(|_| !is_syntax) {
-            let Some(left) = dropping.judge(fault) else { return };
-            fault = left;
+            let Some(left) = dropping.judge(diagnostic) else { return };
+            diagnostic = left;
         }
-        if stage == Stage::Deploying && fault.is_error() {
-            fault.code = codes::LATE_EXPRESSION_ERROR;
-            fault = fault
+        if stage == Stage::Deploying && diagnostic.is_error() {
+            diagnostic.code = codes::LATE_EXPRESSION_ERROR;
+            diagnostic = diagnostic
                 .with_azure_code(if frame.resource.is_some() { "InvalidTemplate" } else { "DeploymentOutputEvaluationFailed" })
                 .with_note("Validation does not evaluate `properties` and outputs. This fails during the deployment, after the earlier waves exist.");
         }
-        fault.resource = fault.resource.or_else(|| frame.resource.map(|id| id.to_string()));
-        self.faults.add(stage, frame.doubt.soften(fault));
+        diagnostic.resource = diagnostic.resource.or_else(|| frame.resource.map(|id| id.to_string()));
+        self.diagnostics.add(stage, frame.doubt.soften(diagnostic));
     }
 }

@@ -18,24 +18,24 @@ pub struct Deployment {
     pub api_version: Option<String>,
     /// Whether it passes validation; None if that cannot be told.
     pub ok: Option<bool>,
-    /// The one fault that Azure would report.
+    /// The one error that Azure would report.
     pub error: Option<Diagnostic>,
     /// In the order of Azure's listing.
     pub resources: Vec<Resource>,
     /// Loops of no members, each as the resource that it would have made.
     pub empty_loops: Vec<Resource>,
     pub waves: Vec<Vec<usize>>,
-    /// Each set of resources that wait for each other.
+    /// Each set of resources that depend on each other.
     pub cycles: Vec<Vec<usize>>,
     pub parameters: Value,
     pub variables: Value,
     pub outputs: Value,
     /// None if the template cannot be read.
-    pub authoring: Option<Rc<Authoring>>,
+    pub template: Option<Rc<EvaluatedTemplate>>,
 }
 
-/// What a fix must know to write an expression that works in a template.
-pub struct Authoring {
+/// A template with the values of its parameters and variables, which a fix needs in order to write into it.
+pub struct EvaluatedTemplate {
     pub root: Node,
     pub scope: Scope,
     pub is_symbolic: bool,
@@ -66,12 +66,12 @@ pub struct Resource {
     pub written_in: Option<usize>,
     /// For a nested deployment, where its contents go.
     pub target: Option<Scope>,
-    /// What it waits for, with skipped resources stepped over.
+    /// What it depends on, with skipped resources stepped over.
     pub edges: Vec<Edge>,
-    /// Whether it may wait for more than its edges show.
+    /// Whether it may depend on more than its edges show.
     pub has_hidden_edges: bool,
-    /// What it should wait for, and does not.
-    pub missing_waits: Vec<MissingWait>,
+    /// What it should depend on, and does not.
+    pub missing_dependencies: Vec<MissingDependency>,
     /// Evaluated: `apiVersion`, `location` and so on, and last `properties`.
     pub body: Vec<(&'static str, Value)>,
     pub nested: Option<Deployment>,
@@ -111,7 +111,7 @@ pub struct Edge {
     pub is_sure: bool,
 }
 
-pub struct MissingWait {
+pub struct MissingDependency {
     pub target: usize,
     /// The text that needs the target.
     pub span: Span,
@@ -162,7 +162,7 @@ impl Deployment {
             parameters: Value::object([]),
             variables: Value::object([]),
             outputs: Value::object([]),
-            authoring: None,
+            template: None,
         }
     }
 

@@ -58,14 +58,17 @@ pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource
         (MatchedBy::Ancestor, _) => {
             format!("this reads an undeclared child of {matched}, which counts as reading that")
         }
-        (_, Some(function)) => format!("{} reads {matched}, and that implies a wait", quoted(function)),
+        (_, Some(function)) => format!("{} reads {matched}, and that implies a dependency", quoted(function)),
         (MatchedBy::Name, None) => format!("the bare name {} matches {matched}", quoted(&cause.text)),
         (MatchedBy::Id, None) => format!("this is the id of {matched}"),
         (MatchedBy::Symbol, None) => format!("this is the symbolic name of {matched}"),
     };
     match &edge.through {
         Some(_) => {
-            format!("{reason}; that is skipped, so its own wait for {} is taken over", titled(resource_at(edge.target)))
+            format!(
+                "{reason}; that is skipped, so its own dependency on {} is taken over",
+                titled(resource_at(edge.target))
+            )
         }
         None => reason,
     }

@@ -6,7 +6,7 @@ use base::value::{Value, same_ignoring_case};
 use base::wording::quoted;
 
 use crate::codes;
-use crate::model::{Authoring, Deployment};
+use crate::model::{Deployment, EvaluatedTemplate};
 use crate::symbol_reads::{Section, SymbolRead};
 
 const MOST_STEPS: usize = 6;
@@ -33,24 +33,23 @@ struct Step {
 
 /// Follows the labels that stand in the deployment's own expressions. A caller follows those that stand in its own.
 pub fn trace(diagnostic: &mut Diagnostic, deployment: &Deployment) {
-    let Some(authoring) = deployment.authoring.as_deref().filter(|own| !own.is_pre_evaluated) else { return };
+    let Some(template) = deployment.template.as_deref().filter(|own| !own.is_pre_evaluated) else { return };
     if SELF_CONTAINED.contains(&diagnostic.code) {
         return;
     }
-    let nested = deployment.resources.iter().filter_map(|resource| resource.nested.as_ref()?.authoring.as_deref());
+    let nested = deployment.resources.iter().filter_map(|resource| resource.nested.as_ref()?.template.as_deref());
     let other_scopes =
-        nested.filter(|inner| !inner.is_pre_evaluated).map(|inner| &inner.root).chain(authoring.root.get("functions"));
-    let is_own = |span: &Span| {
-        authoring.root.span.contains(span) && !other_scopes.clone().any(|scope| scope.span.contains(span))
-    };
+        nested.filter(|inner| !inner.is_pre_evaluated).map(|inner| &inner.root).chain(template.root.get("functions"));
+    let is_own =
+        |span: &Span| template.root.span.contains(span) && !other_scopes.clone().any(|scope| scope.span.contains(span));
 
     let mut places: Vec<Span> = diagnostic.labels.iter().map(|label| label.span.clone()).collect();
     let (mut steps, mut next) = (Vec::new(), 0);
     while let Some(place) = places.get(next).cloned() {
         next += 1;
         let is_own = is_own(&place);
-        let reads = SymbolRead::among(authoring.root.exprs_within(&place).take(if is_own { MOST_PARTS } else { 0 }));
-        for step in reads.filter_map(|read| Step::of(&read, authoring)) {
+        let reads = SymbolRead::among(template.root.exprs_within(&place).take(if is_own { MOST_PARTS } else { 0 }));
+        for step in reads.filter_map(|read| Step::of(&read, template)) {
             let is_in_cycle = step.value.as_ref().is_none_or(|value| value.measure().has_failure);
             if steps.len() < MOST_STEPS
                 && !places.contains(&step.place)
@@ -75,13 +74,13 @@ pub fn trace(diagnostic: &mut Diagnostic, deployment: &Deployment) {
 }
 
 impl Step {
-    fn of(read: &SymbolRead, authoring: &Authoring) -> Option<Step> {
-        let declared = authoring.root.get(read.section.key())?.get(read.name)?;
+    fn of(read: &SymbolRead, template: &EvaluatedTemplate) -> Option<Step> {
+        let declared = template.root.get(read.section.key())?.get(read.name)?;
         let (mut value, mut node, mut place) = match read.section {
-            Section::Variables => (authoring.variables.get(read.name)?, Some(declared), declared.span.clone()),
+            Section::Variables => (template.variables.get(read.name)?, Some(declared), declared.span.clone()),
             Section::Parameters => {
-                let value = authoring.parameters.get(read.name)?;
-                match authoring.supplied.iter().rfind(|given| same_ignoring_case(&given.name, read.name)) {
+                let value = template.parameters.get(read.name)?;
+                match template.supplied.iter().rfind(|given| same_ignoring_case(&given.name, read.name)) {
                     Some(given) => {
                         (value, None, given.node.as_ref().map_or_else(|| declared.opening(), |node| node.span.clone()))
                     }

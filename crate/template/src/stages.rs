@@ -1,4 +1,4 @@
-//! Collects every fault of one deployment, and knows which of them Azure would report.
+//! Collects every diagnostic of one deployment, and knows which of them Azure would report.
 
 use std::cell::RefCell;
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::codes;
 
-/// The steps of Azure's validation, in its order. It stops at the first fault of the first step that has one.
+/// The steps of Azure's validation, in its order. It stops at the first error of the first step that has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     /// Reading the JSON into a template.
@@ -57,14 +57,14 @@ pub enum MatchingStep {
 }
 
 #[derive(Default)]
-pub struct Faults {
+pub struct Diagnostics {
     found: RefCell<Vec<(Stage, Diagnostic)>>,
-    /// A fault in a loop is told once, not once for each member.
+    /// An error in a loop is told once, not once for each member.
     seen: RefCell<FxHashSet<(Span, Code)>>,
     spans_with_error: RefCell<FxHashSet<Span>>,
 }
 
-impl Faults {
+impl Diagnostics {
     pub fn add(&self, stage: Stage, mut diagnostic: Diagnostic) {
         if let Some(label) = diagnostic.labels.first() {
             let was_failing = diagnostic.is_error() && !self.spans_with_error.borrow_mut().insert(label.span.clone());
@@ -85,7 +85,7 @@ impl Faults {
         self.found.borrow_mut().push((stage, diagnostic));
     }
 
-    /// Whether a further fault would hardly be listed, so that it deserves no costly advice.
+    /// Whether a further diagnostic would hardly be listed, so that it deserves no costly advice.
     pub fn is_full(&self) -> bool {
         self.found.borrow().len() >= limits::DIAGNOSTICS
     }
@@ -98,7 +98,7 @@ impl Faults {
         self.spans_with_error.borrow().contains(span)
     }
 
-    /// Takes back a fix that has turned out to bring a fault of its own.
+    /// Takes back a fix that has turned out to bring an error of its own.
     pub fn withdraw(&self, fix: &Fix) {
         let is_it = |other: &Fix| {
             other.title == fix.title
@@ -112,7 +112,7 @@ impl Faults {
         self.add(Stage::Deploying, diagnostic);
     }
 
-    /// All faults in Azure's order, and whether the first of them makes validation fail.
+    /// All diagnostics in Azure's order, and whether the first of them makes validation fail.
     pub fn finish(self) -> (Vec<Diagnostic>, bool) {
         let mut found = self.found.into_inner();
         found.order_by_key(|(stage, diagnostic)| (diagnostic.severity, *stage));

@@ -11,7 +11,6 @@ use base::{codes, limits, pipeline_tokens};
 use lang_terraform::files::{Role, role_of};
 use rustc_hash::FxHashSet;
 use template::{Library, TemplateFile};
-use {fabric, lang_terraform, template};
 
 use crate::azure_error::PastedError;
 use crate::files::{File, Kind};
@@ -61,14 +60,14 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         }
     }
     let has_subject = inputs.has_subject();
-    inputs.diagnostics.extend(unrelated.into_iter().map(|fault| if has_subject { pass_over(fault) } else { fault }));
+    inputs.diagnostics.extend(unrelated.into_iter().map(|error| if has_subject { pass_over(error) } else { error }));
     inputs.arm.rules = Some(checks::check);
     inputs.arm.library = Rc::new(Library::of(&inputs.arm.templates));
     Inputs { files: spans, pasted_errors, deployable: Rc::new(deployable), ..inputs }
 }
 
-fn pass_over(fault: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..fault }
+fn pass_over(error: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..error }
 }
 
 impl Inputs {
@@ -125,7 +124,7 @@ impl Inputs {
         }
         self.arm.parameter_files.retain(|values| is_unread(&values.span));
         self.fabric.manifests.retain(is_unread);
-        self.diagnostics.retain(|fault| fault.place().is_none_or(is_unread));
+        self.diagnostics.retain(|error| error.place().is_none_or(is_unread));
         for error in self.diagnostics.iter_mut().filter(|error| is_unfilled(error)) {
             let file = error.labels[0].span.whole_file();
             *error = Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())))

@@ -22,7 +22,6 @@ use serde::{Deserialize, Serialize};
 use template::model::Deployment;
 use template::watch::Watch;
 use tsify::Tsify;
-use {fabric, lang_terraform, template};
 
 pub use self::coverage::Coverage;
 use self::environments::FailingEnvironment;

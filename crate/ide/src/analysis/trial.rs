@@ -35,7 +35,7 @@ struct Trials<'a> {
     is_for_command: bool,
 }
 
-/// The worst faults go first. Once the allowance is used up, further fixes are not offered.
+/// The worst diagnostics go first. Once the allowance is used up, further fixes are not offered.
 pub fn keep_sound_fixes(
     analysis: &mut Analysis,
     files: &[Rc<File>],
@@ -44,7 +44,7 @@ pub fn keep_sound_fixes(
 ) {
     let Analysis { diagnostics, deployments, terraform, terraform_work, environment_runs, untried_fixes, .. } =
         analysis;
-    if diagnostics.iter().all(|fault| fault.fixes.iter().all(|fix| fix.edits.is_empty())) {
+    if diagnostics.iter().all(|diagnostic| diagnostic.fixes.iter().all(|fix| fix.edits.is_empty())) {
         return;
     }
     let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
@@ -54,23 +54,23 @@ pub fn keep_sound_fixes(
     let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
     let cost = one_run.saturating_mul(1 + *environment_runs);
     let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, done: 0, is_for_command };
-    for fault in diagnostics.iter_mut() {
+    for diagnostic in diagnostics.iter_mut() {
         let judge = |mut fix: Fix| {
-            let of_terraform = trials.for_terraform(&translator, fault.code, &mut fix);
-            (of_terraform.unwrap_or_else(|| trials.for_plain_files(fault.code, fault.severity, &fix)), fix)
+            let of_terraform = trials.for_terraform(&translator, diagnostic.code, &mut fix);
+            (of_terraform.unwrap_or_else(|| trials.for_plain_files(diagnostic.code, diagnostic.severity, &fix)), fix)
         };
-        let mut judged: Vec<(Soundness, Fix)> = std::mem::take(&mut fault.fixes).into_iter().map(judge).collect();
+        let mut judged: Vec<(Soundness, Fix)> = std::mem::take(&mut diagnostic.fixes).into_iter().map(judge).collect();
         judged.order_by_key(|&(soundness, _)| soundness);
         let untried = judged.iter().filter(|&&(soundness, _)| soundness == Soundness::Untried).count();
         *untried_fixes += untried;
-        fault.fixes =
+        diagnostic.fixes =
             judged.into_iter().filter(|&(soundness, _)| soundness < Soundness::Unsound).map(|(_, fix)| fix).collect();
-        if untried > 0 && fault.fixes.is_empty() {
-            fault.notes.push("A fix is offered once the problems before this are gone.".to_owned());
+        if untried > 0 && diagnostic.fixes.is_empty() {
+            diagnostic.notes.push("A fix is offered once the problems before this are gone.".to_owned());
         }
     }
     for error in deployments.iter_mut().filter_map(|deployment| deployment.error.as_mut()) {
-        let listed = diagnostics.iter().find(|fault| fault.is_error() && fault.key() == error.key());
+        let listed = diagnostics.iter().find(|diagnostic| diagnostic.is_error() && diagnostic.key() == error.key());
         error.fixes = listed.map_or(Vec::new(), |listed| listed.fixes.clone());
     }
 }
@@ -85,9 +85,9 @@ impl Trials<'_> {
             if !self.can_afford(limits::TERRAFORM_FIX_TRIALS) {
                 return Soundness::Untried;
             }
-            let mends =
-                translator.translate(code, fix) && self.after(fix).is_some_and(|after| after.mends(code, &self.before));
-            if mends { Soundness::Sound } else { Soundness::Unsound }
+            let is_fixed = translator.translate(code, fix)
+                && self.after(fix).is_some_and(|after| after.has_fixed(code, &self.before));
+            if is_fixed { Soundness::Sound } else { Soundness::Unsound }
         })
     }
 
@@ -156,10 +156,10 @@ struct Tally(FxHashMap<Code, Count>);
 impl Tally {
     fn of(diagnostics: &[Diagnostic]) -> Tally {
         let mut counts: FxHashMap<Code, Count> = FxHashMap::default();
-        for fault in diagnostics {
-            let count = counts.entry(fault.code).or_default();
+        for diagnostic in diagnostics {
+            let count = counts.entry(diagnostic.code).or_default();
             count.all += 1;
-            count.errors += usize::from(fault.is_error());
+            count.errors += usize::from(diagnostic.is_error());
         }
         Tally(counts)
     }
@@ -173,15 +173,15 @@ impl Tally {
     }
 
     /// A file that could not be read may show any error once it can.
-    fn has_no_new_kind_of_error(&self, mended: Code, before: &Tally) -> bool {
-        [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&mended)
+    fn has_no_new_kind_of_error(&self, fixed: Code, before: &Tally) -> bool {
+        [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&fixed)
             || self.0.iter().all(|(code, count)| count.errors == 0 || before.get(code).errors > 0)
     }
 
     /// A name that is out of scope where an edit puts it is no error here, but would be one for Terraform.
-    fn mends(&self, mended: Code, before: &Tally) -> bool {
+    fn has_fixed(&self, fixed: Code, before: &Tally) -> bool {
         let undeclared = |tally: &Tally| tally.get(lang_terraform::codes::TERRAFORM_UNDECLARED).all;
-        self.get(mended).all < before.get(mended).all
+        self.get(fixed).all < before.get(fixed).all
             && undeclared(self) <= undeclared(before)
             && self.0.iter().all(|(code, count)| count.errors <= before.get(code).errors)
     }

@@ -8,13 +8,13 @@ const LONGEST_NAME: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// The resource in which the fault is.
+    /// The resource in which the error is.
     Owner,
     /// What a `dependsOn` entry or a read asks for.
     Target,
     /// What should have been there first.
     Needed,
-    /// The entry of this section in which the fault is.
+    /// The entry of this section in which the error is.
     Entry(&'static str),
     /// What a diagnostic of this kind is sure to name.
     Named,
@@ -25,7 +25,7 @@ pub enum Role {
     /// The limit that a parameter's value breaks.
     Bound,
     Function,
-    /// A piece of the faulty text.
+    /// A piece of the invalid text.
     Written,
     /// The owner's type.
     Type,

@@ -46,10 +46,10 @@ pub struct Cause {
 
 /// With the nested ones.
 fn all_deployments(deployments: &[Deployment]) -> Vec<&Deployment> {
-    let (mut all, mut waiting) = (Vec::new(), Vec::from_iter(deployments.iter().rev()));
-    while let Some(deployment) = waiting.pop() {
+    let (mut all, mut pending) = (Vec::new(), Vec::from_iter(deployments.iter().rev()));
+    while let Some(deployment) = pending.pop() {
         all.push(deployment);
-        waiting.extend(deployment.resources.iter().rev().filter_map(|resource| resource.nested.as_ref()));
+        pending.extend(deployment.resources.iter().rev().filter_map(|resource| resource.nested.as_ref()));
     }
     all
 }
@@ -103,23 +103,23 @@ pub fn cause(error: &PastedError, deployments: &[Deployment], diagnostics: &[Dia
         line: line_in(error),
     };
     let deployments = all_deployments(deployments);
-    let weigh = |(index, fault): (usize, &Diagnostic)| {
-        let mut of_kind = readings.iter().zip(&clues).filter(|(reading, _)| reading.admits(fault)).peekable();
+    let weigh = |(index, diagnostic): (usize, &Diagnostic)| {
+        let mut of_kind = readings.iter().zip(&clues).filter(|(reading, _)| reading.admits(diagnostic)).peekable();
         of_kind.peek()?;
-        let suspect = Suspect::new(fault, &deployments);
-        let weights = of_kind.filter_map(|(reading, clues)| judge.weigh(fault, &suspect, reading, clues));
+        let suspect = Suspect::new(diagnostic, &deployments);
+        let weights = of_kind.filter_map(|(reading, clues)| judge.weigh(diagnostic, &suspect, reading, clues));
         Some((weights.max()?, Reverse(index)))
     };
-    let faults = diagnostics.iter().enumerate().flat_map(|(index, fault)| {
-        let as_met = if fault.effects.is_empty() { std::slice::from_ref(fault) } else { &fault.effects };
+    let candidates = diagnostics.iter().enumerate().flat_map(|(index, diagnostic)| {
+        let as_met = if diagnostic.effects.is_empty() { std::slice::from_ref(diagnostic) } else { &diagnostic.effects };
         as_met.iter().map(move |effect| (index, effect))
     });
-    let (weight, Reverse(index)) = faults.filter_map(weigh).max()?;
+    let (weight, Reverse(index)) = candidates.filter_map(weigh).max()?;
     Some(Cause { index, is_sure: weight.is_sure })
 }
 
 fn assumed_group(error: &PastedError, deployments: &[Deployment]) -> Option<String> {
-    let Scope::Group { name, .. } = &deployments.first()?.authoring.as_ref()?.scope else { return None };
+    let Scope::Group { name, .. } = &deployments.first()?.template.as_ref()?.scope else { return None };
     let name = squeeze(&name.spelled());
     (!error.says(&format!("/resourceGroups/{name}/"))).then_some(name)
 }
@@ -140,8 +140,8 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// None if the fault is not the cause.
-    fn weigh(&self, fault: &Diagnostic, suspect: &Suspect, reading: &Reading, clues: &[Clue]) -> Option<Weight> {
+    /// None if the diagnostic is not the cause.
+    fn weigh(&self, diagnostic: &Diagnostic, suspect: &Suspect, reading: &Reading, clues: &[Clue]) -> Option<Weight> {
         let is_on_topic = reading.topics.is_empty() || reading.topics.iter().any(|topic| suspect.concerns(topic));
         let fits: Vec<Fit> = clues.iter().map(|clue| suspect.fit(clue, &self.likeness)).collect();
         let worst = fits.iter().copied().min();
@@ -149,30 +149,30 @@ impl Judge<'_> {
             return None;
         }
         let agreeing = fits.iter().filter(|&&fit| fit == Fit::Same).count();
-        let (names, hints) = (self.shared_names(suspect), self.hints(fault, suspect));
+        let (names, hints) = (self.shared_names(suspect), self.hints(diagnostic, suspect));
         let is_linked = agreeing + names + hints > 0;
         // Only a name tells that a bare code, or a value that is merely unknown here, is meant.
-        let needs_name = reading.needs_name || fault.code == codes::MISSING_PARAMETER && !fault.is_error();
+        let needs_name = reading.needs_name || diagnostic.code == codes::MISSING_PARAMETER && !diagnostic.is_error();
         let may_be_meant = match worst {
             _ if needs_name => agreeing + names > 0 || reading.is_vague && hints > 0,
             Some(_) => true,
-            None => is_linked || self.may_lack_names(fault, suspect),
+            None => is_linked || self.may_lack_names(diagnostic, suspect),
         };
         let is_sure = !reading.is_vague && worst.map_or(is_linked, |worst| worst == Fit::Same);
-        let likelihood = Reverse(reading.causes.iter().position(|&code| code == fault.code).unwrap_or(usize::MAX));
+        let likelihood = Reverse(reading.causes.iter().position(|&code| code == diagnostic.code).unwrap_or(usize::MAX));
         may_be_meant.then_some(Weight { is_sure, clues: agreeing, hints: 2 * names + hints, likelihood })
     }
 
-    /// How strongly the places in the error lead to the fault.
-    fn hints(&self, fault: &Diagnostic, suspect: &Suspect) -> usize {
+    /// How strongly the places in the error lead to the diagnostic.
+    fn hints(&self, diagnostic: &Diagnostic, suspect: &Suspect) -> usize {
         let is_near = |subject: &Resource| {
-            let rest = fault.resource.as_ref().and_then(|own| own.strip_prefix(&subject.id.to_string()));
+            let rest = diagnostic.resource.as_ref().and_then(|own| own.strip_prefix(&subject.id.to_string()));
             rest.is_some_and(|rest| rest.starts_with('/'))
-                || fault.labels.iter().any(|label| subject.node.span.contains(&label.span))
+                || diagnostic.labels.iter().any(|label| subject.node.span.contains(&label.span))
         };
         4 * usize::from(self.subject.is_some_and(|subject| suspect.is_about(subject)))
             + 2 * usize::from(self.subject.is_some_and(is_near))
-            + usize::from(fault.labels.iter().any(|label| Some(label.span.line()) == self.line))
+            + usize::from(diagnostic.labels.iter().any(|label| Some(label.span.line()) == self.line))
     }
 
     /// How many of the names in the diagnostic's message the error has too, beside that of its subject.
@@ -189,11 +189,12 @@ impl Judge<'_> {
     }
 
     /// Whether the two can be about one thing although they share no name.
-    fn may_lack_names(&self, fault: &Diagnostic, suspect: &Suspect) -> bool {
-        // A fault of the right kind in another resource is no explanation.
-        let is_elsewhere = self.subject.is_some_and(|resource| !resource.is_deployment()) && fault.resource.is_some();
-        let is_nameless =
-            NAMELESS.contains(&fault.code) || fault.resource.is_none() && fault.azure_code != Some("InvalidTemplate");
+    fn may_lack_names(&self, diagnostic: &Diagnostic, suspect: &Suspect) -> bool {
+        // A diagnostic of the right kind in another resource is no explanation.
+        let is_elsewhere =
+            self.subject.is_some_and(|resource| !resource.is_deployment()) && diagnostic.resource.is_some();
+        let is_nameless = NAMELESS.contains(&diagnostic.code)
+            || diagnostic.resource.is_none() && diagnostic.azure_code != Some("InvalidTemplate");
         let is_bare = self.error.words.len() < FEWEST_WORDS;
         !is_elsewhere && (is_nameless || is_bare || suspect.has_open_name())
     }

@@ -90,7 +90,7 @@ pub fn explain(
                 Some(code) => note(format!("Azure's {title} most often means {}", quoted(code)))
                     .with_note("Add the template beside it to see the cause."),
                 None if signs::is_of_validation(error) && unforeseeable::reason(error).is_none() => {
-                    note(format!("Azure's {title} is about a fault in a template"))
+                    note(format!("Azure's {title} is about an error in a template"))
                         .with_note("Add the template beside it to see the cause.")
                 }
                 None => note(format!("Azure's {title} is none that Rehearse can foresee")).with_note(why_not),

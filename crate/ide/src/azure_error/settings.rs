@@ -94,7 +94,7 @@ fn api_version(error: &PastedError, deployments: &[Deployment], is_terraform: bo
 }
 
 fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> Option<Fix> {
-    let own = |deployment: &Deployment| deployment.authoring.as_ref().map(|authoring| authoring.scope.clone());
+    let own = |deployment: &Deployment| deployment.template.as_ref().map(|template| template.scope.clone());
     let scopes: Vec<Scope> =
         deployments.iter().filter_map(own).filter(|scope| matches!(scope, Scope::Group { .. })).collect();
     let targets = all_resources(deployments).into_iter().filter_map(|resource| resource.target.as_ref());

@@ -22,7 +22,7 @@ type Phrase = (&'static str, &'static [Code], &'static [&'static str]);
 /// A log may hold any number of errors.
 const MOST_READINGS: usize = 32;
 
-const EXPRESSION_FAULTS: &[Code] =
+const EXPRESSION_ERRORS: &[Code] =
     &[INVALID_ARGUMENT, TYPE_MISMATCH, UNKNOWN_NAME, LATE_EXPRESSION_ERROR, TEMPLATE_FAILS, FAILS_WITH_ASSUMED_CONTEXT];
 const UNKNOWN_NAMES: &[Code] = &[UNKNOWN_NAME, LATE_EXPRESSION_ERROR, FAILS_WITH_ASSUMED_CONTEXT];
 const STRUCTURE: &[Code] = &[TEMPLATE_STRUCTURE];
@@ -110,15 +110,15 @@ const PHRASES: &[Phrase] = &[
     ("'lambda' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
     ("ResourceId' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
     ("The language expression '", &[EXPRESSION_SYNTAX, UNKNOWN_FUNCTION, LATE_EXPRESSION_ERROR], &[]),
-    ("' can't be evaluated", EXPRESSION_FAULTS, &[]),
+    ("' can't be evaluated", EXPRESSION_ERRORS, &[]),
     ("is not expected at this location", &[FUNCTION_NOT_ALLOWED_HERE, LATE_EXPRESSION_ERROR], &[]),
     ("Unable to parse language expression", &[EXPRESSION_SYNTAX, LATE_EXPRESSION_ERROR], &[]),
     ("language expression property '", UNKNOWN_NAMES, &[]),
     ("doesn't exist in the resource", UNKNOWN_NAMES, &["copyIndex", "loop"]),
-    ("language expression property array index '", EXPRESSION_FAULTS, &["no item"]),
+    ("language expression property array index '", EXPRESSION_ERRORS, &["no item"]),
     ("Evaluation result of language expression", &[TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
-    ("template language function '", EXPRESSION_FAULTS, &[]),
-    ("Unable to evaluate template language function", EXPRESSION_FAULTS, &[]),
+    ("template language function '", EXPRESSION_ERRORS, &[]),
+    ("Unable to evaluate template language function", EXPRESSION_ERRORS, &[]),
     ("The template function '", &[UNKNOWN_FUNCTION, INVALID_ARGUMENT, TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
     ("' is not found", UNKNOWN_NAMES, &[]),
     ("Could not find member '", SHAPES, &["no member", "parameters file"]),
@@ -168,15 +168,15 @@ const OPENINGS: [&str; 4] =
 
 /// These say only at which stage it failed. They count if nothing more telling is said.
 const STAGES: &Signs = &[
-    ("Unable to evaluate template outputs", EXPRESSION_FAULTS),
-    ("The template output '", EXPRESSION_FAULTS),
-    ("Unable to process template language expressions", EXPRESSION_FAULTS),
-    ("Deployment template language expression evaluation failed", EXPRESSION_FAULTS),
+    ("Unable to evaluate template outputs", EXPRESSION_ERRORS),
+    ("The template output '", EXPRESSION_ERRORS),
+    ("Unable to process template language expressions", EXPRESSION_ERRORS),
+    ("Deployment template language expression evaluation failed", EXPRESSION_ERRORS),
 ];
 
 const VALIDATION_FAILED: [&str; 2] = ["Deployment template validation failed", "Deployment template parse failed"];
-/// The kinds of fault that Azure words in too many ways for a list.
-const SUNDRY_FAULTS: &[Code] = &[
+/// The kinds of error that Azure words in too many ways for a list.
+const OTHER_ERRORS: &[Code] = &[
     TEMPLATE_STRUCTURE,
     TYPE_MISMATCH,
     INVALID_ARGUMENT,
@@ -241,7 +241,7 @@ pub struct Reading<'a> {
     azure_code: Option<&'a str>,
     /// The kind alone is too weak a sign.
     pub needs_name: bool,
-    /// Even with the right names, it may be another fault in the same place.
+    /// Even with the right names, it may be another error in the same place.
     pub is_vague: bool,
 }
 
@@ -250,8 +250,8 @@ impl<'a> Reading<'a> {
         Reading { statement, causes, topics: &[], azure_code: None, needs_name: false, is_vague: false }
     }
 
-    pub fn admits(&self, fault: &Diagnostic) -> bool {
-        self.causes.contains(&fault.code) || self.azure_code.is_some() && self.azure_code == fault.azure_code
+    pub fn admits(&self, diagnostic: &Diagnostic) -> bool {
+        self.causes.contains(&diagnostic.code) || self.azure_code.is_some() && self.azure_code == diagnostic.azure_code
     }
 }
 
@@ -282,7 +282,7 @@ pub fn readings(error: &PastedError) -> Vec<Reading<'_>> {
         return readings;
     }
     if is_of_validation(error) || has_code(error, "InvalidRequestContent") {
-        readings.push(Reading { needs_name: true, is_vague: true, ..Reading::new(whole, SUNDRY_FAULTS) });
+        readings.push(Reading { needs_name: true, is_vague: true, ..Reading::new(whole, OTHER_ERRORS) });
     } else if error.says("name") {
         // Each provider has codes of its own for a bad name.
         readings.push(Reading { needs_name: true, ..Reading::new(whole, &[INVALID_RESOURCE_NAME]) });

@@ -20,7 +20,7 @@ const KINDS: [&str; 6] = ["parameter", "variable", "output", "member", "loop", "
 const TOP_LEVEL: usize = 3;
 
 pub struct Suspect<'a> {
-    fault: &'a Diagnostic,
+    diagnostic: &'a Diagnostic,
     /// What its message quotes.
     mentions: Vec<String>,
     /// The resources that it is about, each with its deployment.
@@ -35,20 +35,22 @@ pub struct Suspect<'a> {
 
 impl<'a> Suspect<'a> {
     /// `deployments` includes the nested ones.
-    pub fn new(fault: &'a Diagnostic, deployments: &[&'a Deployment]) -> Suspect<'a> {
-        let root = |deployment: &'a Deployment| Some(&deployment.authoring.as_ref()?.root);
-        let holds = |deployment: &&'a Deployment| fault.place().is_some_and(|place| deployment.span.contains(place));
+    pub fn new(diagnostic: &'a Diagnostic, deployments: &[&'a Deployment]) -> Suspect<'a> {
+        let root = |deployment: &'a Deployment| Some(&deployment.template.as_ref()?.root);
+        let holds =
+            |deployment: &&'a Deployment| diagnostic.place().is_some_and(|place| deployment.span.contains(place));
         let homes: Vec<&Deployment> = deployments.iter().copied().filter(holds).collect();
         let trail_to = |span: &Span| {
             let mut roots = homes.iter().chain(deployments).filter_map(|deployment| root(deployment));
             roots.find(|root| root.span.contains(span)).map_or(Vec::new(), |root| trail(root, span))
         };
-        let trails: Vec<_> = fault.labels.iter().map(|label| trail_to(&label.span)).collect();
+        let trails: Vec<_> = diagnostic.labels.iter().map(|label| trail_to(&label.span)).collect();
         let declarations =
-            fault.place().zip(trails.first()).map_or(Vec::new(), |(place, trail)| declarations(trail, place));
-        let owners = deployments.iter().flat_map(|deployment| owners_in(deployment, fault, &declarations)).collect();
-        let mentions = fault.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
-        Suspect { fault, mentions: mentions.collect(), owners, trails, declarations, homes }
+            diagnostic.place().zip(trails.first()).map_or(Vec::new(), |(place, trail)| declarations(trail, place));
+        let owners =
+            deployments.iter().flat_map(|deployment| owners_in(deployment, diagnostic, &declarations)).collect();
+        let mentions = diagnostic.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
+        Suspect { diagnostic, mentions: mentions.collect(), owners, trails, declarations, homes }
     }
 
     pub fn mentions(&self) -> impl Iterator<Item = &String> {
@@ -65,7 +67,7 @@ impl<'a> Suspect<'a> {
 
     /// Whether its message has the word, or a label stands under that key.
     pub fn concerns(&self, topic: &str) -> bool {
-        self.fault.message.to_lowercase().contains(&topic.to_lowercase())
+        self.diagnostic.message.to_lowercase().contains(&topic.to_lowercase())
             || self.trails.iter().filter_map(|trail| trail.last()).any(|member| member.key.eq_ignore_ascii_case(topic))
     }
 
@@ -89,7 +91,7 @@ impl<'a> Suspect<'a> {
     }
 
     /// Whether the error misses another part of the resource than those that the owner uses, or misses it in another
-    /// group. The message of a missing wait names only the whole resource, so the owner's ids must tell.
+    /// group. The message of a missing dependency names only the whole resource, so the owner's ids must tell.
     pub fn uses_another(&self, clues: &[Clue], likeness: &Likeness) -> bool {
         let id_as = |role: Role| {
             let names = clues.iter().filter(|clue| clue.role == role).flat_map(|clue| &clue.names);
@@ -119,20 +121,20 @@ impl<'a> Suspect<'a> {
             let otherwise = Fit::open_if(self.may_be_in_a_resource());
             return written().map_or(otherwise, |written| likeness.of_names(&written, name));
         }
-        let by_id = self.fault.resource.iter().map(|id| likeness.of_paths(&squeeze(id), name));
+        let by_id = self.diagnostic.resource.iter().map(|id| likeness.of_paths(&squeeze(id), name));
         let by_owner = self.owners.iter().map(|(owner, _)| of_resource(owner, name, likeness));
         let fit = Fit::of_best(by_id.chain(by_owner));
         if self.owners.iter().any(|(owner, _)| self.declarations.last().is_none_or(|own| own.span == owner.node.span)) {
             return fit;
         }
-        // The fault has kept the resource from being made, or it stands outside all resources.
+        // The error has kept the resource from being made, or it stands outside all resources.
         let is_symbol = self.trails.first().is_some_and(|trail| {
             trail.windows(2).any(|pair| pair[0].key.eq_ignore_ascii_case("resources") && squeeze(&pair[1].key) == name)
         });
         let by_text = match written() {
             _ if is_symbol => Fit::Same,
             Some(written) if !written.starts_with('[') => likeness.of_paths(&written, name),
-            Some(_) if self.fault.code == codes::SEGMENT_COUNT => self.as_target(name, likeness),
+            Some(_) if self.diagnostic.code == codes::SEGMENT_COUNT => self.as_target(name, likeness),
             Some(_) => Fit::Open,
             None => Fit::open_if(self.may_be_in_a_resource()),
         };
@@ -142,16 +144,16 @@ impl<'a> Suspect<'a> {
     fn as_target(&self, name: &str, likeness: &Likeness) -> Fit {
         // Azure has one error for a bare name that is not found, and another for an id.
         let is_alike = |own: &&String| {
-            self.fault.code != codes::DEPENDENCY_NOT_FOUND
+            self.diagnostic.code != codes::DEPENDENCY_NOT_FOUND
                 || own.contains('{')
                 || own.contains('/') == name.contains('/')
         };
         let mentioned = Fit::of_best(self.mentions().filter(is_alike).map(|own| likeness.of_paths(own, name)));
-        if self.fault.code != codes::REFERENCE_NEEDS_API_VERSION {
+        if self.diagnostic.code != codes::REFERENCE_NEEDS_API_VERSION {
             return mentioned;
         }
         // Its message need not name what is read.
-        let call = self.fault.place().map_or(String::new(), |place| squeeze(place.text()));
+        let call = self.diagnostic.place().map_or(String::new(), |place| squeeze(place.text()));
         let is_written = segments(name).last().is_some_and(|last| call.contains(&format!("'{last}'")));
         let is_computed =
             ["variables(", "parameters(", "concat(", "format(", "${"].iter().any(|sign| call.contains(sign));
@@ -161,7 +163,7 @@ impl<'a> Suspect<'a> {
     /// What is missed may be a part of the resource that we name, as a subnet is of its network.
     fn as_needed(&self, name: &str, likeness: &Likeness) -> Fit {
         let theirs = segments(name);
-        if self.fault.code == checks::UNDECLARED_SUB_RESOURCE
+        if self.diagnostic.code == checks::UNDECLARED_SUB_RESOURCE
             && has_type(name)
             && self
                 .mentions
@@ -171,16 +173,16 @@ impl<'a> Suspect<'a> {
         {
             return Fit::Differs;
         }
-        let waits = self.owners.iter().flat_map(|&(owner, deployment)| {
-            let is_told = |span: &Span| self.fault.labels.iter().any(|label| label.span == *span);
-            let told = owner.missing_waits.iter().filter(move |wait| is_told(&wait.span));
-            told.map(|wait| deployment.resource_at(wait.target))
+        let targets = self.owners.iter().flat_map(|&(owner, deployment)| {
+            let is_told = |span: &Span| self.diagnostic.labels.iter().any(|label| label.span == *span);
+            let told = owner.missing_dependencies.iter().filter(move |dependency| is_told(&dependency.span));
+            told.map(|dependency| deployment.resource_at(dependency.target))
         });
         let fit = |target: &Resource| match has_type(name) {
             true => of_resource(target, &theirs[..theirs.len().min(target.id.own_path().len())].join("/"), likeness),
             false => Fit::of_best(theirs.iter().map(|segment| of_resource(target, segment, likeness))),
         };
-        waits.map(fit).max().unwrap_or_else(|| {
+        targets.map(fit).max().unwrap_or_else(|| {
             let is_owner = |own: &String| self.owners.iter().any(|(owner, _)| owner.short_name().is(own));
             let others = || self.mentions().skip(usize::from(self.mentions.first().is_some_and(is_owner)));
             Fit::of_best(theirs.iter().flat_map(|segment| others().map(|own| likeness.of_paths(own, segment))))
@@ -190,22 +192,22 @@ impl<'a> Suspect<'a> {
     fn as_entry(&self, section: &str, name: &str) -> Fit {
         let is_entry = |pair: &[&Member]| pair[0].key.eq_ignore_ascii_case(section) && squeeze(&pair[1].key) == name;
         let is_inside = self.trails.iter().any(|trail| trail.windows(2).any(is_entry));
-        // Azure may name the entry that reads the faulty one.
-        let is_spoiled = |home: &&Deployment| {
+        // Azure may name the entry that reads the invalid one.
+        let has_failed = |home: &&Deployment| {
             let values = if section == "outputs" { &home.outputs } else { &home.variables };
             section != "parameters" && values.get(name).is_some_and(|value| value.measure().has_failure)
         };
         let is_named =
-            section == "parameters" && self.fault.code.contains("parameter") && self.as_listed(name) == Fit::Same;
+            section == "parameters" && self.diagnostic.code.contains("parameter") && self.as_listed(name) == Fit::Same;
         let is_open = self.homes.is_empty() && section != "parameters"
             || self.is_list_cut()
-            || !self.is_in("outputs") && !self.is_in("resources") && self.homes.iter().any(is_spoiled);
+            || !self.is_in("outputs") && !self.is_in("resources") && self.homes.iter().any(has_failed);
         Fit::same_if(is_inside || is_named).max(Fit::open_if(is_open))
     }
 
     /// Of the parameters that a message names, as against the values that it quotes.
     fn as_listed(&self, name: &str) -> Fit {
-        let count = if self.fault.code == codes::INVALID_PARAMETER_VALUE { 1 } else { usize::MAX };
+        let count = if self.diagnostic.code == codes::INVALID_PARAMETER_VALUE { 1 } else { usize::MAX };
         // Azure writes the way to a part of the value straight after the name.
         let is_part = matches!(self.mentions.as_slice(), [own, part, ..] if name.strip_prefix(own) == Some(part));
         Fit::same_if(is_part || self.mentions().take(count).any(|own| own == name))
@@ -217,7 +219,7 @@ impl<'a> Suspect<'a> {
 
     /// Whether its message gives the name only to things of other kinds.
     fn calls_otherwise(&self, name: &str, kind: &str) -> bool {
-        let leads = self.fault.message.split('`').step_by(2).zip(self.mentions());
+        let leads = self.diagnostic.message.split('`').step_by(2).zip(self.mentions());
         let mut nouns =
             leads.filter(|(_, own)| *own == name).map(|(lead, _)| lead.split_whitespace().last()).peekable();
         nouns.peek().is_some() && nouns.all(|noun| noun.is_some_and(|noun| noun != kind && KINDS.contains(&noun)))
@@ -225,24 +227,24 @@ impl<'a> Suspect<'a> {
 
     /// A secure value is not shown, a long one is cut, and each side writes quotes and escapes in its own way.
     fn as_value(&self, theirs: &str, likeness: &Likeness) -> Fit {
-        let found = self.fault.message.split_once("`, but only").and_then(|(start, _)| start.rsplit_once(" is `"));
+        let found = self.diagnostic.message.split_once("`, but only").and_then(|(start, _)| start.rsplit_once(" is `"));
         let Some((_, own)) = found else { return Fit::Open };
         let [own, theirs] = [own, theirs].map(|value| squeeze(value).replace(['\'', '"'], ""));
         likeness.of_names(&own, &theirs).max(Fit::open_if(own.contains('\\') || theirs.contains(['`', '\\'])))
     }
 
     fn as_bound(&self, theirs: &str) -> Fit {
-        let rule = self.fault.message.rsplit_once("must be at ").and_then(|(_, rule)| rule.split(' ').nth(1));
+        let rule = self.diagnostic.message.rsplit_once("must be at ").and_then(|(_, rule)| rule.split(' ').nth(1));
         rule.map_or(Fit::Open, |own| Fit::same_if(own.trim_end_matches([',', ';', '.']) == theirs))
     }
 
     fn as_function(&self, name: &str) -> Fit {
         let call = format!("{name}(");
-        let is_at_place = self.fault.place().is_some_and(|place| squeeze(place.text()).starts_with(&call));
+        let is_at_place = self.diagnostic.place().is_some_and(|place| squeeze(place.text()).starts_with(&call));
         let is_named = is_at_place
             || self.mentions.first().is_some_and(|own| own == name) && !self.calls_otherwise(name, "function");
         let is_near =
-            self.fault.code != codes::FUNCTION_NOT_ALLOWED_HERE && self.texts().any(|text| text.contains(&call));
+            self.diagnostic.code != codes::FUNCTION_NOT_ALLOWED_HERE && self.texts().any(|text| text.contains(&call));
         Fit::same_if(is_named).max(Fit::open_if(is_near))
     }
 
@@ -252,11 +254,11 @@ impl<'a> Suspect<'a> {
             let [own, theirs] = [&text, &piece].map(|text| text.trim_matches(['"', '\'', '[', ']']));
             own == theirs
         };
-        let mut words = self.fault.message.split([' ', '`', '\'', ',']);
+        let mut words = self.diagnostic.message.split([' ', '`', '\'', ',']);
         let is_there = words.any(|word| word.eq_ignore_ascii_case(&piece)) || self.texts().any(is_piece);
         Fit::same_if(is_there).max(Fit::open_if(
             self.texts().any(|text| text.contains("${"))
-                || self.homes.is_empty() && self.fault.code != codes::TEMPLATE_STRUCTURE,
+                || self.homes.is_empty() && self.diagnostic.code != codes::TEMPLATE_STRUCTURE,
         ))
     }
 
@@ -271,19 +273,19 @@ impl<'a> Suspect<'a> {
             self.trails.first().and_then(|trail| trail.last()).is_some_and(|member| squeeze(&member.key) == key);
         let is_placed = self.trails.first().is_some_and(|trail| !trail.is_empty());
         // A template that cannot be read has no tree here, so its text must do.
-        let follows_key = self.fault.place().is_some_and(|place| {
+        let follows_key = self.diagnostic.place().is_some_and(|place| {
             let file = place.whole_file();
             let before = file.text()[..place.range().start]
                 .trim_end_matches(|last: char| last.is_whitespace() || ":[\"".contains(last));
             before.rsplit('"').next().is_some_and(|own| own.eq_ignore_ascii_case(key))
         });
-        let is_open = !is_placed && (self.fault.code != codes::TEMPLATE_STRUCTURE || path.ends_with(']'));
+        let is_open = !is_placed && (self.diagnostic.code != codes::TEMPLATE_STRUCTURE || path.ends_with(']'));
         Fit::same_if(is_under || follows_key || self.mentions().any(|own| own == key)).max(Fit::open_if(is_open))
     }
 
     /// Each label's own text, and the whole string in which it stands.
     fn texts(&self) -> impl Iterator<Item = String> {
-        let labels = self.fault.labels.iter().zip(&self.trails);
+        let labels = self.diagnostic.labels.iter().zip(&self.trails);
         let spans = labels.flat_map(|(label, trail)| {
             let around = trail.last().map(|member| innermost_item(&member.value, &label.span));
             [&label.span].into_iter().chain(around.filter(|node| node.leaf().is_some()).map(|node| &node.span))
@@ -303,7 +305,7 @@ impl<'a> Suspect<'a> {
     }
 
     fn is_list_cut(&self) -> bool {
-        self.fault.message.ends_with(" more")
+        self.diagnostic.message.ends_with(" more")
     }
 }
 
@@ -338,20 +340,20 @@ fn find_ids(value: &Value, found: &mut Vec<ResourceId>) {
 /// Azure may name any resource of a cycle, and any member of a loop.
 fn owners_in<'a>(
     deployment: &'a Deployment,
-    fault: &Diagnostic,
+    diagnostic: &Diagnostic,
     declarations: &[&Node],
 ) -> Vec<(&'a Resource, &'a Deployment)> {
     let is_owner = |resource: &Resource| {
         let is_declared = |node: &&Node| node.span == resource.node.span;
         declarations.last().is_some_and(is_declared)
             || resource.is_deployment() && declarations.iter().any(is_declared)
-            || fault
+            || diagnostic
                 .resource
                 .as_deref()
                 .is_some_and(|id| id.ends_with(resource.short_name().known_end()) && id == resource.id.to_string())
     };
     let mut is_taken: Vec<bool> = deployment.resources.iter().map(is_owner).collect();
-    for cycle in deployment.cycles.iter().filter(|_| fault.code == codes::DEPENDENCY_CYCLE) {
+    for cycle in deployment.cycles.iter().filter(|_| diagnostic.code == codes::DEPENDENCY_CYCLE) {
         if cycle.iter().any(|&member| is_taken.get(member) == Some(&true)) {
             cycle.iter().for_each(|&member| is_taken.get_mut(member).into_iter().for_each(|taken| *taken = true));
         }

@@ -63,7 +63,7 @@ fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Complet
             let (text, at) = place.locate(host)?;
             (
                 open_expression(&text[..at])?,
-                Some(mended(&place.file, text, at).or_else(|| place.template(host))?),
+                Some(repaired(&place.file, text, at).or_else(|| place.template(host))?),
                 at - 1,
             )
         }
@@ -95,7 +95,7 @@ fn open_expression(before: &str) -> Option<&str> {
 }
 
 /// The file's template, read whole even if the string at the cursor is not closed yet.
-fn mended(file: &str, text: &str, at: usize) -> Option<Node> {
+fn repaired(file: &str, text: &str, at: usize) -> Option<Node> {
     ["", "\"", "\","].into_iter().find_map(|closing| {
         match kind_of(&Source::open(file, [&text[..at], closing, &text[at..]].concat())) {
             Kind::Template(template) if template.error.is_none() => Some(template.root),

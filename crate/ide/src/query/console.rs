@@ -28,7 +28,7 @@ pub fn evaluate(host: &Host, file: &str, texts: &[String]) -> Vec<Evaluation> {
     let values: Vec<_> = texts.iter().map(|text| value(host, file, text)).collect();
     let evaluation = |value: Result<Value, Box<Diagnostic>>| match value {
         Ok(value) => Evaluation::Value(print(&value, &masking, ROOM)),
-        Err(fault) => Evaluation::Error(masking.message(&fault.message)),
+        Err(error) => Evaluation::Error(masking.message(&error.message)),
     };
     values.into_iter().map(evaluation).collect()
 }

@@ -26,5 +26,5 @@ pub use values::{Values, values};
 
 /// The template as it was read, unless it could not be.
 fn root_of(deployment: &Deployment) -> Option<&Node> {
-    deployment.authoring.as_ref().map(|authoring| &authoring.root)
+    deployment.template.as_ref().map(|template| &template.root)
 }

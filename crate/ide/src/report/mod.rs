@@ -43,12 +43,12 @@ pub struct Deployment {
     pub api_version: Option<String>,
     /// Would it pass validation? null if that cannot be told. Unknown parameters leave it true, as does a nested failure.
     pub ok: Option<bool>,
-    /// When `ok` is false: the one fault that Azure would report.
+    /// When `ok` is false: the one error that Azure would report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Diagnostic>,
     /// In the order of Azure's listing; filled as far as possible when `ok` is false too.
     pub resources: Vec<Resource>,
-    /// The order, as indexes into `resources`. Left out: false conditions, members of a cycle and what waits for them.
+    /// The order, as indexes into `resources`. Left out: false conditions, members of a cycle and what depends on them.
     pub waves: Vec<Vec<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, Value>", optional)]

@@ -11,7 +11,7 @@ use tsify::Tsify;
 pub struct Terraform {
     /// Each direct `[dependent, dependency]` between resources, data sources and modules whose files are not here.
     pub edges: Vec<(String, String)>,
-    /// Each set of blocks that wait for each other.
+    /// Each set of blocks that depend on each other.
     pub cycles: Vec<Vec<String>>,
 }
 
@@ -21,7 +21,9 @@ impl Terraform {
         for Configuration { blocks, cycles: own, .. } in configurations {
             let address = |index: &usize| blocks[*index].address.clone();
             for block in blocks {
-                edges.extend(block.dependencies.iter().map(|wait| (block.address.clone(), address(&wait.target))));
+                edges.extend(
+                    block.dependencies.iter().map(|dependency| (block.address.clone(), address(&dependency.target))),
+                );
             }
             cycles.extend(own.iter().map(|members| members.iter().map(address).collect()));
         }

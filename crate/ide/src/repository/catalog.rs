@@ -1,4 +1,4 @@
-//! The files of a repository, each with its standing. No tree is kept, so there may be any number.
+//! The files of a repository, each with its classification. No tree is kept, so there may be any number.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use template::pairing::Claim;
 use template::{Library, TemplateFile};
 
 use super::Group;
-use super::standing::{Foreign, Standing};
+use super::classification::{Classification, Foreign};
 use crate::files::{Kind, kind_of};
 
 pub struct Catalog {
@@ -23,7 +23,7 @@ pub struct Catalog {
 pub struct Entry {
     pub file: Span,
     pub path: Path,
-    pub standing: Standing,
+    pub classification: Classification,
     pub is_named: bool,
 }
 
@@ -36,12 +36,12 @@ pub fn template_in(file: &Span) -> TemplateFile {
 
 /// An empty file that has a parameter file is a template.
 fn claim_empty_templates(entries: &mut [Entry]) {
-    let parameter_files = entries.iter().filter(|entry| matches!(entry.standing, Standing::Parameters(..)));
+    let parameter_files = entries.iter().filter(|entry| matches!(entry.classification, Classification::Parameters(..)));
     let paths: Vec<Path> = parameter_files.map(|entry| entry.path.clone()).collect();
-    for Entry { path, standing, .. } in entries {
+    for Entry { path, classification, .. } in entries {
         let is_its_own = |file: &Path| file.is_named_after(path) && file.folder() == path.folder();
-        if matches!(standing, Standing::Foreign(Foreign::Empty)) && paths.iter().any(is_its_own) {
-            *standing = Standing::Unreadable;
+        if matches!(classification, Classification::Foreign(Foreign::Empty)) && paths.iter().any(is_its_own) {
+            *classification = Classification::Unreadable;
         }
     }
 }
@@ -52,17 +52,21 @@ impl Catalog {
         let entry = |File { name, text }: File| {
             let (is_named, is_chosen) = (named.contains(&name), options.parameter_file.as_ref() == Some(&name));
             let (path, file) = (Path::new(&name), Source::open(name, text));
-            let standing = match Standing::of(&file, is_named) {
-                Standing::Parameters(signature, _) if is_chosen => Standing::Parameters(signature, Claim::Chosen),
-                Standing::Template(..) if is_chosen => Standing::Unreadable,
-                standing => standing,
+            let classification = match Classification::of(&file, is_named) {
+                Classification::Parameters(signature, _) if is_chosen => {
+                    Classification::Parameters(signature, Claim::Chosen)
+                }
+                Classification::Template(..) if is_chosen => Classification::Unreadable,
+                classification => classification,
             };
-            Entry { file, path, standing, is_named }
+            Entry { file, path, classification, is_named }
         };
         let mut entries: Vec<Entry> = files.into_iter().map(entry).collect();
         claim_empty_templates(&mut entries);
         let mut library = Library::default();
-        for Entry { file, .. } in entries.iter().filter(|entry| matches!(entry.standing, Standing::Template(..))) {
+        for Entry { file, .. } in
+            entries.iter().filter(|entry| matches!(entry.classification, Classification::Template(..)))
+        {
             let own = file.clone();
             library.add(file, move || template_in(&own));
         }
@@ -75,8 +79,8 @@ impl Catalog {
         self.by_name.get(name).copied()
     }
 
-    pub fn indexes_of(&self, is_wanted: impl Fn(&Standing) -> bool) -> Vec<usize> {
-        (0..self.entries.len()).filter(|&index| is_wanted(&self.entries[index].standing)).collect()
+    pub fn indexes_of(&self, is_wanted: impl Fn(&Classification) -> bool) -> Vec<usize> {
+        (0..self.entries.len()).filter(|&index| is_wanted(&self.entries[index].classification)).collect()
     }
 
     pub fn shared_depth(&self, one: usize, other: usize) -> usize {
@@ -89,9 +93,9 @@ impl Catalog {
         options: &'a Options,
         files: impl Iterator<Item = usize> + Clone,
     ) -> Vec<&'a String> {
-        let takes = |name: &str, Entry { file, standing, .. }: &Entry| match standing {
-            Standing::Template(signature, _) => signature.declares(name),
-            Standing::Terraform(_) | Standing::Fabric(_) => file.text().contains(&format!("\"{name}\"")),
+        let takes = |name: &str, Entry { file, classification, .. }: &Entry| match classification {
+            Classification::Template(signature, _) => signature.declares(name),
+            Classification::Terraform(_) | Classification::Fabric(_) => file.text().contains(&format!("\"{name}\"")),
             _ => false,
         };
         let names = options.parameters.iter().flat_map(|typed| typed.keys());

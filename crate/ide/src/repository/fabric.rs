@@ -4,18 +4,18 @@ use base::path::best;
 
 use super::Group;
 use super::catalog::Catalog;
-use super::standing::Standing;
+use super::classification::Classification;
 use crate::files::FabricPart;
 
 /// `groups` are the projects so far; a template among them may be a cluster or an application.
 pub fn joined(catalog: &Catalog, groups: Vec<Group>) -> Vec<Group> {
-    let part = |index: &usize| match catalog.entries[*index].standing {
-        Standing::Template(_, part) => part,
-        Standing::Fabric(part) => Some(part),
+    let part = |index: &usize| match catalog.entries[*index].classification {
+        Classification::Template(_, part) => part,
+        Classification::Fabric(part) => Some(part),
         _ => None,
     };
     let taken: Group = groups.iter().flatten().copied().collect();
-    let files = catalog.indexes_of(|standing| matches!(standing, Standing::Fabric(_)));
+    let files = catalog.indexes_of(|classification| matches!(classification, Classification::Fabric(_)));
     let files = files.into_iter().filter(|index| !taken.contains(index)).map(|index| Group::from([index]));
     let [mut clusters, mut applications, mut pieces, mut others] = [const { Vec::new() }; 4];
     for group in groups.into_iter().chain(files) {
@@ -29,7 +29,7 @@ pub fn joined(catalog: &Catalog, groups: Vec<Group>) -> Vec<Group> {
         .push(group);
     }
     join_named_configs(catalog, &mut clusters);
-    let is_manifest = |group: &Group| matches!(catalog.entries[group[0]].standing, Standing::Fabric(_));
+    let is_manifest = |group: &Group| matches!(catalog.entries[group[0]].classification, Classification::Fabric(_));
     let has_manifest = applications.iter().any(is_manifest);
     let lone = join(catalog, pieces, &mut applications, |group| is_manifest(group) || !has_manifest, false);
     applications.extend((!lone.is_empty()).then(|| lone.into_iter().flatten().collect()));
@@ -46,7 +46,7 @@ fn join_named_configs(catalog: &Catalog, clusters: &mut Vec<Group>) {
             && entry.path.extension() != "xml"
             && group.len() == 1
             && !(has("nodetyperef") && has("nodetypes"))
-            && matches!(entry.standing, Standing::Fabric(_))
+            && matches!(entry.classification, Classification::Fabric(_))
     };
     let halves: Group = clusters.extract_if(.., is_half).flatten().collect();
     clusters.extend((!halves.is_empty()).then_some(halves));

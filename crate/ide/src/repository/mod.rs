@@ -2,8 +2,8 @@
 //! with all that it reads, so its answer is the same whatever else the repository holds.
 
 mod catalog;
+mod classification;
 mod fabric;
-mod standing;
 mod summary;
 mod templates;
 mod terraform;
@@ -19,7 +19,7 @@ use template::pairing::Claim;
 use tsify::Tsify;
 
 use self::catalog::Catalog;
-use self::standing::{Foreign, Standing};
+use self::classification::{Classification, Foreign};
 pub use self::summary::{Checked, summarize};
 use crate::analysis::Surroundings;
 
@@ -57,9 +57,9 @@ type Group = IndexSet<usize>;
 
 /// None if a file of a folder may be in a project. The text may be cut short.
 pub fn reason_to_skip(File { name, text }: File) -> Option<Skipped> {
-    match Standing::of(&Source::open(name.as_str(), text), false) {
-        Standing::Foreign(Foreign::Empty) => None,
-        foreign @ Standing::Foreign(_) if !Standing::may_be_parameters(&name) => foreign.skipped(&name),
+    match Classification::of(&Source::open(name.as_str(), text), false) {
+        Classification::Foreign(Foreign::Empty) => None,
+        foreign @ Classification::Foreign(_) if !Classification::may_be_parameters(&name) => foreign.skipped(&name),
         _ => None,
     }
 }
@@ -80,9 +80,11 @@ pub fn plan(Workspace { files, options }: Workspace, named: &[String]) -> Plan {
 
     let (is_covered, mut skipped) = (covered(&groups), Vec::new());
     for (index, entry) in catalog.entries.iter().enumerate().filter(|(index, _)| !is_covered.contains(index)) {
-        match entry.standing.skipped(entry.file.file_name()) {
+        match entry.classification.skipped(entry.file.file_name()) {
             Some(reason) if !entry.is_named => skipped.push(reason),
-            _ if matches!(entry.standing, Standing::PastedError) => add_pasted_error(index, &catalog, &mut groups),
+            _ if matches!(entry.classification, Classification::PastedError) => {
+                add_pasted_error(index, &catalog, &mut groups)
+            }
             _ => groups.push(Group::from([index])),
         }
     }
@@ -92,12 +94,12 @@ pub fn plan(Workspace { files, options }: Workspace, named: &[String]) -> Plan {
     let project = |group: Group| {
         let name = |&index: &usize| catalog.entries[index].file.file_name().to_owned();
         let named = || group.iter().filter(|&&index| catalog.entries[index].is_named);
-        let is_served = matches!(catalog.entries[group[0]].standing, Standing::Template(..));
-        let is_faulty = |&&index: &&usize| match catalog.entries[index].standing {
-            Standing::Parameters(_, claim) => is_served && claim == Claim::Doubtful,
-            ref other => matches!(other, Standing::Unreadable | Standing::Foreign(_)),
+        let is_served = matches!(catalog.entries[group[0]].classification, Classification::Template(..));
+        let is_invalid = |&&index: &&usize| match catalog.entries[index].classification {
+            Classification::Parameters(_, claim) => is_served && claim == Claim::Doubtful,
+            ref other => matches!(other, Classification::Unreadable | Classification::Foreign(_)),
         };
-        let is_configuration = |&index: &usize| catalog.entries[index].standing.is_configuration();
+        let is_configuration = |&index: &usize| catalog.entries[index].classification.is_configuration();
         Project {
             files: group.iter().map(name).collect(),
             options: Options {
@@ -106,7 +108,7 @@ pub fn plan(Workspace { files, options }: Workspace, named: &[String]) -> Plan {
                 ..catalog.options_for(&group, &options, &declared)
             },
             surroundings: Surroundings {
-                required: named().chain(group.iter().filter(is_faulty)).map(name).collect(),
+                required: named().chain(group.iter().filter(is_invalid)).map(name).collect(),
                 has_whole_folders: !named().any(is_configuration) && !shared_folders.contains(&group[0]),
                 has_other_roots: has_several_roots,
             },

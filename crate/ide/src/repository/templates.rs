@@ -8,7 +8,7 @@ use template::pairing::Ranking;
 
 use super::Group;
 use super::catalog::{Catalog, template_in};
-use super::standing::Standing;
+use super::classification::Classification;
 use crate::files::{Kind, kind_of};
 
 /// A template, and the parameter files that serve it.
@@ -16,7 +16,7 @@ struct Served {
     template: usize,
     parameter_files: Vec<usize>,
     /// Named after it, but unreadable or no parameter files.
-    faulty_files: Vec<usize>,
+    invalid_files: Vec<usize>,
 }
 
 /// `taken` are the files that Terraform reads.
@@ -51,7 +51,7 @@ pub fn entries(catalog: &Catalog, options: &Options, taken: &Group) -> Vec<Group
 
 impl Served {
     fn group(&self, links: Vec<usize>) -> Group {
-        let own = [self.template].into_iter().chain(self.parameter_files.iter().chain(&self.faulty_files).copied());
+        let own = [self.template].into_iter().chain(self.parameter_files.iter().chain(&self.invalid_files).copied());
         own.chain(links).collect()
     }
 }
@@ -59,26 +59,30 @@ impl Served {
 fn pair(catalog: &Catalog, taken: &Group) -> Vec<Served> {
     let (mut all, mut signatures, mut rivals) = (Vec::new(), Vec::new(), Vec::<Path>::new());
     for (template, entry) in catalog.entries.iter().enumerate() {
-        match &entry.standing {
-            Standing::Template(signature, _) => {
-                all.push(Served { template, parameter_files: Vec::new(), faulty_files: Vec::new() });
+        match &entry.classification {
+            Classification::Template(signature, _) => {
+                all.push(Served { template, parameter_files: Vec::new(), invalid_files: Vec::new() });
                 signatures.push(signature.clone());
             }
-            Standing::Bicep | Standing::Unfinished(_) | Standing::Unreadable => rivals.push(entry.path.clone()),
+            Classification::Bicep | Classification::Unfinished(_) | Classification::Unreadable => {
+                rivals.push(entry.path.clone())
+            }
             _ => {}
         }
     }
     let ranking = Ranking::new(&signatures, &rivals);
     for (index, entry) in catalog.entries.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
-        match &entry.standing {
-            Standing::Parameters(signature, claim) => {
+        match &entry.classification {
+            Classification::Parameters(signature, claim) => {
                 for number in ranking.served_by(signature, *claim) {
                     all[number].parameter_files.push(index);
                 }
             }
-            Standing::Foreign(_) if Standing::may_be_parameters(entry.file.file_name()) && !entry.is_named => {
+            Classification::Foreign(_)
+                if Classification::may_be_parameters(entry.file.file_name()) && !entry.is_named =>
+            {
                 let namesakes = ranking.namesakes(&entry.path, |_| true).into_iter().take(1);
-                namesakes.for_each(|number| all[number].faulty_files.push(index));
+                namesakes.for_each(|number| all[number].invalid_files.push(index));
             }
             _ => {}
         }

@@ -11,7 +11,7 @@ use {lang_terraform, template};
 
 use super::Group;
 use super::catalog::Catalog;
-use super::standing::Standing;
+use super::classification::Classification;
 use crate::files::{Kind, kind_of};
 
 pub struct Root {
@@ -38,12 +38,15 @@ pub fn roots(catalog: &Catalog, options: &Options) -> Vec<Root> {
             reached.extend(modules);
         }
     }
-    for index in catalog.indexes_of(|standing| matches!(standing, Standing::Terraform(Role::Values | Role::Lock))) {
+    for index in catalog
+        .indexes_of(|classification| matches!(classification, Classification::Terraform(Role::Values | Role::Lock)))
+    {
         for number in owners(index, catalog, options, &groups) {
             groups[number].insert(index);
         }
     }
-    let data = catalog.indexes_of(|standing| !matches!(standing, Standing::Terraform(Role::Configuration)));
+    let data =
+        catalog.indexes_of(|classification| !matches!(classification, Classification::Terraform(Role::Configuration)));
     let data: Vec<Span> = data.into_iter().map(|index| catalog.entries[index].file.clone()).collect();
     groups.into_iter().map(|files| with_reads(files, &data, catalog, options)).collect()
 }
@@ -57,7 +60,7 @@ fn content(catalog: &Catalog, index: usize) -> Option<ParsedFile> {
 
 fn folders(catalog: &Catalog, options: &Options) -> IndexMap<String, Folder> {
     let mut by_folder: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for index in catalog.indexes_of(Standing::is_configuration) {
+    for index in catalog.indexes_of(Classification::is_configuration) {
         by_folder.entry(folder_of(&catalog.entries[index].file)).or_default().push(index);
     }
     let contents = |files: &[usize]| Vec::from_iter(files.iter().filter_map(|&index| content(catalog, index)));
@@ -65,7 +68,9 @@ fn folders(catalog: &Catalog, options: &Options) -> IndexMap<String, Folder> {
         (name.clone(), Module::read(name.clone(), contents(files), &mut Vec::new()))
     };
     let mut modules: IndexMap<String, Module> = by_folder.iter().map(read).collect();
-    let value_files = contents(&catalog.indexes_of(|standing| matches!(standing, Standing::Terraform(Role::Values))));
+    let value_files = contents(
+        &catalog.indexes_of(|classification| matches!(classification, Classification::Terraform(Role::Values))),
+    );
     lang_terraform::sources::resolve(&mut modules, value_files.iter(), options, &mut Vec::new());
     let folder = |((name, files), module): ((String, Vec<usize>), &Module)| {
         (name, Folder { calls: module.calls().filter_map(|call| module.local_source(call)).collect(), files })
@@ -89,7 +94,7 @@ fn owners(index: usize, catalog: &Catalog, options: &Options, groups: &[Group]) 
     let root = |number: usize| &catalog.entries[groups[number][0]].path;
     let depth = |&number: &usize| entry.path.is_beside_or_below(root(number)).then(|| root(number).folder().len());
     let above = best(0..groups.len(), depth);
-    if !above.is_empty() || matches!(entry.standing, Standing::Terraform(Role::Lock)) {
+    if !above.is_empty() || matches!(entry.classification, Classification::Terraform(Role::Lock)) {
         return above;
     }
     let is_chosen = options.parameter_file.as_deref() == Some(entry.file.file_name());
@@ -110,9 +115,9 @@ fn with_reads(mut files: Group, data: &[Span], catalog: &Catalog, options: &Opti
     while let Some(parameter_file) = environments.pop() {
         let has_others = parameter_file.is_none();
         let options = Options { parameter_file, ..options.clone() };
-        let outcome = lang_terraform::analyze(&inputs, data, &templates, &options, &mut Vec::new());
-        files.extend(outcome.files.names_read().iter().filter_map(|name| catalog.index_of(name)));
-        for configuration in outcome.configurations {
+        let analysis = lang_terraform::analyze(&inputs, data, &templates, &options, &mut Vec::new());
+        files.extend(analysis.files.names_read().iter().filter_map(|name| catalog.index_of(name)));
+        for configuration in analysis.configurations {
             reads.extend(configuration.reads);
             environments.extend(configuration.value_files.into_iter().filter(|_| has_others).map(Some));
         }
@@ -122,7 +127,7 @@ fn with_reads(mut files: Group, data: &[Span], catalog: &Catalog, options: &Opti
 
 /// The files of each folder whose files all stand in others too, as symbolic links make them. That is no whole module.
 pub fn shared_by_copying(catalog: &Catalog) -> Group {
-    let files = catalog.indexes_of(Standing::is_configuration);
+    let files = catalog.indexes_of(Classification::is_configuration);
     let (mut copies, mut by_folder) = (IndexMap::<&str, usize>::new(), IndexMap::<&[String], Vec<usize>>::new());
     for &index in &files {
         *copies.entry(catalog.entries[index].file.text()).or_default() += 1;
@@ -140,5 +145,5 @@ pub fn shared_by_copying(catalog: &Catalog) -> Group {
 /// Whether a configuration has the file's name in it.
 pub fn mentions(catalog: &Catalog, file: usize) -> bool {
     let name = base::path::base_name(catalog.entries[file].file.file_name());
-    catalog.entries.iter().any(|entry| entry.standing.is_configuration() && entry.file.text().contains(name))
+    catalog.entries.iter().any(|entry| entry.classification.is_configuration() && entry.file.text().contains(name))
 }

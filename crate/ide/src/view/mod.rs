@@ -36,7 +36,7 @@ pub struct View {
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
     pub diagnostic: Diagnostic,
-    /// Azure stops at the first fault, and this is the one.
+    /// Azure stops at the first error, and this is the one.
     pub is_reported_by_azure: bool,
 }
 
@@ -60,7 +60,7 @@ impl View {
             analysis.cluster.as_ref().is_some_and(|cluster| !cluster.nodes.is_empty() && !cluster.services.is_empty());
         let has_blocks = analysis.terraform.iter().any(|configuration| !configuration.blocks.is_empty());
         let is_readable = verdict::unreadable(analysis)
-            .is_none_or(|fault| has_blocks || (fault.code == codes::XML_SYNTAX && has_grid))
+            .is_none_or(|error| has_blocks || (error.code == codes::XML_SYNTAX && has_grid))
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some() || has_blocks);
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
         let configurations = analysis

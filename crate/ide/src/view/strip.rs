@@ -111,13 +111,13 @@ fn outcome(releases: &Releases) -> (Tone, String) {
     };
     let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
     match &releases.error {
-        Some(fault)
-            if releases.is_own_error && releases.api_versions.iter().any(|sent| fault.message.contains(sent)) =>
+        Some(error)
+            if releases.is_own_error && releases.api_versions.iter().any(|sent| error.message.contains(sent)) =>
         {
-            (Tone::Error, format!("{name} fails: {}", fault.message))
+            (Tone::Error, format!("{name} fails: {}", error.message))
         }
-        Some(fault) if releases.is_own_error => (Tone::Error, format!("{sending} fails: {}", fault.message)),
-        Some(fault) => (Tone::Error, format!("{name} fails as every release does: {}", fault.message)),
+        Some(error) if releases.is_own_error => (Tone::Error, format!("{sending} fails: {}", error.message)),
+        Some(error) => (Tone::Error, format!("{name} fails as every release does: {}", error.message)),
         None if !releases.is_usable => (
             Tone::Unknown,
             format!("{name} needs Terraform {other_terraform}, which this configuration is not written for"),

@@ -20,7 +20,7 @@ pub struct Verdict {
     pub detail: String,
 }
 
-/// The fault, if any, that keeps a file from being read.
+/// The error, if any, that keeps a file from being read.
 pub fn unreadable(analysis: &Analysis) -> Option<&Diagnostic> {
     let stops_reading =
         [codes::JSON_SYNTAX, codes::XML_SYNTAX, codes::UNSUPPORTED_INPUT, codes::INPUT_LIMIT, TERRAFORM_SYNTAX];
@@ -65,16 +65,16 @@ impl Verdict {
         };
         let rejection = analysis.deployments.iter().find_map(|deployment| deployment.error.as_ref());
         let first_error = analysis.diagnostics.first().filter(|first| first.is_error());
-        if let Some(fault) = unreadable(analysis) {
-            let place = fault
+        if let Some(error) = unreadable(analysis) {
+            let place = error
                 .place()
                 .map_or(String::new(), |span| format!(" ({}, line {})", quoted(span.file_name()), span.line()));
-            let headline = if fault.code == codes::INPUT_LIMIT {
+            let headline = if error.code == codes::INPUT_LIMIT {
                 "This is past a limit of Rehearse"
             } else {
                 "This cannot be read"
             };
-            return verdict(Tone::Error, headline, &format!("{}{place}", fault.message));
+            return verdict(Tone::Error, headline, &format!("{}{place}", error.message));
         } else if let Some(failing) = analysis
             .failing_environments
             .first()
@@ -89,25 +89,25 @@ impl Verdict {
                 &headline,
                 &format!("with {}, {}", quoted(&failing.file), failing.error.message),
             );
-        } else if let Some(fault) = analysis.diagnostics.iter().find(|fault| stops_terraform(fault)) {
-            return verdict(Tone::Error, "Terraform would stop here", &fault.message);
-        } else if let Some(fault) = rejection.filter(|_| analysis.lone_deployments().is_empty()) {
+        } else if let Some(error) = analysis.diagnostics.iter().find(|error| stops_terraform(error)) {
+            return verdict(Tone::Error, "Terraform would stop here", &error.message);
+        } else if let Some(error) = rejection.filter(|_| analysis.lone_deployments().is_empty()) {
             return verdict(
                 Tone::Error,
                 "Azure would reject this at apply",
                 &release(analysis)
-                    .map_or(fault.message.clone(), |release| format!("with {release}, {}", fault.message)),
+                    .map_or(error.message.clone(), |release| format!("with {release}, {}", error.message)),
             );
-        } else if let Some(fault) = rejection {
-            return verdict(Tone::Error, "Azure would reject this", &fault.message);
-        } else if let Some(fault) = first_error {
-            let headline = match fault.code {
+        } else if let Some(error) = rejection {
+            return verdict(Tone::Error, "Azure would reject this", &error.message);
+        } else if let Some(error) = first_error {
+            let headline = match error.code {
                 codes::INVALID_OPTION => "A setting is wrong",
                 codes::FILE_PASSED_OVER | PARAMETER_FILE_STRUCTURE => "A file cannot be used",
                 _ if analysis.deployments.is_empty() => "This would not run",
                 _ => "Passes validation, then fails",
             };
-            return verdict(Tone::Error, headline, &fault.message);
+            return verdict(Tone::Error, headline, &error.message);
         }
         let is_open_choice =
             |advice: &&Diagnostic| advice.code == PROVIDER_NOT_PINNED && advice.severity == Severity::Warning;
@@ -148,8 +148,8 @@ impl Verdict {
 }
 
 /// Terraform or its provider fails before Azure is asked.
-fn stops_terraform(fault: &Diagnostic) -> bool {
-    fault.is_error() && fault.azure_code.is_none() && is_own(fault.code)
+fn stops_terraform(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() && diagnostic.azure_code.is_none() && is_own(diagnostic.code)
 }
 
 /// "azurerm 1.20"

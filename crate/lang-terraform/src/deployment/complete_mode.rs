@@ -101,7 +101,7 @@ pub fn warn_of_complete_mode(deployments: &mut [Sent], residents: &[Resident], b
         }
         let titles = lost.iter().take(MOST_NAMED).map(|occupant| occupant.title.as_str());
         let titles = titles.chain((lost.len() > MOST_NAMED).then_some("more"));
-        let proviso = if sent.deployment.authoring.is_none() { ", unless its template declares the same" } else { "" };
+        let proviso = if sent.deployment.template.is_none() { ", unless its template declares the same" } else { "" };
         let message =
             format!("Complete mode would delete {} from the group {}{proviso}", listed(titles), quoted(group));
         let warning = Diagnostic::warning(codes::COMPLETE_MODE_DELETES, message)

@@ -4,7 +4,7 @@ use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 
-use super::references::{Reference, References, Standing};
+use super::references::{Reference, References, Usage};
 use super::{DEPENDENCY, Plan};
 use crate::model::Dependency;
 use crate::module::Declaration;
@@ -50,8 +50,8 @@ impl Plan<'_> {
             let targets = self.targets(reference, scope);
             budget.spend(DEPENDENCY * (1 + targets.len()), &reference.span)?;
             diagnostics.extend(self.check_reference(reference, scope, budget)?);
-            let counts = |&target: &usize| target != index || reference.standing != Standing::AfterCreation;
-            let is_explicit = reference.standing == Standing::InDependsOn;
+            let counts = |&target: &usize| target != index || reference.usage != Usage::AfterCreation;
+            let is_explicit = reference.usage == Usage::InDependsOn;
             dependencies.extend(
                 targets.into_iter().filter(counts).map(|target| dependency(target, &reference.span, is_explicit)),
             );
@@ -79,7 +79,7 @@ impl Plan<'_> {
         let Some(callee) = targets.first().and_then(|&call| Some(&self.scopes[self.nodes[call].callee?])) else {
             return targets;
         };
-        if reference.standing == Standing::InDependsOn {
+        if reference.usage == Usage::InDependsOn {
             let mut next = 0;
             while let Some(&target) = targets.get(next) {
                 targets.extend(self.nodes[target].callee.into_iter().flat_map(|inner| self.scopes[inner].nodes()));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 
-use super::references::{Pick, Reference, References, Standing};
+use super::references::{Pick, Reference, References, Usage};
 use super::{DEPENDENCY, Plan, errors};
 use crate::module::Declaration;
 use crate::syntax::{Block, Name};
@@ -66,7 +66,7 @@ impl Plan<'_> {
 fn output_read<'a>(reference: &'a Reference, call: &Block) -> Option<&'a Name> {
     let has = |argument: &str| call.body.get(argument).is_some();
     match reference.picks.as_slice() {
-        _ if reference.is_guarded || reference.standing == Standing::InDependsOn || call.is_broken => None,
+        _ if reference.is_guarded || reference.usage == Usage::InDependsOn || call.is_broken => None,
         [Pick::Splat, Pick::Name(output)] if !has("for_each") => Some(output),
         [Pick::Index | Pick::Name(_), Pick::Name(output)] if has("count") || has("for_each") => Some(output),
         [Pick::Name(output), ..] if !has("count") && !has("for_each") => Some(output),

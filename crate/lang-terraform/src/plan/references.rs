@@ -13,7 +13,7 @@ pub struct Reference {
     /// The first two steps after the address.
     pub picks: Vec<Pick>,
     pub span: Span,
-    pub standing: Standing,
+    pub usage: Usage,
     /// It stands where a failure may do no harm: in `try` or `can`, in a branch, or in the body of a loop.
     pub is_guarded: bool,
 }
@@ -25,7 +25,7 @@ pub enum Pick {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Standing {
+pub enum Usage {
     #[default]
     InValue,
     InDependsOn,
@@ -54,7 +54,7 @@ pub struct References<'a> {
     pub found: Vec<Reference>,
     /// The names that loops give.
     bound: Vec<&'a str>,
-    standing: Standing,
+    usage: Usage,
     is_guarded: bool,
 }
 
@@ -62,14 +62,14 @@ impl<'a> References<'a> {
     pub fn in_body(&mut self, body: &'a Body) {
         body.attributes.iter().for_each(|attribute| self.in_argument(&attribute.name.text, &attribute.value));
         for block in &body.blocks {
-            let (outer, depth) = (self.standing, self.bound.len());
+            let (outer, depth) = (self.usage, self.bound.len());
             match &*block.kind.text {
-                "provisioner" | "connection" | "lifecycle" => self.standing = Standing::AfterCreation,
+                "provisioner" | "connection" | "lifecycle" => self.usage = Usage::AfterCreation,
                 "dynamic" => self.bound.push(block.iterator()),
                 _ => {}
             }
             self.in_body(&block.body);
-            self.standing = outer;
+            self.usage = outer;
             self.bound.truncate(depth);
         }
     }
@@ -78,14 +78,14 @@ impl<'a> References<'a> {
         match (name, &value.form) {
             ("provider" | "providers" | "ignore_changes", _) => {}
             ("depends_on", Form::Tuple(entries)) => {
-                let outer = std::mem::replace(&mut self.standing, Standing::InDependsOn);
+                let outer = std::mem::replace(&mut self.usage, Usage::InDependsOn);
                 for entry in entries {
                     match entry.as_plain_text() {
                         Some(text) => self.in_quotes(&text, &entry.span),
                         None => self.in_expr(entry),
                     }
                 }
-                self.standing = outer;
+                self.usage = outer;
             }
             _ => self.in_expr(value),
         }
@@ -108,14 +108,7 @@ impl<'a> References<'a> {
             Step::Splat | Step::MemberSplat => Pick::Splat,
         };
         let picks = steps.iter().take(2).map(pick).collect();
-        self.found.push(Reference {
-            address,
-            member,
-            picks,
-            span,
-            standing: self.standing,
-            is_guarded: self.is_guarded,
-        });
+        self.found.push(Reference { address, member, picks, span, usage: self.usage, is_guarded: self.is_guarded });
     }
 
     fn guarded(&mut self, visit: &mut dyn FnMut(&mut Self)) {

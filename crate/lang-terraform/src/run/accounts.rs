@@ -86,10 +86,10 @@ fn forget_values(deployment: &mut Deployment) {
             *values = Value::object([]);
         }
     };
-    if let Some(authoring) = deployment.authoring.as_mut().and_then(Rc::get_mut) {
-        authoring.root.content = Content::Leaf(Value::Null);
-        authoring.supplied = Vec::new();
-        [&mut authoring.parameters, &mut authoring.variables].into_iter().for_each(forget);
+    if let Some(template) = deployment.template.as_mut().and_then(Rc::get_mut) {
+        template.root.content = Content::Leaf(Value::Null);
+        template.supplied = Vec::new();
+        [&mut template.parameters, &mut template.variables].into_iter().for_each(forget);
     }
     [&mut deployment.parameters, &mut deployment.variables, &mut deployment.outputs].into_iter().for_each(forget);
     for resource in deployment.resources.iter_mut().chain(&mut deployment.empty_loops) {

@@ -1,4 +1,4 @@
-//! A bare `dependsOn` name that matches several resources. Azure waits for all of them.
+//! A bare `dependsOn` name that matches several resources. Each becomes a dependency.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
 use crate::job::Job;
-use crate::model::{Authoring, Cause, MatchedBy, Resource};
+use crate::model::{Cause, EvaluatedTemplate, MatchedBy, Resource};
 use crate::naming::{all_titled, titled};
 use crate::{codes, dependency_fixes};
 
@@ -26,13 +26,13 @@ pub fn is_ambiguous(cause: &Cause, resources: &[Resource]) -> bool {
         && deployed.next().is_some_and(|first| deployed.any(|other| differs(first, other)))
 }
 
-pub fn report(source: usize, job: &Job, authoring: &Authoring, resources: &[Resource]) {
-    let (resource, faults) = (&resources[source], job.faults);
+pub fn report(source: usize, job: &Job, template: &EvaluatedTemplate, resources: &[Resource]) {
+    let (resource, diagnostics) = (&resources[source], job.diagnostics);
     for edges in resource.edges.chunk_by(|left, right| Rc::ptr_eq(&left.cause, &right.cause)) {
         let cause = &edges[0].cause;
         if !is_ambiguous(cause, resources)
-            || faults.has_error_at(&cause.span)
-            || faults.has(&cause.span, codes::AMBIGUOUS_DEPENDENCY)
+            || diagnostics.has_error_at(&cause.span)
+            || diagnostics.has(&cause.span, codes::AMBIGUOUS_DEPENDENCY)
         {
             continue;
         }
@@ -42,10 +42,10 @@ pub fn report(source: usize, job: &Job, authoring: &Authoring, resources: &[Reso
             all_titled(&cause.matches, |index| &resources[index])
         );
         let hazard = Diagnostic::warning(codes::AMBIGUOUS_DEPENDENCY, message)
-            .with_label(&cause.span, format!("so {} waits for all of them", titled(resource)))
+            .with_label(&cause.span, format!("so {} depends on all of them", titled(resource)))
             .with_note(BARE_NAME_RULE)
             .with_resource(&resource.id)
-            .with_fixes(dependency_fixes::narrow(source, cause, |_| true, authoring, resources));
-        faults.advise(hazard);
+            .with_fixes(dependency_fixes::narrow(source, cause, |_| true, template, resources));
+        diagnostics.advise(hazard);
     }
 }

@@ -13,7 +13,7 @@ use super::graph_of;
 use super::matching::Matcher;
 use crate::frame::Frame;
 use crate::job::Job;
-use crate::model::{Authoring, Edge, Resource};
+use crate::model::{Edge, EvaluatedTemplate, Resource};
 use crate::naming::{explain_edge, titled};
 use crate::stages::Stage;
 use crate::{codes, dependency_fixes};
@@ -25,7 +25,7 @@ const LONGEST_SHOWN_LOOP: usize = 12;
 
 pub fn report(
     job: &Job,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
     cycles: &[Vec<usize>],
     outside_reads: &[Option<usize>],
@@ -44,28 +44,28 @@ pub fn report(
     for members in cycles {
         let named = named.as_ref().filter(|(near, _)| members.contains(near));
         let id = named.map_or_else(|| resources[members[0]].id.to_string(), |(_, id)| id.clone());
-        let mut fault = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, authoring, resources)
+        let mut error = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, template, resources)
             .with_resource(id);
         if !members.iter().any(|member| sure_members.contains(member)) {
-            fault = as_unsure(fault);
+            error = as_unsure(error);
         }
-        job.faults.add(Stage::Cycles, fault);
+        job.diagnostics.add(Stage::Cycles, error);
     }
 }
 
 pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, frame: Frame) {
-    if matcher.job.faults.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
+    if matcher.job.diagnostics.has(&edge.cause.span, codes::SELF_DEPENDENCY) {
         return;
     }
     let resources = matcher.resources;
-    let mut fault =
-        Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} waits for itself", titled(&resources[source])))
+    let mut error =
+        Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} depends on itself", titled(&resources[source])))
             .with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]))
             .with_fixes(dependency_fixes::narrow(
                 source,
                 &edge.cause,
                 |target| resources[target].id.key() != resources[source].id.key(),
-                matcher.authoring,
+                matcher.template,
                 resources,
             ))
             .with_fixes(
@@ -73,19 +73,19 @@ pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, fra
                     .filter(|_| edge.cause.matches.len() == 1),
             );
     if edge.cause.function.is_some() {
-        fault = fault.with_note(READ_RULE);
+        error = error.with_note(READ_RULE);
     }
     if let Some(through) = &edge.through {
-        fault = fault.with_label(&through.span, "this is the wait that is taken over");
+        error = error.with_label(&through.span, "this is the dependency that is taken over");
     }
     if !edge.is_sure {
-        fault = as_unsure(fault);
+        error = as_unsure(error);
     }
-    matcher.job.report(fault, frame);
+    matcher.job.report(error, frame);
 }
 
-fn as_unsure(fault: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..fault }
+fn as_unsure(error: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..error }
         .with_note("Whether this happens hangs on a value that is not known here.")
 }
 
@@ -93,7 +93,7 @@ fn explain(
     members: &[usize],
     start: usize,
     graph: &Graph,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Diagnostic {
     let is_member = |resource: usize| members.binary_search(&resource).is_ok();
@@ -109,44 +109,44 @@ fn explain(
     edges.truncate(MOST_LABELS);
 
     let who = listed(members.iter().map(|&member| titled(&resources[member])));
-    let mut fault = Diagnostic::error(
+    let mut error = Diagnostic::error(
         codes::DEPENDENCY_CYCLE,
         format!(
             "circular dependency: {who} {}",
-            if members.len() == 1 { "waits for itself" } else { "wait for each other" }
+            if members.len() == 1 { "depends on itself" } else { "depend on each other" }
         ),
     );
     for (_, edge) in &edges {
-        fault = fault.with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]));
+        error = error.with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]));
     }
     for through in edges.iter().filter_map(|(_, edge)| edge.through.as_ref()) {
-        fault = fault.with_label(&through.span, "this is a wait that is taken over");
+        error = error.with_label(&through.span, "this is a dependency that is taken over");
     }
     let walk = graph.shortest_loop(start);
     let steps = walk.iter().take(LONGEST_SHOWN_LOOP).map(|&step| quoted(resources[step].short_name()));
     let steps: Vec<String> = steps.chain((walk.len() > LONGEST_SHOWN_LOOP).then(|| "…".to_owned())).collect();
-    fault = fault.with_note(format!(
-        "Each waits for the next: {} → {}.",
+    error = error.with_note(format!(
+        "Each depends on the next: {} → {}.",
         steps.join(" → "),
         quoted(resources[start].short_name())
     ));
 
     if edges.iter().any(|(_, edge)| edge.cause.function.is_some()) {
-        fault = fault.with_note(READ_RULE);
+        error = error.with_note(READ_RULE);
     }
 
     let (ambiguous, plain): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|(_, edge)| is_ambiguous(&edge.cause, resources));
     if let Some((source, edge)) = ambiguous.first() {
-        return fault.with_note(BARE_NAME_RULE).with_fixes(dependency_fixes::narrow(
+        return error.with_note(BARE_NAME_RULE).with_fixes(dependency_fixes::narrow(
             *source,
             &edge.cause,
             |target| !is_member(target),
-            authoring,
+            template,
             resources,
         ));
     }
-    fault.with_fixes(
+    error.with_fixes(
         plain
             .iter()
             .filter_map(|(source, edge)| dependency_fixes::remove_entry(*source, &edge.cause, resources))
@@ -180,7 +180,7 @@ fn named_by_azure(
         );
         for edge in resource.edges.iter().filter(|edge| counts(resource, edge)) {
             let read_at = edge.cause.function.as_ref().map(|_| edge.cause.span.range().start);
-            // An empty loop's waits are filled in before that, in its place.
+            // An empty loop's dependencies are filled in before that, in its place.
             let is_taken_over = edge
                 .through
                 .as_ref()

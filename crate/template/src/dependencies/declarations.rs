@@ -1,4 +1,4 @@
-//! Faults that matching shows in the declarations themselves.
+//! Diagnostics that matching shows in the declarations themselves.
 
 use base::diagnostic::Diagnostic;
 
@@ -23,19 +23,19 @@ pub fn check_duplicates(job: &Job, index: &Index, resources: &[Resource]) {
         let Some((first, second)) = counted.next().zip(counted.next()).filter(|_| twins[0] == position) else {
             continue;
         };
-        let fault = Diagnostic::error(codes::DUPLICATE_RESOURCE, format!("{} is declared twice", titled(resource)))
+        let error = Diagnostic::error(codes::DUPLICATE_RESOURCE, format!("{} is declared twice", titled(resource)))
             .with_resource(&first.id);
-        let fault = match first.node.span == second.node.span && first.member.is_some() {
-            true => fault
+        let error = match first.node.span == second.node.span && first.member.is_some() {
+            true => error
                 .with_label(first.name_span(), "members of the loop get the same name; build it with `copyIndex()`"),
-            false => fault
+            false => error
                 .with_label(second.name_span(), "this has the same type and name, in any letter case")
                 .with_label(first.name_span(), "as this")
                 .with_note(if first.is_existing || second.is_existing { NEED_NOT_EXIST } else { KEEP_ONE }),
         };
-        job.faults.add(
+        job.diagnostics.add(
             Stage::Matching { resource: position, step: MatchingStep::Duplicate },
-            first.doubt.or(&second.doubt).soften(fault),
+            first.doubt.or(&second.doubt).soften(error),
         );
     }
 }
@@ -49,13 +49,13 @@ pub fn check_inline_children(matcher: &Matcher, links: &[Links]) {
         let parent_key = parent.id.key();
         if child.dropped.is_none() && links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
             let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
-            let fix = dependency_fixes::add_dependency(child, parent, matcher.authoring, resources);
+            let fix = dependency_fixes::add_dependency(child, parent, matcher.template, resources);
             matcher.proposals.borrow_mut().extend(fix.clone().map(|fix| Proposal { source: position, target, fix }));
-            let fault = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
+            let error = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")
                 .with_resource(&child.id)
                 .with_fixes(fix);
-            job.faults.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, fault);
+            job.diagnostics.add(Stage::Matching { resource: position, step: MatchingStep::DependsOn }, error);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The waits that come with loops: of one batch for the one before, and through a loop of no members.
+//! The dependencies that come with loops: of one batch for the one before, and through a loop of no members.
 
 use std::rc::Rc;
 
@@ -63,9 +63,9 @@ impl Matcher<'_> {
         // Each with the first resource that leads to it.
         let reached =
             |(origin, links): (usize, &Links)| empty_targets(links).into_iter().map(move |target| (origin, target));
-        let mut waiting: Vec<(usize, usize)> = links.iter().enumerate().rev().flat_map(reached).collect();
-        let (mut origins, mut waits) = (vec![None; links.len()], Vec::new());
-        while let Some((origin, source)) = waiting.pop() {
+        let mut pending: Vec<(usize, usize)> = links.iter().enumerate().rev().flat_map(reached).collect();
+        let (mut origins, mut edges) = (vec![None; links.len()], Vec::new());
+        while let Some((origin, source)) = pending.pop() {
             if origins[source].is_none() {
                 origins[source] = Some(origin);
                 self.link_entries(source, origin, entries[source - self.listed], &mut links[source]);
@@ -74,20 +74,20 @@ impl Matcher<'_> {
                 links[source].edges.retain(|edge| {
                     edge.target >= self.listed || seen.insert(Key::of(self.resources[edge.target].id.own_path()))
                 });
-                waiting.extend(reached((origin, &links[source])));
-                waits.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));
+                pending.extend(reached((origin, &links[source])));
+                edges.extend(empty_targets(&links[source]).into_iter().map(|target| (source, target)));
             }
         }
-        for members in Graph::new(if waits.is_empty() { 0 } else { links.len() }, waits).cycles() {
+        for members in Graph::new(if edges.is_empty() { 0 } else { links.len() }, edges).cycles() {
             let first = &self.resources[members[0]];
-            let fault = Diagnostic::error(
+            let error = Diagnostic::error(
                 codes::EMPTY_LOOP_CYCLE,
-                format!("the empty loop {} waits for itself", quoted(&first.name)),
+                format!("the empty loop {} depends on itself", quoted(&first.name)),
             );
             let stage = Stage::Matching { resource: origins[members[0]].unwrap_or(0), step: MatchingStep::Reads };
             self.job
-                .faults
-                .add(stage, fault.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
+                .diagnostics
+                .add(stage, error.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{EDGE_COST, Index};
 use crate::doubt::Doubt;
 use crate::expand::{Expansion, Mentions, Read};
 use crate::job::Job;
-use crate::model::{Authoring, Cause, Edge, MatchedBy, Resource};
+use crate::model::{Cause, Edge, EvaluatedTemplate, MatchedBy, Resource};
 use crate::resource_id::{ResourceId, Target};
 use crate::stages::{MatchingStep, Stage};
 
@@ -25,7 +25,7 @@ pub struct Links {
     pub first_outside_read: Option<usize>,
 }
 
-/// What is not in the template. Azure minds only if the resource that names it, or one that waits for that, is deployed.
+/// What is not in the template. Azure minds only if the resource that names it, or a dependent of that, is deployed.
 pub enum Missing {
     Id {
         source: usize,
@@ -38,11 +38,11 @@ pub enum Missing {
 
 pub struct Matcher<'a> {
     pub job: &'a Job<'a>,
-    pub authoring: &'a Authoring,
+    pub template: &'a EvaluatedTemplate,
     pub index: &'a Index,
     pub resources: &'a [Resource],
     pub listed: usize,
-    /// The waits that fixes would add. One that would close a cycle is withdrawn once the graph is known.
+    /// The dependencies that fixes would add. One that would close a cycle is withdrawn once the graph is known.
     pub proposals: RefCell<Vec<Proposal>>,
 }
 
@@ -56,7 +56,7 @@ pub struct Proposal {
 pub(super) struct Mention<'a> {
     /// None in an output.
     pub source: Option<usize>,
-    /// The resource with which Azure checks it: the source, or for an empty loop the first that waits for it.
+    /// The resource with which Azure checks it: the source, or for an empty loop the first that depends on it.
     pub checked_with: Option<usize>,
     pub span: &'a Span,
     pub text: &'a Text,
@@ -90,10 +90,15 @@ impl Links {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(job: &'a Job<'a>, authoring: &'a Authoring, index: &'a Index, expansion: &'a Expansion) -> Matcher<'a> {
+    pub fn new(
+        job: &'a Job<'a>,
+        template: &'a EvaluatedTemplate,
+        index: &'a Index,
+        expansion: &'a Expansion,
+    ) -> Matcher<'a> {
         Matcher {
             job,
-            authoring,
+            template,
             index,
             resources: &expansion.resources,
             listed: expansion.listed,
@@ -143,7 +148,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Notes that `fix` makes the mention's resource wait for `target`.
+    /// Notes that `fix` makes the mention's resource depend on `target`.
     pub(super) fn propose(&self, mention: &Mention, target: usize, fix: Option<Fix>) -> Option<Fix> {
         let proposal = mention.source.zip(fix.clone()).map(|(source, fix)| Proposal { source, target, fix });
         self.proposals.borrow_mut().extend(proposal);
@@ -151,15 +156,15 @@ impl<'a> Matcher<'a> {
     }
 
     /// What a branch that may not be taken would do is not reported.
-    pub(super) fn report(&self, mention: &Mention, stage: Stage, mut fault: Diagnostic) {
+    pub(super) fn report(&self, mention: &Mention, stage: Stage, mut error: Diagnostic) {
         let source = mention.source.map(|source| &self.resources[source]);
         let count = source
             .and_then(|source| source.member.as_ref())
             .map(|member| &member.of.count)
             .filter(|count| !matches!(count, Value::Int(..)));
-        fault.resource = source.map(|source| source.id.to_string());
+        error.resource = source.map(|source| source.id.to_string());
         if mention.read.is_none_or(|read| read.is_sure) {
-            self.job.faults.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(fault));
+            self.job.diagnostics.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(error));
         }
     }
 

@@ -21,7 +21,7 @@ use self::matching::{Links, Matcher, Proposal};
 use self::skipped::{skip_unread_existing, step_over_skipped};
 use crate::expand::{Expansion, Read};
 use crate::job::Job;
-use crate::model::{Authoring, Edge, Resource};
+use crate::model::{Edge, EvaluatedTemplate, Resource};
 
 /// The budget's charge for one edge.
 const EDGE_COST: usize = 64;
@@ -44,9 +44,9 @@ impl Order {
 }
 
 /// Fills in each resource's edges.
-pub fn resolve(job: &Job, authoring: &Authoring, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
+pub fn resolve(job: &Job, template: &EvaluatedTemplate, expansion: &mut Expansion, output_reads: &[Read]) -> Order {
     let index = Index::new(&expansion.resources, expansion.listed, job.template.is_symbolic);
-    let matcher = Matcher::new(job, authoring, &index, expansion);
+    let matcher = Matcher::new(job, template, &index, expansion);
     let links = matcher.link_all(&expansion.mentions);
     let read_by_outputs = matcher.link_outputs(output_reads);
     check_duplicates(job, &index, &expansion.resources);
@@ -54,7 +54,7 @@ pub fn resolve(job: &Job, authoring: &Authoring, expansion: &mut Expansion, outp
     let mut proposals = matcher.proposals.into_inner();
     skip_unread_existing(&mut expansion.resources, links.iter().chain([&read_by_outputs]));
 
-    let matcher = Matcher::new(job, authoring, &index, expansion);
+    let matcher = Matcher::new(job, template, &index, expansion);
     let edges: Vec<_> = (0..links.len()).map(|source| step_over_skipped(source, &matcher, &links)).collect();
     proposals.extend(matcher.proposals.into_inner());
     let resources = &mut expansion.resources;
@@ -69,10 +69,10 @@ pub fn resolve(job: &Job, authoring: &Authoring, expansion: &mut Expansion, outp
         waves.iter().map(Vec::len).sum::<usize>() == resources.iter().filter(|each| !each.is_skipped()).count();
     let cycles = if is_all_ordered { Vec::new() } else { graph.cycles() };
     let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
-    cycles::report(job, authoring, resources, &cycles, &outside_reads);
+    cycles::report(job, template, resources, &cycles, &outside_reads);
     withdraw_closing_fixes(&proposals, &links, resources, job);
     // What a cycle holds up has that error already.
-    waves.iter().flatten().for_each(|&source| ambiguous::report(source, job, authoring, resources));
+    waves.iter().flatten().for_each(|&source| ambiguous::report(source, job, template, resources));
     Order { index, waves, cycles }
 }
 
@@ -87,7 +87,7 @@ pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> boo
     )
 }
 
-/// Drops each fix whose new wait would close a cycle, for any member of the loops concerned.
+/// Drops each fix whose new dependency would close a cycle, for any member of the loops concerned.
 fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[Resource], job: &Job) {
     let is_fellow = |left: usize, right: usize| resources[left].node.span == resources[right].node.span;
     let mut tried = FxHashSet::default();
@@ -96,15 +96,15 @@ fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[
     };
     for Proposal { source, target, fix } in proposals.iter().filter(is_new).take(limits::DIAGNOSTICS) {
         let mut is_awaited: Vec<bool> = (0..resources.len()).map(|index| is_fellow(index, *target)).collect();
-        let mut waiting: Vec<usize> = (0..resources.len()).filter(|&index| is_awaited[index]).collect();
-        while let Some(next) = waiting.pop() {
+        let mut pending: Vec<usize> = (0..resources.len()).filter(|&index| is_awaited[index]).collect();
+        while let Some(next) = pending.pop() {
             let is_affordable = job.session.budget.spend(links[next].edges.len(), &resources[next].node.span).is_ok();
             if is_fellow(next, *source) || !is_affordable {
-                job.faults.withdraw(fix);
+                job.diagnostics.withdraw(fix);
                 break;
             }
             let targets = links[next].edges.iter().map(|edge| edge.target);
-            waiting.extend(targets.filter(|&further| !std::mem::replace(&mut is_awaited[further], true)));
+            pending.extend(targets.filter(|&further| !std::mem::replace(&mut is_awaited[further], true)));
         }
     }
 }

@@ -21,7 +21,7 @@ impl Matcher<'_> {
         {
             return links.missing.push(Missing::Id { source, span: mention.span.clone(), text: mention.text.clone() });
         }
-        let (stage, fault) = match &mention.target {
+        let (stage, error) = match &mention.target {
             Target::Short(_) | Target::Full(_) if mention.source.is_some() => {
                 let advice =
                     "add the api-version of its type as the second argument, as in `reference(…, '2023-01-01')`";
@@ -37,13 +37,13 @@ impl Matcher<'_> {
             Target::Short(id) | Target::Full(id) => (Stage::ReadTargets, self.id_not_found(mention, id)),
         };
         links.is_complete = false;
-        self.report(mention, stage, fault);
+        self.report(mention, stage, error);
     }
 
     /// None if it is told already.
     pub(super) fn describe_missing(&self, missing: &Missing) -> Option<Diagnostic> {
         match missing {
-            Missing::Namesake(fault) => Some((**fault).clone()),
+            Missing::Namesake(error) => Some((**error).clone()),
             Missing::Id { source, span, text } => {
                 let mention = Mention::entry(*source, span, text);
                 let (Target::Short(id) | Target::Full(id)) = &mention.target else { return None };
@@ -54,7 +54,7 @@ impl Matcher<'_> {
 
     /// The search for what was meant goes through all resources, so the members of a loop do not repeat it.
     fn is_worth_wording(&self, span: &Span) -> bool {
-        !self.job.faults.has_error_at(span)
+        !self.job.diagnostics.has_error_at(span)
             && self.job.session.budget.spend(COMPARISON_COST * self.listed, span).is_ok()
     }
 
@@ -80,7 +80,7 @@ impl Matcher<'_> {
     }
 
     fn id_not_found(&self, mention: &Mention, id: &ResourceId) -> Diagnostic {
-        let fault = Diagnostic::error(
+        let error = Diagnostic::error(
             codes::DEPENDENCY_NOT_FOUND,
             format!("{} is not in the template", quoted(Text::join(&id.path, "/"))),
         );
@@ -105,7 +105,7 @@ impl Matcher<'_> {
                 })
             });
         let Some((index, other)) = meant.map(|index| (index, &self.resources[index])) else {
-            return self.not_here(fault, mention, name);
+            return self.not_here(error, mention, name);
         };
         let label = match Key::of(other.id.own_path()) == path {
             true if other.id.own_path().len() < other.id.path.len() => {
@@ -114,7 +114,7 @@ impl Matcher<'_> {
             true => format!("this points into {}, but {} is in {}", place_of(id), titled(other), place_of(&other.id)),
             false => format!("did you mean {}?", quoted(Text::join(other.id.own_path(), "/"))),
         };
-        fault.with_label(mention.span, label).with_fixes(self.by_id(mention, index))
+        error.with_label(mention.span, label).with_fixes(self.by_id(mention, index))
     }
 
     fn name_not_found(&self, mention: &Mention, name: &Text) -> Diagnostic {
@@ -124,7 +124,7 @@ impl Matcher<'_> {
             if is_symbolic { "symbolic name" } else { "name" },
             quoted(name)
         );
-        let fault = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message);
+        let error = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message);
         let others =
             (0..self.listed).filter(|&other| Some(other) != mention.source).map(|other| &self.resources[other]);
         let loops = others.clone().filter_map(|other| {
@@ -136,7 +136,7 @@ impl Matcher<'_> {
             .and_then(|other| other.symbol.as_ref()?.as_str());
         let names = others.filter_map(|other| self.bare_name(other)).chain(loops);
         let Some(meant) = by_name.or_else(|| closest(name.as_str()?, names)) else {
-            return self.not_here(fault, mention, name);
+            return self.not_here(error, mention, name);
         };
 
         let matches =
@@ -149,11 +149,11 @@ impl Matcher<'_> {
                 matches.iter().fold(fix, |fix, &target| self.propose(mention, target, fix))
             }
         };
-        fault.with_label(mention.span, format!("did you mean {}?", quoted(meant))).with_fixes(fix)
+        error.with_label(mention.span, format!("did you mean {}?", quoted(meant))).with_fixes(fix)
     }
 
     /// For a text that resembles nothing in the template.
-    fn not_here(&self, fault: Diagnostic, mention: &Mention, name: &Text) -> Diagnostic {
+    fn not_here(&self, error: Diagnostic, mention: &Mention, name: &Text) -> Diagnostic {
         let declares_it = |other: &Resource| {
             let nested = other.node.get("properties").and_then(|properties| properties.get("template"));
             let mut names = nested
@@ -168,7 +168,7 @@ impl Matcher<'_> {
                 "that is inside {}, and only the deployment as a whole can be named",
                 titled(&self.resources[holder])
             );
-            return fault.with_label(mention.span, label).with_fixes(self.by_id(mention, holder));
+            return error.with_label(mention.span, label).with_fixes(self.by_id(mention, holder));
         }
         let label = match mention.read {
             Some(_) => "to read a resource from elsewhere, give its `resourceId()` and its api-version",
@@ -176,12 +176,12 @@ impl Matcher<'_> {
                 "`dependsOn` names only resources of this template; one that exists already needs no entry"
             }
             None => {
-                "`dependsOn` names only resources of this template; to wait for one of the parent's, put the entry on the nested deployment"
+                "`dependsOn` names only resources of this template; to depend on one of the parent's, put the entry on the nested deployment"
             }
         };
         let removal =
             mention.source.and_then(|source| dependency_fixes::remove_unmatched(&self.resources[source], mention.span));
-        fault.with_label(mention.span, label).with_fixes(removal)
+        error.with_label(mention.span, label).with_fixes(removal)
     }
 
     fn entry_of(&self, mention: &Mention) -> Option<&Node> {
@@ -201,7 +201,7 @@ impl Matcher<'_> {
         self.propose(
             mention,
             target,
-            dependency_fixes::replace_entry(source, mention.span, target, self.authoring, self.resources),
+            dependency_fixes::replace_entry(source, mention.span, target, self.template, self.resources),
         )
     }
 }

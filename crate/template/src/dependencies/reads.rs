@@ -1,4 +1,4 @@
-//! The waits that `reference()` and `list*()` imply.
+//! The dependencies that `reference()` and `list*()` imply.
 
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
@@ -50,7 +50,7 @@ impl Matcher<'_> {
                     quoted(&read.target),
                     all_titled(&found, |index| &self.resources[index])
                 );
-                let fault = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
+                let error = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
                     .with_label(&read.span, "name one of them by its `resourceId()`");
                 let others =
                     found.iter().filter(|&&target| Some(target) != source && !self.resources[target].is_skipped());
@@ -59,27 +59,27 @@ impl Matcher<'_> {
                         &self.resources[source?],
                         read.target_span.as_ref()?,
                         &self.resources[target],
-                        self.authoring,
+                        self.template,
                         self.resources,
                     );
                     self.propose(&mention, target, fix)
                 };
-                let fault = fault.with_fixes(others.take(dependency_fixes::MOST_CHOICES).filter_map(by_id));
-                self.report(&mention, mention.matching_stage(), fault);
+                let error = error.with_fixes(others.take(dependency_fixes::MOST_CHOICES).filter_map(by_id));
+                self.report(&mention, mention.matching_stage(), error);
             }
             (Some((MatchedBy::Name, _)), _)
                 if read.has_api_version && !self.index.loop_members(&read.target).is_empty() =>
             {
                 let message =
                     format!("{} names both a resource and a loop, and Azure then finds neither", quoted(&read.target));
-                let fault = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message)
+                let error = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message)
                     .with_label(&read.span, "rename the loop, or use `resourceId()`");
-                links.missing.push(Missing::Namesake(Box::new(fault)));
+                links.missing.push(Missing::Namesake(Box::new(error)));
             }
             (Some((rule, mut found)), _) if is_deployed(&found) => {
                 found.retain(|&target| !read.has_api_version || !self.resources[target].is_skipped());
                 self.add(&mention, rule, found, links);
-                // A name that is read also waits for a loop of that name.
+                // A name that is read also depends on a loop of that name.
                 let members = self.index.loop_members(&read.target);
                 if rule == MatchedBy::Name && !members.is_empty() {
                     self.add(&mention, MatchedBy::Loop, members.to_vec(), links);
@@ -101,7 +101,7 @@ impl Matcher<'_> {
         }
     }
 
-    /// Reading a child that is not deployed here waits for its nearest ancestor that is.
+    /// Reading a child that is not deployed here depends on its nearest ancestor that is.
     fn link_ancestor(&self, mention: &Mention, id: &ResourceId, is_full: bool, links: &mut Links) {
         let find = |ancestor| {
             self.index.find(

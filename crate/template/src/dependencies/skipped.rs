@@ -1,4 +1,4 @@
-//! Resources that are not deployed: Azure steps over them, and hands their waits on.
+//! Resources that are not deployed: Azure steps over them, and hands their dependencies on.
 
 use super::EDGE_COST;
 use super::cycles::report_self_dependency;
@@ -24,7 +24,7 @@ pub fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator
     }
 }
 
-/// The edges of `source`, with each skipped target replaced by what that waits for, and whether they are all there are.
+/// The edges of `source`, with each skipped target replaced by its dependencies, and whether they are all there are.
 pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (Vec<Edge>, bool) {
     let (resources, job) = (matcher.resources, matcher.job);
     let resource = &resources[source];
@@ -44,8 +44,8 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
     let mut is_visited = vec![false; resources.len()];
     // Azure keys its graph by id, so a resource also gets the dependencies of a skipped twin.
     let own = matcher.index.twins(source).iter().filter(|&&twin| twin == source || resources[twin].is_skipped());
-    let mut waiting: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
-    while let Some((node, reached_by)) = waiting.pop() {
+    let mut pending: Vec<(usize, Option<Edge>)> = own.rev().map(|&twin| (twin, None)).collect();
+    while let Some((node, reached_by)) = pending.pop() {
         if let Some(edge) = reached_by.as_ref().filter(|edge| !is_stepped_over(node) || is_read_job(edge)) {
             if node == source && edge.job().is_none() {
                 report_self_dependency(
@@ -67,8 +67,8 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
         let own_entry = reached_by.as_ref().map(|edge| edge.cause.span.range().start);
         for missing in &links[node].missing {
             let entry = if let Missing::Id { span, .. } = missing { span.range().start } else { usize::MAX };
-            if let Some(fault) = matcher.describe_missing(missing) {
-                job.report(fault, at(own_entry.unwrap_or(entry)));
+            if let Some(error) = matcher.describe_missing(missing) {
+                job.report(error, at(own_entry.unwrap_or(entry)));
             }
         }
         if job.session.budget.spend(EDGE_COST * links[node].edges.len(), &resource.node.span).is_err() {
@@ -76,7 +76,7 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
         }
         // Reading the child of an `existing` resource does not make Azure fetch that resource.
         let counts = |next: &&Edge| next.cause.matched_by != MatchedBy::Ancestor || !is_stepped_over(next.target);
-        waiting.extend(links[node].edges.iter().rev().filter(counts).map(|next| {
+        pending.extend(links[node].edges.iter().rev().filter(counts).map(|next| {
             let edge = match &reached_by {
                 None => next.clone(),
                 Some(first) => Edge {

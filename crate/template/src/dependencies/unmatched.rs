@@ -14,7 +14,7 @@ use crate::resource_id::Target;
 pub const COMPARISON_COST: usize = 128;
 
 impl Matcher<'_> {
-    /// The text matches nothing for sure. It is a fault only if no values of the unknowns would make it match.
+    /// The text matches nothing for sure. It is an error only if no values of the unknowns would make it match.
     pub(super) fn link_unmatched(&self, mention: &Mention, links: &mut Links) {
         if mention.source.is_some_and(|source| self.resources[source].dropped.is_some()) {
             return;
@@ -53,9 +53,9 @@ impl Matcher<'_> {
         {
             let note = Diagnostic::note(
                 codes::DEPENDENCY_UNKNOWN,
-                format!("what {} waits for hangs on an unknown value", titled(&self.resources[source])),
+                format!("a dependency of {} hangs on an unknown value", titled(&self.resources[source])),
             );
-            self.job.faults.advise(
+            self.job.diagnostics.advise(
                 note.with_label(mention.span, format!("this is {}, so no edge is drawn for it", quoted(mention.text))),
             );
         }

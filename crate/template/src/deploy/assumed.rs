@@ -13,18 +13,18 @@ use crate::request::Request;
 use crate::session::Session;
 use crate::structure::TemplateFile;
 
-pub fn rehearse_fairly(
+pub fn rehearse_checking_assumptions(
     session: &Session,
     file: &TemplateFile,
     request: &Request,
-    request_faults: Vec<Diagnostic>,
+    request_errors: Vec<Diagnostic>,
 ) -> Rehearsal {
     let spent_before = session.budget.spent();
     // The runs do the same work, so it is charged once.
     let run = |hidden: Hidden| {
         session.budget.rewind_to(spent_before);
         session.assumptions.hidden.set(hidden);
-        let rehearsal = super::rehearse(session, file, request, request_faults.clone(), None);
+        let rehearsal = super::rehearse(session, file, request, request_errors.clone(), None);
         session.assumptions.hidden.set(Hidden::Nothing);
         rehearsal
     };
@@ -44,11 +44,13 @@ pub fn rehearse_fairly(
     }
     let mut open = run(Hidden::NameAndLocation);
     let lasting = places(&open, Diagnostic::is_error);
-    let is_gone = |fault: &&Diagnostic| fault.is_error() && fault.place().is_some_and(|place| !lasting.contains(place));
+    let is_gone = |diagnostic: &&Diagnostic| {
+        diagnostic.is_error() && diagnostic.place().is_some_and(|place| !lasting.contains(place))
+    };
     // No group's name or location is empty or holds a slash, as an unknown might.
-    let excuse = |fault: &Diagnostic| match fault.code {
-        codes::SEGMENT_COUNT => fault.clone(),
-        _ => Doubt::assumed_group(&session.context).soften(fault.clone()),
+    let excuse = |diagnostic: &Diagnostic| match diagnostic.code {
+        codes::SEGMENT_COUNT => diagnostic.clone(),
+        _ => Doubt::assumed_group(&session.context).soften(diagnostic.clone()),
     };
     let gone: Vec<_> = assumed.diagnostics.iter().filter(is_gone).map(excuse).collect();
     if gone.iter().all(Diagnostic::is_error) {

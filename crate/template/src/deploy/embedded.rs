@@ -8,7 +8,7 @@ use base::tree::{Content, Member, Node};
 use base::value::{Text, Value};
 use base::workspace::{Level, Options};
 
-use super::assumed::rehearse_fairly;
+use super::assumed::rehearse_checking_assumptions;
 use super::{Rehearsal, blanks};
 use crate::codes;
 use crate::context::Context;
@@ -64,7 +64,7 @@ impl Destination {
     }
 }
 
-pub struct Outcome {
+pub struct EmbeddedRehearsal {
     pub deployment: Deployment,
     pub diagnostics: Vec<Diagnostic>,
     /// An unknown that hides some of its declarations.
@@ -74,13 +74,13 @@ pub struct Outcome {
 }
 
 /// The work is charged to `budget`.
-pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: &Budget) -> Outcome {
+pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: &Budget) -> EmbeddedRehearsal {
     let Embedded { name, api_version, destination, template, parameters, has_hidden_parameters, is_watched } = embedded;
     let mut session = Session::new(destination.context(options), inputs);
     session.watch.take_if(|_| !is_watched);
     session.budget = budget.successor();
     let root = sort_resources(template);
-    let mut faults = Vec::new();
+    let mut request_errors = Vec::new();
     let has_hidden_parameters =
         has_hidden_parameters || parameters.as_ref().and_then(Node::leaf).is_some_and(|leaf| !leaf.is_known());
     let context = &session.context;
@@ -91,7 +91,7 @@ pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: 
         api_version,
         api_version_node: None,
         parameters: parameters
-            .map_or(Vec::new(), |node| read_parameters(&node.to_value(), &node, |fault| faults.push(fault))),
+            .map_or(Vec::new(), |node| read_parameters(&node.to_value(), &node, |error| request_errors.push(error))),
         has_all_parameters: !has_hidden_parameters,
         has_hidden_parameters,
         template_link: None,
@@ -101,20 +101,20 @@ pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: 
     };
     let hidden = hidden_part(&root).cloned();
     let file = TemplateFile::whole(root);
-    let mut rehearsal = rehearse_fairly(&session, &file, &request, faults);
+    let mut rehearsal = rehearse_checking_assumptions(&session, &file, &request, request_errors);
     blanks::merge_traced(&mut rehearsal);
     let Rehearsal { mut deployment, mut diagnostics, .. } = rehearsal;
     budget.take_over(&session.budget);
     if hidden.is_some() {
-        let stands = |fault: &Diagnostic| !EXCUSED_BY_HIDDEN_PARTS.contains(&fault.code);
+        let stands = |error: &Diagnostic| !EXCUSED_BY_HIDDEN_PARTS.contains(&error.code);
         diagnostics.retain(stands);
         deployment.error = deployment.error.filter(stands);
         deployment.ok = deployment.error.as_ref().map(|_| false);
     }
-    Outcome { deployment, diagnostics, hidden, linked: session.links.followed() }
+    EmbeddedRehearsal { deployment, diagnostics, hidden, linked: session.links.followed() }
 }
 
-/// Faults that need not hold if a part of the template is unknown.
+/// Diagnostics that need not hold if a part of the template is unknown.
 const EXCUSED_BY_HIDDEN_PARTS: [Code; 9] = [
     codes::UNKNOWN_NAME,
     codes::UNKNOWN_FUNCTION,

@@ -10,7 +10,7 @@ use base::workspace::{Level, Options};
 use base::{codes, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assumed::rehearse_fairly;
+use super::assumed::rehearse_checking_assumptions;
 use super::possible_links::possibly_linked_by;
 use super::{Rehearsal, blanks};
 use crate::context::Context;
@@ -109,13 +109,13 @@ impl Entries<'_> {
     }
 
     fn rehearse(&mut self, file: &TemplateFile) -> Rehearsal {
-        let (session, mut faults) = (self.session(), Vec::new());
+        let (session, mut errors) = (self.session(), Vec::new());
         let parameters = self.pairing.parameters_for(file);
-        let request = top_request(file, parameters, self.inputs, self.options, &session, &mut faults);
-        let mut rehearsal = rehearse_fairly(&session, file, &request, faults.clone());
+        let request = top_request(file, parameters, self.inputs, self.options, &session, &mut errors);
+        let mut rehearsal = rehearse_checking_assumptions(&session, file, &request, errors.clone());
         rehearsal.diagnostics.splice(0..0, session.budget.refusal().cloned());
         blanks::blame(&mut rehearsal, file, request, |request| {
-            super::rehearse(&Session { watch: None, ..self.session() }, file, request, faults.clone(), None).diagnostics
+            super::rehearse(&Session { watch: None, ..self.session() }, file, request, errors.clone(), None).diagnostics
         });
         blanks::merge_traced(&mut rehearsal);
         self.work += session.budget.spent().min(limits::WORK);
@@ -162,7 +162,7 @@ impl Entries<'_> {
                 let options = Options { scope: Some(level), ..Options::default() };
                 let request = top_request(file, None, self.inputs, &options, &session, &mut Vec::new());
                 let request = Request { has_all_parameters: false, has_hidden_parameters: true, ..request };
-                let mut found = rehearse_fairly(&session, file, &request, Vec::new()).diagnostics;
+                let mut found = rehearse_checking_assumptions(&session, file, &request, Vec::new()).diagnostics;
                 self.work += session.budget.spent().min(limits::WORK);
                 found.splice(0..0, session.budget.refusal().cloned());
                 found.retain(Diagnostic::is_error);
@@ -218,11 +218,11 @@ fn top_request(
     inputs: &Inputs,
     options: &Options,
     session: &Session,
-    faults: &mut Vec<Diagnostic>,
+    errors: &mut Vec<Diagnostic>,
 ) -> Request {
     let context = &session.context;
     let mut parameters =
-        parameter_file.map_or(Vec::new(), |node| read_parameters(&node.to_value(), node, |fault| faults.push(fault)));
+        parameter_file.map_or(Vec::new(), |node| read_parameters(&node.to_value(), node, |error| errors.push(error)));
     // A typed value is for the templates that declare it. If none does, each says so.
     let declares =
         |file: &TemplateFile, name: &str| file.root.get("parameters").is_some_and(|all| all.member(name).is_some());

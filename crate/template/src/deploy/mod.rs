@@ -24,11 +24,11 @@ use crate::evaluate::{Evaluator, Loops};
 use crate::expand::{self, ReadFinder};
 use crate::frame::{Frame, Place, Runtime};
 use crate::job::{Failure, Job};
-use crate::model::{Authoring, Deployment, Resource};
+use crate::model::{Deployment, EvaluatedTemplate, Resource};
 use crate::request::Request;
 use crate::resource_id::Target;
 use crate::session::Session;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::{Template, TemplateFile};
 use crate::symbol_reads::Section;
 use crate::{api_version, codes, provenance};
@@ -40,12 +40,12 @@ pub struct Rehearsal {
     pub probed: Option<Result<Value, Box<Diagnostic>>>,
 }
 
-/// `request_faults` were found while the request was put together. `probe` is evaluated last, as an output would be.
+/// `request_errors` were found while the request was put together. `probe` is evaluated last, as an output would be.
 pub fn rehearse(
     session: &Session,
     file: &TemplateFile,
     request: &Request,
-    request_faults: Vec<Diagnostic>,
+    request_errors: Vec<Diagnostic>,
     probe: Option<&Node>,
 ) -> Rehearsal {
     let span = &file.root.span;
@@ -54,19 +54,19 @@ pub fn rehearse(
         let deployment = Deployment::unread(span, request.api_version.clone(), Some(error.clone()));
         return Rehearsal { deployment, diagnostics: vec![error], probed: None };
     }
-    let faults = Faults::default();
+    let diagnostics = Diagnostics::default();
     if request.callers.is_empty() {
-        size::check_request(file, request, &faults);
+        size::check_request(file, request, &diagnostics);
     }
-    for fault in request_faults {
-        faults.add(if fault.azure_code.is_some() { Stage::Request } else { Stage::Reading }, fault);
+    for error in request_errors {
+        diagnostics.add(if error.azure_code.is_some() { Stage::Request } else { Stage::Reading }, error);
     }
-    let template = Template::read(file, &session.budget, &faults);
-    check_api_version(&template, request, &faults);
+    let template = Template::read(file, &session.budget, &diagnostics);
+    check_api_version(&template, request, &diagnostics);
 
-    let job = Job::new(session, &template, request, &faults);
+    let job = Job::new(session, &template, request, &diagnostics);
     let evaluator = Evaluator::new(&job);
-    let authoring = Rc::new(Authoring {
+    let evaluated = Rc::new(EvaluatedTemplate {
         root: template.root.clone(),
         scope: request.scope.clone(),
         is_symbolic: template.is_symbolic,
@@ -81,7 +81,7 @@ pub fn rehearse(
     }
     let mut expansion = expand::expand(&evaluator);
     let planned_outputs = outputs::plan(&evaluator);
-    let order = dependencies::resolve(&job, &authoring, &mut expansion, &planned_outputs.reads);
+    let order = dependencies::resolve(&job, &evaluated, &mut expansion, &planned_outputs.reads);
     let mut resources = expansion.resources;
 
     let deployed = Deployed {
@@ -102,10 +102,10 @@ pub fn rehearse(
     }
     let empty_loops = resources.split_off(expansion.listed);
 
-    size::check_expanded(&resources, &faults);
+    size::check_expanded(&resources, &diagnostics);
 
     drop(evaluator);
-    let (mut diagnostics, is_rejected) = faults.finish();
+    let (mut diagnostics, is_rejected) = diagnostics.finish();
     let is_unknown =
         session.budget.refusal().is_some() || template.root.get("resources").and_then(Node::leaf).is_some();
     let mut deployment = Deployment {
@@ -117,10 +117,10 @@ pub fn rehearse(
         empty_loops,
         waves: order.waves,
         cycles: order.cycles,
-        parameters: authoring.parameters.clone(),
-        variables: authoring.variables.clone(),
+        parameters: evaluated.parameters.clone(),
+        variables: evaluated.variables.clone(),
         outputs,
-        authoring: Some(authoring),
+        template: Some(evaluated),
     };
     diagnostics.iter_mut().take(limits::DIAGNOSTICS).for_each(|diagnostic| provenance::trace(diagnostic, &deployment));
     deployment.error = diagnostics.first().filter(|_| is_rejected).cloned();
@@ -130,30 +130,30 @@ pub fn rehearse(
     Rehearsal { deployment, diagnostics, probed }
 }
 
-fn check_api_version(template: &Template, request: &Request, faults: &Faults) {
+fn check_api_version(template: &Template, request: &Request, diagnostics: &Diagnostics) {
     let level = request.scope.level();
     let schema = template.root.get("$schema").map_or(template.root.opening(), |schema| schema.span.clone());
-    if let Some(fault) = request.require(api_version::for_level(level), &format!("a deployment to a {level}"), &schema)
+    if let Some(error) = request.require(api_version::for_level(level), &format!("a deployment to a {level}"), &schema)
     {
-        faults.add(Stage::Request, fault.with_azure_code("BadRequest"));
+        diagnostics.add(Stage::Request, error.with_azure_code("BadRequest"));
     }
     if let Some(version) = template.root.get("languageVersion").filter(|_| !template.resources.is_empty())
-        && let Some(fault) =
+        && let Some(error) =
             request.require(api_version::SYMBOLIC_NAMES, "resources with symbolic names", &version.span)
     {
-        faults.add(Stage::Request, fault);
+        diagnostics.add(Stage::Request, error);
     }
 }
 
 fn run_probe(probe: &Node, evaluator: &Evaluator, deployed: &Deployed) -> Result<Value, Box<Diagnostic>> {
     let frame = Frame { place: Place::Deploying(deployed), ..Frame::new(probe, Stage::Deploying) };
-    let spoiled = |reason: &str| {
+    let already_reported = |reason: &str| {
         Diagnostic::error(codes::LATE_EXPRESSION_ERROR, reason)
             .with_label(&probe.span, "this reads a value that has failed")
     };
     evaluator.leaf(probe, frame).map_err(|failure| match failure {
-        Failure::Fault(fault) => fault,
-        Failure::Spoiled(reason) => Box::new(spoiled(&reason)),
+        Failure::Error(error) => error,
+        Failure::AlreadyReported(reason) => Box::new(already_reported(&reason)),
     })
 }
 

@@ -71,7 +71,7 @@ impl Nested<'_> {
 
     fn rehearse(&self, inline: Option<Node>, is_outer: bool, rests_on_assumption: bool) -> Option<Deployment> {
         let (resource, parent) = (self.resource, self.job.request);
-        let mut faults = self.request_faults(inline.is_some());
+        let mut errors = self.request_errors(inline.is_some());
         let is_inline = inline.is_some();
         let (file, certainty) = match inline {
             Some(root) if root.is_object() => (TemplateFile::whole(root), Certainty::Sure),
@@ -79,13 +79,13 @@ impl Nested<'_> {
             None => {
                 let file = self.linked();
                 if file.is_none() {
-                    faults.drain(..).for_each(|fault| self.pass_up(fault));
+                    errors.drain(..).for_each(|error| self.pass_up(error));
                 }
                 file?
             }
         };
         let entries = self.member("parameters").unwrap_or(&Value::Null);
-        let parameters = read_parameters(entries, self.written("parameters"), |fault| faults.push(fault));
+        let parameters = read_parameters(entries, self.written("parameters"), |error| errors.push(error));
         let are_entries_known = match entries {
             Value::Object(entries) => entries.rest().is_none(),
             other => other.is_known(),
@@ -109,7 +109,7 @@ impl Nested<'_> {
             rests_on_assumption,
         };
         self.check_depth(&file, &request, is_inline)?;
-        let rehearsal = super::rehearse(self.job.session, &file, &request, faults, None);
+        let rehearsal = super::rehearse(self.job.session, &file, &request, errors, None);
         for diagnostic in rehearsal.diagnostics {
             let is_in_doubt = certainty == Certainty::Doubtful
                 || certainty == Certainty::Likely && diagnostic.code == codes::INVALID_PARAMETER_VALUE;
@@ -119,7 +119,7 @@ impl Nested<'_> {
         Some(rehearsal.deployment)
     }
 
-    /// A nested deployment is validated only when its turn comes, so its faults leave the parent's verdict alone.
+    /// A nested deployment is validated only when its turn comes, so its errors leave the parent's verdict alone.
     fn pass_up(&self, mut diagnostic: Diagnostic) {
         let is_about_itself = diagnostic.code == codes::INVALID_NESTED_DEPLOYMENT
             && diagnostic.resource == Some(self.resource.id.to_string());
@@ -127,7 +127,7 @@ impl Nested<'_> {
             diagnostic =
                 diagnostic.with_note(format!("This is inside the nested deployment {}.", quoted(&self.resource.name)));
         }
-        self.job.faults.add(Stage::Deploying, self.frame.doubt.soften(diagnostic));
+        self.job.diagnostics.add(Stage::Deploying, self.frame.doubt.soften(diagnostic));
     }
 
     fn linked(&self) -> Option<(TemplateFile, Certainty)> {
@@ -147,7 +147,7 @@ impl Nested<'_> {
                 let path = path.filter(|path| !link.has_secret() || spells(&self.job.template.root, path));
                 let template = path.map_or("a template".to_owned(), quoted);
                 let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
-                self.job.faults.advise(
+                self.job.diagnostics.advise(
                     Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)
                         .with_label(span, label)
                         .with_resource(&self.resource.id),
@@ -168,9 +168,9 @@ impl Nested<'_> {
         if !is_inline && request.callers.iter().any(is_endless) {
             let message =
                 format!("{} is linked again from inside itself, without end", quoted(file.root.span.file_name()));
-            let fault = Diagnostic::error(codes::LINKED_TEMPLATE_CYCLE, message)
+            let error = Diagnostic::error(codes::LINKED_TEMPLATE_CYCLE, message)
                 .with_label(&self.written("templateLink").opening(), "this link leads back");
-            self.job.faults.advise(self.frame.doubt.soften(fault));
+            self.job.diagnostics.advise(self.frame.doubt.soften(error));
             return None;
         }
         if is_too_deep {

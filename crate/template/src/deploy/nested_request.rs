@@ -14,18 +14,18 @@ const LONGEST_NAME: usize = 64;
 
 impl Nested<'_> {
     /// What Azure checks when the nested deployment is sent.
-    pub(super) fn request_faults(&self, is_inline: bool) -> Vec<Diagnostic> {
+    pub(super) fn request_errors(&self, is_inline: bool) -> Vec<Diagnostic> {
         let (resource, name) = (self.resource, Quoted(&self.resource.name));
-        let mut faults = Vec::new();
+        let mut errors = Vec::new();
         let mut add =
             |azure_code: Option<&'static str>, complaint: &str, node: &Node, label: &str, fix: Option<Fix>| {
-                let fault = Diagnostic::error(
+                let error = Diagnostic::error(
                     codes::INVALID_NESTED_DEPLOYMENT,
                     format!("the nested deployment {name} {complaint}"),
                 );
-                faults.push(Diagnostic {
+                errors.push(Diagnostic {
                     azure_code,
-                    ..fault.with_label(&node.opening(), label).with_resource(&resource.id).with_fixes(fix)
+                    ..error.with_label(&node.opening(), label).with_resource(&resource.id).with_fixes(fix)
                 });
             };
         let (invalid, name_node) = (Some("InvalidDeployment"), resource.node.get("name").unwrap_or(&resource.node));
@@ -110,6 +110,6 @@ impl Nested<'_> {
             ),
             _ => {}
         }
-        faults
+        errors
     }
 }

@@ -52,14 +52,14 @@ impl<'a> Output<'a> {
         let (node, name) = (&declaration.value, Quoted(&declaration.key));
         let declared = Type::of(node, evaluator.job.template);
         let report = |message: String, label: &str| {
-            evaluator.job.faults.add(Stage::Structure, structure(message, &declaration.key_span, label))
+            evaluator.job.diagnostics.add(Stage::Structure, structure(message, &declaration.key_span, label))
         };
         let copy = node.get("copy");
         if copy.is_some() && declared.kind().is_some_and(|kind| kind != Kind::Array) {
             report(format!("the output {name} has a `copy` loop, so its type must be `array`"), "change its type");
         }
         if let Some(copy) = copy.filter(|copy| copy.is_object()) {
-            shape::OUTPUT_COPY.check(copy, evaluator.job.faults);
+            shape::OUTPUT_COPY.check(copy, evaluator.job.diagnostics);
             if node.get("value").is_some() {
                 report(format!("the output {name} has both a `value` and a `copy` loop"), "remove one of them");
             }
@@ -121,7 +121,7 @@ impl<'a> Output<'a> {
             Ok(()) => Hole::derived(&self.declaration.key, &[value], None).into(),
             Err(mismatch) => {
                 let message = format!("the output {} {}", quoted(&self.declaration.key), mismatch.complaint);
-                let fault = Diagnostic::error(codes::TYPE_MISMATCH, message)
+                let error = Diagnostic::error(codes::TYPE_MISMATCH, message)
                     .with_label(&self.body.opening(), "this is its value");
                 // Validation checks only what it need not evaluate.
                 let written = without_expressions(self.body);
@@ -130,8 +130,8 @@ impl<'a> Output<'a> {
                     None => declared.check(&written, &evaluator.job.session.budget).is_err(),
                 };
                 let frame = if is_literal { frame.at_validation(Stage::Outputs) } else { frame };
-                let fault = fault.with_label(&mismatch.rule, "this is the rule").with_fixes(self.retype(&value));
-                evaluator.job.settle(Err(fault.into()), frame)
+                let error = error.with_label(&mismatch.rule, "this is the rule").with_fixes(self.retype(&value));
+                evaluator.job.settle(Err(error.into()), frame)
             }
         }
     }

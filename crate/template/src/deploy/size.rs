@@ -7,7 +7,7 @@ use base::value::{Value, total_weight};
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::request::Request;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::{TemplateFile, codes};
 
 const MEGABYTE: usize = 1 << 20;
@@ -18,7 +18,11 @@ const COMPRESSION: &str =
     "Azure compresses before it measures, by an amount that only it knows, so a template that repeats itself may pass.";
 
 /// The request as it is sent, which Azure measures before it reads it.
-pub fn check_request(TemplateFile { root, most_bytes, .. }: &TemplateFile, request: &Request, faults: &Faults) {
+pub fn check_request(
+    TemplateFile { root, most_bytes, .. }: &TemplateFile,
+    request: &Request,
+    diagnostics: &Diagnostics,
+) {
     let values = request.parameters.iter().map(|given| &given.value);
     if most_bytes.is_some_and(|own| own.saturating_add(at_most(values)) <= TEMPLATE_BYTES) {
         return;
@@ -26,15 +30,15 @@ pub fn check_request(TemplateFile { root, most_bytes, .. }: &TemplateFile, reque
     let size = of_node(root) + request.parameters.iter().map(|given| of_value(&given.value)).sum::<usize>();
     if size > TEMPLATE_BYTES {
         let message = format!("the template and its values take {}, and Azure allows 4 MB", in_megabytes(size));
-        let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+        let error = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
             .with_label(&root.opening(), "white space and comments are not counted; move parts into linked templates")
             .with_azure_code("RequestContentTooLarge");
-        faults.add(Stage::Reading, fault);
+        diagnostics.add(Stage::Reading, error);
     }
 }
 
 /// With loops and values filled in. A nested template is left out, as it is measured in its own deployment.
-pub fn check_expanded(resources: &[Resource], faults: &Faults) {
+pub fn check_expanded(resources: &[Resource], diagnostics: &Diagnostics) {
     if at_most(resources.iter().flat_map(|resource| &resource.body).map(|(_, value)| value)) <= RESOURCE_BYTES / 2 {
         return;
     }
@@ -46,7 +50,7 @@ pub fn check_expanded(resources: &[Resource], faults: &Faults) {
                 .with_label(resource.name_span(), label)
                 .with_note(COMPRESSION)
                 .with_azure_code("DeploymentJobSizeExceeded");
-            faults.advise(hazard.with_resource(&resource.id));
+            diagnostics.advise(hazard.with_resource(&resource.id));
         };
         if (total..total + size).contains(&TEMPLATE_BYTES) {
             warn(

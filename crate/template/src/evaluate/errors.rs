@@ -10,17 +10,17 @@ use base::wording::{closest, quoted};
 use super::Evaluator;
 use crate::codes;
 use crate::frame::Frame;
-use crate::functions::{self, Fault};
+use crate::functions::{self, CallError};
 use crate::job::{Failure, Job};
 
 /// For a key that its container does not have.
 #[cold]
-pub fn missing_member(fault: Fault, key: (&Expr, &Value), (place, container): (&Span, &Value)) -> Diagnostic {
+pub fn missing_member(error: CallError, key: (&Expr, &Value), (place, container): (&Span, &Value)) -> Diagnostic {
     let label = match container.kind() {
         Some(kind @ (Kind::Object | Kind::Array)) => format!("it is read from this, {kind}"),
         _ => format!("this is {}", quoted(container)),
     };
-    fault.in_argument(key.0, Some(key.1)).with_label(place, label)
+    error.in_argument(key.0, Some(key.1)).with_label(place, label)
 }
 
 /// The leaf at `node` is `value`, but `what` must be of this kind.
@@ -54,7 +54,7 @@ pub fn describe_kind(node: &Node, value: &Value, kind: Kind, what: &str) -> Diag
 pub fn unknown_function(evaluator: &Evaluator, call: &Call, place: &Span, frame: Frame) -> Failure {
     let name = if *place == frame.node.span { place.clone() } else { place.slice(0..call.name.len()) };
     let known = functions::all().map(|function| function.name).chain(evaluator.user_functions.names());
-    let meant = if evaluator.job.faults.is_full() { None } else { closest(&call.name, known) };
+    let meant = if evaluator.job.diagnostics.is_full() { None } else { closest(&call.name, known) };
     let takes_these = |meant: &&str| {
         functions::named(meant)
             .is_none_or(|own| (own.least_arguments..=own.most_arguments).contains(&call.arguments.len()))

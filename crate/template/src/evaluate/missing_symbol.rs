@@ -7,24 +7,24 @@ use base::wording::{Quoted, closest, listed, quoted};
 
 use super::Evaluator;
 use crate::codes;
-use crate::functions::{Fault, Site};
+use crate::functions::{CallError, Site};
 use crate::symbol_reads::{Section, SymbolRead, calls, exprs_in, reads_index};
 
 #[cold]
-pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str) -> Fault {
+pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str) -> CallError {
     let other = section.other();
-    let fault =
-        Fault::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
-    if evaluator.job.faults.is_full() {
-        return fault;
+    let error =
+        CallError::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
+    if evaluator.job.diagnostics.is_full() {
+        return error;
     }
     if let Some(properties) = nested_declaring(site, section, name) {
         let advice = "the nested template declares it, but unless its scope is `inner`, its expressions read those of the parent";
-        return fault.advising(advice).with_fix(to_inner_scope(properties));
+        return error.advising(advice).with_fix(to_inner_scope(properties));
     }
     if evaluator.symbol_names(other).any(|known| known.eq_ignore_ascii_case(name)) {
         let fix = site.rewrite(format!("Read the {other}"), Draft::call(other.key(), [name.into()]));
-        return fault.advising(format!("this is a {other}")).with_fix(fix);
+        return error.advising(format!("this is a {other}")).with_fix(fix);
     }
     let declared = listed(evaluator.symbol_names(section).map(Quoted));
     let present = if declared.is_empty() { String::new() } else { format!(", which has {declared}") };
@@ -35,7 +35,7 @@ pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str
             section.key()
         ),
     };
-    fault.advising(advice).suggesting(closest(name, evaluator.symbol_names(section)))
+    error.advising(advice).suggesting(closest(name, evaluator.symbol_names(section)))
 }
 
 /// The `properties` of the nested deployment around this call whose template declares the name.

@@ -21,7 +21,7 @@ pub use self::tree::{Loops, PropertyLoop, unknown_index};
 use crate::assumptions::Hidden;
 use crate::evaluate::watching::show_to_watch;
 use crate::frame::Frame;
-use crate::functions::{self, Evaluate, Function, Outcome, Site, shown};
+use crate::functions::{self, CallResult, Evaluate, Function, Site, shown};
 use crate::job::{Evaluated, Failure, Job};
 use crate::symbol_reads::Section;
 
@@ -52,7 +52,7 @@ impl Evaluate for Evaluator<'_> {
         self.with_large_frames(|| self.expr(body, frame))
     }
 
-    fn symbol(&self, section: Section, name: &str, site: &Site) -> Outcome {
+    fn symbol(&self, section: Section, name: &str, site: &Site) -> CallResult {
         self.look_up(section, name).unwrap_or_else(|| Err(missing_symbol::describe(self, site, section, name).into()))
     }
 }
@@ -61,8 +61,8 @@ impl<'a> Evaluator<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
         Evaluator {
             job,
-            symbols: symbols::Symbols::declare(job.template, job.request, job.faults),
-            user_functions: user_functions::UserFunctions::declare(job.template, job.faults),
+            symbols: symbols::Symbols::declare(job.template, job.request, job.diagnostics),
+            user_functions: user_functions::UserFunctions::declare(job.template, job.diagnostics),
             invariants: Default::default(),
             depth: Cell::new(0),
             tentative_depth: Cell::new(0),
@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn leaf(&self, node: &Node, frame: Frame) -> Evaluated {
-        let Content::Expression(expression) = &node.content else { return unspoiled(node.to_value()) };
+        let Content::Expression(expression) = &node.content else { return unless_failed(node.to_value()) };
         let sent = expression.sent.measure();
         self.job.session.budget.spend(sent.weight, &node.span)?;
         let value = match &expression.code {
@@ -80,7 +80,7 @@ impl<'a> Evaluator<'a> {
         Ok(if sent.has_secret { self.job.session.securing(&node.span).whole(&value) } else { value })
     }
 
-    /// A leaf that must be of this kind. A fault is reported, and gives None.
+    /// A leaf that must be of this kind. An error is reported, and gives None.
     pub fn typed(&self, node: &Node, kind: Kind, what: &dyn Display, frame: Frame) -> Option<Value> {
         self.of_kind(self.job.settle(self.leaf(node, frame), frame), node, kind, what, frame)
     }
@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
         self.depth.set(self.depth.get() - 1);
         let value = result?;
         budget.admit(&value, &node.span)?;
-        unspoiled(value)
+        unless_failed(value)
     }
 
     #[cold]
@@ -171,12 +171,12 @@ impl<'a> Evaluator<'a> {
                 self.job.session.budget.spend(value.measure().weight, &frame.node.span)?;
             }
             value = match functions::member(&value, &key)
-                .or_else(|fault| functions::unlisted_member(&value, &key).ok_or(fault))
+                .or_else(|error| functions::unlisted_member(&value, &key).ok_or(error))
             {
-                Ok(member) => unspoiled(member)?,
-                Err(fault) => {
-                    let since = if fault.hangs_on_value { before_base } else { before_key };
-                    let diagnostic = errors::missing_member(fault, (key_expr, &key), (container, &value));
+                Ok(member) => unless_failed(member)?,
+                Err(error) => {
+                    let since = if error.hangs_on_value { before_base } else { before_key };
+                    let diagnostic = errors::missing_member(error, (key_expr, &key), (container, &value));
                     return if self.job.may_excuse(&diagnostic, since) {
                         Ok(self.job.excuse(diagnostic, &shown(whole, frame)))
                     } else {
@@ -232,6 +232,6 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn unspoiled(value: Value) -> Evaluated {
-    if let Value::Failed(reason) = value { Err(Failure::Spoiled(reason)) } else { Ok(value) }
+fn unless_failed(value: Value) -> Evaluated {
+    if let Value::Failed(reason) = value { Err(Failure::AlreadyReported(reason)) } else { Ok(value) }
 }

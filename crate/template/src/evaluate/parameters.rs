@@ -37,16 +37,16 @@ impl Evaluator<'_> {
         let value = self.job.secured(&symbol.name, declaration, &value, span);
         let Err(mismatch) = declared.check(&value, &self.job.session.budget) else { return declared.narrow(value) };
         let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
-        let fault = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
+        let error = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
             .with_label(span, if supplied.is_some() { "this is the value given" } else { "this is its default" })
             .with_label(&mismatch.rule, "this is the rule")
             .with_fixes(node.map_or(Vec::new(), |node| declared.corrections(&value, node, &self.job.session.budget)));
-        if mismatch.hangs_on_value && self.job.may_excuse(&fault, assumptions) {
-            self.job.excuse(fault, &symbol.name);
+        if mismatch.hangs_on_value && self.job.may_excuse(&error, assumptions) {
+            self.job.excuse(error, &symbol.name);
         } else {
-            self.job.faults.add(Stage::Parameters, fault);
+            self.job.diagnostics.add(Stage::Parameters, error);
         }
-        // A value of the wrong type would only make more faults wherever it is read.
+        // A value of the wrong type would only make more errors wherever it is read.
         if mismatch.hangs_on_value { value } else { Value::Failed(message.into()) }
     }
 
@@ -61,13 +61,13 @@ impl Evaluator<'_> {
                 }
             };
             for symbol in unset {
-                let fault = Diagnostic::error(
+                let error = Diagnostic::error(
                     codes::MISSING_PARAMETER,
                     format!("the parameter {} has no value", quoted(&symbol.name)),
                 );
-                self.job.faults.add(
+                self.job.diagnostics.add(
                     Stage::Parameters,
-                    fault
+                    error
                         .with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied")
                         .with_note(remedy),
                 );
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
             );
             let note = Diagnostic::note(codes::MISSING_PARAMETER, message)
                 .with_label(&first.name_span, "this has no `defaultValue`");
-            self.job.faults.advise(
+            self.job.diagnostics.advise(
                 note.with_note("Unknown parts of a name show in braces. Add a parameter file to fill them in."),
             );
         }

@@ -16,9 +16,9 @@ use super::parameters::describe_undeclared;
 use super::tree::{Loops, PropertyLoop};
 use crate::codes;
 use crate::frame::Frame;
-use crate::functions::{Fault, Outcome};
+use crate::functions::{CallError, CallResult};
 use crate::request::{Request, Supplied};
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::{MOST_PARAMETERS, Template, structure};
 use crate::symbol_reads::Section;
 
@@ -46,7 +46,7 @@ pub(super) enum Definition {
 
 #[derive(Clone)]
 enum State {
-    Waiting,
+    Pending,
     Evaluating { position: usize, tentative_depth: usize },
     Done { value: Value, rests_on_assumption: bool },
 }
@@ -55,13 +55,13 @@ impl Symbol {
     fn entry(name: SharedStr, name_span: &Span, definition: Definition) -> (Caseless, Symbol) {
         (
             Caseless(name.clone()),
-            Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Waiting) },
+            Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Pending) },
         )
     }
 }
 
 impl Symbols {
-    pub fn declare(template: &Template, request: &Request, faults: &Faults) -> Symbols {
+    pub fn declare(template: &Template, request: &Request, diagnostics: &Diagnostics) -> Symbols {
         let parameter = |member: &Member| {
             Symbol::entry(
                 member.key.clone(),
@@ -83,7 +83,7 @@ impl Symbols {
             }
         }
         for given in undeclared.into_iter().take(limits::DIAGNOSTICS) {
-            faults.add(Stage::Structure, describe_undeclared(given, &parameters, template));
+            diagnostics.add(Stage::Structure, describe_undeclared(given, &parameters, template));
         }
         let mut variables = Table::with_capacity_and_hasher(template.section("variables").len(), FxBuildHasher);
         for member in template.section("variables") {
@@ -100,7 +100,7 @@ impl Symbols {
                 if template.root.get("variables").is_some_and(|all| all.member(name).is_some())
                     || variables.contains_key(&AnyCase(name))
                 {
-                    faults.add(
+                    diagnostics.add(
                         Stage::Structure,
                         structure(
                             format!("there are two variables {}", quoted(name)),
@@ -122,7 +122,7 @@ impl Symbols {
 
 impl Evaluator<'_> {
     /// None if there is no such symbol.
-    pub(super) fn look_up(&self, section: Section, name: &str) -> Option<Outcome> {
+    pub(super) fn look_up(&self, section: Section, name: &str) -> Option<CallResult> {
         match self.symbols.table(section).get(&AnyCase(name)) {
             Some(symbol) => Some(self.read(symbol)),
             None => {
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
         Object::of_distinct(self.symbols.table(section).values().map(value).collect()).into()
     }
 
-    fn read(&self, symbol: &Symbol) -> Outcome {
+    fn read(&self, symbol: &Symbol) -> CallResult {
         let state = symbol.state.borrow().clone();
         match state {
             State::Done { value, rests_on_assumption } => {
@@ -164,7 +164,7 @@ impl Evaluator<'_> {
                 Ok(Hole::new(&symbol.name, None, "again").into())
             }
             State::Evaluating { position, .. } => Err(self.cycle(position).into()),
-            State::Waiting => {
+            State::Pending => {
                 let position = self.symbols.open.borrow().len();
                 symbol.state.replace(State::Evaluating { position, tentative_depth: self.tentative_depth.get() });
                 self.symbols.open.borrow_mut().push(symbol.name.clone());
@@ -196,7 +196,7 @@ impl Evaluator<'_> {
     }
 
     #[cold]
-    fn cycle(&self, position: usize) -> Fault {
+    fn cycle(&self, position: usize) -> CallError {
         let open = self.symbols.open.borrow();
         let message = match &open[position..] {
             [only] => format!("{} needs its own value", quoted(only)),
@@ -204,6 +204,6 @@ impl Evaluator<'_> {
         };
         let advice =
             "this closes the circle, even if it reads only one member; move what is shared into a variable of its own";
-        Fault::new(codes::VARIABLE_CYCLE, message).advising(advice)
+        CallError::new(codes::VARIABLE_CYCLE, message).advising(advice)
     }
 }

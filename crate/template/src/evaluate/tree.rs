@@ -102,12 +102,12 @@ impl Evaluator<'_> {
             };
             // Among a resource's properties the later one silently wins.
             if members.insert(key.clone(), value).is_some() && stage != Stage::Deploying {
-                let fault = structure(
+                let error = structure(
                     format!("an object gets two members {}", quoted(Text::from(&key))),
                     &written.span,
                     "this is the second",
                 );
-                self.job.report(fault, Frame { stage, ..frame });
+                self.job.report(error, Frame { stage, ..frame });
             }
         };
         for member in written {
@@ -132,12 +132,12 @@ impl Evaluator<'_> {
     }
 
     pub fn report_nested_loop(&self, member: &Member, frame: Frame) {
-        let fault = structure(
+        let error = structure(
             "a `copy` loop cannot stand in the input of another",
             &member.key_span,
             "build this inner list in a variable, or with `map`",
         );
-        self.job.report(fault, frame.at_validation(Stage::Loops));
+        self.job.report(error, frame.at_validation(Stage::Loops));
     }
 
     pub(super) fn repeat_input(&self, each: &PropertyLoop, frame: Frame) -> Value {
@@ -146,17 +146,17 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A fault is reported, and gives None.
+    /// An error is reported, and gives None.
     pub fn checked_loop_name(&self, node: &Node, frame: Frame) -> Option<Value> {
         let name = self.typed(node, Kind::String, &"a loop's name", frame)?;
         let text = name.as_text()?;
         if text.is_empty() || text.known_parts().any(|part| part.contains('/')) {
-            let fault = structure(
+            let error = structure(
                 "a loop's name cannot be empty or hold `/`",
                 &node.span,
                 format!("this is {}", quoted(&name)),
             );
-            self.job.report(fault, frame);
+            self.job.report(error, frame);
         }
         Some(name)
     }
@@ -183,10 +183,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A loop's count: an integer within Azure's limits, or an unknown. A fault is reported, and gives None.
+    /// A loop's count: an integer within Azure's limits, or an unknown. An error is reported, and gives None.
     pub fn count(&self, node: &Node, frame: Frame) -> Option<Value> {
         let count = self.typed(node, Kind::Int, &"a loop's `count`", frame)?;
-        let fault = match count.as_int() {
+        let error = match count.as_int() {
             Some(0) => self.job.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
             Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
                 let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
@@ -201,8 +201,8 @@ impl Evaluator<'_> {
             }
             _ => None,
         };
-        let Some(fault) = fault else { return Some(count) };
-        self.job.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..fault }, frame);
+        let Some(error) = error else { return Some(count) };
+        self.job.report(Diagnostic { code: codes::INVALID_COPY_COUNT, ..error }, frame);
         None
     }
 }

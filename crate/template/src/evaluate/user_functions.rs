@@ -13,7 +13,7 @@ use super::{Evaluator, Loops};
 use crate::codes;
 use crate::frame::{Frame, Place};
 use crate::job::{Evaluated, Failure};
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::types::Type;
 use crate::structure::{Template, structure};
 use crate::symbol_reads::exprs_in;
@@ -23,12 +23,12 @@ pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
 struct UserFunction {
     name: String,
     declaration: Member,
-    /// Its fault is reported already, and calling it might never end.
+    /// Its error is reported already, and calling it might never end.
     is_broken: bool,
 }
 
 impl UserFunctions {
-    pub fn declare(template: &Template, faults: &Faults) -> UserFunctions {
+    pub fn declare(template: &Template, diagnostics: &Diagnostics) -> UserFunctions {
         let mut functions = IndexMap::default();
         for group in template.root.items_of("functions") {
             let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
@@ -40,7 +40,7 @@ impl UserFunctions {
         }
         let mut functions = UserFunctions(functions);
         if !functions.0.is_empty() {
-            functions.check(faults);
+            functions.check(diagnostics);
         }
         functions
     }
@@ -49,7 +49,7 @@ impl UserFunctions {
         self.0.values().map(|function| function.name.as_str())
     }
 
-    fn check(&mut self, faults: &Faults) {
+    fn check(&mut self, diagnostics: &Diagnostics) {
         let mut calls = Vec::new();
         let mut broken = Vec::new();
         for (caller, function) in self.0.values().enumerate() {
@@ -70,7 +70,8 @@ impl UserFunctions {
             let function = &mut self.0[index];
             function.is_broken = true;
             let message = format!("the function {} {complaint}", quoted(&function.name));
-            faults.add(Stage::Structure, structure(message, &function.declaration.key_span, "it is declared here"));
+            diagnostics
+                .add(Stage::Structure, structure(message, &function.declaration.key_span, "it is declared here"));
         }
     }
 }
@@ -100,15 +101,17 @@ impl Evaluator<'_> {
         let (Some(body), Some(output), false) =
             (function.body(), function.declaration.value.get("output"), function.is_broken)
         else {
-            return Some(Err(Failure::Spoiled(format!("{} is not a valid function", quoted(&function.name)).into())));
+            return Some(Err(Failure::AlreadyReported(
+                format!("{} is not a valid function", quoted(&function.name)).into(),
+            )));
         };
-        let fault = |code, place: &Span, complaint: String| {
+        let error = |code, place: &Span, complaint: String| {
             Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name))).with_label(place, "in this call")
         };
         let check = |value: &Value, declaration: &Node, place: &Span, what: String| -> Result<(), Failure> {
             let mismatch = Type::of(declaration, self.job.template).check(value, &self.job.session.budget).err();
             mismatch.map_or(Ok(()), |mismatch| {
-                Err(fault(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
+                Err(error(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
                     .with_label(&mismatch.rule, "this is the rule")
                     .into())
             })
@@ -116,7 +119,7 @@ impl Evaluator<'_> {
         Some(arguments().and_then(|values| {
             let declared = function.declaration.value.items_of("parameters");
             if declared.len() != values.len() {
-                return Err(fault(
+                return Err(error(
                     codes::INVALID_ARGUMENT,
                     place,
                     format!("takes {}, but gets {}", counted(declared.len(), "argument"), values.len()),
@@ -144,8 +147,8 @@ impl Evaluator<'_> {
             let result = match body.leaf() {
                 None => self.with_large_frames(|| self.tree(body, Loops::AreData, inner)),
                 Some(_) => self.with_large_frames(|| self.leaf(body, inner)).map_err(|failure| match failure {
-                    Failure::Fault(fault) if fault.labels.len() < 8 => {
-                        fault.with_label(place, "called from here").into()
+                    Failure::Error(error) if error.labels.len() < 8 => {
+                        error.with_label(place, "called from here").into()
                     }
                     other => other,
                 })?,

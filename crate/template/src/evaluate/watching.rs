@@ -18,8 +18,8 @@ pub fn show_to_watch(job: &Job, span: &Span, evaluated: &Evaluated, frame: Frame
     let value = match evaluated {
         Ok(value) if frame.node.leaf().is_some_and(Value::has_secret) => job.session.securing(span).whole(value),
         Ok(value) => value.clone(),
-        Err(Failure::Fault(fault)) => Value::Failed(fault.message.as_str().into()),
-        Err(Failure::Spoiled(reason)) => Value::Failed(reason.clone()),
+        Err(Failure::Error(error)) => Value::Failed(error.message.as_str().into()),
+        Err(Failure::AlreadyReported(reason)) => Value::Failed(reason.clone()),
     };
     let nested = (!job.request.callers.is_empty()).then(|| ("deployment", job.request.name.clone().into()));
     let bindings = [frame.loops, frame.lambda_variables].into_iter().flatten().flat_map(|inner| {

@@ -47,7 +47,7 @@ impl Expander<'_> {
 
     fn check_member(&self, resource: &Node, key: &str, value: &Value, frame: Frame) {
         let written = resource.get(key).unwrap_or(resource);
-        let report = |fault| self.evaluator.job.report(fault, frame);
+        let report = |error| self.evaluator.job.report(error, frame);
         let is_empty = value.as_str() == Some("");
         match (key, shape::EVALUATED.iter().find(|(own, _)| *own == key)) {
             (_, Some((_, shape))) if !is_empty => drop(shape.check_with(&Node::of_value(value, written), report)),
@@ -81,7 +81,7 @@ impl Expander<'_> {
     fn check_evaluation_options(&self, resource: &Resource, frame: Frame) {
         let options = resource.node.get("properties").and_then(|all| all.get("expressionEvaluationOptions"));
         let Some(options) = options.filter(|options| options.as_str() != Some("")) else { return };
-        let report = |fault| self.evaluator.job.report(fault, frame);
+        let report = |error| self.evaluator.job.report(error, frame);
         shape::EVALUATION_OPTIONS.check_with(options, report);
         let is_inner = |scope: &&Node| scope.as_str().is_some_and(|scope| scope.eq_ignore_ascii_case("inner"));
         if let Some(scope) = options.get("scope").filter(is_inner).filter(|_| !may_be_deployment(resource)) {
@@ -92,10 +92,10 @@ impl Expander<'_> {
 
     fn check_placement(&self, resource: &Resource, body: &[(&str, Value)], frame: Frame) {
         let (evaluator, node) = (self.evaluator, &resource.node);
-        if let Some(fault) = node.get("scope").and_then(|scope| {
+        if let Some(error) = node.get("scope").and_then(|scope| {
             evaluator.job.request.require(api_version::RESOURCE_SCOPE, "`scope` on a resource", &scope.span)
         }) {
-            evaluator.job.report(fault, frame);
+            evaluator.job.report(error, frame);
         }
         if resource.is_deployment() && may_be_deployment(resource) {
             let version = body.iter().find(|(key, _)| *key == "apiVersion").and_then(|(_, version)| version.as_str());

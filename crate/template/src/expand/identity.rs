@@ -105,17 +105,17 @@ impl Expander<'_> {
             .join("/");
         // A hole may hold slashes, or be empty and so drop its segment.
         let is_sure = name.is_known() || segments.iter().filter(|segment| segment.has_known_part()).count() > wanted;
-        let fault = match is_sure {
+        let error = match is_sure {
             true => Diagnostic::error(codes::SEGMENT_COUNT, message),
             false => Diagnostic::note(codes::SEGMENT_COUNT, message)
                 .with_note("This passes only if the unknown parts make up the difference."),
         };
-        let fault = fault.with_label(&written.span, format!("this must have the form {}", quoted(example)));
-        let fault = fault.with_fixes(
+        let error = error.with_label(&written.span, format!("this must have the form {}", quoted(example)));
+        let error = error.with_fixes(
             self.segment_fixes(node, resource_type, segments.len(), written_in).into_iter().filter(|_| is_sure),
         );
         self.evaluator.job.report(
-            fault.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
+            error.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
             frame,
         );
     }
@@ -157,7 +157,7 @@ fn segments_of(resource_type: &str) -> usize {
     resource_type.split('/').filter(|segment| !segment.is_empty()).count().saturating_sub(1)
 }
 
-/// Exactly `wanted` segments, so that a resource with a faulty or partly unknown name still has an id.
+/// Exactly `wanted` segments, so that a resource with an invalid or partly unknown name still has an id.
 fn fitted(mut names: Vec<Text>, wanted: usize) -> Vec<Text> {
     let missing = wanted.saturating_sub(names.len());
     if missing == 0 {

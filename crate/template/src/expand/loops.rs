@@ -55,29 +55,29 @@ impl Expander<'_> {
             mode.and_then(|mode| reader::word(&mode, &["parallel", "serial"]).map(Text::from).or(mode.as_text()));
         let mode = mode.unwrap_or_else(|| "parallel".into());
         let batch_size = member("batchSize", Kind::Int);
-        let fault =
+        let error =
             |message: &str, key: &str, label: &str| structure(message, &copy.get(key).unwrap_or(copy).opening(), label);
         let set_mode = |mode: &str| {
             let is_literal = copy.get("mode").is_none_or(|written| !written.is_expression());
             is_literal.then(|| Fix::making(format!("Make the loop `{mode}`"), Change::set_member(copy, "mode", mode)))
         };
-        let fault = match batch_size {
+        let error = match batch_size {
             _ if mode.is_known() && !mode.is("serial") && !mode.is("parallel") => Some(
-                fault("a loop's `mode` is `serial` or `parallel`", "mode", "this is neither")
+                error("a loop's `mode` is `serial` or `parallel`", "mode", "this is neither")
                     .with_fixes(set_mode("serial"))
                     .with_fixes(set_mode("parallel").filter(|_| batch_size.is_none())),
             ),
             Some(_) if mode.is("parallel") => Some(
-                fault("only a serial loop has a `batchSize`", "batchSize", "this loop is parallel")
+                error("only a serial loop has a `batchSize`", "batchSize", "this loop is parallel")
                     .with_fixes(set_mode("serial"))
                     .with_fixes([Fix::making("Remove `batchSize`", Change::remove_member(copy, "batchSize"))]),
             ),
             Some(Value::Int(..0, _)) => {
-                Some(fault("a loop's `batchSize` cannot be negative", "batchSize", "write 1 or more"))
+                Some(error("a loop's `batchSize` cannot be negative", "batchSize", "write 1 or more"))
             }
             _ => None,
         };
-        fault.into_iter().for_each(|fault| evaluator.job.report(fault, frame));
+        error.into_iter().for_each(|error| evaluator.job.report(error, frame));
         let batch_size = batch_size.map_or(Some(1), |size| size.as_int()).filter(|&size| size > 0 && mode.is("serial"));
         Some(Loop {
             name: copy

@@ -71,9 +71,9 @@ pub fn expand(evaluator: &Evaluator) -> Expansion {
     if let Some(first_extra) = resources.get(MOST_RESOURCES) {
         let message =
             format!("the template makes more than {MOST_RESOURCES} resources, which is all that Azure allows");
-        let fault = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+        let error = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
             .with_label(first_extra.name_span(), "this is the first too many");
-        evaluator.job.faults.add(Stage::Loops, fault.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
+        evaluator.job.diagnostics.add(Stage::Loops, error.with_note("Members of loops count, and so do resources whose condition is false. Those in a nested deployment do not, so move some into one."));
     }
     let listed = resources.len();
     // Azure evaluates an empty loop's `dependsOn`, less the entries with an index.
@@ -157,7 +157,7 @@ impl Expander<'_> {
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: false }, ..frame };
         let depends_on = depends_on(entries, evaluator, frame);
         let (mut reads, finder) = (Vec::new(), ReadFinder::new(evaluator));
-        // A fault in `properties` drops nothing, but goes unseen in what is dropped already.
+        // An error in `properties` drops nothing, but goes unseen in what is dropped already.
         let frame = Frame { dropping: frame.dropping.filter(|dropping| dropping.has_failed()), ..frame };
         match resource.node.get("properties") {
             Some(properties) if resource.is_deployment() => {
@@ -179,7 +179,7 @@ fn depends_on<'n>(entries: impl Iterator<Item = &'n Node>, evaluator: &Evaluator
         let value = evaluator.job.settle(evaluator.leaf(entry, frame), frame);
         let advice = match value {
             Value::Array(_) => {
-                Some("An entry names one resource. To wait for all members of a loop, write the loop's name.")
+                Some("An entry names one resource. To depend on all members of a loop, write the loop's name.")
             }
             Value::Null => Some(NO_OPTIONAL_ENTRY),
             _ => None,
@@ -225,7 +225,7 @@ fn blank(node: &Node, id: ResourceId, resource_type: String, name: Text) -> Reso
         target: None,
         edges: Vec::new(),
         has_hidden_edges: false,
-        missing_waits: Vec::new(),
+        missing_dependencies: Vec::new(),
         body: Vec::new(),
         nested: None,
     }

@@ -67,7 +67,7 @@ pub fn find_reads(resource: &Resource, properties: &Node, evaluator: &Evaluator,
 /// The checks that the parent's validation makes. `version` is the nested deployment's api-version.
 pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Frame) {
     let (node, request) = (&resource.node, job.request);
-    let report = |fault: Diagnostic| job.report(fault, frame);
+    let report = |error: Diagnostic| job.report(error, frame);
     let is_word = |scope: &&Node| scope.leaf().is_some_and(|value| value.is_known() && value.as_int().is_none());
     if let Some(scope) = evaluation_scope(node).filter(is_word) {
         let word = scope.as_str().unwrap_or_default();
@@ -100,10 +100,10 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
             "remove one of them",
         ));
     }
-    if let Some(fault) = crossing.and_then(|(key, member)| {
+    if let Some(error) = crossing.and_then(|(key, member)| {
         request.require(api_version::CROSS_GROUP, &format!("`{key}` on a nested deployment"), &member.span)
     }) {
-        report(fault);
+        report(error);
     }
     let Some((version, written)) = version.zip(node.get("apiVersion")) else { return };
     let change = |to: &str| {
@@ -118,35 +118,35 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
     // A version newer than the list may have come since.
     let newer = api_version::OF_DEPLOYMENTS.iter().find(|&&known| known >= version);
     if newer.is_none() && !version.starts_with(|first: char| first.is_ascii_digit()) {
-        let fault =
+        let error =
             Diagnostic::error(codes::INVALID_NESTED_DEPLOYMENT, format!("{} is no api-version", quoted(version)));
-        report(fault.with_label(&written.span, "write a date, such as `2022-09-01`"));
+        report(error.with_label(&written.span, "write a date, such as `2022-09-01`"));
     } else if let Some(newer) = newer.filter(|&&newer| newer != version) {
-        let fault = Diagnostic::error(
+        let error = Diagnostic::error(
             codes::INVALID_NESTED_DEPLOYMENT,
             format!("deployments have no api-version {}", quoted(version)),
         );
         report(
-            fault.with_label(&written.span, format!("the next one is `{newer}`")).with_fixes(change(needed.max(newer))),
+            error.with_label(&written.span, format!("the next one is `{newer}`")).with_fixes(change(needed.max(newer))),
         );
     } else if version < needed {
-        let fault = Diagnostic::error(
+        let error = Diagnostic::error(
             codes::API_VERSION_TOO_OLD,
             format!("the api-version of {} is too old for it to deploy elsewhere", quoted(&resource.name)),
         );
-        report(fault.with_label(&written.span, format!("this must be at least `{needed}`")).with_fixes(change(needed)));
+        report(error.with_label(&written.span, format!("this must be at least `{needed}`")).with_fixes(change(needed)));
     } else if version >= api_version::CROSS_GROUP
-        && let Some(mut fault) = request.require(
+        && let Some(mut error) = request.require(
             api_version::CROSS_GROUP,
             &format!("the nested deployment {}", quoted(&resource.name)),
             &written.span,
         )
     {
-        fault.code = codes::NESTED_API_VERSION_TOO_NEW;
+        error.code = codes::NESTED_API_VERSION_TOO_NEW;
         let rule = "It is one threshold: a nested deployment of 2017-05-10 or newer needs a deploy api-version of 2017-05-10 or newer. The two need not match.";
         let holds_deployment =
             node.descendants().filter_map(Node::as_str).filter(|text| is_deployment_type(text)).count() > 1;
         let can_be_old = crossing.is_none() && !holds_deployment;
-        report(fault.with_note(rule).with_fixes(change("2016-09-01").filter(|_| can_be_old)));
+        report(error.with_note(rule).with_fixes(change("2016-09-01").filter(|_| can_be_old)));
     }
 }

@@ -127,7 +127,7 @@ impl<'a> ReadFinder<'a> {
                 }
                 Some(Ok(Value::Bool(truth))) if truth == call.is("or") => return,
                 Some(Ok(Value::Unknown(_))) => is_sure &= needs_azure(argument),
-                Some(Err(Failure::Spoiled(_))) => is_sure = false,
+                Some(Err(Failure::AlreadyReported(_))) => is_sure = false,
                 _ => {}
             }
         }
@@ -160,11 +160,11 @@ impl<'a> ReadFinder<'a> {
                 is_collection: site.call.is("references"),
                 is_sure,
             }),
-            Err(Refusal::Fault(fault)) => {
-                let value = fault.argument.map(|index| &values[index]);
-                Err(site.fail(*fault, value))
+            Err(Refusal::Error(error)) => {
+                let value = error.argument.map(|index| &values[index]);
+                Err(site.fail(*error, value))
             }
-            Err(_) => Err(Failure::Spoiled("".into())),
+            Err(_) => Err(Failure::AlreadyReported("".into())),
         }
     }
 }

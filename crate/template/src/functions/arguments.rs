@@ -12,33 +12,33 @@ use base::wording::quoted;
 use super::site::Site;
 use crate::codes;
 
-pub type Outcome<T = Value> = Result<T, Refusal>;
+pub type CallResult<T = Value> = Result<T, Refusal>;
 
 pub enum Refusal {
     /// The result hangs on an unknown.
     Unknown,
     /// The result would pass [`limits::VALUE_WEIGHT`].
     TooLarge,
-    Fault(Box<Fault>),
+    Error(Box<CallError>),
 }
 
-pub struct Fault {
+pub struct CallError {
     pub code: Code,
     pub message: String,
-    /// The argument at fault; else the whole call is.
+    /// The argument to blame; else the whole call.
     pub argument: Option<usize>,
     /// Whether other values of the same types would have worked.
     pub hangs_on_value: bool,
-    /// A name that the argument is probably a slip for.
+    /// A name that the argument is probably a typo of.
     pub suggestion: Option<String>,
     /// What to do about it, where the message leaves that open.
     pub advice: Option<String>,
     pub fix: Option<Box<Fix>>,
 }
 
-impl Fault {
-    pub fn new(code: Code, message: impl Into<String>) -> Fault {
-        Fault {
+impl CallError {
+    pub fn new(code: Code, message: impl Into<String>) -> CallError {
+        CallError {
             code,
             message: message.into(),
             argument: None,
@@ -49,24 +49,24 @@ impl Fault {
         }
     }
 
-    pub fn at(self, argument: usize) -> Fault {
-        Fault { argument: Some(argument), ..self }
+    pub fn at(self, argument: usize) -> CallError {
+        CallError { argument: Some(argument), ..self }
     }
 
-    pub fn for_this_value(self) -> Fault {
-        Fault { hangs_on_value: true, ..self }
+    pub fn for_this_value(self) -> CallError {
+        CallError { hangs_on_value: true, ..self }
     }
 
-    pub fn advising(self, advice: impl Into<String>) -> Fault {
-        Fault { advice: Some(advice.into()), ..self }
+    pub fn advising(self, advice: impl Into<String>) -> CallError {
+        CallError { advice: Some(advice.into()), ..self }
     }
 
-    pub fn with_fix(self, fix: Option<Fix>) -> Fault {
-        Fault { fix: fix.map(Box::new), ..self }
+    pub fn with_fix(self, fix: Option<Fix>) -> CallError {
+        CallError { fix: fix.map(Box::new), ..self }
     }
 
-    pub fn suggesting(self, name: Option<&str>) -> Fault {
-        Fault { suggestion: name.map(str::to_owned), ..self }
+    pub fn suggesting(self, name: Option<&str>) -> CallError {
+        CallError { suggestion: name.map(str::to_owned), ..self }
     }
 
     /// It lies in `culprit`, whose value is `value`.
@@ -83,9 +83,9 @@ impl Fault {
     }
 }
 
-impl From<Fault> for Refusal {
-    fn from(fault: Fault) -> Refusal {
-        Refusal::Fault(Box::new(fault))
+impl From<CallError> for Refusal {
+    fn from(error: CallError) -> Refusal {
+        Refusal::Error(Box::new(error))
     }
 }
 
@@ -104,7 +104,7 @@ impl Index<usize> for Arguments<'_> {
 
 impl Arguments<'_> {
     /// For work beyond what the function's kind of body is charged.
-    pub fn charge(&self, work: usize) -> Outcome<()> {
+    pub fn charge(&self, work: usize) -> CallResult<()> {
         self.site.spend(work).map_err(|_| Refusal::TooLarge)
     }
 
@@ -112,13 +112,13 @@ impl Arguments<'_> {
         self.values.len()
     }
 
-    /// `read` applied to each argument. A fault in any of them counts before an unknown does.
-    pub fn each<'s, T>(&'s self, read: impl Fn(&'s Self, usize) -> Outcome<T>) -> Outcome<Vec<T>> {
+    /// `read` applied to each argument. An error in any of them counts before an unknown does.
+    pub fn each<'s, T>(&'s self, read: impl Fn(&'s Self, usize) -> CallResult<T>) -> CallResult<Vec<T>> {
         let (mut all, mut first_refusal) = (Vec::with_capacity(self.len()), None);
         for index in 0..self.len() {
             match read(self, index) {
                 Ok(value) => all.push(value),
-                Err(fault @ Refusal::Fault(_)) => return Err(fault),
+                Err(error @ Refusal::Error(_)) => return Err(error),
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
             }
         }
@@ -126,43 +126,47 @@ impl Arguments<'_> {
     }
 
     /// `read` applied to an argument that may be left out.
-    pub fn optional<'s, T>(&'s self, index: usize, read: impl Fn(&'s Self, usize) -> Outcome<T>) -> Outcome<Option<T>> {
+    pub fn optional<'s, T>(
+        &'s self,
+        index: usize,
+        read: impl Fn(&'s Self, usize) -> CallResult<T>,
+    ) -> CallResult<Option<T>> {
         (index < self.len()).then(|| read(self, index)).transpose()
     }
 
-    pub fn str(&self, index: usize) -> Outcome<&str> {
+    pub fn str(&self, index: usize) -> CallResult<&str> {
         Ok(self.shared_str(index)?)
     }
 
     /// For a string that stays what it is, as one does that becomes a key.
-    pub fn shared_str(&self, index: usize) -> Outcome<&SharedStr> {
+    pub fn shared_str(&self, index: usize) -> CallResult<&SharedStr> {
         if let Value::String(text) = &self[index] { Ok(text) } else { Err(self.needs(index, &[Kind::String])) }
     }
 
     /// A string that may have holes.
-    pub fn text(&self, index: usize) -> Outcome<Text> {
+    pub fn text(&self, index: usize) -> CallResult<Text> {
         self[index].as_text().ok_or_else(|| self.needs(index, &[Kind::String]))
     }
 
-    pub fn int(&self, index: usize) -> Outcome<i64> {
+    pub fn int(&self, index: usize) -> CallResult<i64> {
         self[index].as_int().ok_or_else(|| self.needs(index, &[Kind::Int]))
     }
 
     /// Counts and positions have 32 bits.
-    pub fn small_int(&self, index: usize) -> Outcome<i32> {
+    pub fn small_int(&self, index: usize) -> CallResult<i32> {
         self.int(index)?.try_into().map_err(|_| self.invalid(index, "takes integers of at most 32 bits"))
     }
 
-    pub fn bool(&self, index: usize) -> Outcome<bool> {
+    pub fn bool(&self, index: usize) -> CallResult<bool> {
         self[index].as_bool().ok_or_else(|| self.needs(index, &[Kind::Bool]))
     }
 
-    pub fn array(&self, index: usize) -> Outcome<&[Value]> {
+    pub fn array(&self, index: usize) -> CallResult<&[Value]> {
         if let Value::Array(items) = &self[index] { Ok(items) } else { Err(self.needs(index, &[Kind::Array])) }
     }
 
     /// An object whose keys are all known.
-    pub fn object(&self, index: usize) -> Outcome<&Rc<Object>> {
+    pub fn object(&self, index: usize) -> CallResult<&Rc<Object>> {
         match &self[index] {
             Value::Object(object) if object.rest().is_none() => Ok(object),
             _ => Err(self.needs(index, &[Kind::Object])),
@@ -170,11 +174,11 @@ impl Arguments<'_> {
     }
 
     /// An argument with no unknown anywhere in it.
-    pub fn known(&self, index: usize) -> Outcome<&Value> {
+    pub fn known(&self, index: usize) -> CallResult<&Value> {
         if self[index].is_known() { Ok(&self[index]) } else { Err(Refusal::Unknown) }
     }
 
-    /// For an argument that is not a known value of one of these kinds: unknown if it may yet be one, else a fault.
+    /// For an argument that is not a known value of one of these kinds: unknown if it may yet be one, else an error.
     pub fn needs(&self, index: usize, kinds: &[Kind]) -> Refusal {
         self.needs_of(index, &self[index], kinds, "")
     }
@@ -192,7 +196,7 @@ impl Arguments<'_> {
             Some(kind) if !kinds.contains(&kind) => {
                 let wanted = kinds.iter().map(Kind::to_string).collect::<Vec<_>>().join(" or ");
                 let message = format!("{} needs {wanted}{role}, but gets {kind}", quoted(&self.site.call.name));
-                Fault::new(codes::TYPE_MISMATCH, message).at(index).into()
+                CallError::new(codes::TYPE_MISMATCH, message).at(index).into()
             }
             _ => Refusal::Unknown,
         }
@@ -205,6 +209,6 @@ impl Arguments<'_> {
 }
 
 /// Refuses before a result of this size is built.
-pub fn within_limit(size: usize) -> Outcome<()> {
+pub fn within_limit(size: usize) -> CallResult<()> {
     if size > limits::VALUE_WEIGHT { Err(Refusal::TooLarge) } else { Ok(()) }
 }

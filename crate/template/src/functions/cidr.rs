@@ -6,7 +6,7 @@ use base::value::Value;
 use ipnet::IpNet;
 
 use super::Body::Deep;
-use super::{Arguments, Function, OBJECT, Outcome, STRING, function};
+use super::{Arguments, CallResult, Function, OBJECT, STRING, function};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -16,7 +16,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("cidrHost(network, index)", "One usable address of a network.", (2, 2), STRING, Deep(cidr_host)),
 ];
 
-fn network(arguments: &Arguments) -> Outcome<IpNet> {
+fn network(arguments: &Arguments) -> CallResult<IpNet> {
     parse_network(arguments.str(0)?)
         .ok_or_else(|| arguments.invalid(0, "cannot read this as an address range, such as `10.0.0.0/16`"))
 }
@@ -60,7 +60,7 @@ fn fits(index: u128, bits: u8) -> bool {
     index.checked_shr(bits.into()).unwrap_or(0) == 0
 }
 
-fn parse_cidr(arguments: &Arguments) -> Outcome {
+fn parse_cidr(arguments: &Arguments) -> CallResult {
     let network = network(arguments)?;
     let (first, last) = match network {
         IpNet::V4(_) if network.prefix_len() > 30 => (network.network(), network.network()),
@@ -75,7 +75,7 @@ fn parse_cidr(arguments: &Arguments) -> Outcome {
     Ok(Value::object(addresses.chain([("cidr", i64::from(network.prefix_len()).into())])))
 }
 
-fn cidr_subnet(arguments: &Arguments) -> Outcome {
+fn cidr_subnet(arguments: &Arguments) -> CallResult {
     let (prefix, index, network) = (arguments.int(1)?, arguments.small_int(2)?, network(arguments)?);
     let (least, most) = (network.prefix_len(), network.max_prefix_len());
     let prefix = u8::try_from(prefix).ok().filter(|prefix| (least..=most).contains(prefix));
@@ -88,7 +88,7 @@ fn cidr_subnet(arguments: &Arguments) -> Outcome {
     Ok(format!("{}/{prefix}", offset(network.network(), index.checked_shl((most - prefix).into()).unwrap_or(0))).into())
 }
 
-fn cidr_host(arguments: &Arguments) -> Outcome {
+fn cidr_host(arguments: &Arguments) -> CallResult {
     let (index, network) = (i128::from(arguments.small_int(1)?), network(arguments)?);
     // The first and the last address are not hosts; Azure does not check for a negative index.
     if index >= 0 && !fits(index as u128 + 2, network.max_prefix_len() - network.prefix_len()) {

@@ -6,7 +6,7 @@ use base::value::{Hole, Kind, Members, Object, Text, Value, fold_case};
 use base::wording::{Quoted, closest, counted, listed, quoted};
 
 use super::Body::{Deep, Shallow, Wide};
-use super::{ANY, ARRAY, Arguments, BOOL, Fault, Function, INT, MANY, OBJECT, Outcome, Refusal, function};
+use super::{ANY, ARRAY, Arguments, BOOL, CallError, CallResult, Function, INT, MANY, OBJECT, Refusal, function};
 use crate::codes;
 use crate::dotnet::strings;
 
@@ -51,8 +51,8 @@ const SEQUENCES: &[Kind] = &[Kind::Array, Kind::String];
 const CONTAINERS: &[Kind] = &[Kind::Array, Kind::Object, Kind::String];
 
 /// `container.key` or `container[key]`.
-pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
-    let mismatch = |message: String| Err(Fault::new(codes::TYPE_MISMATCH, message));
+pub fn member(container: &Value, key: &Value) -> Result<Value, CallError> {
+    let mismatch = |message: String| Err(CallError::new(codes::TYPE_MISMATCH, message));
     match (container, key) {
         (Value::Object(object), Value::String(name)) => match (object.get(name), object.rest()) {
             (Some(found), _) => Ok(found.clone()),
@@ -68,7 +68,7 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
                     listed(object.iter().map(|(name, _)| Quoted(Text::from(name))))
                 };
                 let message = format!("there is no member {}; the object has {has}", quoted(Text::from(name)));
-                Err(Fault::new(codes::UNKNOWN_NAME, message)
+                Err(CallError::new(codes::UNKNOWN_NAME, message)
                     .suggesting(closest(name, names()))
                     .advising("if it may be absent, read it with `tryGet`, or test for it with `contains`"))
             }
@@ -76,7 +76,7 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, Fault> {
         (Value::Array(items), Value::Int(index, _)) => item(items, *index).cloned().ok_or_else(|| {
             let message =
                 format!("there is no item {key}; the array has {}, counted from 0", counted(items.len(), "item"));
-            Fault::new(codes::INVALID_ARGUMENT, message).for_this_value()
+            CallError::new(codes::INVALID_ARGUMENT, message).for_this_value()
         }),
         _ => match (container.kind(), key.kind()) {
             (Some(Kind::Object), Some(kind)) if kind != Kind::String => {
@@ -95,7 +95,7 @@ fn item(items: &[Value], index: i64) -> Option<&Value> {
     items.get(usize::try_from(index).ok()?)
 }
 
-fn length(arguments: &Arguments) -> Outcome<usize> {
+fn length(arguments: &Arguments) -> CallResult<usize> {
     match &arguments[0] {
         Value::String(text) => Ok(strings::length(text)),
         Value::Array(items) => Ok(items.len()),
@@ -104,7 +104,7 @@ fn length(arguments: &Arguments) -> Outcome<usize> {
     }
 }
 
-fn empty(arguments: &Arguments) -> Outcome {
+fn empty(arguments: &Arguments) -> CallResult {
     match &arguments[0] {
         Value::Null => Ok(true.into()),
         Value::Partial(text) if text.has_known_part() => Ok(false.into()),
@@ -112,7 +112,7 @@ fn empty(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn create_object(arguments: &Arguments) -> Outcome {
+fn create_object(arguments: &Arguments) -> CallResult {
     if !arguments.len().is_multiple_of(2) {
         return Err(arguments.site.complaint("takes names and values in pairs, but the last name has no value").into());
     }
@@ -126,7 +126,7 @@ fn create_object(arguments: &Arguments) -> Outcome {
 }
 
 /// Only the first step may miss: after it, the rest are plain member accesses.
-fn try_get(arguments: &Arguments, is_from_end: bool) -> Outcome {
+fn try_get(arguments: &Arguments, is_from_end: bool) -> CallResult {
     let found = match (&arguments[0], &arguments[1]) {
         (Value::Null, key) if is_from_end || !key.is_known() => None,
         (Value::Object(object), Value::String(name)) if !is_from_end => match object.get(name) {
@@ -147,12 +147,12 @@ fn try_get(arguments: &Arguments, is_from_end: bool) -> Outcome {
         return Ok(value);
     }
     for index in 2..arguments.len() {
-        value = member(&value, &arguments[index]).map_err(|fault| fault.at(index))?;
+        value = member(&value, &arguments[index]).map_err(|error| error.at(index))?;
     }
     Ok(value)
 }
 
-fn index_from_end(arguments: &Arguments) -> Outcome {
+fn index_from_end(arguments: &Arguments) -> CallResult {
     let (index, items) = (arguments.int(1)?, arguments.array(0)?);
     let complaint =
         || arguments.invalid(1, &format!("counts from 1, and the array has {}", counted(items.len(), "item")));
@@ -164,7 +164,7 @@ fn is_same_item(item: &Value, wanted: &Value) -> Option<bool> {
     item.equals(wanted).map(|is_equal| is_equal && item.kind() == wanted.kind())
 }
 
-fn contains(arguments: &Arguments) -> Outcome {
+fn contains(arguments: &Arguments) -> CallResult {
     let found = match &arguments[0] {
         Value::String(text) => Some(text.contains(arguments.str(1)?)),
         Value::Partial(text) => {
@@ -187,7 +187,7 @@ fn contains(arguments: &Arguments) -> Outcome {
     found.map(Value::from).ok_or(Refusal::Unknown)
 }
 
-fn index_of(arguments: &Arguments, is_from_end: bool) -> Outcome {
+fn index_of(arguments: &Arguments, is_from_end: bool) -> CallResult {
     let found = match &arguments[0] {
         Value::String(text) => {
             let (text, wanted) = (fold_case(text), fold_case(arguments.str(1)?));
@@ -214,7 +214,7 @@ fn index_of(arguments: &Arguments, is_from_end: bool) -> Outcome {
     Ok(found.map_or(Value::from(-1_i64), Value::from))
 }
 
-fn to_array(arguments: &Arguments) -> Outcome {
+fn to_array(arguments: &Arguments) -> CallResult {
     match arguments[0].kind() {
         None => Err(Refusal::Unknown),
         Some(Kind::Array) => Ok(arguments[0].clone()),
@@ -222,7 +222,7 @@ fn to_array(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn end(arguments: &Arguments, is_last: bool) -> Outcome {
+fn end(arguments: &Arguments, is_last: bool) -> CallResult {
     match &arguments[0] {
         Value::Array(items) => Ok(if is_last { items.last() } else { items.first() }.cloned().unwrap_or(Value::Null)),
         Value::String(text) => {
@@ -233,7 +233,7 @@ fn end(arguments: &Arguments, is_last: bool) -> Outcome {
 }
 
 /// `bounds` turns the count into how many to skip and how many to take.
-fn part(arguments: &Arguments, bounds: fn(usize) -> (usize, usize)) -> Outcome {
+fn part(arguments: &Arguments, bounds: fn(usize) -> (usize, usize)) -> CallResult {
     let (skipped, taken) = bounds(arguments.small_int(1)?.max(0) as usize);
     match &arguments[0] {
         Value::Array(items) => Ok(items.iter().skip(skipped).take(taken).cloned().collect()),
@@ -249,7 +249,7 @@ fn key_and_value(key: Value, value: Value) -> Value {
     Value::object([("key", key), ("value", value)])
 }
 
-fn sorted_members(arguments: &Arguments, entry: fn(Value, Value) -> Value) -> Outcome {
+fn sorted_members(arguments: &Arguments, entry: fn(Value, Value) -> Value) -> CallResult {
     let mut members: Vec<_> = arguments.object(0)?.iter().collect();
     arguments.charge(members.iter().map(|(key, _)| 256 + 4 * key.len()).sum())?;
     members.order_by_key(|(key, _)| fold_case(key).encode_utf16().collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 use base::value::{Kind, Value};
 
 use super::Body::Deep;
-use super::{Arguments, Function, INT, Outcome, Refusal, STRING, function};
+use super::{Arguments, CallResult, Function, INT, Refusal, STRING, function};
 use crate::dotnet::dates::{Moment, parse_duration};
 
 #[rustfmt::skip]
@@ -19,23 +19,23 @@ pub const FUNCTIONS: &[Function] = &[
 
 const ISO_8601: &str = "yyyy-MM-ddTHH:mm:ssZ";
 
-fn moment(arguments: &Arguments) -> Outcome<Moment> {
+fn moment(arguments: &Arguments) -> CallResult<Moment> {
     Moment::parse(arguments.str(0)?)
         .ok_or_else(|| arguments.invalid(0, "cannot read this as a date, such as `2024-01-31T10:00:00Z`"))
 }
 
 /// In the format that the argument at `index` gives, if there is one.
-fn formatted(arguments: &Arguments, moment: Moment, index: usize, default: &str) -> Outcome {
+fn formatted(arguments: &Arguments, moment: Moment, index: usize, default: &str) -> CallResult {
     let pattern = arguments.optional(index, Arguments::str)?.unwrap_or(default);
     moment.format(pattern).map(Value::from).ok_or_else(|| arguments.invalid(index, "cannot use this as a date format"))
 }
 
-fn utc_now(arguments: &Arguments) -> Outcome {
+fn utc_now(arguments: &Arguments) -> CallResult {
     arguments.site.only_in_default()?;
     formatted(arguments, arguments.site.context().now.ok_or(Refusal::Unknown)?, 0, "yyyyMMddTHHmmssZ")
 }
 
-fn add(arguments: &Arguments) -> Outcome {
+fn add(arguments: &Arguments) -> CallResult {
     let duration = parse_duration(arguments.str(1)?);
     let duration =
         duration.ok_or_else(|| arguments.invalid(1, "needs a duration such as `P1DT2H`; weeks are written as days"))?;
@@ -43,7 +43,7 @@ fn add(arguments: &Arguments) -> Outcome {
     formatted(arguments, sum, 2, ISO_8601)
 }
 
-fn from_epoch(arguments: &Arguments) -> Outcome {
+fn from_epoch(arguments: &Arguments) -> CallResult {
     let seconds = match &arguments[0] {
         Value::Int(seconds, _) => Some(*seconds),
         Value::Float(seconds, _) => (seconds.fract() == 0.0).then_some(*seconds as i64),

@@ -9,7 +9,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::Body::Deep;
-use super::{ANY, Arguments, Function, OBJECT, Outcome, Refusal, STRING, function};
+use super::{ANY, Arguments, CallResult, Function, OBJECT, Refusal, STRING, function};
 use crate::dotnet;
 use crate::dotnet::uri::Uri;
 
@@ -38,7 +38,7 @@ const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-fn parse_json(arguments: &Arguments, text: &str) -> Outcome {
+fn parse_json(arguments: &Arguments, text: &str) -> CallResult {
     let parsed = json::parse_first(&Source::open("", text));
     match parsed.error {
         None => Ok(parsed.root.to_value()),
@@ -46,7 +46,7 @@ fn parse_json(arguments: &Arguments, text: &str) -> Outcome {
     }
 }
 
-fn from_base64(arguments: &Arguments, text: &str) -> Outcome<String> {
+fn from_base64(arguments: &Arguments, text: &str) -> CallResult<String> {
     let bytes = BASE64.decode(text.replace([' ', '\t', '\r', '\n'], ""));
     Ok(String::from_utf8_lossy(&bytes.map_err(|_| arguments.invalid(0, "cannot read this as base64"))?).into_owned())
 }
@@ -55,7 +55,7 @@ fn unescape(text: &str) -> Value {
     Value::from(&*percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy())
 }
 
-fn data_uri(arguments: &Arguments) -> Outcome {
+fn data_uri(arguments: &Arguments) -> CallResult {
     let (media_type, content) = match arguments.known(0)? {
         Value::Null => return Err(arguments.invalid(0, "cannot encode null")),
         Value::String(text) => ("text/plain", text.to_string()),
@@ -66,7 +66,7 @@ fn data_uri(arguments: &Arguments) -> Outcome {
     Ok(format!("data:{media_type};charset=utf-8;base64,{}", BASE64.encode(content)).into())
 }
 
-fn data_uri_to_string(arguments: &Arguments) -> Outcome {
+fn data_uri_to_string(arguments: &Arguments) -> CallResult {
     let (header, content) = arguments.str(0)?.split_once(',').unwrap_or_default();
     let header = header.to_ascii_lowercase();
     let charset = header.split(';').find_map(|part| part.strip_prefix("charset="));
@@ -77,12 +77,12 @@ fn data_uri_to_string(arguments: &Arguments) -> Outcome {
     if header.ends_with(";base64") { from_base64(arguments, content).map(Value::from) } else { Ok(unescape(content)) }
 }
 
-fn absolute(arguments: &Arguments) -> Outcome<Uri> {
+fn absolute(arguments: &Arguments) -> CallResult<Uri> {
     Uri::parse(arguments.str(0)?)
         .ok_or_else(|| arguments.invalid(0, "needs an absolute URI first, such as `https://example.com/`"))
 }
 
-fn uri(arguments: &Arguments) -> Outcome {
+fn uri(arguments: &Arguments) -> CallResult {
     let reference = arguments.text(1)?;
     let base = match absolute(arguments) {
         Err(Refusal::Unknown) => None,
@@ -118,7 +118,7 @@ fn uri(arguments: &Arguments) -> Outcome {
 }
 
 /// What Azure gives for a part that the URI lacks is not confirmed, so such a member is unknown.
-fn parse_uri(arguments: &Arguments) -> Outcome {
+fn parse_uri(arguments: &Arguments) -> CallResult {
     let uri = absolute(arguments)?;
     let (host, port) = uri.host_and_port();
     let whole = Value::from(Hole::call("parseUri", arguments.values, OBJECT));
@@ -134,7 +134,7 @@ fn parse_uri(arguments: &Arguments) -> Outcome {
     ))
 }
 
-fn build_uri(arguments: &Arguments) -> Outcome {
+fn build_uri(arguments: &Arguments) -> CallResult {
     arguments.object(0)?;
     let parts = arguments.known(0)?;
     let text = |key: &str| parts.get(key).and_then(Value::as_str);

@@ -7,7 +7,7 @@ use base::wording::counted;
 
 use super::Body::{Deep, Wide};
 use super::arguments::within_limit;
-use super::{ANY, Arguments, Function, MANY, Outcome, Refusal, STRING, function};
+use super::{ANY, Arguments, CallResult, Function, MANY, Refusal, STRING, function};
 use crate::dotnet::numbers::{self, Number};
 use crate::dotnet::{json, strings};
 
@@ -34,7 +34,7 @@ fn print(text: &mut Text, value: &Value) -> bool {
     true
 }
 
-fn concat(arguments: &Arguments) -> Outcome {
+fn concat(arguments: &Arguments) -> CallResult {
     within_limit(total_weight(arguments.values))?;
     match arguments.values.iter().find_map(Value::kind) {
         None => Err(Refusal::Unknown),
@@ -52,7 +52,7 @@ fn concat(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn string(arguments: &Arguments) -> Outcome {
+fn string(arguments: &Arguments) -> CallResult {
     let mut text = Text::default();
     match &arguments[0] {
         Value::Unknown(hole) if hole.kind.is_none() => Ok(Text::from(hole.clone()).into()),
@@ -62,7 +62,7 @@ fn string(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn join(arguments: &Arguments) -> Outcome {
+fn join(arguments: &Arguments) -> CallResult {
     let (separator, items) = (arguments.text(1)?, arguments.array(0)?);
     within_limit(separator.weight().saturating_mul(items.len()))?;
     let mut text = Text::default();
@@ -77,7 +77,7 @@ fn join(arguments: &Arguments) -> Outcome {
     Ok(text.into())
 }
 
-fn format(arguments: &Arguments) -> Outcome {
+fn format(arguments: &Arguments) -> CallResult {
     let mut rest = arguments.str(0)?;
     let (mut text, mut size) = (Text::default(), 0);
     while let Some(brace) = rest.find(['{', '}']) {

@@ -4,7 +4,7 @@ use base::value::{Hole, Value, total_weight};
 use uuid::{Uuid, uuid};
 
 use super::Body::{Deep, Shallow};
-use super::{Arguments, Function, MANY, Outcome, STRING, function};
+use super::{Arguments, CallResult, Function, MANY, STRING, function};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -17,7 +17,7 @@ pub const FUNCTIONS: &[Function] = &[
 
 const GUID_NAMESPACE: Uuid = uuid!("11fb06fb-712d-4ddd-98c7-e71bbd588830");
 
-fn joined(arguments: &Arguments) -> Outcome<String> {
+fn joined(arguments: &Arguments) -> CallResult<String> {
     super::arguments::within_limit(total_weight(arguments.values))?;
     Ok(arguments.each(Arguments::str)?.join("-"))
 }
@@ -26,7 +26,7 @@ fn guid(text: &str) -> Value {
     Uuid::new_v5(&GUID_NAMESPACE, text.as_bytes()).to_string().into()
 }
 
-fn new_guid(arguments: &Arguments) -> Outcome {
+fn new_guid(arguments: &Arguments) -> CallResult {
     arguments.site.only_in_default()?;
     let serial = arguments.site.job.session.next_serial();
     Ok(match &arguments.site.context().seed {
@@ -35,7 +35,7 @@ fn new_guid(arguments: &Arguments) -> Outcome {
     })
 }
 
-fn unique_string(arguments: &Arguments) -> Outcome {
+fn unique_string(arguments: &Arguments) -> CallResult {
     const DIGITS: &[u8; 32] = b"abcdefghijklmnopqrstuvwxyz234567";
     let bits = u128::from(murmur_64(joined(arguments)?.as_bytes())) << 1;
     Ok((0..13).rev().map(|digit| DIGITS[(bits >> (5 * digit)) as usize % 32] as char).collect::<String>().into())

@@ -4,7 +4,7 @@ use base::value::Text;
 use base::wording::{counted, quoted};
 
 use super::Body::Deep;
-use super::{Arguments, Function, MANY, Outcome, Refusal, STRING, function};
+use super::{Arguments, CallResult, Function, MANY, Refusal, STRING, function};
 use crate::scope::Scope;
 
 #[rustfmt::skip]
@@ -29,7 +29,7 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn read(arguments: &'a Arguments, first: usize, most_leading: usize) -> Outcome<Parts<'a>> {
+    fn read(arguments: &'a Arguments, first: usize, most_leading: usize) -> CallResult<Parts<'a>> {
         let mut leading = arguments.each(Arguments::text)?;
         leading.drain(..first);
         let has_slash = |text: &Text| text.known_parts().any(|part| part.bytes().any(|byte| byte == b'/'));
@@ -61,7 +61,7 @@ impl<'a> Parts<'a> {
         Ok(Parts { leading, resource_type, names })
     }
 
-    fn under(&self, mut id: Text) -> Outcome {
+    fn under(&self, mut id: Text) -> CallResult {
         let mut types = self.resource_type.split(['/']);
         id.push_str("/providers/");
         id.push_str(types.next().unwrap_or_default());
@@ -78,7 +78,7 @@ impl<'a> Parts<'a> {
         Ok(id.into())
     }
 
-    fn subscription(&self, arguments: &Arguments) -> Outcome<Text> {
+    fn subscription(&self, arguments: &Arguments) -> CallResult<Text> {
         match self.leading[0].as_str() {
             Some(id) if uuid::Uuid::try_parse(id.trim()).is_err() => {
                 Err(arguments.invalid(0, "needs a subscription id, a GUID, here"))
@@ -88,7 +88,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-fn resource_id(arguments: &Arguments) -> Outcome {
+fn resource_id(arguments: &Arguments) -> CallResult {
     let parts = Parts::read(arguments, 0, 2)?;
     let scope = match (parts.leading.as_slice(), arguments.site.scope()) {
         ([], Scope::Tenant | Scope::ManagementGroup(_)) => Scope::Tenant,
@@ -102,7 +102,7 @@ fn resource_id(arguments: &Arguments) -> Outcome {
     parts.under(scope.id())
 }
 
-fn subscription_resource_id(arguments: &Arguments) -> Outcome {
+fn subscription_resource_id(arguments: &Arguments) -> CallResult {
     let parts = Parts::read(arguments, 0, 1)?;
     let subscription = match parts.leading.is_empty() {
         true => arguments.site.scope().subscription().cloned(),
@@ -116,11 +116,11 @@ fn subscription_resource_id(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn tenant_resource_id(arguments: &Arguments) -> Outcome {
+fn tenant_resource_id(arguments: &Arguments) -> CallResult {
     Parts::read(arguments, 0, 0)?.under(Scope::Tenant.id())
 }
 
-fn management_group_resource_id(arguments: &Arguments) -> Outcome {
+fn management_group_resource_id(arguments: &Arguments) -> CallResult {
     let parts = Parts::read(arguments, 0, 1)?;
     match (parts.leading.first(), arguments.site.scope()) {
         (Some(group), _) | (None, Scope::ManagementGroup(group)) => {
@@ -133,7 +133,7 @@ fn management_group_resource_id(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn extension_resource_id(arguments: &Arguments) -> Outcome {
+fn extension_resource_id(arguments: &Arguments) -> CallResult {
     let parts = Parts::read(arguments, 1, 0)?;
     let base = arguments.text(0)?;
     match base.as_str().map(|id| id.trim_matches('/')) {

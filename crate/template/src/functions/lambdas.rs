@@ -7,7 +7,7 @@ use base::wording::quoted;
 use super::Body::Lazy;
 use super::merging::{ByName, into_object};
 use super::site::Site;
-use super::{ANY, ARRAY, Fault, Function, MANY, OBJECT, function};
+use super::{ANY, ARRAY, CallError, Function, MANY, OBJECT, function};
 use crate::codes;
 use crate::frame::{Binding, Frame};
 use crate::job::{Evaluated, Failure};
@@ -87,7 +87,7 @@ impl<'a> Lambda<'a> {
             Some(other) if other != kind => {
                 let message =
                     format!("the lambda of {} must give {kind}, but gives {other}", quoted(&self.site.call.name));
-                Err(self.site.fail(Fault::new(codes::TYPE_MISMATCH, message).at(self.index), None))
+                Err(self.site.fail(CallError::new(codes::TYPE_MISMATCH, message).at(self.index), None))
             }
             _ => Ok(result.is_known().then_some(result)),
         }
@@ -114,7 +114,7 @@ fn over_array(site: &Site, work: fn(&Site, &[Value]) -> Attempt) -> Evaluated {
 fn unknown_result(site: &Site, collection: Value, wanted: Kind) -> Evaluated {
     if let Some(kind) = collection.kind().filter(|&kind| kind != wanted) {
         let message = format!("{} needs {wanted}, but gets {kind}", quoted(&site.call.name));
-        return Err(site.fail(Fault::new(codes::TYPE_MISMATCH, message).at(0), Some(&collection)));
+        return Err(site.fail(CallError::new(codes::TYPE_MISMATCH, message).at(0), Some(&collection)));
     }
     // The lambda may read anything around it, so all of that tells one such hole from another.
     let around = [site.frame.loops, site.frame.lambda_variables].into_iter().flatten().flat_map(Binding::values);

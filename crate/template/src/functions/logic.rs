@@ -7,7 +7,7 @@ use base::wording::quoted;
 
 use super::Body::{Deep, Lazy, Shallow};
 use super::site::Site;
-use super::{ANY, Arguments, BOOL, Fault, Function, MANY, Outcome, Refusal, function};
+use super::{ANY, Arguments, BOOL, CallError, CallResult, Function, MANY, Refusal, function};
 use crate::codes;
 use crate::dotnet::strings::compare_linguistically;
 use crate::job::{Evaluated, Failure};
@@ -44,7 +44,7 @@ fn truth(site: &Site, index: usize, is_reached: bool) -> Result<(Value, Option<b
         None | Some(Kind::Bool) => Ok((value.clone(), value.as_bool())),
         Some(kind) => {
             let message = format!("{} needs a boolean, but gets {kind}", quoted(&site.call.name));
-            Err(site.fail(Fault::new(codes::TYPE_MISMATCH, message).at(index), Some(&value)))
+            Err(site.fail(CallError::new(codes::TYPE_MISMATCH, message).at(index), Some(&value)))
         }
     }
 }
@@ -55,13 +55,13 @@ fn choose(site: &Site) -> Evaluated {
     if let Some(truth) = truth {
         let rests_on_assumption = site.job.assumptions_read() > assumptions;
         return match site.argument(if truth { 1 } else { 2 }) {
-            Err(Failure::Fault(fault)) if rests_on_assumption && fault.code == codes::TEMPLATE_FAILS => {
-                Ok(site.excuse(*fault))
+            Err(Failure::Error(error)) if rests_on_assumption && error.code == codes::TEMPLATE_FAILS => {
+                Ok(site.excuse(*error))
             }
             taken => taken,
         };
     }
-    // Either branch may be the one not taken, so only a fault in both is sure to strike.
+    // Either branch may be the one not taken, so only an error in both is sure to strike.
     let branches = [1, 2].map(|index| site.tentative_argument(index));
     let [yes, no] = match branches {
         [Err(failure), Err(_)] => return Err(failure),
@@ -91,7 +91,7 @@ fn short_circuit(site: &Site, decisive: bool) -> Evaluated {
     })
 }
 
-fn to_bool(arguments: &Arguments) -> Outcome {
+fn to_bool(arguments: &Arguments) -> CallResult {
     match &arguments[0] {
         value if value.kind() == BOOL => Ok(value.clone()),
         Value::Int(number, _) => Ok((*number != 0).into()),
@@ -129,7 +129,7 @@ fn coalesce(site: &Site) -> Evaluated {
     Ok(if candidates.is_empty() { Value::Null } else { Hole::call("coalesce", &candidates, ANY).into() })
 }
 
-fn compare(arguments: &Arguments) -> Outcome<Ordering> {
+fn compare(arguments: &Arguments) -> CallResult<Ordering> {
     const NUMBERS: &[Kind] = &[Kind::Int, Kind::Float];
     let order = match (&arguments[0], &arguments[1]) {
         (Value::Int(left, _), Value::Int(right, _)) => Some(left.cmp(right)),
@@ -144,6 +144,7 @@ fn compare(arguments: &Arguments) -> Outcome<Ordering> {
     order.ok_or(Refusal::Unknown)
 }
 
-fn fail(arguments: &Arguments) -> Outcome {
-    Err(Fault::new(codes::TEMPLATE_FAILS, format!("the template stops itself: {}", quoted(arguments.text(0)?))).into())
+fn fail(arguments: &Arguments) -> CallResult {
+    Err(CallError::new(codes::TEMPLATE_FAILS, format!("the template stops itself: {}", quoted(arguments.text(0)?)))
+        .into())
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Body::{Deep, Wide};
 use super::arguments::within_limit;
-use super::{ANY, ARRAY, Arguments, Function, MANY, OBJECT, Outcome, Refusal, function};
+use super::{ANY, ARRAY, Arguments, CallResult, Function, MANY, OBJECT, Refusal, function};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -29,7 +29,11 @@ pub fn into_object<T: Into<Value>>(members: ByName<T>) -> Value {
     Object::new(members.into_values().map(|(key, value)| (key, value.into())).collect()).into()
 }
 
-fn combine(arguments: &Arguments, arrays: fn(&Arguments) -> Outcome, objects: fn(&Arguments) -> Outcome) -> Outcome {
+fn combine(
+    arguments: &Arguments,
+    arrays: fn(&Arguments) -> CallResult,
+    objects: fn(&Arguments) -> CallResult,
+) -> CallResult {
     within_limit(total_weight(arguments.values) / 4)?;
     let first = arguments.values.iter().position(|value| value.kind().is_some()).ok_or(Refusal::Unknown)?;
     let outcome = match arguments[first].kind() {
@@ -60,18 +64,18 @@ fn set_key(value: &Value) -> String {
     }
 }
 
-fn known_arrays<'a>(arguments: &'a Arguments) -> Outcome<Vec<&'a [Value]>> {
+fn known_arrays<'a>(arguments: &'a Arguments) -> CallResult<Vec<&'a [Value]>> {
     let arrays = arguments.each(Arguments::array)?;
     arguments.each(Arguments::known).map(|_| arrays)
 }
 
-fn union_arrays(arguments: &Arguments) -> Outcome {
+fn union_arrays(arguments: &Arguments) -> CallResult {
     arguments.charge(total_weight(arguments.values))?;
     let mut seen = FxHashSet::default();
     Ok(known_arrays(arguments)?.into_iter().flatten().filter(|item| seen.insert(set_key(item))).cloned().collect())
 }
 
-fn intersect_arrays(arguments: &Arguments) -> Outcome {
+fn intersect_arrays(arguments: &Arguments) -> CallResult {
     let arrays = known_arrays(arguments)?;
     let sets = arrays.iter().map(|items| items.iter().map(set_key).collect::<FxHashSet<_>>());
     let mut common =
@@ -79,7 +83,7 @@ fn intersect_arrays(arguments: &Arguments) -> Outcome {
     Ok(arrays[0].iter().filter(|item| common.remove(&set_key(item))).cloned().collect())
 }
 
-fn intersect_objects(arguments: &Arguments) -> Outcome {
+fn intersect_objects(arguments: &Arguments) -> CallResult {
     let objects = arguments.each(Arguments::object)?;
     arguments.each(Arguments::known)?;
     let is_in_all = |(key, value): &(&SharedStr, &Value)| {
@@ -89,7 +93,7 @@ fn intersect_objects(arguments: &Arguments) -> Outcome {
         .into())
 }
 
-fn union_objects(arguments: &Arguments) -> Outcome {
+fn union_objects(arguments: &Arguments) -> CallResult {
     let objects = arguments.each(Arguments::object)?;
     let mut merged = Merged::default();
     for (index, object) in objects.into_iter().enumerate() {
@@ -106,7 +110,7 @@ struct Merged {
 }
 
 impl Merged {
-    fn add(&mut self, object: &Object, arguments: &Arguments, index: usize) -> Outcome<()> {
+    fn add(&mut self, object: &Object, arguments: &Arguments, index: usize) -> CallResult<()> {
         arguments.charge(object.iter().map(|(key, _)| 128 + key.len()).sum())?;
         for (key, later) in object.iter() {
             let folded = fold_case(key);
@@ -128,7 +132,7 @@ impl Merged {
 }
 
 /// Objects merge deeply, a later null changes nothing, and anything else is replaced by a value of its own type.
-fn merge(key: &str, earlier: &Value, later: &Value, arguments: &Arguments, index: usize) -> Outcome {
+fn merge(key: &str, earlier: &Value, later: &Value, arguments: &Arguments, index: usize) -> CallResult {
     match (earlier, later, earlier.kind(), later.kind()) {
         (_, Value::Null, ..) => Ok(earlier.clone()),
         (Value::Null, ..) => Ok(later.clone()),
@@ -154,7 +158,7 @@ fn merge(key: &str, earlier: &Value, later: &Value, arguments: &Arguments, index
     }
 }
 
-fn flatten(arguments: &Arguments) -> Outcome {
+fn flatten(arguments: &Arguments) -> CallResult {
     arguments.charge(arguments.array(0)?.iter().map(super::breadth).fold(0, usize::saturating_add))?;
     let mut flat = Vec::new();
     for item in arguments.array(0)? {
@@ -166,7 +170,7 @@ fn flatten(arguments: &Arguments) -> Outcome {
     Ok(flat.into())
 }
 
-fn shallow_merge(arguments: &Arguments) -> Outcome {
+fn shallow_merge(arguments: &Arguments) -> CallResult {
     let mut merged = ByName::default();
     for item in arguments.array(0)? {
         arguments.charge(if let Value::Object(object) = item {

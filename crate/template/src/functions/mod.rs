@@ -24,7 +24,7 @@ mod target;
 use base::tree::Call;
 use base::value::{Kind, Value};
 
-pub use self::arguments::{Arguments, Fault, Outcome, Refusal};
+pub use self::arguments::{Arguments, CallError, CallResult, Refusal};
 pub use self::collections::member;
 pub use self::site::{Evaluate, Site, shown};
 pub use self::target::unlisted_member;
@@ -47,11 +47,11 @@ pub struct Function {
 
 pub enum Body {
     /// Walks or copies its arguments, so it costs their size.
-    Deep(fn(&Arguments) -> Outcome),
+    Deep(fn(&Arguments) -> CallResult),
     /// Goes through the members of collections but not into them, so it costs their number.
-    Wide(fn(&Arguments) -> Outcome),
+    Wide(fn(&Arguments) -> CallResult),
     /// Costs the same however large its collections are.
-    Shallow(fn(&Arguments) -> Outcome),
+    Shallow(fn(&Arguments) -> CallResult),
     /// Decides itself which arguments to evaluate.
     Lazy(fn(&Site) -> Evaluated),
 }

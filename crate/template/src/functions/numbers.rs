@@ -3,7 +3,7 @@
 use base::value::{Hole, Kind, Value};
 
 use super::Body::{Deep, Shallow};
-use super::{ANY, ARRAY, Arguments, Function, INT, MANY, Outcome, function};
+use super::{ANY, ARRAY, Arguments, CallResult, Function, INT, MANY, function};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -38,7 +38,7 @@ pub fn unknown_sum(unknown: &Value, known: i64) -> Value {
     Hole::derived(&format!("{unknown}{known:+}"), std::slice::from_ref(unknown), INT).into()
 }
 
-fn add(arguments: &Arguments) -> Outcome {
+fn add(arguments: &Arguments) -> CallResult {
     match arguments.values {
         [unknown @ Value::Unknown(_), Value::Int(known, _)] | [Value::Int(known, _), unknown @ Value::Unknown(_)]
             if unknown.may_be(Kind::Int) =>
@@ -49,19 +49,19 @@ fn add(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn arithmetic(arguments: &Arguments, operation: fn(i64, i64) -> Option<i64>) -> Outcome {
+fn arithmetic(arguments: &Arguments, operation: fn(i64, i64) -> Option<i64>) -> CallResult {
     let numbers = arguments.each(Arguments::int)?;
     operation(numbers[0], numbers[1]).map(Value::from).ok_or_else(|| arguments.invalid(1, "overflows 64 bits"))
 }
 
-fn divide(arguments: &Arguments, operation: fn(i64, i64) -> Option<i64>) -> Outcome {
+fn divide(arguments: &Arguments, operation: fn(i64, i64) -> Option<i64>) -> CallResult {
     if arguments[1].as_int() == Some(0) {
         return Err(arguments.invalid(1, "divides by zero"));
     }
     arithmetic(arguments, operation)
 }
 
-fn to_int(arguments: &Arguments) -> Outcome {
+fn to_int(arguments: &Arguments) -> CallResult {
     match &arguments[0] {
         value if value.kind() == INT && !matches!(value, Value::BigInt(_)) => Ok(value.clone()),
         Value::String(text) => text
@@ -73,7 +73,7 @@ fn to_int(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn to_float(arguments: &Arguments) -> Outcome {
+fn to_float(arguments: &Arguments) -> CallResult {
     let number = match &arguments[0] {
         Value::Bool(truth) => f64::from(*truth),
         // In en-US a comma only groups digits.
@@ -89,7 +89,7 @@ fn to_float(arguments: &Arguments) -> Outcome {
     Ok(Value::from(number))
 }
 
-fn extreme(arguments: &Arguments, wants_greatest: bool) -> Outcome {
+fn extreme(arguments: &Arguments, wants_greatest: bool) -> CallResult {
     const NUMBERS: &[Kind] = &[Kind::Int, Kind::Float];
     let is_list = arguments.len() == 1 && arguments[0].may_be(Kind::Array);
     let items = if is_list { arguments.array(0)? } else { arguments.values };
@@ -112,7 +112,7 @@ fn extreme(arguments: &Arguments, wants_greatest: bool) -> Outcome {
     Ok(as_float(best).filter(|_| has_float).map_or(best.clone(), Value::from))
 }
 
-fn range(arguments: &Arguments) -> Outcome {
+fn range(arguments: &Arguments) -> CallResult {
     let numbers = arguments.each(Arguments::small_int)?;
     let (start, count) = (i64::from(numbers[0]), numbers[1]);
     if !(0..=LONGEST_RANGE).contains(&count) || start + i64::from(count) - 1 > i32::MAX.into() {

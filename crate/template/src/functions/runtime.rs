@@ -4,7 +4,7 @@ use base::value::{Hole, Text, Value};
 use base::wording::quoted;
 
 use super::Body::{Deep, Shallow};
-use super::{ANY, ARRAY, Arguments, Fault, Function, MANY, OBJECT, Outcome, Refusal, STRING, function};
+use super::{ANY, ARRAY, Arguments, CallError, CallResult, Function, MANY, OBJECT, Refusal, STRING, function};
 use crate::codes;
 use crate::frame::{Place, Runtime};
 use crate::resource_id::Target;
@@ -43,7 +43,7 @@ pub const FUNCTIONS: &[Function] = &[
 const UNKNOWN: super::Body = Shallow(|_| Err(Refusal::Unknown));
 
 /// The resource that a `reference`, `references` or `list*` call names, once its arguments are checked.
-pub fn target(arguments: &Arguments) -> Outcome<Text> {
+pub fn target(arguments: &Arguments) -> CallResult<Text> {
     let strings = if arguments.site.call.is_list_action() { 2 } else { arguments.len() };
     for index in 0..strings {
         if arguments.text(index)?.is_empty() {
@@ -53,7 +53,7 @@ pub fn target(arguments: &Arguments) -> Outcome<Text> {
     arguments.text(0)
 }
 
-fn runtime<'a>(arguments: &Arguments<'a>) -> Outcome<&'a dyn Runtime> {
+fn runtime<'a>(arguments: &Arguments<'a>) -> CallResult<&'a dyn Runtime> {
     match arguments.site.frame.place {
         Place::Deploying(runtime) => Ok(runtime),
         _ => Err(arguments.site.not_allowed(
@@ -63,10 +63,12 @@ fn runtime<'a>(arguments: &Arguments<'a>) -> Outcome<&'a dyn Runtime> {
     }
 }
 
-fn read<'a>(arguments: &Arguments<'a>) -> Outcome<(&'a dyn Runtime, Text)> {
+fn read<'a>(arguments: &Arguments<'a>) -> CallResult<(&'a dyn Runtime, Text)> {
     let (runtime, target) = (runtime(arguments)?, target(arguments)?);
     if target.is_known() && matches!(Target::parse(&target), Target::Malformed) {
-        return Err(Fault::new(codes::MALFORMED_RESOURCE_ID, format!("{} is not a resource id", quoted(target))).into());
+        return Err(
+            CallError::new(codes::MALFORMED_RESOURCE_ID, format!("{} is not a resource id", quoted(target))).into()
+        );
     }
     Ok((runtime, target))
 }
@@ -77,24 +79,24 @@ fn state(function: &str, target: &Text, details: &[Value]) -> Hole {
     Hole::derived(&format!("{function}({name})"), &[&[target.clone().into()], details].concat(), None)
 }
 
-fn reference(arguments: &Arguments) -> Outcome {
+fn reference(arguments: &Arguments) -> CallResult {
     let (runtime, target) = read(arguments)?;
     let is_full = arguments.values.get(2).and_then(Value::as_text).is_some_and(|mode| mode.is("full"));
     let state = state("reference", &target, &[is_full.into()]);
     Ok(runtime.known_state(&target, is_full, &state).unwrap_or_else(|| state.into()))
 }
 
-fn list(arguments: &Arguments) -> Outcome {
+fn list(arguments: &Arguments) -> CallResult {
     Ok(state(&arguments.site.call.name, &read(arguments)?.1, &arguments.values[2..]).into())
 }
 
 /// The resource in which the call stands, as it is before this deployment; nothing if it is new.
-fn own_state(arguments: &Arguments) -> Outcome {
+fn own_state(arguments: &Arguments) -> CallResult {
     let resource = arguments.site.frame.resource.map_or_else(Text::default, |id| id.text());
     Ok(state("target", &resource, arguments.values).into())
 }
 
-fn resource_info(arguments: &Arguments) -> Outcome {
+fn resource_info(arguments: &Arguments) -> CallResult {
     let Place::Deploying(runtime) = arguments.site.frame.place else {
         return Err(arguments.site.complaint("only works in `properties` and outputs").into());
     };

@@ -1,4 +1,4 @@
-//! One call of a built-in function: evaluates its arguments, and gives its faults a place.
+//! One call of a built-in function: evaluates its arguments, and gives its errors a place.
 
 use base::change::{Change, Draft};
 use base::diagnostic::{Diagnostic, Fix};
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::codes;
 use crate::context::Context;
 use crate::frame::{Frame, Place};
-use crate::functions::{Arguments, Body, Fault, Function, Outcome, Refusal, breadth};
+use crate::functions::{Arguments, Body, CallError, CallResult, Function, Refusal, breadth};
 use crate::job::{Evaluated, Failure, Job};
 use crate::scope::Scope;
 use crate::symbol_reads::Section;
@@ -21,7 +21,7 @@ pub trait Evaluate {
     /// For a branch that may not be taken.
     fn tentative_value_of(&self, expr: &Expr, frame: Frame) -> Evaluated;
     fn lambda_value_of(&self, body: &Expr, frame: Frame) -> Evaluated;
-    fn symbol(&self, section: Section, name: &str, site: &Site) -> Outcome;
+    fn symbol(&self, section: Section, name: &str, site: &Site) -> CallResult;
 }
 
 pub struct Site<'a> {
@@ -53,7 +53,7 @@ impl<'a> Site<'a> {
             values.iter_mut().for_each(|value| self.job.session.assumptions.reveal(value));
         }
         let outcome = match values.iter().find(|value| is_deep && value.measure().has_failure) {
-            Some(_) => return Err(Failure::Spoiled("it reads a value that has failed".into())),
+            Some(_) => return Err(Failure::AlreadyReported("it reads a value that has failed".into())),
             None => body(&Arguments { site: self, values: &values }),
         };
         self.conclude(outcome, &values, is_deep, assumptions)
@@ -61,7 +61,7 @@ impl<'a> Site<'a> {
 
     /// Apart from `run`, so that its locals are not on the stack while arguments are evaluated.
     #[inline(never)]
-    fn conclude(&self, outcome: Outcome, values: &[Value], is_deep: bool, assumptions: usize) -> Evaluated {
+    fn conclude(&self, outcome: CallResult, values: &[Value], is_deep: bool, assumptions: usize) -> Evaluated {
         let is_hole = matches!(outcome, Err(Refusal::Unknown));
         // An unknown result is made from all that the arguments hold.
         let is_wide = matches!(self.function.body, Body::Wide(_))
@@ -76,12 +76,12 @@ impl<'a> Site<'a> {
             }
             Err(Refusal::Unknown) => Ok(Hole::call(self.function.name, values, self.function.returns).into()),
             Err(Refusal::TooLarge) => Err(self.job.session.budget.refuse_large_value(&self.frame.node.span).into()),
-            Err(Refusal::Fault(fault)) => {
-                let hangs_on_value = fault.hangs_on_value;
-                let value = fault.argument.and_then(|index| values.get(index));
-                match self.fail(*fault, value) {
-                    Failure::Fault(fault) if hangs_on_value && self.job.may_excuse(&fault, assumptions) => {
-                        Ok(self.excuse(*fault))
+            Err(Refusal::Error(error)) => {
+                let hangs_on_value = error.hangs_on_value;
+                let value = error.argument.and_then(|index| values.get(index));
+                match self.fail(*error, value) {
+                    Failure::Error(error) if hangs_on_value && self.job.may_excuse(&error, assumptions) => {
+                        Ok(self.excuse(*error))
                     }
                     failure => Err(failure),
                 }
@@ -122,8 +122,8 @@ impl<'a> Site<'a> {
         self.evaluator.tentative_value_of(&self.call.arguments[index], self.frame)
     }
 
-    pub fn excuse(&self, fault: Diagnostic) -> Value {
-        self.job.excuse(fault, &shown(self.expr, self.frame))
+    pub fn excuse(&self, error: Diagnostic) -> Value {
+        self.job.excuse(error, &shown(self.expr, self.frame))
     }
 
     pub fn context(&self) -> &'a Context {
@@ -145,15 +145,15 @@ impl<'a> Site<'a> {
     }
 
     /// `complaint` follows the function's name.
-    pub fn complaint(&self, complaint: &str) -> Fault {
-        Fault::new(codes::INVALID_ARGUMENT, format!("{} {complaint}", quoted(&self.call.name)))
+    pub fn complaint(&self, complaint: &str) -> CallError {
+        CallError::new(codes::INVALID_ARGUMENT, format!("{} {complaint}", quoted(&self.call.name)))
     }
 
     pub fn not_allowed(&self, complaint: &str, advice: &str) -> Refusal {
-        Fault { code: codes::FUNCTION_NOT_ALLOWED_HERE, ..self.complaint(complaint) }.advising(advice).into()
+        CallError { code: codes::FUNCTION_NOT_ALLOWED_HERE, ..self.complaint(complaint) }.advising(advice).into()
     }
 
-    pub fn only_in_default(&self) -> Outcome<()> {
+    pub fn only_in_default(&self) -> CallResult<()> {
         match self.frame.place {
             Place::ParameterDefault => Ok(()),
             _ => Err(self.not_allowed(
@@ -163,20 +163,20 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// `value` is that of the argument at fault.
+    /// `value` is that of the argument to blame.
     #[cold]
-    pub fn fail(&self, fault: Fault, value: Option<&Value>) -> Failure {
+    pub fn fail(&self, error: CallError, value: Option<&Value>) -> Failure {
         // Wording it may take as long as reading the whole expression.
         if let Err(exhausted) = self.spend(self.frame.node.span.range().len()) {
             return exhausted;
         }
-        let Some(culprit) = fault.argument.and_then(|index| self.call.arguments.get(index)) else {
-            return fault.in_argument(self.expr, None).into();
+        let Some(culprit) = error.argument.and_then(|index| self.call.arguments.get(index)) else {
+            return error.in_argument(self.expr, None).into();
         };
         // A literal is wrong only together with the other arguments, so the call shows where those come from.
         let is_literal = |argument: &Expr| matches!(argument.form, Form::Literal(_));
         let reads_more = is_literal(culprit) && !self.call.arguments.iter().all(is_literal);
-        let fault = fault.in_argument(culprit, value);
-        if reads_more { fault.with_label(&self.expr.span, "in this call") } else { fault }.into()
+        let error = error.in_argument(culprit, value);
+        if reads_more { error.with_label(&self.expr.span, "in this call") } else { error }.into()
     }
 }

@@ -6,7 +6,7 @@ use base::value::{Kind, Piece, Text, Value, fold_case};
 
 use super::Body::Deep;
 use super::arguments::within_limit;
-use super::{ARRAY, Arguments, BOOL, Function, Outcome, Refusal, STRING, function};
+use super::{ARRAY, Arguments, BOOL, CallResult, Function, Refusal, STRING, function};
 use crate::dotnet::strings;
 
 #[rustfmt::skip]
@@ -31,7 +31,7 @@ pub const FUNCTIONS: &[Function] = &[
 
 const WIDEST_PADDING: i64 = 16;
 
-fn recase(arguments: &Arguments, name: &str, change: fn(&str) -> String) -> Outcome {
+fn recase(arguments: &Arguments, name: &str, change: fn(&str) -> String) -> CallResult {
     let mut changed = Text::default();
     for piece in arguments.text(0)?.pieces() {
         match piece {
@@ -42,7 +42,7 @@ fn recase(arguments: &Arguments, name: &str, change: fn(&str) -> String) -> Outc
     Ok(changed.into())
 }
 
-fn replace(arguments: &Arguments) -> Outcome {
+fn replace(arguments: &Arguments) -> CallResult {
     let parts = arguments.each(Arguments::str)?;
     let (text, old, new) = (parts[0], parts[1], parts[2]);
     if old.is_empty() {
@@ -52,12 +52,12 @@ fn replace(arguments: &Arguments) -> Outcome {
     Ok(text.replace(old, new).into())
 }
 
-fn split(arguments: &Arguments) -> Outcome {
+fn split(arguments: &Arguments) -> CallResult {
     let delimiters = match &arguments[1] {
         Value::String(delimiter) => vec![&**delimiter],
         Value::Array(items) => {
             let delimiter = |item| Value::as_str(item).ok_or_else(|| arguments.needs_item(1, item, &[Kind::String]));
-            items.iter().map(delimiter).collect::<Outcome<_>>()?
+            items.iter().map(delimiter).collect::<CallResult<_>>()?
         }
         _ => return Err(arguments.needs(1, &[Kind::String, Kind::Array])),
     };
@@ -88,7 +88,7 @@ fn split(arguments: &Arguments) -> Outcome {
     Ok(parts.into())
 }
 
-fn substring(arguments: &Arguments) -> Outcome {
+fn substring(arguments: &Arguments) -> CallResult {
     let (start, count, text) = (arguments.int(1)?, arguments.optional(2, Arguments::int)?, arguments.str(0)?);
     let length = strings::length(text) as i64;
     if !(0..=length).contains(&start) {
@@ -104,7 +104,7 @@ fn substring(arguments: &Arguments) -> Outcome {
     Ok(strings::slice(text, start as usize, count as usize).into())
 }
 
-fn pad_left(arguments: &Arguments) -> Outcome {
+fn pad_left(arguments: &Arguments) -> CallResult {
     let width = arguments.int(1)?;
     if !(1..=WIDEST_PADDING).contains(&width) {
         return Err(arguments.invalid(1, "pads to a width from 1 to 16"));
@@ -122,7 +122,7 @@ fn pad_left(arguments: &Arguments) -> Outcome {
 }
 
 /// In any letter case. The known end of a text with holes may be enough to tell.
-fn has_at_end(arguments: &Arguments, end_of: fn(&Text) -> &str, has: fn(&str, &str) -> bool) -> Outcome {
+fn has_at_end(arguments: &Arguments, end_of: fn(&Text) -> &str, has: fn(&str, &str) -> bool) -> CallResult {
     let text = arguments.text(0)?;
     let (end, wanted) = (fold_case(end_of(&text)), fold_case(arguments.str(1)?));
     let is_open = !text.is_known() && end.len() < wanted.len() && has(&wanted, &end);
@@ -132,7 +132,7 @@ fn has_at_end(arguments: &Arguments, end_of: fn(&Text) -> &str, has: fn(&str, &s
 }
 
 /// `*` stands for any text. Whether letter case counts is not confirmed, so where it matters the result is unknown.
-fn like(arguments: &Arguments) -> Outcome {
+fn like(arguments: &Arguments) -> CallResult {
     let matches = |text: &str, pattern: &str| {
         let mut parts = pattern.split('*');
         let (first, last) = (parts.next().unwrap_or_default(), parts.next_back());

@@ -6,7 +6,7 @@ use base::value::{Kind, Value};
 use base::wording::{closest, quoted};
 
 use super::Body::Shallow;
-use super::{ANY, Arguments, Fault, Function, INT, Outcome, Refusal, function, shown};
+use super::{ANY, Arguments, CallError, CallResult, Function, INT, Refusal, function, shown};
 use crate::codes;
 use crate::symbol_reads::Section;
 
@@ -20,7 +20,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("lambdaVariables(name)", "An argument of the lambda around this.", (1, 1), ANY, Shallow(lambda_variables)),
 ];
 
-fn parameters(arguments: &Arguments) -> Outcome {
+fn parameters(arguments: &Arguments) -> CallResult {
     let Some(own) = arguments.site.frame.function_arguments else {
         return symbol(arguments, Section::Parameters);
     };
@@ -29,15 +29,15 @@ fn parameters(arguments: &Arguments) -> Outcome {
     own.get(name).cloned().ok_or_else(|| not_found(message(), name, own.iter().map(|(key, _)| &**key)))
 }
 
-fn symbol(arguments: &Arguments, section: Section) -> Outcome {
+fn symbol(arguments: &Arguments, section: Section) -> CallResult {
     arguments.site.evaluator.symbol(section, arguments.str(0)?, arguments.site)
 }
 
 fn not_found<'a>(message: String, name: &str, names: impl Iterator<Item = &'a str>) -> Refusal {
-    Fault::new(codes::UNKNOWN_NAME, message).at(0).for_this_value().suggesting(closest(name, names)).into()
+    CallError::new(codes::UNKNOWN_NAME, message).at(0).for_this_value().suggesting(closest(name, names)).into()
 }
 
-fn copy_index(arguments: &Arguments) -> Outcome {
+fn copy_index(arguments: &Arguments) -> CallResult {
     let Some(loops) = arguments.site.frame.loops else {
         return Err(arguments.site.not_allowed(
             "only works inside a `copy` loop",
@@ -56,8 +56,8 @@ fn copy_index(arguments: &Arguments) -> Outcome {
             let fix = all.and_then(|all| {
                 site.rewrite(format!("Change it to {}", quoted(&named)), Draft::Call("copyIndex", all))
             });
-            let fault = Fault::new(codes::UNKNOWN_NAME, "in this loop `copyIndex` needs the loop's name");
-            fault.advising(format!("write {}", quoted(&named))).with_fix(fix).into()
+            let error = CallError::new(codes::UNKNOWN_NAME, "in this loop `copyIndex` needs the loop's name");
+            error.advising(format!("write {}", quoted(&named))).with_fix(fix).into()
         }
         _ => not_found(format!("there is no loop {} around this", quoted(name)), name, loops.names()),
     })?;
@@ -68,7 +68,7 @@ fn copy_index(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn lambda_variables(arguments: &Arguments) -> Outcome {
+fn lambda_variables(arguments: &Arguments) -> CallResult {
     let Some(variables) = arguments.site.frame.lambda_variables else {
         return Err(arguments.site.not_allowed(
             "only works inside a `lambda`, and never in what `reference` or `list*` is given",

@@ -7,7 +7,7 @@ use base::syntax::json;
 use base::value::{Hole, Kind, Object, Value};
 
 use super::Body::Shallow;
-use super::{Arguments, Function, OBJECT, Outcome, Refusal, function};
+use super::{Arguments, CallResult, Function, OBJECT, Refusal, function};
 use crate::request::Supplied;
 use crate::scope::Scope;
 
@@ -31,7 +31,7 @@ fn unknown(text: &str, kind: Kind) -> Value {
     Hole::new(text, Some(kind), ()).into()
 }
 
-fn resource_group(arguments: &Arguments) -> Outcome {
+fn resource_group(arguments: &Arguments) -> CallResult {
     let (scope, context) = (arguments.site.scope(), arguments.site.context());
     let Scope::Group { name, .. } = scope else {
         return Err(arguments.site.not_allowed(&format!("does not exist in a deployment to a {}", scope.level()), "move this into a nested deployment with a `resourceGroup` and inner scope, or pass the value as a parameter"));
@@ -58,7 +58,7 @@ pub fn unlisted_member(container: &Value, key: &Value) -> Option<Value> {
     Some(Hole::derived("resourceGroup().managedBy", std::slice::from_ref(id), Some(Kind::String)).into())
 }
 
-fn subscription(arguments: &Arguments) -> Outcome {
+fn subscription(arguments: &Arguments) -> CallResult {
     let scope = arguments.site.scope();
     let Some(id) = scope.subscription() else {
         return Err(arguments.site.complaint(&format!("does not exist in a deployment to a {}", scope.level())).into());
@@ -75,7 +75,7 @@ fn tenant_id(arguments: &Arguments) -> Value {
     arguments.site.context().tenant_id.as_str().into()
 }
 
-fn tenant(arguments: &Arguments) -> Outcome {
+fn tenant(arguments: &Arguments) -> CallResult {
     Ok(Value::object([
         ("countryCode", "US".into()),
         ("displayName", DISPLAY_NAME.into()),
@@ -84,7 +84,7 @@ fn tenant(arguments: &Arguments) -> Outcome {
     ]))
 }
 
-fn management_group(arguments: &Arguments) -> Outcome {
+fn management_group(arguments: &Arguments) -> CallResult {
     let scope @ Scope::ManagementGroup(name) = arguments.site.scope() else {
         let is_fragment = arguments.site.job.template.is_fragment;
         return Err(if is_fragment {
@@ -108,7 +108,7 @@ fn management_group(arguments: &Arguments) -> Outcome {
     ]))
 }
 
-fn deployer(arguments: &Arguments) -> Outcome {
+fn deployer(arguments: &Arguments) -> CallResult {
     Ok(Value::object([
         ("objectId", unknown("deployer().objectId", Kind::String)),
         ("tenantId", tenant_id(arguments)),
@@ -116,7 +116,7 @@ fn deployer(arguments: &Arguments) -> Outcome {
     ]))
 }
 
-fn deployment(arguments: &Arguments) -> Outcome {
+fn deployment(arguments: &Arguments) -> CallResult {
     let job = arguments.site.job;
     let (request, template) = (job.request, job.template);
     let secured = |given: &Supplied| match template.root.get("parameters").and_then(|all| all.get(&given.name)) {

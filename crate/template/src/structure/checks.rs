@@ -1,4 +1,4 @@
-//! The faults in a template's form that need no evaluation.
+//! The errors in a template's form that need no evaluation.
 
 use base::budget::Budget;
 use base::change::{Change, Draft};
@@ -12,23 +12,23 @@ use rustc_hash::FxHashSet;
 
 use super::{MOST_PARAMETERS, Template, is_existing, is_extensible, level, structure};
 use crate::codes;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::shape;
 
 const SCHEMA_VERSIONS: [&str; 5] = ["2014-04-01-preview", "2015-01-01", "2018-05-01", "2019-04-01", "2019-08-01"];
 const SCHEMA: &str = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#";
 
 impl Template {
-    pub(super) fn check(&self, budget: &Budget, faults: &Faults) {
-        shape::TEMPLATE.check(&self.root, faults);
+    pub(super) fn check(&self, budget: &Budget, diagnostics: &Diagnostics) {
+        shape::TEMPLATE.check(&self.root, diagnostics);
         if !self.is_fragment {
-            self.check_header(faults);
+            self.check_header(diagnostics);
         }
-        self.check_language(faults);
+        self.check_language(diagnostics);
         for (section, most) in [("parameters", MOST_PARAMETERS), ("variables", 512), ("outputs", 64)] {
             if let Some(first_extra) = self.section(section).get(most) {
                 let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
-                faults.add(
+                diagnostics.add(
                     Stage::Structure,
                     Diagnostic::error(codes::TEMPLATE_LIMIT, message).with_label(
                         &first_extra.key_span,
@@ -37,10 +37,10 @@ impl Template {
                 );
             }
         }
-        self.check_declarations(budget, faults);
-        self.check_functions(faults);
-        self.check_symbols(faults);
-        self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, faults));
+        self.check_declarations(budget, diagnostics);
+        self.check_functions(diagnostics);
+        self.check_symbols(diagnostics);
+        self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, diagnostics));
         let mut loop_names = FxHashSet::default();
         for name in self
             .resources
@@ -49,7 +49,7 @@ impl Template {
             .filter_map(|declaration| declaration.node.get("copy")?.get("name"))
         {
             if name.as_str().is_some_and(|text| !loop_names.insert(fold_case(text))) {
-                faults.add(
+                diagnostics.add(
                     Stage::Loops,
                     structure(
                         "with symbolic names, two loops cannot share a name",
@@ -61,22 +61,22 @@ impl Template {
         }
     }
 
-    fn check_header(&self, faults: &Faults) {
+    fn check_header(&self, diagnostics: &Diagnostics) {
         for (key, example) in
             [("$schema", Value::from(SCHEMA)), ("contentVersion", "1.0.0.0".into()), ("resources", Vec::new().into())]
         {
             if self.root.get(key).is_none_or(|node| node.as_str() == Some("")) {
                 let fix = Fix::making(format!("Add `{key}`"), Change::set_member(&self.root, key, example));
-                let fault =
+                let error =
                     structure(format!("the template has no `{key}`"), &self.root.opening(), "every template needs one");
-                faults.add(Stage::Reading, fault.with_fixes([fix]));
+                diagnostics.add(Stage::Reading, error.with_fixes([fix]));
             }
         }
         if let Some(node) = self.root.get("$schema")
             && node.leaf().is_some_and(Value::is_known)
             && node.as_str().is_none_or(|schema| !SCHEMA_VERSIONS.iter().any(|version| schema.contains(version)))
         {
-            let fault = structure(
+            let error = structure(
                 "Azure does not know this `$schema`",
                 &node.span,
                 format!("it must name one of {}", SCHEMA_VERSIONS.join(", ")),
@@ -92,13 +92,13 @@ impl Template {
                 format!("Use the schema for a {level}"),
                 Change::replace(&node.span, SCHEMA.replace("2019-04-01/deployment", current)),
             );
-            faults.add(Stage::Structure, fault.with_fixes([fix]));
+            diagnostics.add(Stage::Structure, error.with_fixes([fix]));
         }
     }
 
-    fn check_language(&self, faults: &Faults) {
+    fn check_language(&self, diagnostics: &Diagnostics) {
         let report = |message: &str, node: &Node, label: &str| {
-            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
         };
         if let Some(node) = self.root.get("languageVersion")
             && node.as_str().is_some_and(|version| version != "2.0" && !version.ends_with("-experimental"))
@@ -113,9 +113,11 @@ impl Template {
                     "give each resource a symbolic name as its key",
                 );
             }
-            Some(node) if !node.members().is_empty() => self.needs_symbolic("naming resources by keys", node, faults),
+            Some(node) if !node.members().is_empty() => {
+                self.needs_symbolic("naming resources by keys", node, diagnostics)
+            }
             Some(node) if node.leaf().is_some_and(Value::is_known) => {
-                faults.add(
+                diagnostics.add(
                     Stage::Reading,
                     structure("`resources` must be an array", &node.span, "it cannot be an expression"),
                 );
@@ -124,40 +126,42 @@ impl Template {
         }
         for key in ["definitions", "imports", "extensions", "asserts"] {
             if let Some(node) = self.root.get(key).filter(|node| node.is_object()) {
-                self.needs_symbolic(&format!("`{key}`"), node, faults);
+                self.needs_symbolic(&format!("`{key}`"), node, diagnostics);
             }
         }
     }
 
-    pub(super) fn needs_symbolic(&self, feature: &str, node: &Node, faults: &Faults) {
+    pub(super) fn needs_symbolic(&self, feature: &str, node: &Node, diagnostics: &Diagnostics) {
         if !self.is_symbolic && !self.is_fragment {
-            let fault = structure(
+            let error = structure(
                 format!("{feature} needs `\"languageVersion\": \"2.0\"`"),
                 &node.opening(),
                 "the template sets no `languageVersion`",
             );
-            faults.add(Stage::Structure, fault);
+            diagnostics.add(Stage::Structure, error);
         }
     }
 
     /// The names that the template declares, and what parameters and variables cannot hold.
-    fn check_symbols(&self, faults: &Faults) {
+    fn check_symbols(&self, diagnostics: &Diagnostics) {
         let report = |message: String, span: &Span, label: &str| {
-            faults.add(Stage::Structure, structure(message, span, label));
+            diagnostics.add(Stage::Structure, structure(message, span, label));
         };
         for (section, what) in [("parameters", "a parameter"), ("variables", "a variable"), ("outputs", "an output")] {
-            self.section(section).iter().for_each(|member| check_name(what, &member.key, &member.key_span, faults));
+            self.section(section)
+                .iter()
+                .for_each(|member| check_name(what, &member.key, &member.key_span, diagnostics));
         }
         for parameter in self.section("parameters").iter().filter(|member| member.value.get("value").is_some()) {
             let Some(member) = parameter.value.member("value") else { continue };
             let can_rename = parameter.value.member("defaultValue").is_none();
-            let fault = structure(
+            let error = structure(
                 format!("the parameter {} cannot have a `value` in the template", quoted(&parameter.key)),
                 &member.key_span,
                 "a template gives a `defaultValue`, and a parameter file a `value`",
             );
             let fix = can_rename.then(|| Fix::rename(&member.key_span, &member.key, "defaultValue"));
-            faults.add(Stage::Structure, fault.with_fixes(fix));
+            diagnostics.add(Stage::Structure, error.with_fixes(fix));
         }
         for variable in self.section("variables") {
             let node = &variable.value;
@@ -165,15 +169,15 @@ impl Template {
                 let message = format!("the variable {} is null", quoted(&variable.key));
                 let fix = Change::overwrite(node, Draft::call("null", []))
                     .map(|change| Fix::making("Change it to `[null()]`", change));
-                let fault = structure(message, &node.span, "only an expression can make a variable null");
-                faults.add(Stage::Structure, fault.with_fixes(fix));
+                let error = structure(message, &node.span, "only an expression can make a variable null");
+                diagnostics.add(Stage::Structure, error.with_fixes(fix));
             } else if variable.key.eq_ignore_ascii_case("copy") {
                 if !node.is_array() && node.leaf().is_none_or(Value::is_known) {
                     let message = "among the variables, `copy` must be an array of loops".to_owned();
                     report(message, &node.opening(), "a plain variable needs another name");
                 }
                 for each in node.items() {
-                    shape::VARIABLE_COPY.check(each, faults);
+                    shape::VARIABLE_COPY.check(each, diagnostics);
                 }
             }
         }
@@ -186,12 +190,12 @@ impl Template {
         }
     }
 
-    fn check_resource(&self, node: &Node, is_inline: bool, faults: &Faults) {
-        if !shape::RESOURCE.check(node, faults) {
+    fn check_resource(&self, node: &Node, is_inline: bool, diagnostics: &Diagnostics) {
+        if !shape::RESOURCE.check(node, diagnostics) {
             return;
         }
         let report = |message: &str, node: &Node, label: &str| {
-            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
         };
         let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
         if let Some(kind) = node.get("type").filter(|kind| kind.is_expression()) {
@@ -218,7 +222,7 @@ impl Template {
         }
         for key in ["existing", "import", "extension", "asserts"] {
             if let Some(member) = node.get(key).filter(|member| key != "asserts" || member.is_object()) {
-                self.needs_symbolic(&format!("`{key}`"), member, faults);
+                self.needs_symbolic(&format!("`{key}`"), member, diagnostics);
             }
         }
         if is_existing(node) && !is_extensible(node) {
@@ -230,7 +234,7 @@ impl Template {
                 );
             }
         }
-        if let Some(copy) = node.get("copy").filter(|copy| shape::COPY.check(copy, faults) && is_inline) {
+        if let Some(copy) = node.get("copy").filter(|copy| shape::COPY.check(copy, diagnostics) && is_inline) {
             report(
                 "a resource written inside another cannot have `copy`",
                 copy,
@@ -243,14 +247,14 @@ impl Template {
                     .get("dependsOn")
                     .filter(|_| !is_inline)
                     .map(|list| Change::RemoveItem { array: list.clone(), index });
-                let fault =
+                let error =
                     structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
-                faults.add(
+                diagnostics.add(
                     Stage::Structure,
-                    fault.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))),
+                    error.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))),
                 );
             } else if entry.leaf().is_none() {
-                faults.add(
+                diagnostics.add(
                     Stage::Reading,
                     structure("a `dependsOn` entry must be a string", &entry.opening(), "this is not one"),
                 );
@@ -267,19 +271,20 @@ impl Template {
             Some(children) if !children.members().is_empty() || children.leaf().is_some_and(Value::is_known) => {
                 report("a resource's `resources` must be an array", children, "this is not one");
             }
-            children => {
-                children.map_or(&[][..], Node::items).iter().for_each(|child| self.check_resource(child, true, faults))
-            }
+            children => children
+                .map_or(&[][..], Node::items)
+                .iter()
+                .for_each(|child| self.check_resource(child, true, diagnostics)),
         }
     }
 }
 
 /// `what` has its article.
-pub(super) fn check_name(what: &str, name: &str, span: &Span, faults: &Faults) {
+pub(super) fn check_name(what: &str, name: &str, span: &Span, diagnostics: &Diagnostics) {
     let complaint = match name {
         "" => "cannot be empty",
         _ if name.starts_with('[') && name.ends_with(']') => "cannot be an expression",
         _ => return,
     };
-    faults.add(Stage::Structure, structure(format!("{what}'s name {complaint}"), span, "write the name itself"));
+    diagnostics.add(Stage::Structure, structure(format!("{what}'s name {complaint}"), span, "write the name itself"));
 }

@@ -1,4 +1,4 @@
-//! The faults in a declared type itself, whatever value it gets.
+//! The errors in a declared type itself, whatever value it gets.
 
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix};
@@ -8,7 +8,7 @@ use base::wording::{Quoted, closest, quoted};
 
 use super::{Template, structure};
 use crate::dotnet::reader;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::shape::{self, Shape};
 use crate::structure::types::{self, Type};
 
@@ -37,16 +37,16 @@ struct Declared<'a> {
 }
 
 impl Template {
-    pub(super) fn check_declarations(&self, budget: &Budget, faults: &Faults) {
-        let mut waiting = self.declarations();
-        waiting.reverse();
-        while let Some(declared) = waiting.pop() {
+    pub(super) fn check_declarations(&self, budget: &Budget, diagnostics: &Diagnostics) {
+        let mut pending = self.declarations();
+        pending.reverse();
+        while let Some(declared) = pending.pop() {
             if budget.spend(TYPE_COST, &declared.node.span).is_err() {
                 return;
             }
-            if declared.shape.check(declared.node, faults) {
-                self.check_declaration(&declared, faults);
-                waiting.extend(declared.parts());
+            if declared.shape.check(declared.node, diagnostics) {
+                self.check_declaration(&declared, diagnostics);
+                pending.extend(declared.parts());
             }
         }
     }
@@ -68,17 +68,17 @@ impl Template {
         all
     }
 
-    fn check_declaration(&self, declared: &Declared, faults: &Faults) {
+    fn check_declaration(&self, declared: &Declared, diagnostics: &Diagnostics) {
         let (node, name) = (declared.node, Quoted(declared.name));
         let report = |message: String, node: &Node, label: &str| {
-            faults.add(Stage::Structure, structure(message, &node.opening(), label))
+            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
         };
         let resolved = Type::of(node, self);
         let is_unknown = |written: &Node| written.leaf().is_some_and(|value| !value.is_known());
         if let Some(written) =
             node.get("type").filter(|written| types::spelling(written).is_none() && !is_unknown(written))
         {
-            faults.add(Stage::Reading, no_such_type(declared.name, written));
+            diagnostics.add(Stage::Reading, no_such_type(declared.name, written));
         } else if let Some(broken) = resolved.broken_reference().filter(|_| !self.is_fragment) {
             report(format!("the type of {name} cannot be found"), broken, "this leads to no definition");
         }
@@ -96,11 +96,11 @@ impl Template {
             }
         }
         if let Some(rule) = node.get("discriminator").filter(|rule| rule.is_object()) {
-            shape::DISCRIMINATOR.check(rule, faults);
+            shape::DISCRIMINATOR.check(rule, diagnostics);
         }
         for key in SYMBOLIC_RULES.iter().filter(|_| !self.is_symbolic) {
             if let Some(rule) = node.get(key).filter(|rule| !is_absent(key, rule)) {
-                self.needs_symbolic(&format!("`{key}` on {name}"), rule, faults);
+                self.needs_symbolic(&format!("`{key}` on {name}"), rule, diagnostics);
             }
         }
     }
@@ -137,14 +137,14 @@ fn no_such_type(name: &str, written: &Node) -> Diagnostic {
     let fix = meant
         .map(str::to_lowercase)
         .map(|kind| Fix::rename(&written.span, written.as_str().unwrap_or_default(), &kind));
-    let fault = structure(
+    let error = structure(
         format!("{} has a type that does not exist", quoted(name)),
         &written.opening(),
         format!("the types are {}", types::NAMES.join(", ").to_lowercase()),
     )
     .with_fixes(fix);
     match ["float", "double", "decimal"].contains(&word.as_str()) {
-        true => fault.with_note("Pass a decimal number as a string, and read it with `json()`."),
-        false => fault,
+        true => error.with_note("Pass a decimal number as a string, and read it with `json()`."),
+        false => error,
     }
 }

@@ -7,13 +7,13 @@ use base::wording::quoted;
 use rustc_hash::FxHashSet;
 
 use super::{Template, structure};
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::shape;
 
 impl Template {
-    pub(super) fn check_functions(&self, faults: &Faults) {
+    pub(super) fn check_functions(&self, diagnostics: &Diagnostics) {
         let report = |message: String, span: &Span, label: &str| {
-            faults.add(Stage::Structure, structure(message, span, label));
+            diagnostics.add(Stage::Structure, structure(message, span, label));
         };
         let check_name = |name: &str, span: &Span| {
             if let Some(character) = name.chars().find(|&next| !next.is_alphanumeric() && next != '_') {
@@ -22,7 +22,7 @@ impl Template {
             }
         };
         let mut declared = FxHashSet::default();
-        for group in self.root.items_of("functions").iter().filter(|group| shape::NAMESPACE.check(group, faults)) {
+        for group in self.root.items_of("functions").iter().filter(|group| shape::NAMESPACE.check(group, diagnostics)) {
             let Some(written) = group.get("namespace") else { continue };
             let namespace = written.as_str().unwrap_or_default();
             check_name(namespace, &written.span);
@@ -37,11 +37,11 @@ impl Template {
                         "this is the second",
                     );
                 }
-                shape::FUNCTION.check(&function.value, faults);
+                shape::FUNCTION.check(&function.value, diagnostics);
                 let mut parameters = FxHashSet::default();
                 for name in function.value.items_of("parameters").iter().filter_map(|parameter| parameter.get("name")) {
                     let Some(text) = name.as_str().filter(|text| !text.is_empty()) else { continue };
-                    super::checks::check_name("a parameter", text, &name.span, faults);
+                    super::checks::check_name("a parameter", text, &name.span, diagnostics);
                     if !parameters.insert(fold_case(text)) {
                         report(format!("there are two parameters {}", quoted(text)), &name.span, "this is the second");
                     }

@@ -20,7 +20,7 @@ use indexmap::IndexMap;
 
 use crate::codes;
 use crate::dotnet::reader;
-use crate::stages::Faults;
+use crate::stages::Diagnostics;
 
 pub const MOST_PARAMETERS: usize = 256;
 pub const MOST_RESOURCES: usize = 800;
@@ -29,7 +29,7 @@ pub const MOST_RESOURCES: usize = 800;
 #[derive(Clone)]
 pub struct TemplateFile {
     pub root: Node,
-    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not a fault.
+    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not an error.
     pub is_fragment: bool,
     /// Why the file cannot be read to its end.
     pub error: Option<Diagnostic>,
@@ -73,7 +73,7 @@ pub fn is_symbolic(root: &Node, is_fragment: bool) -> bool {
 }
 
 impl Template {
-    pub fn read(file: &TemplateFile, budget: &Budget, faults: &Faults) -> Template {
+    pub fn read(file: &TemplateFile, budget: &Budget, diagnostics: &Diagnostics) -> Template {
         let root = with_distinct_names(&file.root);
         let listed = root.items_of("resources").iter().map(|node| (None, node));
         let named = root
@@ -86,7 +86,7 @@ impl Template {
         let is_symbolic = is_symbolic(&root, file.is_fragment);
         let template =
             Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_shown: OnceCell::new() };
-        template.check(budget, faults);
+        template.check(budget, diagnostics);
         template
     }
 

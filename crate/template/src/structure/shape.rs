@@ -9,7 +9,7 @@ use base::wording::{closest, listed, quoted};
 pub use super::parts::*;
 use crate::codes;
 use crate::dotnet::reader;
-use crate::stages::{Faults, Stage};
+use crate::stages::{Diagnostics, Stage};
 use crate::structure::structure;
 
 /// Of one object. More than these mean that it is something else altogether.
@@ -85,8 +85,8 @@ impl Form {
 
 impl Shape {
     /// Whether the node is an object, so that its members can be looked at.
-    pub fn check(&self, node: &Node, faults: &Faults) -> bool {
-        self.check_with(node, |fault| faults.add(self.stage, fault))
+    pub fn check(&self, node: &Node, diagnostics: &Diagnostics) -> bool {
+        self.check_with(node, |error| diagnostics.add(self.stage, error))
     }
 
     pub fn check_with(&self, node: &Node, mut report: impl FnMut(Diagnostic)) -> bool {
@@ -137,13 +137,13 @@ impl Shape {
             true => "a resource's own settings go inside `properties`".to_owned(),
             false => format!("it can have {}", listed(names().map(quoted))),
         };
-        let fault = Diagnostic::error(
+        let error = Diagnostic::error(
             codes::TEMPLATE_STRUCTURE,
             format!("{} has no member {}", self.what, quoted(&member.key)),
         )
         .with_suggestion(&member.key_span, meant, &otherwise);
         if let Some(meant) = meant {
-            return fault.with_fixes([Fix::rename(&member.key_span, &member.key, meant)]);
+            return error.with_fixes([Fix::rename(&member.key_span, &member.key, meant)]);
         }
         let removal = Change::remove_member(node, &member.key);
         let properties = node.get("properties").filter(|all| is_resource && all.member(&member.key).is_none());
@@ -151,7 +151,7 @@ impl Shape {
             let addition = Change::set_member(properties, &member.key, Draft::copy(&member.value));
             Fix { changes: vec![addition, removal.clone()], ..Fix::new("Move it into `properties`", Vec::new()) }
         });
-        fault.with_fixes(moving).with_fixes([Fix::making("Remove it", removal)])
+        error.with_fixes(moving).with_fixes([Fix::making("Remove it", removal)])
     }
 }
 

@@ -31,8 +31,8 @@ pub fn read_parameters(entries: &Value, written: &Node, mut report: impl FnMut(D
         let (name_span, node) = member.map_or((&written.span, written), |member| (&member.key_span, &member.value));
         if !names.insert(Caseless(name.clone())) {
             let label = "an earlier name differs from this only in letter case";
-            let fault = malformed(format!("{} is given twice", quoted(name)), name_span, label);
-            report(fault.with_azure_code("CaseSensitiveDeploymentParameterNamesFound"));
+            let error = malformed(format!("{} is given twice", quoted(name)), name_span, label);
+            report(error.with_azure_code("CaseSensitiveDeploymentParameterNamesFound"));
         }
         let value = read_entry(name, entry, node, member.is_some(), &mut report);
         let node = node.get("value").unwrap_or(node).clone();
@@ -46,8 +46,8 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
     let given = |key: &str| entry.get(key).filter(|value| !is_nothing(value));
     if given("type").is_some() {
         let message = format!("a supplied value has no `type`, but that of {} does", quoted(name));
-        let fault = malformed(message, &node.get("type").unwrap_or(node).span, "only the template declares types");
-        report(fault.with_azure_code("InvalidDeploymentParameterType"));
+        let error = malformed(message, &node.get("type").unwrap_or(node).span, "only the template declares types");
+        report(error.with_azure_code("InvalidDeploymentParameterType"));
     }
     match entry {
         Value::Object(object) if object.rest().is_none() => match (object.get("value"), given("reference")) {
@@ -55,8 +55,8 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
                 let written = node.get("reference").unwrap_or(node);
                 if secret.kind().is_some() && value.and_then(Value::kind).is_some_and(|kind| kind != Kind::Null) {
                     let message = format!("{} has both a `value` and a `reference`", quoted(name));
-                    let fault = malformed(message, &written.opening(), "remove one of them");
-                    report(fault.with_azure_code("DeploymentParameterValueAndReferenceConflict"));
+                    let error = malformed(message, &written.opening(), "remove one of them");
+                    report(error.with_azure_code("DeploymentParameterValueAndReferenceConflict"));
                 }
                 check_reference(name, &Node::of_value(secret, written), report);
                 Hole::derived(&format!("secret({name})"), std::slice::from_ref(secret), None).into()
@@ -67,8 +67,8 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
         Value::Failed(_) => entry.clone(),
         Value::Null => {
             let label = "write `{ \"value\": … }`, or remove the entry";
-            let fault = malformed(format!("the entry for {} is null", quoted(name)), &node.span, label);
-            report(fault.with_azure_code("InvalidDeploymentParameter"));
+            let error = malformed(format!("the entry for {} is null", quoted(name)), &node.span, label);
+            report(error.with_azure_code("InvalidDeploymentParameter"));
             Value::Null
         }
         _ if entry.may_be(Kind::Object) => Hole::member(entry, &"value".into()).into(),
@@ -87,7 +87,7 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
 }
 
 fn check_reference(name: &str, reference: &Node, report: &mut dyn FnMut(Diagnostic)) {
-    let mut report_form = |fault| report(Diagnostic { code: codes::PARAMETER_FILE_STRUCTURE, ..fault });
+    let mut report_form = |error| report(Diagnostic { code: codes::PARAMETER_FILE_STRUCTURE, ..error });
     shape::SECRET_REFERENCE.check_with(reference, &mut report_form);
     let Some(vault) = reference.get("keyVault") else { return };
     shape::KEY_VAULT.check_with(vault, &mut report_form);
@@ -98,8 +98,8 @@ fn check_reference(name: &str, reference: &Node, report: &mut dyn FnMut(Diagnost
     };
     if let Some(id) = vault.get("id").filter(|id| id.as_str().is_some_and(|id| !id.is_empty() && !is_vault_id(id))) {
         let label = "write `/subscriptions/…/resourceGroups/…/providers/Microsoft.KeyVault/vaults/…`";
-        let fault = malformed(format!("the secret for {} names no key vault", quoted(name)), &id.span, label);
-        report(fault.with_azure_code("KeyVaultParameterReferenceInvalidResourceId"));
+        let error = malformed(format!("the secret for {} names no key vault", quoted(name)), &id.span, label);
+        report(error.with_azure_code("KeyVaultParameterReferenceInvalidResourceId"));
     }
 }
 

@@ -1,7 +1,7 @@
 //! JSON as Azure reads it: comments, trailing commas, single quotes, bare keys, raw line breaks in strings,
 //! Unicode spaces, and hexadecimal and octal numbers. No JSON crate takes all of these and keeps spans.
 
-mod faults;
+mod errors;
 mod parser;
 mod scalars;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Reads on past a fault, so that what is sound in a manifest still counts.
+//! Reads on past an error, so that what is sound in a manifest still counts.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::{CLOSE, OPEN, Xml};
 use crate::diagnostic::Diagnostic;
 
 /// Each costs another reading of the file.
-const MOST_FAULTS: usize = 8;
+const MOST_ERRORS: usize = 8;
 /// What these hold means the same if they are cut short.
 const LISTS: [&str; 6] = [
     "DefaultServices",
@@ -20,10 +20,10 @@ const LISTS: [&str; 6] = [
 ];
 
 impl Xml {
-    /// Reports the faults. A faulty part is blanked out and an open list is closed, so that the rest may still parse.
+    /// Reports the errors. A invalid part is blanked out and an open list is closed, so that the rest may still parse.
     pub fn salvage(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         let mut is_cut_short = false;
-        for _ in 0..MOST_FAULTS {
+        for _ in 0..MOST_ERRORS {
             if let Err(refusal) = self.check_limits() {
                 return diagnostics.push(*refusal);
             }
@@ -37,9 +37,9 @@ impl Xml {
                 }
                 _ if at >= end => return,
                 _ => {
-                    let Some(faulty) = self.faulty_part(&error, at) else { return };
-                    self.has_lost_parameter |= self.wrapped[faulty.clone()].starts_with("<Parameter ");
-                    self.wrapped.replace_range(faulty.clone(), &" ".repeat(faulty.len()));
+                    let Some(invalid) = self.invalid_part(&error, at) else { return };
+                    self.has_lost_parameter |= self.wrapped[invalid.clone()].starts_with("<Parameter ");
+                    self.wrapped.replace_range(invalid.clone(), &" ".repeat(invalid.len()));
                 }
             }
         }
@@ -54,7 +54,7 @@ impl Xml {
         self.has_lost_parameter
     }
 
-    fn faulty_part(&self, error: &Error, at: usize) -> Option<Range<usize>> {
+    fn invalid_part(&self, error: &Error, at: usize) -> Option<Range<usize>> {
         let is_stray = matches!(error, Error::UnexpectedCloseTag(open, ..) if open == "_");
         if is_stray || matches!(error, Error::UnexpectedDeclaration(_)) {
             return Some(at..at + self.body_from(at).find('>')? + 1);

@@ -50,8 +50,8 @@ fn reason(wait: &Dependency, target: &Block) -> String {
     let target = quoted(&target.address);
     match (&wait.through, wait.is_explicit) {
         (None, true) => format!("`depends_on` names {target}"),
-        (None, false) => format!("this reads {target}, and that implies a wait"),
-        (Some(through), _) => format!("this waits for {target} by way of {}", quoted(through)),
+        (None, false) => format!("this reads {target}, and that implies a dependency"),
+        (Some(through), _) => format!("this depends on {target} by way of {}", quoted(through)),
     }
 }
 
@@ -125,7 +125,7 @@ impl Drawing<'_> {
 
     fn contents_of(&self, instance: &Instance) -> String {
         match &self.deployments[instance.deployment] {
-            Deployment { authoring: None, .. } => "template, not read".to_owned(),
+            Deployment { template: None, .. } => "template, not read".to_owned(),
             deployment => format!("template, {}", counted(deployment.resources.len(), "resource")),
         }
     }

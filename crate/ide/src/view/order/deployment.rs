@@ -5,7 +5,7 @@ use base::graph::longest_chain;
 use base::wording::{counted, shortened};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use template::model::{Deployment, Edge, MissingWait, Resource};
+use template::model::{Deployment, Edge, MissingDependency, Resource};
 use template::{explain_edge, noun};
 
 use super::items::{Item, Items, items};
@@ -14,7 +14,7 @@ use super::{Arrow, Card, Inputs, Look, Toggle};
 
 enum Link<'a> {
     Declared(&'a Edge),
-    Missing(&'a MissingWait),
+    Missing(&'a MissingDependency),
 }
 
 /// `marks_chain` is false for the contents of a card that is itself off the longest chain.
@@ -30,7 +30,7 @@ pub fn sheet(deployment: &Deployment, prefix: &str, inputs: &Inputs, marks_chain
     let mut links = IndexMap::new();
     for (resource, &to) in resources.iter().zip(&item_of) {
         let declared = resource.edges.iter().map(|edge| (edge.target, Link::Declared(edge)));
-        let missing = resource.missing_waits.iter().map(|wait| (wait.target, Link::Missing(wait)));
+        let missing = resource.missing_dependencies.iter().map(|wait| (wait.target, Link::Missing(wait)));
         for (target, link) in declared.chain(missing) {
             let ends = (item_of[target], to);
             if ends.0 != to || is_in_cycle(ends) {

@@ -13,7 +13,7 @@ use super::Skipped;
 use crate::analysis::has_interpolation;
 use crate::files::{FabricPart, Kind, kind_of, manifest_of};
 
-pub enum Standing {
+pub enum Classification {
     /// With its part in a Service Fabric cluster, if it has one.
     Template(Signature, Option<FabricPart>),
     Parameters(Signature, Claim),
@@ -58,63 +58,65 @@ const TEMPLATE_NAMES: [&str; 4] = ["azuredeploy", "main", "maintemplate", "templ
 const COPY_EXTENSIONS: [&str; 6] = ["bak", "orig", "old", "rej", "swp", "snap"];
 const SOURCE_EXTENSIONS: [&str; 8] = ["tftpl", "tpl", "tmpl", "j2", "jinja", "liquid", "hbs", "mustache"];
 
-impl Standing {
+impl Classification {
     /// A file that `is_named` by itself is taken for what the page would take it.
-    pub fn of(file: &Span, is_named: bool) -> Standing {
+    pub fn of(file: &Span, is_named: bool) -> Classification {
         let path = Path::new(file.file_name());
         let is_json = matches!(path.extension(), "json" | "jsonc");
         let is_terraforms = [".tf", ".tofu", ".tfvars", ".lock.hcl"]
             .iter()
             .any(|ending| path.name().strip_suffix(".json").unwrap_or(path.name()).ends_with(ending));
-        let standing = match kind_of(file) {
-            _ if path.extension().starts_with("bicep") => Standing::Bicep,
-            Kind::Terraform(parsed) if is_named || is_terraforms => Standing::Terraform(parsed.role()),
-            Kind::Empty if is_terraforms => role_of(file).map_or(Standing::Unreadable, Standing::Terraform),
+        let classification = match kind_of(file) {
+            _ if path.extension().starts_with("bicep") => Classification::Bicep,
+            Kind::Terraform(parsed) if is_named || is_terraforms => Classification::Terraform(parsed.role()),
+            Kind::Empty if is_terraforms => role_of(file).map_or(Classification::Unreadable, Classification::Terraform),
             Kind::Empty if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) => {
-                Standing::Unreadable
+                Classification::Unreadable
             }
-            Kind::Empty => Standing::Foreign(Foreign::Empty),
+            Kind::Empty => Classification::Foreign(Foreign::Empty),
             Kind::Template(template) if is_named || is_whole(&template) => {
                 let signature = Signature::new(file.file_name(), template.root.get("parameters"));
                 match template.error.is_some() && !is_named && is_unfilled(file) {
-                    true => Standing::Unfinished("a template that is not JSON until a tool fills it in"),
-                    false => Standing::Template(signature, part_of_template(file)),
+                    true => Classification::Unfinished("a template that is not JSON until a tool fills it in"),
+                    false => Classification::Template(signature, part_of_template(file)),
                 }
             }
-            Kind::Parameters(_) => parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Json)),
-            Kind::ClusterConfig(_) if is_named => Standing::Fabric(FabricPart::Cluster),
-            Kind::ClusterConfig(root) if is_whole_config(&root) => Standing::Fabric(FabricPart::Cluster),
+            Kind::Parameters(_) => parameters(file, is_named).unwrap_or(Classification::Foreign(Foreign::Json)),
+            Kind::ClusterConfig(_) if is_named => Classification::Fabric(FabricPart::Cluster),
+            Kind::ClusterConfig(root) if is_whole_config(&root) => Classification::Fabric(FabricPart::Cluster),
             Kind::Xml(content) => match part_of_manifest(&content) {
-                Some(part) => Standing::Fabric(part),
-                None if is_named => Standing::Fabric(FabricPart::Piece),
-                None => Standing::Foreign(Foreign::Xml),
+                Some(part) => Classification::Fabric(part),
+                None if is_named => Classification::Fabric(FabricPart::Piece),
+                None => Classification::Foreign(Foreign::Xml),
             },
-            Kind::AzureError(_) if is_named || path.stem().contains("error") => Standing::PastedError,
+            Kind::AzureError(_) if is_named || path.stem().contains("error") => Classification::PastedError,
             Kind::Unreadable(_) => match header(file) {
-                Some(TEMPLATE_HEADER) => Standing::Unreadable,
-                _ if file.text().contains("nodeTypeRef") => Standing::Unreadable,
-                _ => broken_parameters(file, is_named).unwrap_or(Standing::Foreign(Foreign::Broken)),
+                Some(TEMPLATE_HEADER) => Classification::Unreadable,
+                _ if file.text().contains("nodeTypeRef") => Classification::Unreadable,
+                _ => broken_parameters(file, is_named).unwrap_or(Classification::Foreign(Foreign::Broken)),
             },
-            Kind::Bicep(_) if is_named => Standing::Bicep,
+            Kind::Bicep(_) if is_named => Classification::Bicep,
             Kind::Unrelated(_) if is_json && is_named_as_parameters(&path) => {
-                bare_values(file).unwrap_or(Standing::Foreign(Foreign::Json))
+                bare_values(file).unwrap_or(Classification::Foreign(Foreign::Json))
             }
-            Kind::Template(_) => Standing::Foreign(Foreign::Lookalike),
-            _ => Standing::Foreign(Foreign::Json),
+            Kind::Template(_) => Classification::Foreign(Foreign::Lookalike),
+            _ => Classification::Foreign(Foreign::Json),
         };
-        match standing {
-            Standing::Template(..) | Standing::Parameters(..) | Standing::Unreadable if !is_named && !is_json => {
+        match classification {
+            Classification::Template(..) | Classification::Parameters(..) | Classification::Unreadable
+                if !is_named && !is_json =>
+            {
                 if COPY_EXTENSIONS.contains(&path.extension()) || path.name().ends_with('~') {
-                    Standing::Foreign(Foreign::OldCopy)
+                    Classification::Foreign(Foreign::OldCopy)
                 } else if SOURCE_EXTENSIONS.contains(&path.extension())
                     && (has_interpolation(file) || file.text().contains("{{"))
                 {
-                    Standing::Unfinished("a template that a tool fills in")
+                    Classification::Unfinished("a template that a tool fills in")
                 } else {
-                    standing
+                    classification
                 }
             }
-            _ => standing,
+            _ => classification,
         }
     }
 
@@ -125,25 +127,25 @@ impl Standing {
     }
 
     pub fn is_configuration(&self) -> bool {
-        matches!(self, Standing::Terraform(Role::Configuration))
+        matches!(self, Classification::Terraform(Role::Configuration))
     }
 
     /// What to say of it if no project has it. None if it is a project then.
     pub fn skipped(&self, name: &str) -> Option<Skipped> {
         let (reason, is_deployable) = match self {
-            Standing::Bicep => ("Bicep source", true),
-            Standing::Unfinished(reason) => (*reason, true),
-            Standing::Foreign(Foreign::Json) | Standing::Parameters(_, Claim::Doubtful) => {
+            Classification::Bicep => ("Bicep source", true),
+            Classification::Unfinished(reason) => (*reason, true),
+            Classification::Foreign(Foreign::Json) | Classification::Parameters(_, Claim::Doubtful) => {
                 ("JSON that is no template", false)
             }
-            Standing::Foreign(Foreign::Xml) => ("XML that is no Service Fabric manifest", false),
-            Standing::Foreign(Foreign::Empty) => ("empty", false),
-            Standing::Foreign(Foreign::Lookalike) => ("a definition or a snippet, and no whole template", false),
-            Standing::Foreign(Foreign::Broken) => ("broken JSON that is no template", false),
-            Standing::Foreign(Foreign::OldCopy) => ("an old copy", false),
+            Classification::Foreign(Foreign::Xml) => ("XML that is no Service Fabric manifest", false),
+            Classification::Foreign(Foreign::Empty) => ("empty", false),
+            Classification::Foreign(Foreign::Lookalike) => ("a definition or a snippet, and no whole template", false),
+            Classification::Foreign(Foreign::Broken) => ("broken JSON that is no template", false),
+            Classification::Foreign(Foreign::OldCopy) => ("an old copy", false),
             _ => return None,
         };
-        let is_data = matches!(self, Standing::Foreign(Foreign::Json | Foreign::Xml | Foreign::Empty));
+        let is_data = matches!(self, Classification::Foreign(Foreign::Json | Foreign::Xml | Foreign::Empty));
         Some(Skipped { file: name.to_owned(), reason: reason.to_owned(), is_deployable, is_data })
     }
 }
@@ -167,7 +169,7 @@ fn is_whole(TemplateFile { root, is_fragment, error, .. }: &TemplateFile) -> boo
 }
 
 /// As far as the file can be read. None if its `$schema` is another tool's.
-fn parameters(file: &Span, is_named: bool) -> Option<Standing> {
+fn parameters(file: &Span, is_named: bool) -> Option<Classification> {
     let root = json::parse_with_tokens(&file.trimmed()).root;
     let claim = match schema(&root) {
         _ if is_named || header(file) == Some(PARAMETERS_HEADER) => Claim::Sure,
@@ -176,7 +178,7 @@ fn parameters(file: &Span, is_named: bool) -> Option<Standing> {
         _ => Claim::Doubtful,
     };
     let values = root.get("parameters").or(Some(&root).filter(|_| claim == Claim::Doubtful || is_named));
-    Some(Standing::Parameters(Signature::new(file.file_name(), values), claim))
+    Some(Classification::Parameters(Signature::new(file.file_name(), values), claim))
 }
 
 fn is_named_as_parameters(path: &Path) -> bool {
@@ -187,13 +189,13 @@ fn is_named_as_parameters(path: &Path) -> bool {
 }
 
 /// `{ "size": 9 }`, which is a mistake if a template has that parameter. A policy declares types in such a file.
-fn bare_values(file: &Span) -> Option<Standing> {
+fn bare_values(file: &Span) -> Option<Classification> {
     let root = json::parse(&file.trimmed()).root;
     let is_bare = root.members().iter().all(|member| member.value.get("type").is_none()) && schema(&root).is_empty();
-    is_bare.then(|| Standing::Parameters(Signature::new(file.file_name(), Some(&root)), Claim::Doubtful))
+    is_bare.then(|| Classification::Parameters(Signature::new(file.file_name(), Some(&root)), Claim::Doubtful))
 }
 
-fn broken_parameters(file: &Span, is_named: bool) -> Option<Standing> {
+fn broken_parameters(file: &Span, is_named: bool) -> Option<Classification> {
     let has_entry = file.text().contains("\"value\"") || header(file).is_some();
     parameters(file, is_named).filter(|_| has_entry)
 }

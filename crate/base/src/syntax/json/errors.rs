@@ -23,14 +23,14 @@ impl Parser<'_> {
             return self.fail_at(place, "an expression stands without quotes", "write it as a string, `\"[…]\"`", None);
         }
         let lower = word.to_lowercase();
-        let (label, mended) = match lower.as_str() {
+        let (label, fixed) = match lower.as_str() {
             "true" | "false" | "null" => ("this must be in lower case", lower),
             _ => ("text needs quotes", spell(word)),
         };
         // Where more follows, the word is only the start of the value, and quotes around it would cut that short.
         let is_whole = following.is_empty() || following.starts_with([',', '}', ']', '\r', '\n']);
-        let fix = is_whole
-            .then(|| Fix::replace(format!("Write {}", quoted(&mended)), &self.span.slice(place.clone()), mended));
+        let fix =
+            is_whole.then(|| Fix::replace(format!("Write {}", quoted(&fixed)), &self.span.slice(place.clone()), fixed));
         self.fail_at(place, &format!("{} is not a JSON value", quoted(word)), label, fix);
     }
 
