@@ -115,6 +115,17 @@ impl Span {
         self.slice(text.len() - text.trim_start_matches(is_cut).len()..text.trim_end_matches(is_cut).len())
     }
 
+    /// What to remove so as to leave no blank line: the whole line, if nothing else stands on it.
+    pub fn with_own_line(&self) -> Span {
+        let (text, Range { start, end }) = (&self.source.text, self.range());
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        let after = text[end..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n');
+        match after.filter(|_| before.is_empty() || before.ends_with('\n')) {
+            Some(after) => self.whole_file().slice(before.len()..text.len() - after.len()),
+            None => self.clone(),
+        }
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> usize {
         let line_starts = || self.source.text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();

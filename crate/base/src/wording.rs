@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 const LONGEST_QUOTE: usize = 120;
-const LONGEST_LIST: usize = 6;
+pub const LONGEST_LIST: usize = 6;
 const MOST_CANDIDATES: usize = 1000;
 
 /// A user's text as code in a message: on one line, cut to a readable length, and unable to end its own quotes.

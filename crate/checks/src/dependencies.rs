@@ -46,6 +46,10 @@ pub struct Need {
 fn check_parent<'a>(child: &Item<'a>, tree: &Tree<'a>, findings: &mut Findings) {
     let mut ancestors = child.resource.id.ancestors(true).map(|id| tree.declarations_of(&id));
     let Some(parents) = ancestors.find(|found| !found.is_empty()) else { return };
+    // An empty name is an error already, and the id that stands in for it names nothing.
+    if parents[0].resource.name.is_empty() {
+        return;
+    }
     let is_told_of_holder =
         |holder: &Item| holder.resource.id.ancestors(true).any(|id| id.key() == parents[0].resource.id.key());
     if child.resource.written_in.is_none() && !tree.outwards(child).skip(1).any(is_told_of_holder) {

@@ -3,7 +3,7 @@
 use base::change::{Change, Draft};
 use base::diagnostic::{Code, Diagnostic, Fix};
 use base::sorting::Sorting;
-use base::tree::Expr;
+use base::tree::{Expr, Form};
 use base::wording::quoted;
 use indexmap::IndexMap;
 use template::drafts::name_nodes;
@@ -176,9 +176,10 @@ fn first_segment_reads_index(name: &Expr) -> bool {
 
 fn label_pair(hazard: Diagnostic, earlier: &Item, later: &Item) -> Diagnostic {
     let (earlier, later) = (earlier.resource.name_span(), later.resource.name_span());
+    let label = "this does not depend on the other";
     match earlier == later {
         true => hazard.with_label(later, "this is deployed several times, in parallel"),
-        false => hazard.with_label(later, "this does not depend on the other").with_label(earlier, "nor this for that"),
+        false => hazard.with_label(later, label).with_label(earlier, label),
     }
 }
 
@@ -209,8 +210,16 @@ fn rename_after_caller(item: &Item) -> Option<Fix> {
     let (node, template) = (item.resource.node.get("name")?, item.template);
     let caller = Draft::Member(Box::new(Draft::call("deployment", [])), "name");
     let head = Draft::call("take", [Draft::copy(node), 50_i64.into()]);
-    let name =
-        Draft::call("format", ["{0}-{1}".into(), head, Draft::call("uniqueString", [caller, Draft::copy(node)])]);
+    let own = Some(Draft::copy(node)).filter(|_| !node.expr().is_some_and(is_deployment_name));
+    let hash = Draft::Call("uniqueString", [caller].into_iter().chain(own).collect());
+    let name = Draft::call("format", ["{0}-{1}".into(), head, hash]);
     (!template.is_pre_evaluated && (template.is_symbolic || !item.is_named_by_others()))
         .then(|| Fix::making("Build its name from its caller's", Change::replace(&node.span, name)))
+}
+
+/// Whether it is just `deployment().name`.
+fn is_deployment_name(expr: &Expr) -> bool {
+    let Form::Access { base, accesses } = &expr.form else { return false };
+    base.as_call().is_some_and(|call| call.is("deployment"))
+        && matches!(&accesses[..], [only] if only.key.as_literal_str() == Some("name"))
 }

@@ -50,6 +50,12 @@ fn mentions(value: &Value, name: &str) -> bool {
     }
 }
 
+/// Of the `-web` in `shop-web`, or else of the `01` in `shop01`.
+fn last_word_length(name: &[char]) -> Option<usize> {
+    let word = name.iter().rev().position(|next| !next.is_alphanumeric()).map(|letters| letters + 1);
+    word.or(name.iter().rev().position(|next| !next.is_ascii_digit())).filter(|&length| length > 0)
+}
+
 /// The nearest name that meets the rule, and the edit that gives it: to a literal, or around an expression.
 pub fn valid_name(name: &str, rule: NameRule, origin: &Origin) -> Option<(String, Fix)> {
     let (original, is_computed) = (Draft::copy(origin.node), origin.node.expr().is_some());
@@ -74,12 +80,18 @@ pub fn valid_name(name: &str, rule: NameRule, origin: &Origin) -> Option<(String
     let (mut title, characters) = (None, fixed.chars().collect::<Vec<_>>());
     if characters.len() > rule.longest {
         let keeps_hash = rule.longest > HASH_LENGTH + TAIL_LENGTH && calls(origin.node, "uniqueString");
-        let tail = if keeps_hash { HASH_LENGTH } else { TAIL_LENGTH };
+        let tail = match last_word_length(&characters).filter(|&length| !is_computed && length <= rule.longest / 2) {
+            Some(length) => length,
+            None if keeps_hash => HASH_LENGTH,
+            None => TAIL_LENGTH,
+        };
         let head = rule.longest - tail;
         let hash = Draft::call("uniqueString", [original]);
         let hash = if keeps_hash { hash } else { Draft::call("take", [hash, tail.into()]) };
         expression = Draft::call("concat", [Draft::call("take", [expression, head.into()]), hash]);
-        fixed = characters[..head].iter().chain(&characters[characters.len() - tail..]).collect();
+        let (start, end) = (&characters[..head], &characters[characters.len() - tail..]);
+        let is_doubled = !end[0].is_alphanumeric() && start.last() == end.first();
+        fixed = start.iter().chain(&end[usize::from(is_doubled)..]).collect();
         title = is_computed.then(|| format!("Shorten it to {} characters, keeping it unique", rule.longest));
     }
     let with = if is_computed { Some(expression).filter(|_| origin.takes_expression)? } else { fixed.as_str().into() };

@@ -37,7 +37,7 @@ pub fn narrow(
         .collect()
 }
 
-/// Replaces the `dependsOn` entry at `entry` by the id of `target`.
+/// Replaces the `dependsOn` entry at `entry` by one that means `target`.
 pub fn replace_entry(
     source: usize,
     entry: &Span,
@@ -47,8 +47,19 @@ pub fn replace_entry(
 ) -> Option<Fix> {
     let (source, target) = (&resources[source], &resources[target]);
     source.node.get("dependsOn").filter(|list| list.is_array())?;
-    let id = id_entry(source, target, template, resources)?;
-    Some(Fix::making(format!("Depend on the {} by its id", noun(&target.resource_type)), Change::replace(entry, id)))
+    let with = id_entry(source, target, template, resources)?;
+    let is_namesake =
+        |other: &&Resource| other.resource_type == target.resource_type && other.short_name() == target.short_name();
+    let noun = match resources.iter().filter(is_namesake).nth(1) {
+        Some(_) => format!("{} {}", noun(&target.resource_type), quoted(&target.name)),
+        None => noun(&target.resource_type),
+    };
+    let title = match with {
+        Draft::Symbol(_) if target.member.is_none() => format!("Depend on the {noun} by its symbolic name"),
+        Draft::Symbol(_) | Draft::Value(_) => format!("Depend on the whole loop of the {noun}"),
+        _ => format!("Depend on the {noun} by its id"),
+    };
+    Some(Fix::making(title, Change::replace(entry, with)))
 }
 
 pub fn add_dependency(

@@ -1,6 +1,8 @@
 //! How messages speak of resources and edges.
 
-use base::wording::{listed, quoted};
+use base::value::Text;
+use base::wording::{LONGEST_LIST, listed, quoted};
+use rustc_hash::FxHashSet;
 
 use crate::model::{Edge, MatchedBy, Resource};
 
@@ -35,16 +37,25 @@ pub fn noun(resource_type: &str) -> String {
 
 /// "the subnet `front`"
 pub fn titled(resource: &Resource) -> String {
-    format!("the {} {}", noun(&resource.resource_type), quoted(resource.short_name()))
+    titled_as(resource, resource.short_name())
 }
 
-/// "both the identity `a` and the service `a`"
+fn titled_as(resource: &Resource, name: &Text) -> String {
+    format!("the {} {}", noun(&resource.resource_type), quoted(name))
+}
+
+/// "both the identity `a` and the service `a`". Namesakes of one kind get their whole names, or else their ids.
 pub fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Resource) -> String {
-    format!(
-        "{}{}",
-        if indexes.len() == 2 { "both " } else { "" },
-        listed(indexes.iter().map(|&index| titled(resource_at(index))))
-    )
+    let names: [fn(&Resource) -> Text; 3] =
+        [|each| each.short_name().clone(), |each| each.name.clone(), |each| each.id.text()];
+    let resources = indexes.iter().map(|&index| resource_at(index));
+    let titles = |name: fn(&Resource) -> Text| resources.clone().map(move |each| titled_as(each, &name(each)));
+    let tells_apart = |name: &_| {
+        let mut seen = FxHashSet::default();
+        titles(*name).take(LONGEST_LIST).all(|title| seen.insert(title))
+    };
+    let name = names.into_iter().find(tells_apart).unwrap_or(names[0]);
+    format!("{}{}", if indexes.len() == 2 { "both " } else { "" }, listed(titles(name)))
 }
 
 /// Why the edge exists, said of the text that made it.

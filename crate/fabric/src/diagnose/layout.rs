@@ -57,7 +57,10 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
             format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node"))
         }
     };
-    let message = format!("{name} gets {placed} of its {}{}", counted(terms.wanted, noun), share(service, partitions));
+    let message = match (terms.wanted, share(service, partitions)) {
+        (1, share) => format!("{name} does not get its {noun}{share}"),
+        (wanted, share) => format!("{name} gets {placed} of its {}{share}", counted(wanted, noun)),
+    };
     let mut diagnostic = Diagnostic::new(service.shortfall_severity(placed), codes::REPLICAS_UNPLACED, message)
         .with_label(&service.span, reason);
     if obstacle.is_some() {

@@ -278,6 +278,8 @@ impl<'a, 't> Finder<'a, 't> {
             && near.eq_ignore_ascii_case(&self.text[place.clone()])
             && !near_values.is_empty()
             && !self.asked.contains(&(name, near));
-        Typo { near_values, is_evident, ..Typo::new(place, summary, label, NO_BOOLEANS).meaning(Some(near)) }
+        let rule =
+            if is_truth_value(near) { NO_BOOLEANS } else { "Values are compared as text, and letter case counts." };
+        Typo { near_values, is_evident, ..Typo::new(place, summary, label, rule).meaning(Some(near)) }
     }
 }

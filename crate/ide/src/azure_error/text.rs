@@ -58,11 +58,14 @@ impl PastedError {
         let words = [&spaced, &joined].into_iter().flat_map(|text| text.split(is_separator));
         let words = words.map(|word| word.trim_matches(['.', ':', '(', ')'])).filter(|word| !word.is_empty());
         let words: IndexSet<String> = words.map(str::to_owned).collect();
+        // A message may start with a name, as in `Message=Orders is not valid`.
+        let lone_words =
+            words.iter().filter(|word| !word.contains('/')).filter_map(|word| word.rsplit(['=', ':']).next());
         let squeezed = squeeze(&joined);
         let error = PastedError {
             span: content.clone(),
             path_ends: words.iter().filter_map(|word| Some(word.rsplit_once('/')?.1.to_ascii_lowercase())).collect(),
-            lone_words: words.iter().filter(|word| !word.contains('/')).map(|word| word.to_ascii_lowercase()).collect(),
+            lone_words: lone_words.map(str::to_ascii_lowercase).collect(),
             words,
             quoted: squeezed.split(['\'', '"']).map(str::to_owned).collect(),
             codes: codes_in(&spaced).chain(lines.iter().filter_map(|line| leading_code(line))).collect(),

@@ -66,7 +66,7 @@ impl View {
         let configurations = analysis
             .terraform
             .iter()
-            .filter_map(|configuration| Some(Order::of_configuration(configuration, &analysis.deployments, &inputs)));
+            .map(|configuration| Order::of_configuration(configuration, &analysis.deployments, &inputs));
         let templates = analysis.lone_deployments().iter().map(|deployment| Order::of_template(deployment, &inputs));
         let picture = is_readable.then(|| Picture {
             orders: configurations.chain(templates).collect(),

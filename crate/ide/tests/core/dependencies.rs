@@ -194,6 +194,17 @@ fn an_existing_resource_counts_only_if_something_names_it() {
 }
 
 #[test]
+fn children_of_one_name_are_told_apart_and_a_fix_says_what_it_writes() {
+    let children = [plain("a/part"), plain("b/part"), depending("user", &["part"])];
+    let looped =
+        merged(plain("[concat('a', copyIndex(), '/part')]"), json!({ "copy": { "name": "loop", "count": 1 } }));
+    snapshot!(titled([
+        ("two children", of(children)),
+        ("one in a loop", of([looped, plain("part"), depending("user", &["part"])])),
+    ]));
+}
+
+#[test]
 fn namesakes_in_two_scopes_count_as_one_for_a_bare_name() {
     let scoped = |scope| resource("lock", json!({ "scope": scope }));
     assert_eq!(

@@ -79,8 +79,11 @@ fn trace_to_argument(error: Diagnostic, string: &Value, place: &Span) -> Diagnos
 
 fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Option<Diagnostic> {
     let lacks = |message: String, place: &Span| {
-        Diagnostic::error(codes::PROVIDER_LACKS_FEATURE, message)
-            .with_label(place, "the selected release does not have this")
+        let label = match release >= LEGACY_REMOVED {
+            true => "only older releases have this",
+            false => "only newer releases have this",
+        };
+        Diagnostic::error(codes::PROVIDER_LACKS_FEATURE, message).with_label(place, label)
     };
     let (name, place) = (quoted(arguments.resource_type()), &arguments.block.labels[0].span);
     match sender.api_version(release) {

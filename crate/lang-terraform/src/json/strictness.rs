@@ -24,7 +24,8 @@ pub fn explain(error: &serde_json::Error, text: &str, map: &SourceMap) -> Diagno
             (what, map.locate(at..at + 1))
         }
     };
-    let removals = extras.iter().map(|(_, range)| Edit { span: map.locate(range.clone()), text: String::new() });
+    let removals =
+        extras.iter().map(|(_, range)| Edit { span: map.locate(range.clone()).with_own_line(), text: String::new() });
     let title = if extras.len() == 1 { "Remove it" } else { "Remove all comments, trailing commas and marks" };
     Diagnostic::error(codes::PROVIDER_STRICT_JSON, format!("Terraform reads only strict JSON, and this has {what}"))
         .with_label(&place, "Azure would accept this, but is never asked")

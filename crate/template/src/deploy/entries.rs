@@ -122,7 +122,7 @@ impl Entries<'_> {
         // A link back to the template does not make it a part of another.
         self.followed.extend(session.links.followed().into_iter().filter(|linked| *linked != file.root.span));
         self.doubted.extend(session.links.followed().into_iter().filter(|linked| session.links.is_doubted(linked)));
-        if self.inputs.library.len() > 1 && may_link(file) {
+        if self.inputs.library.all().nth(1).is_some() && may_link(file) {
             self.find_switched_off(file);
         }
         rehearsal

@@ -145,7 +145,11 @@ impl Nested<'_> {
                 };
                 // An address with an access token is secure, but the name that the template itself spells is not.
                 let path = path.filter(|path| !link.has_secret() || spells(&self.job.template.root, path));
-                let template = path.map_or("a template".to_owned(), quoted);
+                let template = match path {
+                    Some(path) if path == span.file_name() => format!("another {}", quoted(path)),
+                    Some(path) => quoted(path),
+                    None => "a template".to_owned(),
+                };
                 let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
                 self.job.diagnostics.advise(
                     Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)

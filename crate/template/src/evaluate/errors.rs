@@ -17,7 +17,8 @@ use crate::job::{Failure, Job};
 #[cold]
 pub fn missing_member(error: CallError, key: (&Expr, &Value), (place, container): (&Span, &Value)) -> Diagnostic {
     let label = match container.kind() {
-        Some(kind @ (Kind::Object | Kind::Array)) => format!("it is read from this, {kind}"),
+        Some(Kind::Object) => "it is read from this object".to_owned(),
+        Some(Kind::Array) => "it is read from this array".to_owned(),
         _ => format!("this is {}", quoted(container)),
     };
     error.in_argument(key.0, Some(key.1)).with_label(place, label)

@@ -37,8 +37,13 @@ impl Evaluator<'_> {
         let value = self.job.secured(&symbol.name, declaration, &value, span);
         let Err(mismatch) = declared.check(&value, &self.job.session.budget) else { return declared.narrow(value) };
         let message = format!("the parameter {} {}", quoted(&symbol.name), mismatch.complaint);
+        let label = match (supplied, node) {
+            (None, _) => "this is its default",
+            (_, Some(_)) => "this is the value given",
+            (_, None) => "its value is given in the settings",
+        };
         let error = Diagnostic::error(codes::INVALID_PARAMETER_VALUE, &message)
-            .with_label(span, if supplied.is_some() { "this is the value given" } else { "this is its default" })
+            .with_label(span, label)
             .with_label(&mismatch.rule, "this is the rule")
             .with_fixes(node.map_or(Vec::new(), |node| declared.corrections(&value, node, &self.job.session.budget)));
         if mismatch.hangs_on_value && self.job.may_excuse(&error, assumptions) {
@@ -51,6 +56,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn report_unset_parameters(&self) {
+        if self.job.request.has_hidden_parameters {
+            return;
+        }
         let unset: Vec<&Symbol> =
             self.symbols.parameters.values().filter(|symbol| symbol.is_unset(self.job.template)).collect();
         if self.job.request.has_all_parameters {

@@ -17,9 +17,10 @@ impl Address {
         Some(Address { is_on_the_web: address.known_start().contains("://") && path.contains("://"), path })
     }
 
-    pub fn file_to_add(&self) -> String {
-        let name = self.path.rsplit('/').next().filter(|_| self.is_on_the_web);
-        name.unwrap_or(self.path.trim_start_matches('/')).to_owned()
+    /// Of a web address just the file's name, with its folder if the workspace has another file of that name.
+    pub fn file_to_add(&self, has_namesake: bool) -> String {
+        let slash = self.path.rmatch_indices('/').nth(usize::from(has_namesake)).filter(|_| self.is_on_the_web);
+        self.path[slash.map_or(0, |(at, _)| at)..].trim_start_matches('/').to_owned()
     }
 }
 

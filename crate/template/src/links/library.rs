@@ -10,7 +10,6 @@ use crate::structure::TemplateFile;
 pub struct Library {
     /// By the file's name without its folders.
     by_name: IndexMap<String, Vec<Candidate>>,
-    count: usize,
 }
 
 pub struct Candidate {
@@ -30,12 +29,7 @@ impl Library {
     /// A repository's templates are too many to hold, so `open` may read the file only when it is linked.
     pub fn add(&mut self, file: &Span, open: impl Fn() -> TemplateFile + 'static) {
         let path = Path::new(file.file_name());
-        self.count += 1;
         self.by_name.entry(path.name().to_owned()).or_default().push(Candidate { path, open: Box::new(open) });
-    }
-
-    pub fn len(&self) -> usize {
-        self.count
     }
 
     pub fn named(&self, name: &str) -> &[Candidate] {

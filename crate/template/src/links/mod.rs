@@ -63,9 +63,11 @@ impl Links {
     /// `link` and `parameters` are evaluated. They are written in the file of `from`, which `request` deploys.
     pub fn follow(&self, link: &Value, parameters: Option<&Value>, from: &Span, request: &Request) -> Link {
         let Some(address) = Address::of(link) else { return Link::Missing(None) };
-        let Some((candidate, is_near)) = self.find(&address, from, request) else {
-            return Link::Missing(Some(address.file_to_add()));
+        let missing = || {
+            let has_namesake = !self.library.named(Path::new(&address.path).name()).is_empty();
+            Link::Missing(Some(address.file_to_add(has_namesake)))
         };
+        let Some((candidate, is_near)) = self.find(&address, from, request) else { return missing() };
         let file = self.library.open(candidate);
         // A web address may be anyone's, and so may one that leaves the deployment's folders. The values tell.
         let certainty = match fit(&file, parameters) {
@@ -73,7 +75,7 @@ impl Links {
             Fit::Exact if is_near => Certainty::Sure,
             Fit::Exact => Certainty::Likely,
             Fit::Partial if is_near => Certainty::Doubtful,
-            _ => return Link::Missing(Some(address.file_to_add())),
+            _ => return missing(),
         };
         self.followed.borrow_mut().insert(file.root.span.clone());
         self.doubted.borrow_mut().extend((certainty == Certainty::Doubtful).then(|| file.root.span.clone()));

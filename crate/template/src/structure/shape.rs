@@ -146,9 +146,13 @@ impl Shape {
             return error.with_fixes([Fix::rename(&member.key_span, &member.key, meant)]);
         }
         let removal = Change::remove_member(node, &member.key);
-        let properties = node.get("properties").filter(|all| is_resource && all.member(&member.key).is_none());
-        let moving = properties.map(|properties| {
-            let addition = Change::set_member(properties, &member.key, Draft::copy(&member.value));
+        let (properties, value) = (node.get("properties"), Draft::copy(&member.value));
+        let can_move = is_resource && properties.is_none_or(|all| all.member(&member.key).is_none());
+        let moving = can_move.then(|| {
+            let addition = match properties {
+                Some(properties) => Change::set_member(properties, &member.key, value),
+                None => Change::set_member(node, "properties", Draft::Object(vec![(member.key.to_string(), value)])),
+            };
             Fix { changes: vec![addition, removal.clone()], ..Fix::new("Move it into `properties`", Vec::new()) }
         });
         error.with_fixes(moving).with_fixes([Fix::making("Remove it", removal)])

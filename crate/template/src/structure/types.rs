@@ -227,11 +227,9 @@ impl<'a> Type<'a> {
         let differs_in_case =
             |one: &Value| one.as_str().zip(value.as_str()).is_some_and(|(one, own)| same_ignoring_case(one, own));
         let hint = if allowed.iter().any(differs_in_case) { "; letter case counts" } else { "" };
-        let shown = if value.has_secret() { "a value".to_owned() } else { quoted(value) };
-        Err(visit.mismatch(
-            rule,
-            format!("is {shown}, but only {} may stand here{hint}", listed(allowed.iter().map(Quoted))),
-        ))
+        let shown = if value.has_secret() { "has a secret value".to_owned() } else { format!("is {}", quoted(value)) };
+        Err(visit
+            .mismatch(rule, format!("{shown}, but only {} may stand here{hint}", listed(allowed.iter().map(Quoted)))))
     }
 
     fn check_items(&self, layer: &'a Node, items: &[Value], visit: &Visit) -> Result<(), Mismatch> {

@@ -62,7 +62,7 @@ impl Xml {
         let whole = self.span(dtd);
         Diagnostic::error(codes::XML_SYNTAX, "a manifest may not have a DTD")
             .with_label(&whole.slice(0.."<!DOCTYPE".len()), "this is not read, and its entities are not expanded")
-            .with_fixes([Fix::replace("Remove the DTD", &whole, "")])
+            .with_fixes([Fix::replace("Remove the DTD", &whole.with_own_line(), "")])
     }
 
     /// The fix for the operators of a constraint that are typed as they are: `&&` and `<`.
