@@ -17,6 +17,6 @@ pub const XML_SYNTAX: Code = "xml-syntax";
 /// What the files say about an error that Azure gave.
 pub const PASTED_ERROR: Code = "pasted-error";
 /// A file was not saved as UTF-8, and characters of it are lost.
-pub const LOST_CHARACTER: Code = "lost-character";
+pub(crate) const LOST_CHARACTER: Code = "lost-character";
 /// A value is one that a pipeline replaces.
-pub const PIPELINE_TOKEN: Code = "pipeline-token";
+pub(crate) const PIPELINE_TOKEN: Code = "pipeline-token";

@@ -21,7 +21,7 @@ pub const DEPLOYMENT_DEPTH: usize = 32;
 /// Diagnostics in one report.
 pub const DIAGNOSTICS: usize = 500;
 /// Attributes on one XML element.
-pub const XML_ATTRIBUTES: usize = 1000;
+pub(crate) const XML_ATTRIBUTES: usize = 1000;
 /// Nodes in a cluster.
 pub const NODES: usize = 10_000;
 /// Partitions of one service.

@@ -91,13 +91,13 @@ impl Span {
     }
 
     /// As [`Span::slice`], for a parser, whose offsets are right already.
-    pub fn part(&self, part: Range<usize>) -> Span {
+    pub(crate) fn part(&self, part: Range<usize>) -> Span {
         debug_assert!(self.text().get(part.clone()).is_some());
         Span { source: self.source.clone(), start: self.start + part.start as u32, end: self.start + part.end as u32 }
     }
 
     /// The text of [`Span::part`], without a copy.
-    pub fn share(&self, part: Range<usize>) -> Substr {
+    pub(crate) fn share(&self, part: Range<usize>) -> Substr {
         self.source.text.substr(self.start as usize + part.start..self.start as usize + part.end)
     }
 
@@ -145,11 +145,11 @@ impl Span {
         Rc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
     }
 
-    pub fn overlaps(&self, other: &Span) -> bool {
+    pub(crate) fn overlaps(&self, other: &Span) -> bool {
         Rc::ptr_eq(&self.source, &other.source) && self.start < other.end && other.start < self.end
     }
 
-    pub fn location(&self) -> Location {
+    pub(crate) fn location(&self) -> Location {
         Location {
             file: self.source.name.clone(),
             start: self.source.utf16_offset(self.start),

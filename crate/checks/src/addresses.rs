@@ -7,8 +7,8 @@ use base::diagnostic::{Diagnostic, Fix};
 use base::wording::quoted;
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
-use template::naming::titled;
 use template::resource_id::{ResourceId, Target};
+use template::titled;
 
 use crate::rule::{Check, Facts, Findings, Rule, WARNING};
 use crate::subnets::Range;

@@ -2,11 +2,10 @@
 
 use base::diagnostic::{Code, Diagnostic, Fix, Severity};
 use base::source::Span;
-use template::dependency_fixes;
 use template::model::{MissingDependency, Resource};
-use template::naming::titled;
 use template::resource_id::Target;
 use template::scope::Scope;
+use template::{dependency_fixes, titled};
 
 use crate::rule::{Check, Findings, Rule, WARNING};
 use crate::tree::{Item, Tree};

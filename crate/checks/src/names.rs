@@ -3,7 +3,7 @@
 use base::diagnostic::{Code, Diagnostic};
 use base::value::{Text, Value};
 use base::wording::quoted;
-use template::naming::{noun, titled};
+use template::{noun, titled};
 
 use crate::name_rules::NameRule;
 use crate::renaming::{rename, valid_name};

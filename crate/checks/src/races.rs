@@ -8,9 +8,9 @@ use base::wording::quoted;
 use indexmap::IndexMap;
 use template::drafts::name_nodes;
 use template::model::MatchedBy;
-use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId};
 use template::symbol_reads::reads_index;
+use template::{noun, titled};
 
 use crate::dependencies::{add_dependency, mark_missing};
 use crate::rule::{Check, Facts, Findings, Rule, WARNING};

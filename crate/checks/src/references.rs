@@ -7,9 +7,9 @@ use base::value::{Text, Value};
 use base::wording::{closest, listed, quoted};
 use rustc_hash::FxHashSet;
 use template::model::{EvaluatedTemplate, Resource};
-use template::naming::{noun, titled};
 use template::resource_id::{Key, ResourceId, Target};
 use template::symbol_reads::{Section, SymbolRead, exprs_in, reads_index};
+use template::{noun, titled};
 
 use crate::dependencies::{self, Need};
 use crate::rule::{Check, Facts, Findings, Rule, WARNING};

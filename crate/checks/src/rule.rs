@@ -74,13 +74,13 @@ impl Rule {
 }
 
 impl Findings {
-    pub fn new() -> Findings {
+    pub(crate) fn new() -> Findings {
         let (diagnostics, seen, counts, reported_pairs, missing_dependencies) = Default::default();
         Findings { rule: &WARNING, diagnostics, seen, counts, reported_pairs, missing_dependencies }
     }
 
     /// A hazard in a loop is reported, and so put into words, only for its first member.
-    pub fn add(&mut self, item: &Item, place: &Span, describe: impl FnOnce(&Rule) -> Diagnostic) {
+    pub(crate) fn add(&mut self, item: &Item, place: &Span, describe: impl FnOnce(&Rule) -> Diagnostic) {
         if !self.is_reported(place) {
             self.seen.insert((place.clone(), self.rule.code));
             *self.counts.entry(self.rule.code).or_default() += 1;
@@ -93,7 +93,7 @@ impl Findings {
     }
 
     /// Lets a check skip costly work whose result would not be shown.
-    pub fn is_reported(&self, place: &Span) -> bool {
+    pub(crate) fn is_reported(&self, place: &Span) -> bool {
         // One more than a report lists, so that it says that some are left out.
         self.counts.get(self.rule.code).is_some_and(|&count| count > limits::DIAGNOSTICS)
             || self.seen.contains(&(place.clone(), self.rule.code))

@@ -9,7 +9,7 @@ use base::wording::{listed, quoted};
 use indexmap::IndexMap;
 use ipnet::IpNet;
 use rustc_hash::FxHashMap;
-use template::doubt::Doubt;
+use template::Doubt;
 use template::resource_id::{Key, ResourceId};
 use template::symbol_reads::reads_index;
 

@@ -7,10 +7,9 @@ use base::tree::Node;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use template::doubt::Doubt;
-use template::graph_of;
 use template::model::{Deployment, Edge, EvaluatedTemplate, MatchedBy, Resource};
 use template::resource_id::{Key, ResourceId};
+use template::{Doubt, graph_of};
 
 use crate::written::Written;
 

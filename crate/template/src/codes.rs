@@ -15,7 +15,7 @@ pub const INVALID_NESTED_DEPLOYMENT: Code = "invalid-nested-deployment";
 /// A linked template is not among the files.
 pub const LINKED_TEMPLATE_MISSING: Code = "linked-template-missing";
 /// Templates link each other in a circle.
-pub const LINKED_TEMPLATE_CYCLE: Code = "linked-template-cycle";
+pub(crate) const LINKED_TEMPLATE_CYCLE: Code = "linked-template-cycle";
 
 /// A parameter has no value.
 pub const MISSING_PARAMETER: Code = "missing-parameter";
@@ -57,13 +57,13 @@ pub const DUPLICATE_RESOURCE: Code = "duplicate-resource";
 /// Resources depend on each other.
 pub const DEPENDENCY_CYCLE: Code = "dependency-cycle";
 /// Loops of no members depend on each other, which Azure's engine cannot resolve.
-pub const EMPTY_LOOP_CYCLE: Code = "empty-loop-cycle";
+pub(crate) const EMPTY_LOOP_CYCLE: Code = "empty-loop-cycle";
 /// A resource depends on itself.
 pub const SELF_DEPENDENCY: Code = "self-dependency";
 /// What a resource depends on or reads is not in the template.
 pub const DEPENDENCY_NOT_FOUND: Code = "dependency-not-found";
 /// A dependency hangs on an unknown value.
-pub const DEPENDENCY_UNKNOWN: Code = "dependency-unknown";
+pub(crate) const DEPENDENCY_UNKNOWN: Code = "dependency-unknown";
 /// Text with a slash is not a resource id.
 pub const MALFORMED_RESOURCE_ID: Code = "malformed-resource-id";
 /// `reference()` or `list*()` matches several resources.
@@ -74,4 +74,4 @@ pub const REFERENCE_NEEDS_API_VERSION: Code = "reference-needs-api-version";
 pub const INLINE_CHILD_WITHOUT_PARENT: Code = "inline-child-without-parent";
 
 /// A bare `dependsOn` name matches several resources, and each becomes a dependency.
-pub const AMBIGUOUS_DEPENDENCY: Code = "ambiguous-dependency";
+pub(crate) const AMBIGUOUS_DEPENDENCY: Code = "ambiguous-dependency";

@@ -10,7 +10,7 @@ use crate::dotnet::dates::Moment;
 pub use crate::dotnet::dates::starts_with_day;
 use crate::scope::Scope;
 
-pub const DEFAULT_API_VERSION: &str = "2022-09-01";
+pub(crate) const DEFAULT_API_VERSION: &str = "2022-09-01";
 
 #[derive(Clone)]
 pub struct Context {
@@ -29,7 +29,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Context {
+    pub(crate) fn new(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Context {
         let given = options.context.clone().unwrap_or_default();
         let mut assumed = vec!["Playground"];
         let mut or_assume = |value: Option<String>, default: &'static str| {
@@ -58,7 +58,7 @@ impl Context {
         }
     }
 
-    pub fn scope(&self, level: Level) -> Scope {
+    pub(crate) fn scope(&self, level: Level) -> Scope {
         let subscription = self.subscription_id.as_str().into();
         match level {
             Level::Tenant => Scope::Tenant,

@@ -10,7 +10,7 @@ use crate::drafts::id_entry;
 use crate::model::{Cause, EvaluatedTemplate, MatchedBy, Resource};
 use crate::naming::{noun, titled};
 
-pub const MOST_CHOICES: usize = 4;
+pub(crate) const MOST_CHOICES: usize = 4;
 
 /// For a bare name that matches several resources: one fix for each that it may have meant, the likeliest first.
 pub fn narrow(
@@ -38,7 +38,7 @@ pub fn narrow(
 }
 
 /// Replaces the `dependsOn` entry at `entry` by one that means `target`.
-pub fn replace_entry(
+pub(crate) fn replace_entry(
     source: usize,
     entry: &Span,
     target: usize,
@@ -88,14 +88,14 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
 }
 
 /// For an entry that matches nothing. One of an inline child may be its only way to name its parent.
-pub fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
+pub(crate) fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
     let list = source.node.get("dependsOn").filter(|_| source.written_in.is_none())?;
     let index = list.items().iter().position(|item| item.span == *entry)?;
     Some(Fix::making("Remove the entry", Change::RemoveItem { array: list.clone(), index }))
 }
 
 /// Makes the `reference()` or `list*()` whose first argument stands at `argument` name `target` alone.
-pub fn read_by_id(
+pub(crate) fn read_by_id(
     source: &Resource,
     argument: &Span,
     target: &Resource,
@@ -106,7 +106,7 @@ pub fn read_by_id(
     Some(Fix::making(format!("Read {}", titled(target)), Change::ReplacePart { place: argument.clone(), with }))
 }
 
-pub fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
+pub(crate) fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
     let key = ancestor.id.key();
     of.id.ancestors(true).any(|id| id.key() == key)
 }

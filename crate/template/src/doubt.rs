@@ -21,7 +21,7 @@ impl Doubt {
         Doubt(Some(format!("{} is above 0", quoted(count))))
     }
 
-    pub fn assumed_group(context: &Context) -> Doubt {
+    pub(crate) fn assumed_group(context: &Context) -> Doubt {
         Doubt(Some(format!(
             "the resource group is like the assumed one, {} in {}",
             quoted(&context.resource_group),
@@ -29,11 +29,11 @@ impl Doubt {
         )))
     }
 
-    pub fn link(file: &str) -> Doubt {
+    pub(crate) fn link(file: &str) -> Doubt {
         Doubt(Some(format!("the link's address is that of {}", quoted(file))))
     }
 
-    pub fn switched_on(linker: &str) -> Doubt {
+    pub(crate) fn switched_on(linker: &str) -> Doubt {
         Doubt(Some(format!("{} links this file with other values", quoted(linker))))
     }
 

@@ -12,7 +12,7 @@ use crate::resource_id::{Key, ResourceId};
 use crate::symbol_reads::reads_index;
 
 /// A `dependsOn` entry, to be written in `source`, that means `target` alone.
-pub fn id_entry(
+pub(crate) fn id_entry(
     source: &Resource,
     target: &Resource,
     template: &EvaluatedTemplate,

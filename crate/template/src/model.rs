@@ -178,7 +178,7 @@ pub fn is_deployment_type(resource_type: &str) -> bool {
 
 impl Edge {
     /// The read job, if any, that stands between the two resources.
-    pub fn job(&self) -> Option<&Text> {
+    pub(crate) fn job(&self) -> Option<&Text> {
         self.through.as_ref().unwrap_or(&self.cause).job.as_ref()
     }
 }
@@ -188,11 +188,11 @@ impl Resource {
         self.condition == Some(false)
     }
 
-    pub fn is_nameless(&self) -> bool {
+    pub(crate) fn is_nameless(&self) -> bool {
         self.dropped == Some(Dropped::Nameless)
     }
 
-    pub fn is_empty_loop(&self) -> bool {
+    pub(crate) fn is_empty_loop(&self) -> bool {
         self.member.as_ref().is_some_and(|member| member.of.count.as_int() == Some(0))
     }
 

@@ -45,7 +45,7 @@ fn titled_as(resource: &Resource, name: &Text) -> String {
 }
 
 /// "both the identity `a` and the service `a`". Namesakes of one kind get their whole names, or else their ids.
-pub fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Resource) -> String {
+pub(crate) fn all_titled<'a>(indexes: &[usize], resource_at: impl Fn(usize) -> &'a Resource) -> String {
     let names: [fn(&Resource) -> Text; 3] =
         [|each| each.short_name().clone(), |each| each.name.clone(), |each| each.id.text()];
     let resources = indexes.iter().map(|&index| resource_at(index));

@@ -103,7 +103,7 @@ impl Step {
 }
 
 /// What is wrong with a value, in words, if it was never filled in.
-pub fn blank_state(value: &Value) -> Option<&'static str> {
+pub(crate) fn blank_state(value: &Value) -> Option<&'static str> {
     match value {
         Value::Array(items) if items.is_empty() => return Some("is empty"),
         Value::Object(object) if object.members().is_empty() && object.rest().is_none() => return Some("is empty"),

@@ -35,7 +35,7 @@ pub enum Target {
 pub struct Key(u64);
 
 impl Key {
-    pub fn of<'a>(segments: impl IntoIterator<Item = &'a Text>) -> Key {
+    pub(crate) fn of<'a>(segments: impl IntoIterator<Item = &'a Text>) -> Key {
         let mut state = DefaultHasher::new();
         for segment in segments {
             segment.hash_key(&mut state);
@@ -66,7 +66,7 @@ impl ResourceId {
     }
 
     /// The place that a resource's `scope` member names, seen from this place.
-    pub fn extended(&self, scope: &Text) -> ResourceId {
+    pub(crate) fn extended(&self, scope: &Text) -> ResourceId {
         let segments = scope.segments();
         match Target::parse(scope) {
             _ if segments.is_empty() => ResourceId::of_scope(&Scope::Tenant),
@@ -119,7 +119,7 @@ impl ResourceId {
         &self.path[self.own_start..]
     }
 
-    pub fn is_in_same_place(&self, other: &ResourceId) -> bool {
+    pub(crate) fn is_in_same_place(&self, other: &ResourceId) -> bool {
         self.container == other.container && self.path[..self.own_start] == other.path[..other.own_start]
     }
 

@@ -21,7 +21,7 @@ impl Scope {
         }
     }
 
-    pub fn subscription(&self) -> Option<&Text> {
+    pub(crate) fn subscription(&self) -> Option<&Text> {
         match self {
             Scope::Subscription(subscription) | Scope::Group { subscription, .. } => Some(subscription),
             _ => None,

@@ -64,7 +64,7 @@ impl Section {
         if self == Section::Parameters { "parameters" } else { "variables" }
     }
 
-    pub fn other(self) -> Section {
+    pub(crate) fn other(self) -> Section {
         if self == Section::Parameters { Section::Variables } else { Section::Parameters }
     }
 }

@@ -22,12 +22,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(file: &'a Span, tokens: Tokens<'a>) -> Self {
+    pub(crate) fn new(file: &'a Span, tokens: Tokens<'a>) -> Self {
         Reader { file, tokens, is_broken: false }
     }
 
     /// Reads from `start` up to any closing bracket; at the top, up to the end.
-    pub fn entries(&mut self, start: usize, depth: usize, closer: Option<&str>) -> Vec<Entry> {
+    pub(crate) fn entries(&mut self, start: usize, depth: usize, closer: Option<&str>) -> Vec<Entry> {
         let (mut entries, mut parts): (Vec<Entry>, Vec<Part>) = (Vec::new(), Vec::new());
         let mut comma_before = None;
         loop {

@@ -45,19 +45,19 @@ pub struct Tokens<'a> {
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {
+    pub(crate) fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {
         Tokens { text, dialect, at, comments: Vec::new(), strings: Vec::new(), has_open_string: false, searched_to: 0 }
     }
 
     /// Whether `token`, the last one read, starts a member although the comma before it may be missing.
-    pub fn is_json_key(&self, token: &Token) -> bool {
+    pub(crate) fn is_json_key(&self, token: &Token) -> bool {
         matches!(self.dialect, Dialect::Json | Dialect::JsonInHcl)
             && token.kind == Kind::Text
             && self.text[self.at..].trim_start().starts_with(':')
     }
 
     /// The same for an attribute of HCL, before which the line's end may be missing.
-    pub fn is_hcl_key(&self, token: &Token) -> bool {
+    pub(crate) fn is_hcl_key(&self, token: &Token) -> bool {
         let after = self.text[self.at..].trim_start_matches(' ').strip_prefix('=');
         self.dialect == Dialect::Hcl
             && after.is_some_and(|value| !value.starts_with(['=', '>']))

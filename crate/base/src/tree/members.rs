@@ -54,7 +54,7 @@ impl Members {
 
     /// The last of that name, in any letter case.
     #[inline]
-    pub fn named(&self, key: &str) -> Option<&Member> {
+    pub(crate) fn named(&self, key: &str) -> Option<&Member> {
         if self.signs & sign(key) == 0 { None } else { self.search(key) }
     }
 

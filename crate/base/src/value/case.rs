@@ -29,7 +29,7 @@ pub(super) fn fold_character(character: char) -> char {
 }
 
 /// Feeds the state alike for texts that differ only in letter case.
-pub fn hash_ignoring_case(text: &str, state: &mut impl Hasher) {
+pub(crate) fn hash_ignoring_case(text: &str, state: &mut impl Hasher) {
     if !text.is_ascii() {
         return state.write(fold_case(text).as_bytes());
     }

@@ -48,11 +48,11 @@ fn measure_all<'a>(members: impl Iterator<Item = (Option<&'a SharedStr>, &'a Val
 }
 
 impl Array {
-    pub fn new(items: Vec<Value>) -> Self {
+    pub(crate) fn new(items: Vec<Value>) -> Self {
         Array { measure: measure_all(items.iter().map(|item| (None, item))), items }
     }
 
-    pub fn measure(&self) -> Measure {
+    pub(crate) fn measure(&self) -> Measure {
         self.measure
     }
 }
@@ -93,7 +93,7 @@ impl Object {
         self.rest.as_ref()
     }
 
-    pub fn measure(&self) -> Measure {
+    pub(crate) fn measure(&self) -> Measure {
         self.measure
     }
 

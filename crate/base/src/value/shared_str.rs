@@ -22,7 +22,7 @@ impl SharedStr {
     }
 
     /// The empty string has nothing to hide.
-    pub fn into_secure(self) -> SharedStr {
+    pub(crate) fn into_secure(self) -> SharedStr {
         SharedStr { is_secure: !self.text.is_empty(), ..self }
     }
 

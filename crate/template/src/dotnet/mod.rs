@@ -1,8 +1,8 @@
 //! The parts of .NET's behaviour that show through the template functions.
 
-pub mod dates;
-pub mod json;
-pub mod numbers;
-pub mod reader;
+pub(crate) mod dates;
+pub(crate) mod json;
+pub(crate) mod numbers;
+pub(crate) mod reader;
 pub mod strings;
-pub mod uri;
+pub(crate) mod uri;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-pub fn of_bool(truth: bool) -> &'static str {
+pub(crate) fn of_bool(truth: bool) -> &'static str {
     if truth { "True" } else { "False" }
 }
 
@@ -19,7 +19,7 @@ pub fn slice(text: &str, start: usize, count: usize) -> String {
     String::from_utf16_lossy(&text.encode_utf16().skip(start).take(count).collect::<Vec<_>>())
 }
 
-pub fn to_lower(text: &str) -> String {
+pub(crate) fn to_lower(text: &str) -> String {
     let lower = |character: char| {
         let mut lower = character.to_lowercase();
         lower.next().filter(|_| lower.next().is_none()).unwrap_or(character)
@@ -36,7 +36,7 @@ const ACCENTED: [&str; 8] = ["aáàâåäã", "cç", "eéèêë", "iíìîï", "
 const OTHER_SCRIPT: usize = usize::MAX;
 
 /// Letters first, then accents, then case: a < A < á < b. None if the order hangs on a character outside the tables.
-pub fn compare_linguistically(left: &str, right: &str) -> Option<Ordering> {
+pub(crate) fn compare_linguistically(left: &str, right: &str) -> Option<Ordering> {
     let (mut by_accent, mut by_case) = (Ordering::Equal, Ordering::Equal);
     let (spelled_left, spelled_right) = (left.replace('ß', "ss"), right.replace('ß', "ss"));
     if spelled_left == spelled_right && left != right {

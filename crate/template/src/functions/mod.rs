@@ -15,7 +15,7 @@ mod lambdas;
 mod logic;
 mod merging;
 mod numbers;
-pub mod runtime;
+pub(crate) mod runtime;
 mod site;
 mod strings;
 mod symbols;
@@ -24,10 +24,10 @@ mod target;
 use base::tree::Call;
 use base::value::{Kind, Value};
 
-pub use self::arguments::{Arguments, CallError, CallResult, Refusal};
-pub use self::collections::member;
-pub use self::site::{Evaluate, Site, shown};
-pub use self::target::unlisted_member;
+pub(crate) use self::arguments::{Arguments, CallError, CallResult, Refusal};
+pub(crate) use self::collections::member;
+pub(crate) use self::site::{Evaluate, Site, shown};
+pub(crate) use self::target::unlisted_member;
 use crate::job::Evaluated;
 
 pub struct Function {
@@ -112,7 +112,7 @@ pub fn named(name: &str) -> Option<&'static Function> {
 }
 
 /// What going through a value's members costs.
-pub fn breadth(value: &Value) -> usize {
+pub(crate) fn breadth(value: &Value) -> usize {
     match value {
         Value::Array(items) => 32 * items.len(),
         Value::Object(object) => 128 * object.members().len(),

@@ -32,15 +32,15 @@ impl Library {
         self.by_name.entry(path.name().to_owned()).or_default().push(Candidate { path, open: Box::new(open) });
     }
 
-    pub fn named(&self, name: &str) -> &[Candidate] {
+    pub(crate) fn named(&self, name: &str) -> &[Candidate] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn open(&self, candidate: &Candidate) -> TemplateFile {
+    pub(crate) fn open(&self, candidate: &Candidate) -> TemplateFile {
         (candidate.open)()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Candidate> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Candidate> {
         self.by_name.values().flatten()
     }
 }

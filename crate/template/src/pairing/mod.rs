@@ -33,7 +33,7 @@ impl<'a> Pairing<'a> {
         self.candidates.get(&template.root.span).map_or(&[], Vec::as_slice)
     }
 
-    pub fn is_served_by_chosen(&self, template: &TemplateFile) -> bool {
+    pub(crate) fn is_served_by_chosen(&self, template: &TemplateFile) -> bool {
         self.chosen.is_some_and(|chosen| self.candidates_for(template).iter().any(|file| file.span == chosen.span))
     }
 
@@ -54,7 +54,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// For each parameter file that none of these `deployed` templates has used.
-    pub fn notes_on_unused(&self, deployed: &[&TemplateFile]) -> Vec<Diagnostic> {
+    pub(crate) fn notes_on_unused(&self, deployed: &[&TemplateFile]) -> Vec<Diagnostic> {
         let used: FxHashSet<&Span> =
             deployed.iter().filter_map(|template| self.parameters_for(template)).map(|file| &file.span).collect();
         let usable: FxHashSet<&Span> = self.candidates.values().flatten().map(|file| &file.span).collect();

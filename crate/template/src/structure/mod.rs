@@ -4,8 +4,8 @@ mod checks;
 mod declarations;
 mod functions;
 mod parts;
-pub mod shape;
-pub mod supplied;
+pub(crate) mod shape;
+pub(crate) mod supplied;
 pub mod types;
 
 use std::cell::OnceCell;
@@ -23,7 +23,7 @@ use crate::dotnet::reader;
 use crate::stages::Diagnostics;
 
 pub const MOST_PARAMETERS: usize = 256;
-pub const MOST_RESOURCES: usize = 800;
+pub(crate) const MOST_RESOURCES: usize = 800;
 
 /// A template as it stands in the workspace.
 #[derive(Clone)]
@@ -73,7 +73,7 @@ pub fn is_symbolic(root: &Node, is_fragment: bool) -> bool {
 }
 
 impl Template {
-    pub fn read(file: &TemplateFile, budget: &Budget, diagnostics: &Diagnostics) -> Template {
+    pub(crate) fn read(file: &TemplateFile, budget: &Budget, diagnostics: &Diagnostics) -> Template {
         let root = with_distinct_names(&file.root);
         let listed = root.items_of("resources").iter().map(|node| (None, node));
         let named = root
@@ -90,16 +90,16 @@ impl Template {
         template
     }
 
-    pub fn section(&self, name: &str) -> &[Member] {
+    pub(crate) fn section(&self, name: &str) -> &[Member] {
         self.root.get(name).map_or(&[], Node::members)
     }
 
-    pub fn has_api_profile(&self) -> bool {
+    pub(crate) fn has_api_profile(&self) -> bool {
         self.root.get("apiProfile").is_some_and(|profile| profile.as_str() != Some(""))
     }
 
     /// The template as `deployment()` shows it: Azure has read the types, and spells them in its own way.
-    pub fn as_shown(&self) -> &Value {
+    pub(crate) fn as_shown(&self) -> &Value {
         let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| match node.is_object() {
             true => Value::object(
                 node.members()
@@ -148,7 +148,7 @@ pub fn is_existing(resource: &Node) -> bool {
 }
 
 /// A resource of a Bicep extension, such as Microsoft Graph. It has neither a name nor an id in Azure's sense.
-pub fn is_extensible(resource: &Node) -> bool {
+pub(crate) fn is_extensible(resource: &Node) -> bool {
     resource
         .get("import")
         .or(resource.get("extension"))

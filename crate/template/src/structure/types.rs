@@ -72,7 +72,7 @@ pub fn is_declared_secure(layer: &Node) -> bool {
 }
 
 impl<'a> Type<'a> {
-    pub fn of(declaration: &'a Node, template: &'a Template) -> Type<'a> {
+    pub(crate) fn of(declaration: &'a Node, template: &'a Template) -> Type<'a> {
         Type { template, layers: layers(declaration, &template.root).collect() }
     }
 
@@ -80,18 +80,18 @@ impl<'a> Type<'a> {
         self.layers.iter().find_map(|layer| layer.get(key))
     }
 
-    pub fn kind(&self) -> Option<Kind> {
+    pub(crate) fn kind(&self) -> Option<Kind> {
         let name = spelling(self.get("type")?)?;
         NAMES.iter().position(|&own| own == name).map(|at| KINDS[at])
     }
 
     /// The `$ref`, if any, that leads nowhere or in a circle.
-    pub fn broken_reference(&self) -> Option<&'a Node> {
+    pub(crate) fn broken_reference(&self) -> Option<&'a Node> {
         self.layers.last()?.get("$ref")
     }
 
     /// With those parts secure whose types are.
-    pub fn secured(&self, value: &Value, securing: &Securing) -> Value {
+    pub(crate) fn secured(&self, value: &Value, securing: &Securing) -> Value {
         if self.layers.iter().copied().any(is_declared_secure) {
             return securing.whole(value);
         }
@@ -120,12 +120,12 @@ impl<'a> Type<'a> {
         })
     }
 
-    pub fn is_nullable(&self) -> bool {
+    pub(crate) fn is_nullable(&self) -> bool {
         is_nullable(self.layers.iter().copied())
     }
 
     /// An unknown value, with what this type tells about it.
-    pub fn narrow(&self, value: Value) -> Value {
+    pub(crate) fn narrow(&self, value: Value) -> Value {
         match (&value, self.kind()) {
             (Value::Unknown(hole), Some(kind)) if hole.kind.is_none() && !self.is_nullable() => {
                 hole.of_kind(kind).into()
@@ -135,12 +135,12 @@ impl<'a> Type<'a> {
     }
 
     /// Unknown parts of the value pass.
-    pub fn check(&self, value: &Value, budget: &Budget) -> Result<(), Mismatch> {
+    pub(crate) fn check(&self, value: &Value, budget: &Budget) -> Result<(), Mismatch> {
         self.check_at(value, &Visit { path: String::new(), depth: 0, budget })
     }
 
     /// Edits that make the literal at `node`, which is `value`, fit: without its quotes, or as an allowed value.
-    pub fn corrections(&self, value: &Value, node: &Node, budget: &Budget) -> Vec<Fix> {
+    pub(crate) fn corrections(&self, value: &Value, node: &Node, budget: &Budget) -> Vec<Fix> {
         let is_literal = matches!(&node.content, Content::Leaf(written) if written.equals(value) == Some(true));
         if value.has_secret() || !is_literal {
             return Vec::new();

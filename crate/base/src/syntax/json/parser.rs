@@ -30,7 +30,7 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(span: &'a Span) -> Self {
+    pub(crate) fn new(span: &'a Span) -> Self {
         Parser {
             span,
             text: span.text(),
@@ -46,13 +46,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn rest(&self) -> &'a str {
+    pub(crate) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
     /// The next character that is neither white space nor in a comment.
     #[inline(always)]
-    pub fn peek(&mut self) -> Option<char> {
+    pub(crate) fn peek(&mut self) -> Option<char> {
         match *self.text.as_bytes().get(self.at)? {
             next if is_plain(next) => Some(next.into()),
             _ => self.peek_past_space(),
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
         word
     }
 
-    pub fn value(&mut self) -> Node {
+    pub(crate) fn value(&mut self) -> Node {
         let first = self.peek();
         let start = self.at;
         let content = match first {
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One without escapes is not copied out of the file.
-    pub fn string(&mut self) -> SharedStr {
+    pub(crate) fn string(&mut self) -> SharedStr {
         let (opened, quote) = (self.at, self.text.as_bytes()[self.at]);
         self.at += 1;
         let mut decoded = String::new();
@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
         decoded.into()
     }
 
-    pub fn key(&mut self) -> Option<(SharedStr, Span)> {
+    pub(crate) fn key(&mut self) -> Option<(SharedStr, Span)> {
         let first = self.peek()?;
         let start = self.at;
         let key = if matches!(first, '"' | '\'') { self.string() } else { self.take_while(is_key_character).into() };
@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `opened` is the offset of the opening brace; a fragment has none and runs to the end.
-    pub fn members(&mut self, opened: Option<usize>) -> Content {
+    pub(crate) fn members(&mut self, opened: Option<usize>) -> Content {
         let first = self.open_members.len();
         while !self.closes(opened, '}') {
             let Some((key, key_span)) = self.key() else {
@@ -200,7 +200,7 @@ impl<'a> Parser<'a> {
         Content::Object(if has_repeats { last_of_each_key(members.collect()) } else { members.collect() })
     }
 
-    pub fn items(&mut self, opened: Option<usize>) -> Content {
+    pub(crate) fn items(&mut self, opened: Option<usize>) -> Content {
         let first = self.open_items.len();
         while !self.closes(opened, ']') {
             let item = self.value();
