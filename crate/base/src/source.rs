@@ -92,13 +92,13 @@ impl Span {
 
     /// As [`Span::slice`], for a parser, whose offsets are right already.
     #[inline]
-    pub fn part(&self, part: Range<usize>) -> Span {
+    pub(crate) fn part(&self, part: Range<usize>) -> Span {
         debug_assert!(self.text().get(part.clone()).is_some());
         Span { source: self.source.clone(), start: self.start + part.start as u32, end: self.start + part.end as u32 }
     }
 
     /// The text of [`Span::part`], without a copy.
-    pub fn share(&self, part: Range<usize>) -> Substr {
+    pub(crate) fn share(&self, part: Range<usize>) -> Substr {
         self.source.text.substr(self.start as usize + part.start..self.start as usize + part.end)
     }
 
@@ -114,6 +114,17 @@ impl Span {
     pub fn trimmed_of(&self, is_cut: fn(char) -> bool) -> Span {
         let text = self.text();
         self.slice(text.len() - text.trim_start_matches(is_cut).len()..text.trim_end_matches(is_cut).len())
+    }
+
+    /// What to remove so as to leave no blank line: the whole line, if nothing else stands on it.
+    pub fn with_own_line(&self) -> Span {
+        let (text, Range { start, end }) = (&self.source.text, self.range());
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        let after = text[end..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n');
+        match after.filter(|_| before.is_empty() || before.ends_with('\n')) {
+            Some(after) => self.whole_file().slice(before.len()..text.len() - after.len()),
+            None => self.clone(),
+        }
     }
 
     /// Counted from 1.
@@ -135,11 +146,11 @@ impl Span {
         Rc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
     }
 
-    pub fn overlaps(&self, other: &Span) -> bool {
+    pub(crate) fn overlaps(&self, other: &Span) -> bool {
         Rc::ptr_eq(&self.source, &other.source) && self.start < other.end && other.start < self.end
     }
 
-    pub fn location(&self) -> Location {
+    pub(crate) fn location(&self) -> Location {
         Location {
             file: self.source.name.clone(),
             start: self.source.utf16_offset(self.start),

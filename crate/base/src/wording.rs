@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 const LONGEST_QUOTE: usize = 120;
-const LONGEST_LIST: usize = 6;
+pub const LONGEST_LIST: usize = 6;
 const MOST_CANDIDATES: usize = 1000;
 
 /// A user's text as code in a message: on one line, cut to a readable length, and unable to end its own quotes.
@@ -64,7 +64,7 @@ fn join_list(mut shown: Vec<String>, rest: usize) -> String {
     }
 }
 
-/// The candidate that `typed` is most likely a slip for.
+/// The candidate that `typed` is most likely a typo of.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, and nobody mistypes a name this long.
     if typed.len() > LONGEST_QUOTE {

@@ -7,17 +7,17 @@ use base::source::Span;
 use base::wording::quoted;
 
 use crate::drafts::id_entry;
-use crate::model::{Authoring, Cause, MatchedBy, Resource};
+use crate::model::{Cause, EvaluatedTemplate, MatchedBy, Resource};
 use crate::naming::{noun, titled};
 
-pub const MOST_CHOICES: usize = 4;
+pub(crate) const MOST_CHOICES: usize = 4;
 
 /// For a bare name that matches several resources: one fix for each that it may have meant, the likeliest first.
 pub fn narrow(
     source: usize,
     cause: &Cause,
     may_be_meant: impl Fn(usize) -> bool,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Vec<Fix> {
     let is_bare = cause.matched_by == MatchedBy::Name && cause.function.is_none() && cause.matches.len() > 1;
@@ -33,38 +33,47 @@ pub fn narrow(
     meant
         .into_iter()
         .take(MOST_CHOICES)
-        .filter_map(|target| replace_entry(source, &cause.span, target, authoring, resources))
+        .filter_map(|target| replace_entry(source, &cause.span, target, template, resources))
         .collect()
 }
 
-/// Replaces the `dependsOn` entry at `entry` by the id of `target`.
-pub fn replace_entry(
+/// Replaces the `dependsOn` entry at `entry` by one that means `target`.
+pub(crate) fn replace_entry(
     source: usize,
     entry: &Span,
     target: usize,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
     let (source, target) = (&resources[source], &resources[target]);
     source.node.get("dependsOn").filter(|list| list.is_array())?;
-    let id = id_entry(source, target, authoring, resources)?;
-    Some(Fix::making(format!("Depend on the {} by its id", noun(&target.resource_type)), Change::replace(entry, id)))
+    let with = id_entry(source, target, template, resources)?;
+    let is_namesake =
+        |other: &&Resource| other.resource_type == target.resource_type && other.short_name() == target.short_name();
+    let noun = match resources.iter().filter(is_namesake).nth(1) {
+        Some(_) => format!("{} {}", noun(&target.resource_type), quoted(&target.name)),
+        None => noun(&target.resource_type),
+    };
+    let title = match with {
+        Draft::Symbol(_) if target.member.is_none() => format!("Depend on the {noun} by its symbolic name"),
+        Draft::Symbol(_) | Draft::Value(_) => format!("Depend on the whole loop of the {noun}"),
+        _ => format!("Depend on the {noun} by its id"),
+    };
+    Some(Fix::making(title, Change::replace(entry, with)))
 }
 
 pub fn add_dependency(
     source: &Resource,
     target: &Resource,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
-    let change = Change::AddDependency {
-        resource: source.node.clone(),
-        target: id_entry(source, target, authoring, resources)?,
-    };
+    let change =
+        Change::AddDependency { resource: source.node.clone(), target: id_entry(source, target, template, resources)? };
     Some(Fix::making(format!("Depend on {}", titled(target)), change))
 }
 
-/// Never offered for a wait on one's own parent, which the deployment needs.
+/// Never offered for a dependency on one's own parent, which the deployment needs.
 pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Option<Fix> {
     let list = resources[source].node.get("dependsOn")?;
     let index = list.items().iter().position(|entry| entry.span == cause.span)?;
@@ -73,31 +82,31 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
     };
     let awaited =
         if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
-    let title = format!("Stop {} waiting for {awaited}", quoted(resources[source].short_name()));
+    let title = format!("Stop {} pending for {awaited}", quoted(resources[source].short_name()));
     (!cause.matches.iter().any(is_needed))
         .then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
 }
 
 /// For an entry that matches nothing. One of an inline child may be its only way to name its parent.
-pub fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
+pub(crate) fn remove_unmatched(source: &Resource, entry: &Span) -> Option<Fix> {
     let list = source.node.get("dependsOn").filter(|_| source.written_in.is_none())?;
     let index = list.items().iter().position(|item| item.span == *entry)?;
     Some(Fix::making("Remove the entry", Change::RemoveItem { array: list.clone(), index }))
 }
 
 /// Makes the `reference()` or `list*()` whose first argument stands at `argument` name `target` alone.
-pub fn read_by_id(
+pub(crate) fn read_by_id(
     source: &Resource,
     argument: &Span,
     target: &Resource,
-    authoring: &Authoring,
+    template: &EvaluatedTemplate,
     resources: &[Resource],
 ) -> Option<Fix> {
-    let with = id_entry(source, target, authoring, resources).filter(|id| matches!(id, Draft::Call(..)))?;
+    let with = id_entry(source, target, template, resources).filter(|id| matches!(id, Draft::Call(..)))?;
     Some(Fix::making(format!("Read {}", titled(target)), Change::ReplacePart { place: argument.clone(), with }))
 }
 
-pub fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
+pub(crate) fn is_ancestor(ancestor: &Resource, of: &Resource) -> bool {
     let key = ancestor.id.key();
     of.id.ancestors(true).any(|id| id.key() == key)
 }

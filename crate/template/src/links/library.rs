@@ -10,7 +10,6 @@ use crate::structure::TemplateFile;
 pub struct Library {
     /// By the file's name without its folders.
     by_name: IndexMap<String, Vec<Candidate>>,
-    count: usize,
 }
 
 pub struct Candidate {
@@ -30,23 +29,18 @@ impl Library {
     /// A repository's templates are too many to hold, so `open` may read the file only when it is linked.
     pub fn add(&mut self, file: &Span, open: impl Fn() -> TemplateFile + 'static) {
         let path = Path::new(file.file_name());
-        self.count += 1;
         self.by_name.entry(path.name().to_owned()).or_default().push(Candidate { path, open: Box::new(open) });
     }
 
-    pub fn len(&self) -> usize {
-        self.count
-    }
-
-    pub fn named(&self, name: &str) -> &[Candidate] {
+    pub(crate) fn named(&self, name: &str) -> &[Candidate] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn open(&self, candidate: &Candidate) -> TemplateFile {
+    pub(crate) fn open(&self, candidate: &Candidate) -> TemplateFile {
         (candidate.open)()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Candidate> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Candidate> {
         self.by_name.values().flatten()
     }
 }

@@ -4,8 +4,8 @@ mod checks;
 mod declarations;
 mod functions;
 mod parts;
-pub mod shape;
-pub mod supplied;
+pub(crate) mod shape;
+pub(crate) mod supplied;
 pub mod types;
 
 use std::cell::OnceCell;
@@ -20,16 +20,16 @@ use indexmap::IndexMap;
 
 use crate::codes;
 use crate::dotnet::reader;
-use crate::stages::Faults;
+use crate::stages::Diagnostics;
 
 pub const MOST_PARAMETERS: usize = 256;
-pub const MOST_RESOURCES: usize = 800;
+pub(crate) const MOST_RESOURCES: usize = 800;
 
 /// A template as it stands in the workspace.
 #[derive(Clone)]
 pub struct TemplateFile {
     pub root: Node,
-    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not a fault.
+    /// A piece cut out of a template: what it names may stand in the rest, so that is unknown and not an error.
     pub is_fragment: bool,
     /// Why the file cannot be read to its end.
     pub error: Option<Diagnostic>,
@@ -73,7 +73,7 @@ pub fn is_symbolic(root: &Node, is_fragment: bool) -> bool {
 }
 
 impl Template {
-    pub fn read(file: &TemplateFile, budget: &Budget, faults: &Faults) -> Template {
+    pub(crate) fn read(file: &TemplateFile, budget: &Budget, diagnostics: &Diagnostics) -> Template {
         let root = with_distinct_names(&file.root);
         let listed = root.items_of("resources").iter().map(|node| (None, node));
         let named = root
@@ -86,20 +86,20 @@ impl Template {
         let is_symbolic = is_symbolic(&root, file.is_fragment);
         let template =
             Template { root, is_fragment: file.is_fragment, is_symbolic, resources, as_shown: OnceCell::new() };
-        template.check(budget, faults);
+        template.check(budget, diagnostics);
         template
     }
 
-    pub fn section(&self, name: &str) -> &[Member] {
+    pub(crate) fn section(&self, name: &str) -> &[Member] {
         self.root.get(name).map_or(&[], Node::members)
     }
 
-    pub fn has_api_profile(&self) -> bool {
+    pub(crate) fn has_api_profile(&self) -> bool {
         self.root.get("apiProfile").is_some_and(|profile| profile.as_str() != Some(""))
     }
 
     /// The template as `deployment()` shows it: Azure has read the types, and spells them in its own way.
-    pub fn as_shown(&self) -> &Value {
+    pub(crate) fn as_shown(&self) -> &Value {
         let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| match node.is_object() {
             true => Value::object(
                 node.members()
@@ -148,7 +148,7 @@ pub fn is_existing(resource: &Node) -> bool {
 }
 
 /// A resource of a Bicep extension, such as Microsoft Graph. It has neither a name nor an id in Azure's sense.
-pub fn is_extensible(resource: &Node) -> bool {
+pub(crate) fn is_extensible(resource: &Node) -> bool {
     resource
         .get("import")
         .or(resource.get("extension"))
