@@ -44,6 +44,42 @@ for (const [place, files] of Object.entries(cases))
     assert.match(JSON.stringify(decodeLink(rehearse(["link", ".", "--keep-secrets"], files).stdout)), traces);
   });
 
+const shared = "Zq7xjvHunter2";
+const passing = {
+  type: "Microsoft.Resources/deployments",
+  apiVersion: "2022-09-01",
+  name: "inner",
+  properties: {
+    mode: "Incremental",
+    expressionEvaluationOptions: { scope: "inner" },
+    parameters: { word: { value: "[concat('Zq7x', variables('rest'))]" } },
+    template: JSON.parse(template({ parameters: { word: { type: "securestring" } } })),
+  },
+};
+const declaring = {
+  "a parameter file": {
+    "m/main.json": template({ parameters: { word: { type: "securestring" } } }),
+    "m/main.parameters.json": given("word").replace(secret, shared),
+  },
+  tfvars: { "m/main.tf": 'variable "word" { sensitive = true }', "m/terraform.tfvars": `word = "${shared}"` },
+  evaluation: { "m/main.json": template({ variables: { rest: "jvHunter2" }, resources: [passing] }) },
+};
+
+for (const [place, files] of Object.entries(declaring))
+  test(`a secret that one project has from ${place} is masked in the projects before and after it`, () => {
+    const copies = {
+      "a/main.json": template({ resources: [resource(shared, [shared])] }),
+      "z/main.json": template({ resources: [resource("[concat('Zq', '7x', 'jvHunter2')]"), resource("b", ["c"])] }),
+    };
+    for (const format of ["text", "json", "sarif"]) {
+      const check = (files) => rehearse(["check", ".", "--format", format], files).stdout;
+      assert.match(check(copies), traces);
+      const output = check({ ...files, ...copies });
+      assert.match(output, /self-dependency.*dependency-not-found/s);
+      assert.doesNotMatch(output, traces);
+    }
+  });
+
 test("an excerpt shows all of its line but the secret, and marks the mask", () => {
   const files = { "a.json": template({ parameters: word }), "p.json": `{ "word": { "value": "${secret}" } }` };
   assert.match(rehearse(["check", "."], files).stdout, /│ \{ "word": \{ "value": "•{8}" \} \}\n +│ {22}\^{10} /);

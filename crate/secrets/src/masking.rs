@@ -35,6 +35,7 @@ pub struct Masking {
     evaluated: Rc<SecureTexts>,
     results: Results,
     skips_file_search: bool,
+    foreign: Vec<SharedStr>,
     /// Searching the files takes longer than analysing them, so it waits until it is needed.
     written: Rc<OnceCell<InFiles>>,
     secrets: OnceCell<AllSecrets>,
@@ -56,6 +57,7 @@ struct InFiles {
     /// By file and in order.
     places: Vec<Span>,
     texts: Vec<SharedStr>,
+    telling_texts: Vec<SharedStr>,
 }
 
 struct AllSecrets {
@@ -102,13 +104,25 @@ impl Masking {
         Masking { skips_file_search: true, ..self }
     }
 
+    /// It then masks these secrets of other projects too.
+    pub fn with_foreign(self, foreign: Vec<SharedStr>) -> Masking {
+        Masking { foreign, written: Rc::default(), ..self }
+    }
+
+    /// The secrets in the files whose copies are masked in any value.
+    pub fn telling_texts(&self) -> &[SharedStr] {
+        &self.written().telling_texts
+    }
+
     fn written(&self) -> &InFiles {
         self.written.get_or_init(|| {
             let written = Written::find(
                 self.outline.iter().flat_map(|outline| self.files.iter().map(outline)).collect(),
                 &self.options,
+                &self.foreign,
             );
-            InFiles { places: written.places(), texts: written.texts().collect() }
+            let (places, texts) = (written.places(), written.texts().collect());
+            InFiles { places, texts, telling_texts: written.originals.only_telling().texts().collect() }
         })
     }
 

@@ -1,19 +1,26 @@
 //! What the command and the bug report need of the core.
 
-use ide::Surroundings;
 use ide::report::Printable;
-use ide::repository::{self, Skipped};
+use ide::repository::{self, Project, Skipped};
 use wasm_bindgen::prelude::*;
 
 use crate::{parse, read, read_workspace, write};
 
 #[wasm_bindgen(unchecked_return_type = "Printable")]
-pub fn printable(
+pub fn printable(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+    parse(Printable::json(&ide::analyze_for_print(read_workspace(workspace)?, None)))
+}
+
+/// One for each project. `on_progress` is told how many of the files are checked.
+#[wasm_bindgen(unchecked_return_type = "Printable[]")]
+pub fn printables(
     #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Surroundings | undefined")] surroundings: JsValue,
-) -> Result<JsValue, JsValue> {
-    let surroundings: Option<Surroundings> = read(surroundings, "surroundings")?;
-    parse(Printable::json(&ide::analyze_for_print(read_workspace(workspace)?, surroundings.as_ref())))
+    #[wasm_bindgen(unchecked_param_type = "Project[]")] projects: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(files: number) => void")] on_progress: &js_sys::Function,
+) -> Result<js_sys::Array, JsValue> {
+    let projects: Vec<Project> = read(projects, "projects")?;
+    let tell = |files: usize| drop(on_progress.call1(&JsValue::NULL, &files.into()));
+    repository::printables(&read_workspace(workspace)?.files, &projects, &tell).into_iter().map(parse).collect()
 }
 
 /// For each file of a folder: null if it may be in a project.

@@ -1,4 +1,4 @@
-import { type Printable, printable, summarize } from "../core.js";
+import { type Printable, printables, summarize } from "../core.js";
 import { helpAddress } from "../help.js";
 import { Sources } from "../print/sources.js";
 import { baseUrl, type Flags, WrongCall } from "./call.js";
@@ -15,15 +15,8 @@ const formats = new Map<string, Format>(Object.entries({ text, json, sarif }));
 
 function checkEach({ workspace, projects }: Inputs): Printable[] {
   const progress = new Progress();
-  const order = new Map(workspace.files.map((file, index) => [file.name, { file, index }]));
-  const done = new Set<string>();
-  const results = projects.map(({ files: names, options, surroundings }) => {
-    const found = names.flatMap((name) => order.get(name) ?? []).sort((left, right) => left.index - right.index);
-    const result = printable({ files: found.map(({ file }) => file), options }, surroundings);
-    for (const name of names) done.add(name);
-    if (done.size < order.size) progress.tell("Checking", done.size, order.size);
-    return result;
-  });
+  const total = workspace.files.length;
+  const results = printables(workspace, projects, (done) => done < total && progress.tell("Checking", done, total));
   progress.end();
   return results;
 }

@@ -95,8 +95,8 @@ export class Draft {
 
   async #read({ shared, shrinking }: Contents): Promise<Reading | undefined> {
     const hasLostSecrets = !shrinking && this.kept.value.length < (this.findings.value?.length ?? 0);
-    const before = hasLostSecrets ? await core.call("printable", this.session, undefined) : undefined;
-    const after = await core.call("printable", shared, undefined);
+    const before = hasLostSecrets ? await core.call("printable", this.session) : undefined;
+    const after = await core.call("printable", shared);
     const view = await core.view({ workspace: shared, toggled: this.session.toggled });
     return (
       after &&

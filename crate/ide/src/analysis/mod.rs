@@ -12,7 +12,7 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::sorting::Sorting;
 use base::source::Source;
-use base::value::Value;
+use base::value::{SharedStr, Value};
 use base::workspace::{Options, Workspace};
 use base::{codes, limits, lost_characters};
 use fabric::model::Cluster;
@@ -81,7 +81,13 @@ pub(crate) fn analyze_for_page(files: &[Rc<File>], options: &Options, watch: Opt
 
 /// For what leaves the machine, the files are always searched.
 pub fn analyze_for_print(workspace: Workspace, command: Option<&Surroundings>) -> Analysis {
+    analyze_among(workspace, command, Vec::new())
+}
+
+/// `foreign` are the secrets of other projects.
+pub(crate) fn analyze_among(workspace: Workspace, command: Option<&Surroundings>, foreign: Vec<SharedStr>) -> Analysis {
     let mut analysis = analyze_unmasked(&File::open_all(workspace.files), &workspace.options, None, command);
+    analysis.masking = analysis.masking.with_foreign(foreign);
     secrecy::mask_diagnostics(&mut analysis);
     analysis
 }

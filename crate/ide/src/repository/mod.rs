@@ -3,6 +3,7 @@
 
 mod catalog;
 mod fabric;
+mod printing;
 mod standing;
 mod summary;
 mod templates;
@@ -19,6 +20,7 @@ use template::pairing::Claim;
 use tsify::Tsify;
 
 use self::catalog::Catalog;
+pub use self::printing::printables;
 use self::standing::{Foreign, Standing};
 pub use self::summary::{Checked, summarize};
 use crate::analysis::Surroundings;
@@ -29,7 +31,7 @@ pub struct Plan {
     pub skipped: Vec<Skipped>,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Deserialize, Serialize, Tsify)]
 pub struct Project {
     /// The names of its files; a file may be in several projects. The first is the one that it is known by.
     pub files: Vec<String>,

@@ -41,7 +41,7 @@ pub struct Finding {
 pub fn find_secrets(workspace: Workspace, kept: &[usize]) -> Secrets {
     let files: Vec<Span> = workspace.files.into_iter().map(|file| Source::open(file.name, file.text)).collect();
     let (written, kept) =
-        (Written::find(files.iter().map(outline).collect(), &workspace.options), FxHashSet::from_iter(kept));
+        (Written::find(files.iter().map(outline).collect(), &workspace.options, &[]), FxHashSet::from_iter(kept));
     let mut found = Secrets::default();
     for file in &written.files {
         let first = found.findings.len();

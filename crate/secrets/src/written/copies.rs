@@ -24,6 +24,7 @@ enum Reach {
 }
 
 struct Original {
+    text: SharedStr,
     /// How the secret is called.
     what: String,
     reach: Reach,
@@ -59,7 +60,8 @@ impl Originals {
             ..6 => Reach::Comments,
             _ => Reach::Values,
         };
-        let original = self.by_text.entry(text.into()).or_insert_with(|| Original { what: what.to_owned(), reach });
+        let new = |text: &SharedStr| Original { text: text.clone(), what: what.to_owned(), reach };
+        let original = self.by_text.entry(text.into()).or_insert_with_key(new);
         original.reach = original.reach.max(reach);
         self.searches.take();
     }
@@ -71,6 +73,17 @@ impl Originals {
 
     pub fn texts(&self) -> impl Iterator<Item = SharedStr> {
         self.by_text.keys().cloned()
+    }
+
+    /// Less those that may stand in a value for other reasons.
+    pub fn only_telling(mut self) -> Originals {
+        self.by_text.retain(|_, original| original.reach > Reach::Comments);
+        Originals { by_text: self.by_text, ..Originals::default() }
+    }
+
+    /// Those that stand in `written`, however they are escaped.
+    pub fn texts_in(&self, written: &str) -> impl Iterator<Item = SharedStr> {
+        self.places_in(written).into_iter().map(|(_, original)| original.text.clone())
     }
 
     /// However they are escaped.

@@ -25,8 +25,7 @@ use base::wording::quoted;
 use base::workspace::Options;
 
 use self::certainty::Certainty;
-use self::copies::Originals;
-pub use self::copies::is_distinctive;
+pub use self::copies::{Originals, is_distinctive};
 use self::declarations::Declarations;
 use self::expression::{Expression, sensitive_calls};
 use self::holders::{Holder, Role};
@@ -36,7 +35,7 @@ pub struct Written {
     /// For each file.
     pub files: Vec<FileSecrets>,
     pub typed: Vec<TypedSecret>,
-    originals: Originals,
+    pub(crate) originals: Originals,
 }
 
 pub struct FileSecrets {
@@ -61,7 +60,8 @@ impl Secret {
 }
 
 impl Written {
-    pub fn find(outlines: Vec<Outline>, options: &Options) -> Written {
+    /// `foreign` are the secrets of other projects, of which these files may hold copies.
+    pub fn find(outlines: Vec<Outline>, options: &Options, foreign: &[SharedStr]) -> Written {
         let (mut declarations, holders) = holders::find(&outlines);
         let reads = files::secret_reads(&outlines, &holders, &mut declarations);
         let mut originals = Originals::default();
@@ -83,6 +83,7 @@ impl Written {
                 found.push(secret);
             }
         }
+        foreign.iter().for_each(|text| originals.add("a secret of another project", None, text));
         let typed = typed::secrets(options, &declarations, &outlines, &mut originals);
         let finish = |(outline, mut found): (Outline, Vec<Secret>)| {
             found.extend(originals.copies_in(&outline));
