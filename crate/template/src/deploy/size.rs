@@ -4,11 +4,12 @@ use base::diagnostic::Diagnostic;
 use base::tree::{Content, Node};
 use base::value::{Value, total_weight};
 
+use crate::codes;
 use crate::model::Resource;
 use crate::naming::titled;
 use crate::request::Request;
 use crate::stages::{Faults, Stage};
-use crate::{TemplateFile, codes};
+use crate::structure::TemplateFile;
 
 const MEGABYTE: usize = 1 << 20;
 const TEMPLATE_BYTES: usize = 4 * MEGABYTE;
