@@ -44,7 +44,6 @@ for (const [place, files] of Object.entries(cases))
     assert.match(JSON.stringify(decodeLink(rehearse(["link", ".", "--keep-secrets"], files).stdout)), traces);
   });
 
-const shared = "Zq7xjvHunter2";
 const passing = {
   type: "Microsoft.Resources/deployments",
   apiVersion: "2022-09-01",
@@ -52,24 +51,24 @@ const passing = {
   properties: {
     mode: "Incremental",
     expressionEvaluationOptions: { scope: "inner" },
-    parameters: { word: { value: "[concat('Zq7x', variables('rest'))]" } },
+    parameters: { word: { value: "[concat('Zq7!', variables('rest'))]" } },
     template: JSON.parse(template({ parameters: { word: { type: "securestring" } } })),
   },
 };
 const declaring = {
   "a parameter file": {
     "m/main.json": template({ parameters: { word: { type: "securestring" } } }),
-    "m/main.parameters.json": given("word").replace(secret, shared),
+    "m/main.parameters.json": given("word"),
   },
-  tfvars: { "m/main.tf": 'variable "word" { sensitive = true }', "m/terraform.tfvars": `word = "${shared}"` },
-  evaluation: { "m/main.json": template({ variables: { rest: "jvHunter2" }, resources: [passing] }) },
+  tfvars: { "m/main.tf": 'variable "word" { sensitive = true }', "m/terraform.tfvars": `word = "${secret}"` },
+  evaluation: { "m/main.json": template({ variables: { rest: "xjvHunter2" }, resources: [passing] }) },
 };
 
 for (const [place, files] of Object.entries(declaring))
   test(`a secret that one project has from ${place} is masked in the projects before and after it`, () => {
     const copies = {
-      "a/main.json": template({ resources: [resource(shared, [shared])] }),
-      "z/main.json": template({ resources: [resource("[concat('Zq', '7x', 'jvHunter2')]"), resource("b", ["c"])] }),
+      "a/main.json": template({ resources: [resource(secret, [secret])] }),
+      "z/main.json": template({ resources: [resource("[concat('Zq', '7!x', 'jvHunter2')]"), resource("b", ["c"])] }),
     };
     for (const format of ["text", "json", "sarif"]) {
       const check = (files) => rehearse(["check", ".", "--format", format], files).stdout;
