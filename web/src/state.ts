@@ -50,11 +50,25 @@ export const shownTab = computed<Tab>(() => {
   return chosen ?? (grid.services.some((service) => service.isShort) ? "placement" : "order");
 });
 
+/** Whether the opened session may be from a release whose keys had a slash. A service's name has one too, and stays. */
+let hasOldKeys = false;
+
+/** Changes `toggled`, and so asks for the view again, unless the session has moved on and done that itself. */
+async function migrateChoices({ workspace: asked, toggled }: Question, opening: number): Promise<void> {
+  const { selected, template } = session.peek();
+  const choices = await core.call("migrateChoices", asked, { selected, toggled }, template);
+  if (!choices || opening !== openings.value || asked !== workspace.value) return;
+  hasOldKeys = false;
+  change(choices);
+}
+
 export async function rehearse(): Promise<void> {
   const [question, opening] = [{ workspace: workspace.value, toggled: toggled.value }, openings.value];
   try {
     const view = await core.view(question);
     if (!view || opening !== openings.value) return;
+    // Old keys are made of evaluated names, so they wait until the files can be read.
+    if (view.picture && hasOldKeys) return await migrateChoices(question, opening);
     batch(() => {
       answer.value = { question, view };
       picture.value = view.picture ?? picture.value;
@@ -100,6 +114,7 @@ export const changeOptions = (changed: Options): void => change({ options: { ...
 export function open(next: Session, id?: string): void {
   batch(() => {
     session.value = next.files.length > 0 ? next : { ...blank, options: next.options };
+    hasOldKeys = [next.selected, ...next.toggled].some((key) => key?.includes("/"));
     workspaceId.value = id;
     answer.value = picture.value = failure.value = revealed.value = undefined;
     openings.value++;

@@ -143,7 +143,7 @@ test("a name that is made from a secret is masked on the page and in every expor
   const { dialog, copy, save } = await share(page);
   const shared = fromLink(await copy("Copy link"));
   expect(JSON.stringify(shared)).not.toMatch(traces);
-  expect(shared.view.selected).toBeUndefined();
+  expect(shared.view.selected).toMatch(/^[\da-f]{16}$/);
   // Putting it back concerns the link alone.
   await dialog.getByLabel("Include the default of word").check();
   const [report, svg] = [await copy("Copy bug report"), await save("Graph as SVG")];

@@ -16,7 +16,7 @@ use std::cell::RefCell;
 
 use base::value::BIG_INTEGER_MARK;
 use ide::Host;
-use ide::view::View;
+use ide::view::{Choices, View};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -54,6 +54,17 @@ pub fn view(
     toggled: Vec<String>,
 ) -> Result<String, JsValue> {
     with_host(workspace, |host| View::json(host.analysis(), &toggled).map_err(unwritable))
+}
+
+/// With the keys of earlier releases renewed. `shown` is the file whose order the page shows.
+#[wasm_bindgen(js_name = migrateChoices, unchecked_return_type = "Choices")]
+pub fn migrate_choices(
+    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Choices")] choices: JsValue,
+    shown: Option<String>,
+) -> Result<JsValue, JsValue> {
+    let choices: Choices = read(choices, "choices")?;
+    with_host(workspace, |host| write(&choices.migrated(host.analysis(), shown.as_deref())))
 }
 
 /// The page's questions share one host, which finds out what has changed since the last.

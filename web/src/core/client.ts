@@ -130,7 +130,7 @@ export class CoreClient {
 }
 
 /** Their callers go on without an answer, or could do nothing with a late one. */
-const urgentCalls: (keyof Core)[] = ["view", "fileKind", "hover", "complete", "definition"];
+const urgentCalls: (keyof Core)[] = ["view", "migrateChoices", "fileKind", "hover", "complete", "definition"];
 
 /**
  * For the shown workspace. A core keeps the analysis of the last workspace that it was given, so whatever has another

@@ -1,4 +1,5 @@
-// What is chosen in the view is kept by name, and a name may be made from a secret.
+// A service or a node is chosen by its name, which may be made from a secret. A card's key is a digest of what is
+// written, against which a secret that is written in a name could be guessed.
 import type { Shared } from "../../../pkg/src/link/codec.js";
 import type { CoreClient } from "../core/client";
 import { restored } from "../session";

@@ -9,7 +9,7 @@ import { workspace, workspaceId } from "../state";
 import { findSaved, keep, type SavedWorkspace } from "../workspaces";
 import { fromJson, toJson } from "./format";
 
-/** What the tab keeps of a workspace. Choices go by names, which may be made from the typed values. */
+/** What the tab keeps of a workspace. Services, nodes and old keys go by names, which may be made from the typed values. */
 interface Withheld {
   typed: Typed[];
   choices: Pick<Session, "selected" | "selectedNode" | "toggled">;

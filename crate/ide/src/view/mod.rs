@@ -13,6 +13,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use self::grid::Grid;
+pub use self::order::Choices;
 use self::order::{Inputs, Order};
 pub use self::tone::Tone;
 pub use self::verdict::Verdict;

@@ -11,6 +11,7 @@ mod fixes;
 mod fixes_are_sound;
 mod hazards;
 mod help;
+mod keys;
 mod large_inputs;
 mod lost_characters;
 mod malformed;

@@ -4,7 +4,8 @@ use base::diagnostic::Severity;
 use base::graph::longest_chain;
 use base::wording::{counted, quoted};
 use lang_terraform::model::{Block, Configuration, Dependency, Instance};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use template::ResourceKey;
 use template::model::Deployment;
 
 use super::sheet::{Column, Entry, Sheet, columns};
@@ -32,8 +33,9 @@ pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: 
     let steps: FxHashSet<_> = chain.windows(2).map(|pair| (pair[0], pair[1])).collect();
     let has_one_deployment = blocks.iter().map(|block| block.deployments.len()).sum::<usize>() == 1;
     let drawing = Drawing { deployments, inputs, has_one_deployment };
+    let keys = block_keys(configuration);
     let entry = |(index, block): (usize, &Block)| {
-        let (card, contents) = drawing.block(block, chained.contains(&index));
+        let (card, contents) = drawing.block(block, keys[index], chained.contains(&index));
         Entry { card, column: places[index].0, is_in_cycle: places[index].1.is_some(), contents }
     };
     let links = all_waits().map(|(index, wait)| ((wait.target, index), wait)).collect();
@@ -46,6 +48,13 @@ pub fn sheet(configuration: &Configuration, deployments: &[Deployment], inputs: 
     })
 }
 
+/// An instance is a member by its position, since a key of `for_each` is a value.
+pub fn block_keys(configuration: &Configuration) -> Vec<ResourceKey> {
+    let (root, mut repeats) = (ResourceKey::root(&configuration.name), FxHashMap::default());
+    let key = |address| root.child(address, *repeats.entry(address).and_modify(|count| *count += 1).or_insert(0));
+    configuration.blocks.iter().map(|block| block.address.as_str()).map(key).collect()
+}
+
 fn reason(wait: &Dependency, target: &Block) -> String {
     let target = quoted(&target.address);
     match (&wait.through, wait.is_explicit) {
@@ -56,7 +65,7 @@ fn reason(wait: &Dependency, target: &Block) -> String {
 }
 
 impl Drawing<'_> {
-    fn block(&self, block: &Block, is_on_longest_chain: bool) -> (Card, Option<Sheet>) {
+    fn block(&self, block: &Block, key: ResourceKey, is_on_longest_chain: bool) -> (Card, Option<Sheet>) {
         let own = self.inputs.severities.get(block.address.as_str()).copied();
         let mut card = Card {
             title: format!("{:.200}", block.name),
@@ -75,12 +84,12 @@ impl Drawing<'_> {
                 Some(_) => Look::Stack,
             },
             severity: block.deployments.iter().filter_map(|instance| instance.severity).chain(own).min(),
-            ..Card::new(format!("/{}", block.address), &block.name_span, &block.span)
+            ..Card::new(key.to_string(), &block.name_span, &block.span)
         };
         let contents = match block.deployments.as_slice() {
             [] => None,
-            [only] => self.open_template(&mut card, only),
-            several => self.open(&mut card, true).then(|| self.instances(block, several)),
+            [only] => self.open_template(&mut card, only, key.member(0)),
+            several => self.open(&mut card, true).then(|| self.instances(block, several, key)),
         };
         (card, contents)
     }
@@ -92,17 +101,18 @@ impl Drawing<'_> {
         is_open
     }
 
-    fn open_template(&self, card: &mut Card, instance: &Instance) -> Option<Sheet> {
+    fn open_template(&self, card: &mut Card, instance: &Instance, key: ResourceKey) -> Option<Sheet> {
         let deployment = &self.deployments[instance.deployment];
         let has_contents = deployment.resources.len() + deployment.empty_loops.len() > 0;
         (has_contents && self.open(card, false))
-            .then(|| super::deployment::sheet(deployment, &card.key, self.inputs, card.is_on_longest_chain))
+            .then(|| super::deployment::sheet(deployment, key, self.inputs, card.is_on_longest_chain))
     }
 
-    fn instances(&self, block: &Block, instances: &[Instance]) -> Sheet {
+    fn instances(&self, block: &Block, instances: &[Instance], key: ResourceKey) -> Sheet {
         // Those with a fault come first, so that they are never left out.
-        let (faulty, sound): (Vec<_>, Vec<_>) = instances.iter().partition(|instance| instance.severity.is_some());
-        let entry = |instance: &Instance| {
+        let (faulty, sound): (Vec<_>, Vec<_>) =
+            instances.iter().zip(0..).partition(|(instance, _)| instance.severity.is_some());
+        let entry = |(instance, index): (&Instance, i64)| {
             let keys: String = instance
                 .address
                 .split('[')
@@ -115,9 +125,9 @@ impl Drawing<'_> {
                 description: format!("{:.400}", instance.address),
                 resources: vec![instance.address.clone()],
                 severity: instance.severity,
-                ..Card::new(format!("/{}/", instance.address), &block.name_span, &block.span)
+                ..Card::new(key.member(index).to_string(), &block.name_span, &block.span)
             };
-            let contents = self.open_template(&mut card, instance);
+            let contents = self.open_template(&mut card, instance, key.member(index));
             Entry { card, column: Column::Wave(0), is_in_cycle: false, contents }
         };
         Sheet::unlinked(faulty.into_iter().chain(sound).take(MOST_INSTANCES).map(entry).collect())

@@ -6,7 +6,7 @@ use base::wording::{counted, shortened};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use template::model::{Deployment, Edge, MissingWait, Resource};
-use template::{explain_edge, noun};
+use template::{ResourceKey, explain_edge, noun};
 
 use super::items::{Item, Items, items};
 use super::sheet::{Column, Entry, Sheet};
@@ -18,9 +18,9 @@ enum Link<'a> {
 }
 
 /// `marks_chain` is false for the contents of a card that is itself off the longest chain.
-pub fn sheet(deployment: &Deployment, prefix: &str, inputs: &Inputs, marks_chain: bool) -> Sheet {
+pub fn sheet(deployment: &Deployment, path: ResourceKey, inputs: &Inputs, marks_chain: bool) -> Sheet {
     let resources = &deployment.resources;
-    let Items { items, item_of } = items(deployment, prefix, inputs.toggled);
+    let Items { items, item_of, .. } = items(deployment, path, inputs.toggled);
     let waves = if marks_chain { deployment.waves.as_slice() } else { &[] };
     let chain = longest_chain(waves, &|index| resources[index].edges.iter().map(|edge| edge.target).collect());
     let steps: FxHashSet<_> = chain.windows(2).map(|pair| (item_of[pair[0]], item_of[pair[1]])).collect();
@@ -96,7 +96,8 @@ fn entry(item: &Item, inputs: &Inputs, is_on_longest_chain: bool) -> Entry {
         toggles: loop_toggle.into_iter().chain(nested_toggle).collect(),
         ..Card::new(item.key.clone(), first.name_span(), &first.node.span)
     };
-    let contents = nested.filter(|_| is_open).map(|nested| sheet(nested, &item.key, inputs, is_on_longest_chain));
+    let contents =
+        nested.filter(|_| is_open).map(|nested| sheet(nested, item.resource_key, inputs, is_on_longest_chain));
     Entry { card, column: item.column, is_in_cycle: item.cycle.is_some(), contents }
 }
 

@@ -1,17 +1,18 @@
 //! Decides what one deployment shows: which resources fold into one card, and in which column each card stands.
 
-use std::rc::Rc;
-
+use base::tree::Node;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use template::ResourceKey;
 use template::model::{Deployment, Resource};
 
 use super::sheet::{Column, columns};
 
 /// One card: a resource, or the folded members of a loop.
 pub struct Item<'a> {
-    /// Stays the same while the text is edited elsewhere.
     pub key: String,
+    /// That of its first resource.
+    pub resource_key: ResourceKey,
     pub resources: Vec<&'a Resource>,
     pub column: Column,
     pub last_column: Column,
@@ -25,9 +26,11 @@ pub struct Items<'a> {
     pub items: Vec<Item<'a>>,
     /// For each resource, its item.
     pub item_of: Vec<usize>,
+    /// For each resource, its key.
+    pub keys: Vec<ResourceKey>,
 }
 
-pub fn items<'a>(deployment: &'a Deployment, prefix: &str, toggled: &[String]) -> Items<'a> {
+pub fn items<'a>(deployment: &'a Deployment, path: ResourceKey, toggled: &[String]) -> Items<'a> {
     let resources = &deployment.resources;
     let mut edges = resources
         .iter()
@@ -36,16 +39,14 @@ pub fn items<'a>(deployment: &'a Deployment, prefix: &str, toggled: &[String]) -
     let is_skipped = |index: usize| resources[index].is_skipped();
     let (columns, cycle_of): (Vec<_>, Vec<_>) =
         columns(resources.len(), &mut edges, &deployment.waves, &deployment.cycles, &is_skipped).into_iter().unzip();
+    let keys = path.of_resources(deployment, &interpolation);
     let mut sizes: FxHashMap<_, usize> = FxHashMap::default();
     let family = |index: usize| {
-        let resource = &resources[index];
-        resource
-            .member
-            .as_ref()
-            .filter(|_| cycle_of[index].is_none())
-            .map(|member| (Rc::as_ptr(&member.of), resource.node.span.clone(), resource.is_skipped()))
+        let is_member = resources.get(index)?.member.is_some() && cycle_of[index].is_none();
+        is_member.then(|| (keys[index].without_index(), is_skipped(index)))
     };
     (0..columns.len()).filter_map(family).for_each(|family| *sizes.entry(family).or_default() += 1);
+    let is_stack = |family: &(ResourceKey, bool)| sizes.get(family).is_some_and(|&size| size > 1);
 
     let mut items: IndexMap<String, Item> = IndexMap::new();
     let mut item_of = Vec::new();
@@ -55,21 +56,35 @@ pub fn items<'a>(deployment: &'a Deployment, prefix: &str, toggled: &[String]) -
         .zip(columns)
         .chain(deployment.empty_loops.iter().map(|stand_in| (stand_in, Column::Skipped)));
     for (index, (resource, column)) in placed.enumerate() {
-        let is_foldable = index < cycle_of.len() && family(index).is_some_and(|family| sizes[&family] > 1);
-        let member = resource.member.as_ref().filter(|_| is_foldable);
-        let loop_key = member.map(|member| {
-            format!("{prefix}/loop {} {} {}", member.of.name, resource.resource_type, resource.is_skipped())
+        // A loop that is skipped as a whole keeps its key.
+        let loop_key = family(index).filter(is_stack).map(|(key, is_skipped)| {
+            format!("{key}{}", if is_skipped && is_stack(&(key, false)) { " skipped" } else { "" })
         });
-        let key = loop_key.clone().filter(|key| !toggled.contains(key)).unwrap_or_else(|| {
-            let key = format!("{prefix}/{} {}", resource.resource_type, resource.name);
-            if items.contains_key(&key) { format!("{key} {index}") } else { key }
-        });
+        let resource_key = keys[index];
+        let key = loop_key.clone().filter(|key| !toggled.contains(key)).unwrap_or_else(|| resource_key.to_string());
         let cycle = cycle_of.get(index).copied().flatten();
         let entry = items.entry(key.clone());
         item_of.push(entry.index());
-        let item = entry.or_insert(Item { key, resources: Vec::new(), column, last_column: column, cycle, loop_key });
+        let item = entry.or_insert(Item {
+            key,
+            resource_key,
+            resources: Vec::new(),
+            column,
+            last_column: column,
+            cycle,
+            loop_key,
+        });
         item.resources.push(resource);
         (item.column, item.last_column) = (item.column.min(column), item.last_column.max(column));
     }
-    Items { items: items.into_values().collect(), item_of }
+    Items { items: items.into_values().collect(), item_of, keys }
+}
+
+/// The Terraform that fills in a type or a name, less its spacing. The lowered tree has only the result.
+fn interpolation(node: &Node) -> Option<String> {
+    let text = node.span.text();
+    // A leaf that stands nowhere by itself has the span of what made it, which may be the whole template.
+    let is_own = text.len() <= 1000 && !text.contains('\n');
+    let is_filled_in = || text.contains("${") || text.contains("%{") || !node.is_written() && node.expr().is_none();
+    (is_own && is_filled_in()).then(|| text.split_whitespace().collect())
 }

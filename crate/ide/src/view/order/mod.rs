@@ -4,6 +4,7 @@ mod configuration;
 mod deployment;
 mod items;
 mod layout;
+mod migration;
 mod sheet;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -11,9 +12,11 @@ use base::source::Span;
 use lang_terraform::model::Configuration;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use template::ResourceKey;
 use template::model::Deployment;
 use tsify::Tsify;
 
+pub use self::migration::Choices;
 use super::strip::Strip;
 
 #[derive(Default, Serialize, Tsify)]
@@ -52,6 +55,7 @@ pub struct ColumnHeading {
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct Card {
+    /// From its `ResourceKey`. It has no slash, by which the keys of earlier releases are told.
     pub key: String,
     pub x: f64,
     pub y: f64,
@@ -122,7 +126,7 @@ pub struct Arrow {
 impl Order {
     pub fn of_template(deployment: &Deployment, inputs: &Inputs) -> Order {
         let file = deployment.span.file_name();
-        deployment::sheet(deployment, file, inputs, true).into_order(file)
+        deployment::sheet(deployment, ResourceKey::root(file), inputs, true).into_order(file)
     }
 
     pub fn of_configuration(configuration: &Configuration, deployments: &[Deployment], inputs: &Inputs) -> Order {
