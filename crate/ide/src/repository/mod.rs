@@ -4,6 +4,7 @@
 mod catalog;
 mod classification;
 mod fabric;
+mod printing;
 mod summary;
 mod templates;
 mod terraform;
@@ -20,6 +21,7 @@ use tsify::Tsify;
 
 use self::catalog::Catalog;
 use self::classification::{Classification, Foreign};
+pub use self::printing::printables;
 pub use self::summary::{Checked, summarize};
 use crate::analysis::Surroundings;
 
@@ -29,7 +31,7 @@ pub struct Plan {
     pub skipped: Vec<Skipped>,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Deserialize, Serialize, Tsify)]
 pub struct Project {
     /// The names of its files; a file may be in several projects. The first is the one that it is known by.
     pub files: Vec<String>,
