@@ -12,7 +12,7 @@ pub fn write(change: &Change) -> Option<Vec<Edit>> {
     let replace = |span: &Span, text| Some(vec![Edit { span: span.clone(), text }]);
     match change {
         Change::Replace { place, with } => replace(place, spelling::json(with)?),
-        Change::ReplacePart { place, with } => replace(place, spelling::escaped(&spelling::code(with)?)),
+        Change::ReplacePart { place, with } => replace(place, spelling::escaped(&spelling::code(with)?, place)),
         Change::Rename { place, from, to } => replace(place, spelling::renamed(place, from, to)?),
         Change::SetMembers { object, members } => {
             let spelled = members.iter().map(|(key, value)| Some((key.as_str(), spelling::json(value)?)));
@@ -34,6 +34,9 @@ fn append_item(array: &Node, item: &str) -> Option<Vec<Edit>> {
 }
 
 fn set_members(object: &Node, members: &[(&str, String)]) -> Option<Vec<Edit>> {
+    if !object.span.text().starts_with('{') {
+        return None;
+    }
     let (mut edits, mut entries) = (Vec::new(), Vec::new());
     for (key, value) in members {
         match object.member(key) {
@@ -45,7 +48,7 @@ fn set_members(object: &Node, members: &[(&str, String)]) -> Option<Vec<Edit>> {
         let last = object.members().last().map(|last| (&last.key_span, &last.value.span));
         edits.extend(append(&object.span, last, &entries)?);
     }
-    object.span.text().starts_with('{').then_some(edits)
+    Some(edits)
 }
 
 fn remove_item(array: &Node, index: usize) -> Option<Vec<Edit>> {

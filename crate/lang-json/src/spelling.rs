@@ -37,16 +37,25 @@ pub fn code(draft: &Draft) -> Option<String> {
     })
 }
 
-/// As it is written inside a JSON string.
-pub fn escaped(code: &str) -> String {
+/// As it is written inside the JSON string that holds `part`.
+pub fn escaped(code: &str, part: &Span) -> String {
     let spelled = spell(code);
-    spelled[1..spelled.len() - 1].to_owned()
+    let inner = &spelled[1..spelled.len() - 1];
+    if is_in_single_quotes(part) { inner.replace('\'', "\\'") } else { inner.to_owned() }
+}
+
+/// Of a part of an expression. Where a literal's closing quote is the nearest, no `[` can follow it.
+fn is_in_single_quotes(part: &Span) -> bool {
+    let file = part.whole_file();
+    let before = &file.text()[..part.range().start];
+    let nearest_quote = before.rmatch_indices(['\'', '"']).find(|&(at, _)| !before[..at].ends_with('\\'));
+    nearest_quote.is_some_and(|(at, _)| before[at..].starts_with("'["))
 }
 
 /// `to`, in the way in which `place` spells `from`: as a literal in an expression, as a string, or bare.
 pub fn renamed(place: &Span, from: &str, to: &str) -> Option<String> {
-    if place.text() == escaped(&string_literal(from)) {
-        Some(escaped(&string_literal(to)))
+    if place.text() == escaped(&string_literal(from), place) {
+        Some(escaped(&string_literal(to), place))
     } else if place.text() == from {
         to.chars().all(|next| next.is_alphanumeric() || "_$.".contains(next)).then(|| to.to_owned())
     } else {

@@ -82,7 +82,7 @@ pub fn remove_entry(source: usize, cause: &Cause, resources: &[Resource]) -> Opt
     };
     let awaited =
         if cause.matches[0] == source { "itself".to_owned() } else { quoted(resources[cause.matches[0]].short_name()) };
-    let title = format!("Stop {} pending for {awaited}", quoted(resources[source].short_name()));
+    let title = format!("Stop {} depending on {awaited}", quoted(resources[source].short_name()));
     (!cause.matches.iter().any(is_needed))
         .then(|| Fix::making(title, Change::RemoveItem { array: list.clone(), index }))
 }

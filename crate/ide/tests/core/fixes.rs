@@ -63,3 +63,12 @@ fn an_expression_without_its_brackets_gets_them_around_all_of_it() {
     );
     assert_eq!(indexed.fixed(0).clean().graph(), "ab c<ab");
 }
+
+#[test]
+fn a_fix_inside_a_single_quoted_string_escapes_its_quotes() {
+    for written in [r"'[parameters(\'name\')]'", r"'[variables(\'nmae\')]'"] {
+        let sections = template(json!({ "variables": { "name": "a", "read": "?" } }));
+        let run = run_files(&[("template.json", &sections.to_string().replace("\"?\"", written))], json!({}));
+        assert_eq!(run.fixed(0).clean().deployment()["variables"]["read"], "a", "{written}");
+    }
+}

@@ -106,3 +106,12 @@ fn a_costly_call_that_reads_the_loop_is_worked_out_for_each_round() {
     let run = run(json!({ "variables": { "copy": looped, "byVariable": mapped } })).clean();
     assert_eq!(run.deployment()["variables"], json!({ "byIndex": [0, 1, 2], "byVariable": [0, 1, 2] }));
 }
+
+#[test]
+fn a_scope_error_in_each_member_of_a_loop_is_advised_once() {
+    let inner = template(json!({ "variables": { "own": 1 }, "metadata": { "reads": vec!["[variables('own')]"; 20] } }));
+    let nested = deployment("[concat('nested', copyIndex())]", json!({ "template": inner }));
+    let run = run(json!({ "resources": [merged(nested, json!({ "copy": { "name": "all", "count": 50 } }))] }));
+    assert_eq!(run.codes("error").len(), 20);
+    run.fixable();
+}

@@ -15,7 +15,9 @@ pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str
     let other = section.other();
     let error =
         CallError::new(codes::UNKNOWN_NAME, format!("there is no {section} {}", quoted(name))).at(0).for_this_value();
-    if evaluator.job.diagnostics.is_full() {
+    // The advice walks the template, and each member of a loop fails at the same place.
+    let diagnostics = evaluator.job.diagnostics;
+    if diagnostics.is_full() || diagnostics.has_error_at(&site.call.arguments[0].span) {
         return error;
     }
     if let Some(properties) = nested_declaring(site, section, name) {
