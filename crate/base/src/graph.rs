@@ -45,11 +45,9 @@ impl Graph {
 
     /// Each set of nodes that depend on each other, in ascending order.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
-        let groups = kosaraju_scc(&self.0)
-            .into_iter()
-            .filter(|group| group.len() > 1 || self.0.contains_edge(group[0], group[0]));
-        let mut cycles: Vec<Vec<usize>> =
-            groups.map(|group| group.into_iter().map(NodeIndex::index).collect()).collect();
+        let is_cycle = |group: &Vec<NodeIndex>| group.len() > 1 || self.0.contains_edge(group[0], group[0]);
+        let groups = kosaraju_scc(&self.0).into_iter().filter(is_cycle);
+        let mut cycles = Vec::from_iter(groups.map(|group| Vec::from_iter(group.into_iter().map(NodeIndex::index))));
         cycles.iter_mut().for_each(|members| members.order());
         cycles.order();
         cycles

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
 /// One file's text. The indexes are built on first use, so a file that nothing points into costs nothing.
+#[derive(Default)]
 pub struct Source {
     name: String,
     text: ArcStr,
@@ -21,12 +22,7 @@ pub struct Source {
 impl Source {
     /// The span of a whole new file.
     pub fn open(name: impl Into<String>, text: impl Into<ArcStr>) -> Span {
-        let source = Source {
-            name: name.into(),
-            text: text.into(),
-            wide_characters: OnceCell::new(),
-            line_starts: OnceCell::new(),
-        };
+        let source = Source { name: name.into(), text: text.into(), ..Source::default() };
         Span { start: 0, end: source.text.len() as u32, source: Rc::new(source) }
     }
 

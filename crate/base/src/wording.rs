@@ -100,12 +100,8 @@ fn letters(name: &str) -> u64 {
 
 /// Names tend to share their start, which costs no edit.
 fn distance(left: &str, right: &str) -> usize {
-    let shared: usize = left
-        .chars()
-        .zip(right.chars())
-        .take_while(|(left, right)| left == right)
-        .map(|(same, _)| same.len_utf8())
-        .sum();
+    let pairs = left.chars().zip(right.chars());
+    let shared: usize = pairs.take_while(|(left, right)| left == right).map(|(same, _)| same.len_utf8()).sum();
     strsim::osa_distance(&left[shared..], &right[shared..])
 }
 

@@ -3,7 +3,7 @@
 use base::diagnostic::{Diagnostic, Fix, Severity};
 use base::source::Source;
 use base::syntax::json;
-use base::tree::Form;
+use base::tree::{Expr, Form};
 
 use crate::lowering::lower_string;
 
@@ -18,17 +18,14 @@ pub fn advise_brackets(diagnostic: &mut Diagnostic) {
         return;
     };
     if meant != text {
-        diagnostic
-            .notes
-            .push("This is plain text. An expression has `[` as its first character and `]` as its last.".into());
+        let rule = "This is plain text. An expression has `[` as its first character and `]` as its last.";
+        diagnostic.notes.push(rule.into());
         diagnostic.fixes = vec![Fix::replace("Put the expression in brackets", &place, json::spell(&meant))];
     }
 }
 
 fn starts_with_known_call(text: &str) -> bool {
     let node = lower_string(&Source::open("", text));
-    let base = node
-        .expr()
-        .and_then(|expr| if let Form::Access { base, .. } = &expr.form { base.as_call() } else { expr.as_call() });
-    base.and_then(template::functions::find).is_some()
+    let base = node.expr().map(|expr| if let Form::Access { base, .. } = &expr.form { base } else { expr });
+    base.and_then(Expr::as_call).and_then(template::functions::find).is_some()
 }

@@ -36,10 +36,7 @@ pub fn read(content: &Span) -> Document {
             });
     let is_resource_map = !root.members().is_empty() && root.members().iter().all(|member| is_resource(&member.value));
     match (parameter_values(&root).cloned(), &error) {
-        _ if is_resource(&root) => template(
-            holding("resources", Node { span: root.span.clone(), content: Content::Array([root].into()) }),
-            true,
-        ),
+        _ if is_resource(&root) => template(holding("resources", listing(root)), true),
         _ if is_resource_list || is_resource_map => template(holding("resources", root), true),
         (Some(values), None) => Document::Parameters(values),
         (None, _) if is_template(&root) => template(root, !has_braces),
@@ -92,6 +89,10 @@ fn parameter_values(root: &Node) -> Option<&Node> {
         }),
         None => Some(root).filter(|root| are_entries(root) || is_blank(root) && is_named_so()),
     }
+}
+
+fn listing(item: Node) -> Node {
+    Node { span: item.span.clone(), content: Content::Array([item].into()) }
 }
 
 fn holding(key: &str, value: Node) -> Node {

@@ -4,7 +4,7 @@ use base::change::Change;
 use base::diagnostic::Edit;
 use base::source::Span;
 use base::syntax::json;
-use base::tree::{Member, Node};
+use base::tree::Node;
 
 use crate::spelling;
 
@@ -57,19 +57,11 @@ fn remove_item(array: &Node, index: usize) -> Option<Vec<Edit>> {
 }
 
 fn remove_member(object: &Node, key: &str) -> Option<Vec<Edit>> {
-    let index = object
-        .members()
-        .iter()
-        .rposition(|member| member.key.eq_ignore_ascii_case(key))
-        .filter(|_| object.span.text().starts_with('{'))?;
-    let previous = index.checked_sub(1).map(|previous| &object.members()[previous].value.span);
-    remove(&whole_member(&object.members()[index])?, previous)
-}
-
-/// From its key to the end of its value.
-fn whole_member(member: &Member) -> Option<Span> {
-    let (key, value) = (member.key_span.range(), member.value.span.range());
-    (key.end <= value.start).then(|| member.key_span.whole_file().slice(key.start..value.end))
+    let members = Some(object.members()).filter(|_| object.span.text().starts_with('{'))?;
+    let index = members.iter().rposition(|member| member.key.eq_ignore_ascii_case(key))?;
+    let (key, value) = (&members[index].key_span, &members[index].value.span);
+    let previous = index.checked_sub(1).map(|previous| &members[previous].value.span);
+    (key.range().end <= value.range().start).then(|| remove(&key.to(value), previous))?
 }
 
 /// Removes an entry with one of the commas beside it, and its line if nothing else stands there.
@@ -77,13 +69,10 @@ fn remove(item: &Span, previous: Option<&Span>) -> Option<Vec<Edit>> {
     let comma = comma_after(item).or_else(|| comma_after(previous?));
     let file = item.whole_file();
     let before = file.text()[..item.range().start].trim_end_matches([' ', '\t']);
+    let after = file.text()[item.range().end..].trim_start_matches([' ', '\t', ',']);
     let start = match before.strip_suffix('\n') {
         // The line break may be what ends a comment, and then something else must.
-        Some(lines)
-            if file.text()[item.range().end..].trim_start_matches([' ', '\t', ',']).starts_with(['\r', '\n']) =>
-        {
-            lines.trim_end_matches('\r').len()
-        }
+        Some(lines) if after.starts_with(['\r', '\n']) => lines.trim_end_matches('\r').len(),
         Some(_) => item.range().start,
         None => before.len(),
     };

@@ -37,12 +37,8 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn fail_at_escape(&mut self) {
         let fix = Fix::replace("Double the backslash", &self.span.slice(self.at..self.at + 1), "\\\\");
-        self.fail_at(
-            self.at..self.at + 2,
-            "this escape does not exist in JSON",
-            "a backslash is written `\\\\`",
-            Some(fix),
-        );
+        let label = "a backslash is written `\\\\`";
+        self.fail_at(self.at..self.at + 2, "this escape does not exist in JSON", label, Some(fix));
     }
 
     /// `next` stands where a comma or `closer` should follow `previous`.
@@ -72,26 +68,14 @@ impl Parser<'_> {
         // A string may span lines, so a lost quote only shows further on, where the next string begins.
         let first_line = text.starts_with('"').then(|| text.find(['\r', '\n'])).flatten();
         let runs_on = first_line.filter(|_| text.lines().last().is_some_and(|last| last.trim().len() == 1));
-        match runs_on {
-            Some(end) => self.fail(
-                Diagnostic::error(codes::JSON_SYNTAX, "a string seems to lack its closing quote")
-                    .with_label(&previous.slice(0..end), "this runs on into the next lines"),
-            ),
-            None if self.rest().starts_with(|next| is_curly_quote(next) || next == '<') => {
-                self.fail_at_token(message, "")
-            }
-            None => {
-                let tail = if text.starts_with(['{', '[']) {
-                    previous.slice(text.len() - 1..text.len())
-                } else {
-                    previous.clone()
-                };
-                self.fail(
-                    Diagnostic::error(codes::JSON_SYNTAX, message)
-                        .with_label(&tail, "it belongs after this")
-                        .with_fixes(fix),
-                );
-            }
+        if let Some(end) = runs_on {
+            let message = "a string seems to lack its closing quote";
+            self.fail(&previous.slice(0..end), message, "this runs on into the next lines", None);
+        } else if self.rest().starts_with(|next| is_curly_quote(next) || next == '<') {
+            self.fail_at_token(message, "");
+        } else {
+            let start = if text.starts_with(['{', '[']) { text.len() - 1 } else { 0 };
+            self.fail(&previous.slice(start..text.len()), message, "it belongs after this", fix);
         }
     }
 
@@ -124,13 +108,12 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn fail_at(&mut self, place: Range<usize>, message: &str, label: &str, fix: Option<Fix>) {
-        self.fail(
-            Diagnostic::error(codes::JSON_SYNTAX, message).with_label(&self.span.slice(place), label).with_fixes(fix),
-        );
+        self.fail(&self.span.slice(place), message, label, fix);
     }
 
-    fn fail(&mut self, error: Diagnostic) {
-        self.error.get_or_insert(error);
+    fn fail(&mut self, place: &Span, message: &str, label: &str, fix: Option<Fix>) {
+        self.error
+            .get_or_insert(Diagnostic::error(codes::JSON_SYNTAX, message).with_label(place, label).with_fixes(fix));
         self.at = self.text.len();
     }
 }
