@@ -67,21 +67,16 @@ pub enum Draft {
 }
 
 impl Change {
-    pub fn replace(place: &Span, with: impl Into<Draft>) -> Change {
-        Change::Replace { place: place.clone(), with: with.into() }
-    }
-
-    /// None if the file does not spell the node's value, so that what it does say would be lost.
-    pub fn overwrite(node: &Node, with: impl Into<Draft>) -> Option<Change> {
-        node.is_written().then(|| Change::replace(&node.span, with))
-    }
-
     pub fn set_member(object: &Node, key: &str, value: impl Into<Draft>) -> Change {
         Change::SetMembers { object: object.clone(), members: vec![(key.to_owned(), value.into())] }
     }
 
     pub fn remove_member(object: &Node, key: &str) -> Change {
         Change::RemoveMember { object: object.clone(), key: key.to_owned() }
+    }
+
+    pub fn remove_item(array: &Node, index: usize) -> Change {
+        Change::RemoveItem { array: array.clone(), index }
     }
 
     pub fn place(&self) -> &Span {
@@ -111,6 +106,15 @@ impl Draft {
 
     pub fn call<const N: usize>(function: &'static str, arguments: [Draft; N]) -> Draft {
         Draft::Call(function, arguments.into())
+    }
+
+    /// `function().member`
+    pub fn member_of(function: &'static str, member: &'static str) -> Draft {
+        Draft::Member(Box::new(Draft::call(function, [])), member)
+    }
+
+    pub fn object(key: &str, value: impl Into<Draft>) -> Draft {
+        Draft::Object(vec![(key.to_owned(), value.into())])
     }
 
     /// The name that has these segments.

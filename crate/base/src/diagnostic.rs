@@ -3,8 +3,9 @@
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
-use crate::change::Change;
+use crate::change::{Change, Draft};
 use crate::source::{Location, Span};
+use crate::tree::Node;
 use crate::wording::quoted;
 use crate::workspace::Options;
 
@@ -15,16 +16,17 @@ pub type Code = &'static str;
 pub type Key = (Code, Option<Span>);
 
 /// `error`: this will fail. `warning`: a hazard, or a failure that hangs on an unknown. `note`: good to know.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
+    #[default]
     Error,
     Warning,
     Note,
 }
 
 /// A problem, its causes and its fixes. In every text, `backticks` mark names and code.
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostic {
     /// Stable and kebab-case.
@@ -80,18 +82,7 @@ pub struct Edit {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
-        Diagnostic {
-            code,
-            severity,
-            message: message.into(),
-            labels: Vec::new(),
-            notes: Vec::new(),
-            azure_code: None,
-            resource: None,
-            fixes: Vec::new(),
-            effects: Vec::new(),
-            blank_origin: None,
-        }
+        Diagnostic { code, severity, message: message.into(), ..Diagnostic::default() }
     }
 
     pub fn error(code: Code, message: impl Into<String>) -> Self {
@@ -167,6 +158,16 @@ impl Fix {
 
     pub fn making(title: impl Into<String>, change: Change) -> Self {
         Fix { changes: vec![change], ..Fix::new(title, Vec::new()) }
+    }
+
+    /// Puts `with` in the place of a whole node.
+    pub fn writing(title: impl Into<String>, place: &Span, with: impl Into<Draft>) -> Self {
+        Fix::making(title, Change::Replace { place: place.clone(), with: with.into() })
+    }
+
+    /// None if the file does not spell the node's value, so that what it does say would be lost.
+    pub fn overwriting(title: impl Into<String>, node: &Node, with: impl Into<Draft>) -> Option<Self> {
+        node.is_written().then(|| Fix::writing(title, &node.span, with))
     }
 
     /// For a key, a name or a literal string.

@@ -71,12 +71,8 @@ impl<'t, 'a> StaticAddress<'t, 'a> {
             ),
             false => ("lies outside", "a static address must lie in its subnet", "PrivateIPAddressNotInSubnet"),
         };
-        let message = format!(
-            "the address `{}` of {} {complaint} the subnet {}",
-            self.address,
-            titled(self.item.resource),
-            quoted(&range.name)
-        );
+        let (owner, subnet) = (titled(self.item.resource), quoted(&range.name));
+        let message = format!("the address `{}` of {owner} {complaint} the subnet {subnet}", self.address);
         let hazard = rule.finding(message).with_azure_code(azure_code);
         range.label(hazard.with_label(&self.written.place(), label)).with_fixes(self.move_into(range, taken))
     }

@@ -2,6 +2,7 @@
 
 use base::diagnostic::{Code, Diagnostic, Fix, Severity};
 use base::source::Span;
+use template::drafts::Listing;
 use template::model::{MissingDependency, Resource};
 use template::resource_id::Target;
 use template::scope::Scope;
@@ -52,16 +53,11 @@ fn check_parent<'a>(child: &Item<'a>, tree: &Tree<'a>, findings: &mut Findings) 
     let is_told_of_holder =
         |holder: &Item| holder.resource.id.ancestors(true).any(|id| id.key() == parents[0].resource.id.key());
     if child.resource.written_in.is_none() && !tree.outwards(child).skip(1).any(is_told_of_holder) {
-        let scope = child.resource.node.get("scope");
-        let need = Need {
-            role: "its parent, ",
-            place: scope.map_or(child.resource.name_span(), |scope| &scope.span).clone(),
-            label: if scope.is_some() {
-                "a `scope` alone orders nothing"
-            } else {
-                "a child's name alone orders nothing"
-            },
+        let (place, label) = match child.resource.node.get("scope") {
+            Some(scope) => (&scope.span, "a `scope` alone orders nothing"),
+            None => (child.resource.name_span(), "a child's name alone orders nothing"),
         };
+        let need = Need { role: "its parent, ", place: place.clone(), label };
         require(child, &parents, &need, tree, findings);
     }
 }
@@ -94,18 +90,14 @@ pub fn require<'a>(source: &Item<'a>, targets: &[&Item<'a>], need: &Need, tree: 
         return;
     }
     findings.add(source, &need.place, |rule| {
-        let (severity, note) = if source.start > target.start {
-            (Severity::Note, "That starts earlier, so this usually works; nothing makes sure of it.")
+        let is_later = source.start > target.start;
+        let severity = if is_later { Severity::Note } else { Severity::Warning };
+        let note = if is_later {
+            "That starts earlier, so this usually works; nothing makes sure of it."
         } else if tree.depends_on(target, source) {
-            (
-                Severity::Warning,
-                "The dependency runs the other way, so this works only if that resource exists already.",
-            )
+            "The dependency runs the other way, so this works only if that resource exists already."
         } else {
-            (
-                Severity::Warning,
-                "A first deployment can fail on this. A second one finds the resource there, which hides the problem.",
-            )
+            "A first deployment can fail on this. A second one finds the resource there, which hides the problem."
         };
         let message =
             format!("{} does not depend on {}{}", titled(source.resource), need.role, titled(target.resource));
@@ -130,9 +122,8 @@ pub fn mark_missing<'a>(
     if source.position != target.position {
         let mut path: Vec<usize> = tree.outwards(source).map(|item| item.index).collect();
         path.reverse();
-        findings
-            .missing_dependencies
-            .push((path, MissingDependency { target: target.index, span: place.clone(), reason: reason.to_owned() }));
+        let missing = MissingDependency { target: target.index, span: place.clone(), reason: reason.to_owned() };
+        findings.missing_dependencies.push((path, missing));
     }
 }
 
@@ -141,17 +132,16 @@ pub fn add_dependency<'a>(source: &Item<'a>, target: &Item<'a>, tree: &Tree<'a>)
     let (source, target) = tree.meet(source, target);
     let resources = &source.deployment.resources;
     let is_declared_with = |index: usize, other: &Resource| {
-        resources[index].node.span == other.node.span || resources[index].id.key() == other.id.key()
+        resources[index].shares_declaration(other) || resources[index].id.key() == other.id.key()
     };
     // Every member of a loop gets the entry, and the entry may name every member of another.
     let closes_cycle = (0..resources.len()).filter(|&index| is_declared_with(index, target.resource)).any(|index| {
-        tree.reach_in(target)
-            .dependencies_of(index)
-            .chain([index])
-            .any(|awaited| is_declared_with(awaited, source.resource))
+        let mut reached = tree.reach_in(target).dependencies_of(index).chain([index]);
+        reached.any(|awaited| is_declared_with(awaited, source.resource))
     });
-    let mut fix = dependency_fixes::add_dependency(source.resource, target.resource, source.template, resources)
-        .filter(|_| !closes_cycle)?;
+    let listing = Listing { template: source.template, resources };
+    let mut fix =
+        dependency_fixes::add_dependency(source.resource, target.resource, listing).filter(|_| !closes_cycle)?;
     if source.resource.is_deployment() {
         fix.title = format!("Make {} depend on {}", titled(source.resource), titled(target.resource));
     }

@@ -33,15 +33,8 @@ enum End {
 }
 
 const fn rule(shortest: usize, longest: usize, letters: Letters, punctuation: &'static str) -> NameRule {
-    NameRule {
-        shortest,
-        longest,
-        letters,
-        punctuation,
-        first: End::Not(""),
-        last: End::Not(""),
-        allows_double_dash: true,
-    }
+    let (first, last) = (End::Not(""), End::Not(""));
+    NameRule { shortest, longest, letters, punctuation, first, last, allows_double_dash: true }
 }
 
 const fn dashed(shortest: usize, longest: usize) -> NameRule {
@@ -139,11 +132,8 @@ impl NameRule {
         if known > self.longest || (name.is_known() && known < self.shortest) {
             Some(format!("has {}{}", if name.is_known() { "" } else { "at least " }, counted(known, "character")))
         } else if let Some(forbidden) = name.known_parts().flat_map(str::chars).find(|&next| !self.allows(next)) {
-            Some(format!(
-                "holds {}{}",
-                if forbidden.is_ascii_uppercase() { "the capital letter " } else { "" },
-                quoted(forbidden)
-            ))
+            let kind = if forbidden.is_ascii_uppercase() { "the capital letter " } else { "" };
+            Some(format!("holds {kind}{}", quoted(forbidden)))
         } else if let Some(first) = first.filter(|&first| !self.first.allows(first)) {
             Some(format!("starts with {}", quoted(first)))
         } else if let Some(last) = last.filter(|&last| !self.last.allows(last)) {

@@ -53,13 +53,7 @@ fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
     {
         let value = Value::from(resource.name.clone());
         let written = Written::new(&value, node, item.template);
-        let is_among_first = findings
-            .diagnostics
-            .iter()
-            .rev()
-            .take_while(|found| found.code == INVALID_RESOURCE_NAME)
-            .nth(MOST_RENAMES - 1)
-            .is_none();
+        let is_among_first = findings.count() < MOST_RENAMES;
         findings.add(item, &node.span, |rule| {
             let hazard = rule.finding(message).with_label(&node.span, format!("this takes {}", naming.describe()));
             let azure_code = AZURE_CODES.iter().find(|(own, _)| item.is_of_type(own)).map(|&(_, code)| code);
@@ -68,9 +62,8 @@ fn check_resource_name(item: &Item, tree: &Tree, findings: &mut Findings) {
             if resource.is_name_assumed { hazard.with_note(ASSUMED) } else { hazard }
         });
     }
-    let subnets = item.properties().filter(|_| item.is_of_type(NETWORK));
-    for name in subnets.and_then(|all| all.get("subnets")?.items()).iter().flatten().filter_map(|each| each.get("name"))
-    {
+    let subnets = item.is_of_type(NETWORK).then(|| item.property(&["subnets"])?.items()).flatten();
+    for name in subnets.iter().flatten().filter_map(|each| each.get("name")) {
         if let Some((naming, message)) = name.text().and_then(|text| invalid_name(SUBNET, &text)) {
             findings.add(item, &name.place(), |rule| {
                 rule.finding(message).with_label(&name.place(), format!("this takes {}", naming.describe()))
@@ -88,7 +81,7 @@ fn invalid_name(resource_type: &str, name: &Text) -> Option<(NameRule, String)> 
 
 fn check_computer_name(item: &Item, _: &Tree, findings: &mut Findings) {
     let Some(&(_, path, key, longest)) = HOSTS.iter().find(|(own, ..)| item.is_of_type(own)) else { return };
-    let Some(machine) = item.properties().and_then(|properties| properties.at(path)) else { return };
+    let Some(machine) = item.property(path) else { return };
     let Some((written, sign)) = machine.at(&["osProfile", key]).zip(sign_of_windows(&machine)) else { return };
     let (Some(name), naming) = (written.text(), NameRule::of_windows_host(longest)) else { return };
     let is_number =

@@ -50,11 +50,9 @@ const ONE_AT_A_TIME: [(&str, &str); 3] = [
 
 fn check_child_writes(Facts { tree, .. }: &Facts, findings: &mut Findings) {
     for (child_type, azure_code) in ONE_AT_A_TIME {
+        let parent = || noun(child_type.rsplit_once('/').unwrap_or_default().0);
         let reason = || {
-            format!(
-                "One {} takes one such change at a time. Which of them fails differs from run to run.",
-                noun(child_type.rsplit_once('/').unwrap_or_default().0)
-            )
+            format!("One {} takes one such change at a time. Which of them fails differs from run to run.", parent())
         };
         for children in tree.children_of_type(child_type).into_values() {
             for child in children.iter().filter(|child| is_parallel_loop_of_unknown_count(child)) {
@@ -71,11 +69,8 @@ fn check_child_writes(Facts { tree, .. }: &Facts, findings: &mut Findings) {
                 let place = later.resource.name_span();
                 mark_missing(later, earlier, place, "their parent takes one change at a time", tree, findings);
                 findings.add(later, place, |rule| {
-                    let message = format!(
-                        "{} and {} can be written at the same time",
-                        titled(earlier.resource),
-                        titled(later.resource)
-                    );
+                    let (first, second) = (titled(earlier.resource), titled(later.resource));
+                    let message = format!("{first} and {second} can be written at the same time");
                     label_pair(rule.finding(message), earlier, later)
                         .with_note(reason())
                         .with_azure_code(azure_code)
@@ -99,12 +94,8 @@ fn check_deployment_names(Facts { tree, request, context, .. }: &Facts, findings
         .sibling("Microsoft.Resources/deployments", std::slice::from_ref(&request.name));
     // The top one's name may be our own default, which only `deployment().name` is sure to equal.
     let is_top_name_assumed = context.assumes(&request.name.clone().into());
-    for item in namesakes
-        .get(&top.key())
-        .into_iter()
-        .flatten()
-        .filter(|item| item.resource.is_name_assumed || !is_top_name_assumed)
-    {
+    let named_as_top = namesakes.get(&top.key()).into_iter().flatten();
+    for item in named_as_top.filter(|item| item.resource.is_name_assumed || !is_top_name_assumed) {
         findings.add(item, item.resource.name_span(), |rule| {
             hazard(rule, item, "has the name of the top deployment")
                 .with_label(item.resource.name_span(), "that is still running when this starts")
@@ -153,11 +144,8 @@ fn is_parallel_loop_of_unknown_count(child: &Item) -> bool {
         names.first().and_then(|name| name.expr()).is_some_and(|name| !first_segment_reads_index(name))
             || names.len() > 1 && !reads_index(names[0])
     };
-    let is_parallel = child
-        .resource
-        .member
-        .as_ref()
-        .is_some_and(|member| !member.index.is_known() && member.of.batch_size != Some(1));
+    let member = child.resource.member.as_ref();
+    let is_parallel = member.is_some_and(|member| !member.index.is_known() && member.of.batch_size != Some(1));
     is_parallel && !child.resource.node.items_of("dependsOn").iter().any(reads_index) && has_one_parent()
 }
 
@@ -185,7 +173,7 @@ fn label_pair(hazard: Diagnostic, earlier: &Item, later: &Item) -> Diagnostic {
 
 fn keep_apart<'a>(earlier: &Item<'a>, later: &Item<'a>, tree: &Tree<'a>) -> Option<Fix> {
     let (first, second) = tree.meet(earlier, later);
-    if first.resource.node.span == second.resource.node.span {
+    if first.resource.shares_declaration(second.resource) {
         make_serial(second)
     } else {
         add_dependency(later, earlier, tree)
@@ -194,7 +182,7 @@ fn keep_apart<'a>(earlier: &Item<'a>, later: &Item<'a>, tree: &Tree<'a>) -> Opti
 
 fn make_serial(member: &Item) -> Option<Fix> {
     let resources = &member.deployment.resources;
-    let is_fellow = |index: usize| resources[index].node.span == member.resource.node.span;
+    let is_fellow = |index: usize| resources[index].shares_declaration(member.resource);
     // Dependencies among the members might run against the loop's order.
     let has_own_order = (0..resources.len())
         .filter(|&index| is_fellow(index))
@@ -208,13 +196,13 @@ fn make_serial(member: &Item) -> Option<Fix> {
 /// Offered only where nothing else names the deployment, or names it by its symbol.
 fn rename_after_caller(item: &Item) -> Option<Fix> {
     let (node, template) = (item.resource.node.get("name")?, item.template);
-    let caller = Draft::Member(Box::new(Draft::call("deployment", [])), "name");
+    let caller = Draft::member_of("deployment", "name");
     let head = Draft::call("take", [Draft::copy(node), 50_i64.into()]);
     let own = Some(Draft::copy(node)).filter(|_| !node.expr().is_some_and(is_deployment_name));
     let hash = Draft::Call("uniqueString", [caller].into_iter().chain(own).collect());
     let name = Draft::call("format", ["{0}-{1}".into(), head, hash]);
     (!template.is_pre_evaluated && (template.is_symbolic || !item.is_named_by_others()))
-        .then(|| Fix::making("Build its name from its caller's", Change::replace(&node.span, name)))
+        .then(|| Fix::writing("Build its name from its caller's", &node.span, name))
 }
 
 /// Whether it is just `deployment().name`.

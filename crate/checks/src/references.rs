@@ -1,6 +1,6 @@
 //! Ids in a resource's properties that Azure looks up when it deploys that resource.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::{Code, Fix, Severity};
 use base::tree::Node;
 use base::value::{Text, Value};
@@ -78,19 +78,19 @@ fn check_dependencies(Facts { tree, references, .. }: &Facts, findings: &mut Fin
                 && tree.depends_on(user, reference.source)
         };
         if !reference.targets.iter().any(is_used_by) {
-            reference.check_dependency(&reference.nearest, &reference.targets, tree, findings);
+            reference.check_dependency(tree, findings);
         }
     }
 }
 
 fn check_parts(Facts { tree, references, .. }: &Facts, findings: &mut Findings) {
     let resolved = references.iter().filter(|each| !each.targets.is_empty());
-    resolved.for_each(|each| each.check_part(&each.targets, tree, findings));
+    resolved.for_each(|each| each.check_part(tree, findings));
 }
 
 fn check_skipped(Facts { tree, references, .. }: &Facts, findings: &mut Findings) {
     let unresolved = references.iter().filter(|each| each.targets.is_empty());
-    unresolved.for_each(|each| each.check_skipped(&each.nearest, tree, findings));
+    unresolved.for_each(|each| each.check_skipped(tree, findings));
 }
 
 /// Elsewhere, many ids are mere labels.
@@ -127,7 +127,8 @@ fn references_in<'t, 'a>(source: &'t Item<'a>, tree: &'t Tree<'a>) -> Vec<Refere
 }
 
 impl<'a> Reference<'_, 'a> {
-    fn check_dependency(&self, nearest: &ResourceId, targets: &[&Item<'a>], tree: &Tree<'a>, findings: &mut Findings) {
+    fn check_dependency(&self, tree: &Tree<'a>, findings: &mut Findings) {
+        let nearest = &self.nearest;
         let (own, key) = (&self.source.resource.id, nearest.key());
         let is_kin = key == own.key()
             || own.ancestors(true).any(|id| id.key() == key)
@@ -136,16 +137,14 @@ impl<'a> Reference<'_, 'a> {
         let comes_with_owner =
             |owner: &&Item<'a>| may_list(owner, nearest).unwrap_or(false) && tree.may_depend_on(self.source, owner);
         if !is_kin && !owners.iter().any(comes_with_owner) {
-            let need = Need {
-                role: "what it uses, ",
-                place: self.written.place(),
-                label: "an id alone orders nothing, even one from `resourceId()`",
-            };
-            dependencies::require(self.source, targets, &need, tree, findings);
+            let label = "an id alone orders nothing, even one from `resourceId()`";
+            let need = Need { role: "what it uses, ", place: self.written.place(), label };
+            dependencies::require(self.source, &self.targets, &need, tree, findings);
         }
     }
 
-    fn check_skipped(&self, nearest: &ResourceId, tree: &Tree<'a>, findings: &mut Findings) {
+    fn check_skipped(&self, tree: &Tree<'a>, findings: &mut Findings) {
+        let nearest = &self.nearest;
         let is_meant_to_exist = |twin: &Item| {
             twin.resource.is_existing
                 || twin.resource.node.get("condition").is_some_and(|node| chooses_new_or_existing(node, twin.template))
@@ -173,13 +172,13 @@ impl<'a> Reference<'_, 'a> {
         let (optional, id) = (self.optional.as_ref()?.own_node()?, self.written.own_node()?);
         let object = Draft::call("createObject", ["id".into(), Draft::copy(id)]);
         let choice = Draft::call("if", [Draft::copy(condition), object, Draft::call("null", [])]);
-        let fix = Fix::making("Use it only under the same condition", Change::replace(&optional.span, choice));
+        let fix = Fix::writing("Use it only under the same condition", &optional.span, choice);
         (!reads_index(condition)).then_some(fix)
     }
 
-    /// The id names a subnet, a probe or the like that `owners`, the declarations of one resource, do not have.
-    fn check_part(&self, owners: &[&Item<'a>], tree: &Tree<'a>, findings: &mut Findings) {
-        let owner = owners[0];
+    /// The id names a subnet, a probe or the like that no declaration of its owner has.
+    fn check_part(&self, tree: &Tree<'a>, findings: &mut Findings) {
+        let (owners, owner) = (&self.targets, self.targets[0]);
         let [list, name, ..] = &self.id.path[owner.resource.id.path.len()..] else { return };
         let part = owner.resource.id.child(list, name);
         let listings = || owners.iter().map(|owner| may_list(owner, &part));
@@ -200,11 +199,9 @@ impl<'a> Reference<'_, 'a> {
             let choices: Vec<&str> =
                 meant.map_or_else(|| names.iter().filter_map(Text::as_str).take(3).collect(), |meant| vec![meant]);
             let message = format!("{} has no {} {}", titled(owner.resource), noun(&list.to_string()), quoted(name));
-            let label = meant
-                .map_or(format!("this asks for {}", quoted(name)), |meant| format!("did you mean {}?", quoted(meant)));
             let listing = if names.is_empty() { "none".to_owned() } else { listed(names.iter().map(quoted)) };
             rule.finding(message)
-                .with_label(&place, label)
+                .with_suggestion(&place, meant, &format!("this asks for {}", quoted(name)))
                 .with_label(&parts.place(), format!("it has {listing}"))
                 .with_note("Correct the name, or add the part to that list.")
                 .with_fixes(choices.into_iter().filter_map(|choice| self.rename_part(name.as_str()?, choice)))

@@ -1,6 +1,6 @@
 //! Edits that make a name meet its rule.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::Fix;
 use base::tree::Node;
 use base::value::Value;
@@ -96,6 +96,6 @@ pub fn valid_name(name: &str, rule: NameRule, origin: &Origin) -> Option<(String
     }
     let with = if is_computed { Some(expression).filter(|_| origin.takes_expression)? } else { fixed.as_str().into() };
     let title = title.unwrap_or_else(|| format!("Make it {}", quoted(&fixed)));
-    let fix = Fix::making(title, Change::replace(&origin.node.span, with));
+    let fix = Fix::writing(title, &origin.node.span, with);
     (fixed != name && rule.breach(&fixed.as_str().into()).is_none()).then_some((fixed, fix))
 }

@@ -1,6 +1,6 @@
 //! A role assignment's name must be a GUID.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::Fix;
 use base::tree::{Expr, Node};
 use base::value::Text;
@@ -59,13 +59,12 @@ fn name_by_guid(item: &Item) -> Option<Fix> {
         Level::Subscription => Some("subscription"),
         _ => None,
     };
-    let assigned =
-        ["principalId", "roleDefinitionId"].map(|key| before_deployment(item.properties()?.get(key)?.own_node()?));
+    let assigned = ["principalId", "roleDefinitionId"].map(|key| before_deployment(item.property(&[key])?.own_node()?));
     // The old name keeps two assignments apart where the rest might not.
-    let scope = scope.map(|function| Draft::Member(Box::new(Draft::call(function, [])), "id"));
+    let scope = scope.map(|function| Draft::member_of(function, "id"));
     segments
         .push(Draft::Call("guid", scope.into_iter().chain(assigned.into_iter().flatten()).chain([old_name]).collect()));
-    Some(Fix::making("Build the name with `guid()`", Change::replace(resource.name_span(), Draft::joined(segments))))
+    Some(Fix::writing("Build the name with `guid()`", resource.name_span(), Draft::joined(segments)))
 }
 
 /// A name cannot read a resource, so `reference(x).principalId` is stood for by `x`.

@@ -95,7 +95,11 @@ impl Findings {
     /// Lets a check skip costly work whose result would not be shown.
     pub(crate) fn is_reported(&self, place: &Span) -> bool {
         // One more than a report lists, so that it says that some are left out.
-        self.counts.get(self.rule.code).is_some_and(|&count| count > limits::DIAGNOSTICS)
-            || self.seen.contains(&(place.clone(), self.rule.code))
+        self.count() > limits::DIAGNOSTICS || self.seen.contains(&(place.clone(), self.rule.code))
+    }
+
+    /// Of the rule whose check is running.
+    pub(crate) fn count(&self) -> usize {
+        self.counts.get(self.rule.code).copied().unwrap_or(0)
     }
 }

@@ -37,23 +37,20 @@ fn check(Facts { tree, .. }: &Facts, findings: &mut Findings) {
     let mut groups: IndexMap<Key, Vec<SecurityRule>> = IndexMap::new();
     for item in tree.declared() {
         if item.is_of_type(GROUP) {
-            let inline =
-                item.properties().and_then(|properties| properties.get("securityRules")?.items()).unwrap_or_default();
+            let inline = item.property(&["securityRules"]).and_then(|list| list.items()).unwrap_or_default();
             let read = |rule: &_| SecurityRule::read_inline(item, rule);
             groups.entry(item.resource.id.key()).or_default().extend(inline.iter().filter_map(read));
         } else if let Some(group) = item.is_of_type(RULE).then(|| item.parent_id()).flatten() {
-            let rule = item
-                .properties()
-                .and_then(|properties| SecurityRule::read(item, item.resource.short_name().clone(), &properties));
+            let name = item.resource.short_name().clone();
+            let rule = item.properties().and_then(|properties| SecurityRule::read(item, name, &properties));
             groups.entry(group.key()).or_default().extend(rule);
         }
     }
     for rules in groups.values() {
         let mut holders: FxHashMap<(i64, &str), &SecurityRule> = FxHashMap::default();
         for rule in rules {
-            if let Some(earlier) =
-                holders.insert((rule.priority, &rule.direction), rule).filter(|earlier| rule.conflicts_with(earlier))
-            {
+            let holder = holders.insert((rule.priority, &rule.direction), rule);
+            if let Some(earlier) = holder.filter(|earlier| rule.conflicts_with(earlier)) {
                 findings.add(rule.item, &rule.written.place(), |row| rule.describe(row, earlier, rules));
             }
         }
@@ -77,28 +74,23 @@ impl<'t, 'a> SecurityRule<'t, 'a> {
     }
 
     fn describe(&self, row: &Rule, earlier: &SecurityRule, all: &[SecurityRule]) -> Diagnostic {
-        let message = format!(
-            "the security rules {} and {} both have priority {}",
-            quoted(&earlier.name),
-            quoted(&self.name),
-            self.priority
-        );
+        let (first, second) = (quoted(&earlier.name), quoted(&self.name));
+        let message = format!("the security rules {first} and {second} both have priority {}", self.priority);
         let label = format!("each {} rule needs a priority of its own", quoted(&self.direction));
         let hazard = row.finding(message).with_label(&self.written.place(), label);
         let hazard = match earlier.written.place() == self.written.place() {
             true => hazard.with_note("Both priorities come from this one text: change the value that it reads, or in a loop add `copyIndex()`."),
-            false => hazard.with_label(&earlier.written.place(), format!("{} has it already", quoted(&earlier.name))),
+            false => hazard.with_label(&earlier.written.place(), format!("{first} has it already")),
         };
         hazard.with_fixes(self.renumber(earlier, all))
     }
 
     fn renumber(&self, earlier: &SecurityRule, all: &[SecurityRule]) -> Option<Fix> {
-        let origin = |rule: &SecurityRule| rule.written.origin().map(|origin| origin.node.span.clone());
         let taken: FxHashSet<i64> =
             all.iter().filter(|rule| rule.direction == self.direction).map(|rule| rule.priority).collect();
         let free = (self.priority.max(100)..=LAST_PRIORITY)
             .find(|next| !taken.contains(next))
-            .filter(|_| origin(self) != origin(earlier))?;
+            .filter(|_| !self.written.shares_origin(&earlier.written))?;
         let priority = if self.written.value.as_int().is_some() { free.into() } else { free.to_string().into() };
         self.written.replace_literal(format!("Give {} priority {free}", quoted(&self.name)), priority)
     }

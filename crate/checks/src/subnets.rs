@@ -77,11 +77,8 @@ impl<'t, 'a> Networks<'t, 'a> {
             if item.is_of_type(NETWORK) {
                 networks.entry(item.resource.id.key()).or_default().add_declaration(item);
             } else if let Some(parent) = item.is_of_type(SUBNET).then(|| item.parent_id()).flatten() {
-                networks.entry(parent.key()).or_default().add_subnet(
-                    item,
-                    item.resource.short_name(),
-                    item.properties(),
-                );
+                let network = networks.entry(parent.key()).or_default();
+                network.add_subnet(item, item.resource.short_name(), item.properties());
             }
         }
         Networks(networks)
@@ -96,7 +93,7 @@ impl<'t, 'a> Networks<'t, 'a> {
 
 impl<'t, 'a> Network<'t, 'a> {
     fn add_declaration(&mut self, item: &'t Item<'a>) {
-        let member = |path: &[&str]| item.properties()?.at(path)?.items();
+        let member = |path: &[&str]| item.property(path)?.items();
         let prefixes = member(&["addressSpace", "addressPrefixes"]).unwrap_or_default();
         let space: Vec<_> =
             prefixes.iter().filter_map(|prefix| Range::read(item, item.resource.short_name(), prefix)).collect();
@@ -136,12 +133,10 @@ impl<'t, 'a> Network<'t, 'a> {
             findings.add(subnet.item, &subnet.written.place(), |rule| {
                 let message =
                     format!("the subnet {} lies outside the network {}", quoted(&subnet.name), quoted(&first.name));
-                let hazard = subnet.label(rule.finding(message));
-                hazard
-                    .with_label(
-                        &first.written.place(),
-                        format!("the network has only {}", listed(space.iter().map(quoted))),
-                    )
+                let label = format!("the network has only {}", listed(space.iter().map(quoted)));
+                subnet
+                    .label(rule.finding(message))
+                    .with_label(&first.written.place(), label)
                     .with_fixes(self.move_to_free_range(subnet))
                     .with_fixes(self.widen_for(subnet))
             });
@@ -163,9 +158,8 @@ impl<'t, 'a> Network<'t, 'a> {
                 findings.add(later.item, &later.written.place(), |rule| {
                     let message =
                         format!("the subnets {} and {} share addresses", quoted(&earlier.name), quoted(&later.name));
-                    earlier
-                        .label(later.label(rule.finding(message)))
-                        .with_fixes(self.move_to_free_range(later).filter(|_| !later.shares_text(earlier)))
+                    let fix = self.move_to_free_range(later).filter(|_| !later.written.shares_origin(&earlier.written));
+                    earlier.label(later.label(rule.finding(message))).with_fixes(fix)
                 });
             }
             // The outermost outlast the rest, and of two names one differs from any other.
@@ -180,10 +174,9 @@ impl<'t, 'a> Network<'t, 'a> {
     }
 
     fn move_to_free_range(&self, subnet: &Range) -> Option<Fix> {
-        let (size, taken) = (
-            subnet.prefix.prefix_len(),
-            without_inner(self.ranges().filter(|other| other.name != subnet.name).map(|other| other.prefix).collect()),
-        );
+        let size = subnet.prefix.prefix_len();
+        let others = self.ranges().filter(|other| other.name != subnet.name);
+        let taken = without_inner(others.map(|other| other.prefix).collect());
         let is_free = |candidate: &IpNet| {
             let at = taken.partition_point(|other| other <= candidate);
             taken[at.saturating_sub(1)..taken.len().min(at + 1)].iter().all(|other| !overlap(other, candidate))
@@ -204,16 +197,14 @@ impl<'t, 'a> Network<'t, 'a> {
 
     fn widen_for(&self, subnet: &Range) -> Option<Fix> {
         let network = self.space.first()?.item;
-        let list = network.properties()?.at(&["addressSpace", "addressPrefixes"])?;
+        let list = network.property(&["addressSpace", "addressPrefixes"])?;
         let entry = subnet.written.own_node()?;
         let is_apart = self.space.iter().all(|space| !overlap(&space.prefix, &subnet.prefix));
         let reads_resource = entry.expr().is_some_and(Expr::reads_resource);
         let can_be_copied = network.shares_template(subnet.item) && !reads_index(entry) && !reads_resource;
         let array = list.own_node().filter(|_| is_apart && can_be_copied)?.clone();
-        Some(Fix::making(
-            format!("Add `{}` to the address space", subnet.prefix),
-            Change::Append { array, item: Draft::copy(entry) },
-        ))
+        let change = Change::Append { array, item: Draft::copy(entry) };
+        Some(Fix::making(format!("Add `{}` to the address space", subnet.prefix), change))
     }
 }
 
@@ -224,13 +215,8 @@ impl<'t, 'a> Range<'t, 'a> {
     }
 
     pub fn label(&self, hazard: Diagnostic) -> Diagnostic {
-        let message = format!(
-            "{} is `{}`, from {} to {}",
-            quoted(&self.name),
-            self.prefix,
-            self.prefix.network(),
-            self.prefix.broadcast()
-        );
+        let (name, prefix) = (quoted(&self.name), self.prefix);
+        let message = format!("{name} is `{prefix}`, from {} to {}", prefix.network(), prefix.broadcast());
         hazard.with_label(&self.written.place(), message)
     }
 
@@ -254,11 +240,6 @@ impl<'t, 'a> Range<'t, 'a> {
         let declared =
             ways.into_iter().flat_map(move |is_inline| doubts.map(|doubt| Company::Declared { is_inline, doubt }));
         declared.chain([Company::Resource(self.item.position)])
-    }
-
-    fn shares_text(&self, other: &Range) -> bool {
-        let origin = |range: &Range| range.written.origin().map(|origin| origin.node.span.clone());
-        origin(self) == origin(other)
     }
 }
 

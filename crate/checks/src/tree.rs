@@ -65,20 +65,20 @@ impl<'a> Item<'a> {
     }
 
     pub fn properties(&self) -> Option<Written<'a>> {
-        Some(Written::new(
-            self.resource.body_member("properties")?,
-            self.resource.node.get("properties")?,
-            self.template,
-        ))
+        let value = self.resource.body_member("properties")?;
+        Some(Written::new(value, self.resource.node.get("properties")?, self.template))
+    }
+
+    pub fn property(&self, path: &[&str]) -> Option<Written<'a>> {
+        self.properties()?.at(path)
     }
 
     /// Whether anything in its template may name it, and so break if its name changed.
     pub fn is_named_by_others(&self) -> bool {
         let resources = &self.deployment.resources;
-        let is_fellow = |index: usize| resources[index].node.span == self.resource.node.span;
         let names_it = |edge: &Edge| {
             !matches!(edge.cause.matched_by, MatchedBy::Loop | MatchedBy::SerialBatch | MatchedBy::Symbol)
-                && is_fellow(edge.target)
+                && resources[edge.target].shares_declaration(self.resource)
         };
         // Outputs and skipped resources make no edges, so the rest of the template is searched too.
         let Some(name) = self.resource.node.get("name") else { return true };
@@ -118,17 +118,9 @@ impl<'a> Tree<'a> {
             let position = self.items.len();
             let doubt = resource.doubt.or(holder.map_or(&Doubt::NONE, |holder| &self.items[holder].doubt));
             let start = None;
-            self.items.push(Item {
-                resource,
-                deployment,
-                template,
-                doubt,
-                start,
-                position,
-                index,
-                deployment_number,
-                holder,
-            });
+            let item =
+                Item { resource, deployment, template, doubt, start, position, index, deployment_number, holder };
+            self.items.push(item);
             positions.push(position);
             ends.push(resource.nested.as_ref().map_or(1, |nested| self.add(nested, Some(position))));
         }

@@ -1,9 +1,9 @@
 //! Evaluated values together with the text that gave them, so that a hazard can point there and edit it.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::Fix;
 use base::source::Span;
-use base::tree::{Content, Node};
+use base::tree::Node;
 use base::value::{Text, Value, same_ignoring_case};
 use template::model::EvaluatedTemplate;
 use template::symbol_reads::{Section, SymbolRead};
@@ -34,11 +34,9 @@ impl<'a> Written<'a> {
         let definition = || {
             let SymbolRead { section, name, .. } = is_read.then(|| SymbolRead::lone(self.node))??;
             let declared = self.template.root.get(section.key())?.get(name)?;
-            let is_supplied = self.template.supplied.iter().any(|given| same_ignoring_case(&given.name, name));
-            if section == Section::Variables {
-                Some(declared)
-            } else {
-                declared.get("defaultValue").filter(|_| !is_supplied)
+            match section {
+                Section::Variables => Some(declared),
+                Section::Parameters => declared.get("defaultValue").filter(|_| self.template.given(name).is_none()),
             }
         };
         Written { node: definition().filter(|node| node.leaf().is_none()).unwrap_or(self.node), ..self }
@@ -55,13 +53,8 @@ impl<'a> Written<'a> {
         }
         let makes_it =
             |each: &&Node| each.get("name").and_then(Node::as_str).is_some_and(|name| same_ignoring_case(name, key));
-        let input = self
-            .node
-            .items_of("copy")
-            .iter()
-            .take(MOST_LOOPS_SEARCHED)
-            .find(makes_it)
-            .and_then(|each| each.get("input"));
+        let mut loops = self.node.items_of("copy").iter().take(MOST_LOOPS_SEARCHED);
+        let input = loops.find(makes_it).and_then(|each| each.get("input"));
         Written { value, node: input.unwrap_or(self.node), is_exact: false, is_loop: input.is_some(), ..*self }
     }
 
@@ -115,21 +108,18 @@ impl<'a> Written<'a> {
 
     /// Where the value is spelled out: here, or in the variable or the parameter that this merely reads.
     pub fn origin(&self) -> Option<Origin<'a>> {
-        let mut origin = Origin { node: self.own_node()?, is_definition: false, takes_expression: true };
-        for _ in 0..LONGEST_CHAIN {
-            match origin.definition(self.template) {
-                Some(definition) => origin = definition,
-                None => break,
-            }
-        }
-        Some(origin)
+        let here = Origin { node: self.own_node()?, is_definition: false, takes_expression: true };
+        std::iter::successors(Some(here), |origin| origin.definition(self.template)).take(1 + LONGEST_CHAIN).last()
+    }
+
+    pub fn shares_origin(&self, other: &Written) -> bool {
+        self.origin().map(|origin| &origin.node.span) == other.origin().map(|origin| &origin.node.span)
     }
 
     /// Only where the value is spelled out as a literal.
     pub fn replace_literal(&self, title: String, with: Draft) -> Option<Fix> {
         let node = self.origin()?.node;
-        let is_literal = matches!(&node.content, Content::Leaf(written) if written.equals(self.value) == Some(true));
-        is_literal.then(|| Fix::making(title, Change::replace(&node.span, with)))
+        node.is_literal(self.value).then(|| Fix::writing(title, &node.span, with))
     }
 }
 
@@ -156,7 +146,7 @@ impl<'a> Origin<'a> {
             ["allowedValues", "minLength", "minValue", "maxValue", "$ref"].iter().all(|rule| node.get(rule).is_none())
         };
         let declaration = template.root.get("parameters")?.get(name).filter(is_free)?;
-        match template.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
+        match template.given(name) {
             Some(given) => defined(given.node.as_ref()?, false),
             None => defined(declaration.get("defaultValue")?, true),
         }

@@ -1,6 +1,5 @@
 //! Features that need a deploy api-version of some age.
 
-use base::change::Change;
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::wording::quoted;
@@ -51,17 +50,13 @@ impl Request {
         let message = format!("the deploy api-version {} is too old for {feature}", quoted(version));
         let error = Diagnostic::error(codes::API_VERSION_TOO_OLD, message)
             .with_label(span, format!("this needs a deploy api-version of at least `{needed}`"));
-        Some(match &self.api_version_node {
-            Some(node) => error
-                .with_label(&node.span, "a nested deployment's contents are deployed with its own api-version")
-                .with_fixes(
-                    Change::overwrite(node, needed)
-                        .map(|change| Fix::making(format!("Change it to `{needed}`"), change)),
-                ),
-            None => error.with_note(SETTINGS_CHOOSE).with_fixes([Fix::set_options(
-                format!("Deploy with `{needed}`"),
-                Options { api_version: Some(needed.to_owned()), ..Options::default() },
-            )]),
-        })
+        let Some(node) = &self.api_version_node else {
+            let options = Options { api_version: Some(needed.to_owned()), ..Options::default() };
+            let fix = Fix::set_options(format!("Deploy with `{needed}`"), options);
+            return Some(error.with_note(SETTINGS_CHOOSE).with_fixes([fix]));
+        };
+        let fix = Fix::overwriting(format!("Change it to `{needed}`"), node, needed);
+        let label = "a nested deployment's contents are deployed with its own api-version";
+        Some(error.with_label(&node.span, label).with_fixes(fix))
     }
 }

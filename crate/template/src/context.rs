@@ -83,10 +83,8 @@ fn checked<'a, T>(
     let text = option?.trim();
     let value = read(text);
     if value.is_none() {
-        diagnostics.push(Diagnostic::error(
-            codes::INVALID_OPTION,
-            format!("{} is not {form}, so it is not used", quoted(text)),
-        ));
+        let message = format!("{} is not {form}, so it is not used", quoted(text));
+        diagnostics.push(Diagnostic::error(codes::INVALID_OPTION, message));
     }
     value
 }

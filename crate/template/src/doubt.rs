@@ -22,11 +22,8 @@ impl Doubt {
     }
 
     pub(crate) fn assumed_group(context: &Context) -> Doubt {
-        Doubt(Some(format!(
-            "the resource group is like the assumed one, {} in {}",
-            quoted(&context.resource_group),
-            quoted(&context.location)
-        )))
+        let (group, location) = (quoted(&context.resource_group), quoted(&context.location));
+        Doubt(Some(format!("the resource group is like the assumed one, {group} in {location}")))
     }
 
     pub(crate) fn link(file: &str) -> Doubt {

@@ -11,21 +11,24 @@ use crate::model::{EvaluatedTemplate, Resource};
 use crate::resource_id::{Key, ResourceId};
 use crate::symbol_reads::reads_index;
 
+/// The resources of one template, which a fix may name.
+#[derive(Clone, Copy)]
+pub struct Listing<'a> {
+    pub template: &'a EvaluatedTemplate,
+    pub resources: &'a [Resource],
+}
+
 /// A `dependsOn` entry, to be written in `source`, that means `target` alone.
 pub(crate) fn id_entry(
     source: &Resource,
     target: &Resource,
-    template: &EvaluatedTemplate,
-    resources: &[Resource],
+    Listing { template, resources }: Listing,
 ) -> Option<Draft> {
     if template.is_symbolic {
-        return target
-            .member
-            .as_ref()
-            .map_or(target.symbol.as_ref().map(ToString::to_string), |member| {
-                member.of.symbol.as_deref().map(str::to_owned)
-            })
-            .map(Draft::Symbol);
+        return match &target.member {
+            Some(member) => member.of.symbol.as_deref().map(|symbol| Draft::Symbol(symbol.to_owned())),
+            None => target.symbol.as_ref().map(|symbol| Draft::Symbol(symbol.to_string())),
+        };
     }
     let is_own_scope = !template.is_pre_evaluated;
     if let Some(name) = variable_holding_id(target, template).filter(|_| is_own_scope) {

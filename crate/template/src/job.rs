@@ -69,6 +69,12 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Charges the budget for keeping or walking `value`.
+    #[inline]
+    pub fn affords(&self, value: &Value, place: &Span) -> bool {
+        self.session.budget.spend(value.measure().weight, place).is_ok()
+    }
+
     pub fn assumptions_read(&self) -> usize {
         self.assumptions_read.get()
     }
@@ -86,10 +92,8 @@ impl<'a> Job<'a> {
     #[cold]
     pub fn excuse(&self, error: Diagnostic, text: &str) -> Value {
         let value = Hole::new(text, None, (error.place(), &error.message)).into();
-        let note = Diagnostic::note(
-            codes::FAILS_WITH_ASSUMED_CONTEXT,
-            format!("with the assumed resource group and subscription, {}", error.message),
-        );
+        let message = format!("with the assumed resource group and subscription, {}", error.message);
+        let note = Diagnostic::note(codes::FAILS_WITH_ASSUMED_CONTEXT, message);
         self.diagnostics.advise(Diagnostic { labels: error.labels, ..note }.with_note(
             "The real ones may differ, so this is not counted as an error. Give them in the settings to be sure.",
         ));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::tree::Node;
-use base::value::{SharedStr, Text, Value};
+use base::value::{SharedStr, Text, Value, same_ignoring_case};
 
 use crate::doubt::Doubt;
 use crate::request::Supplied;
@@ -176,6 +176,13 @@ pub fn is_deployment_type(resource_type: &str) -> bool {
     resource_type.eq_ignore_ascii_case("Microsoft.Resources/deployments")
 }
 
+impl EvaluatedTemplate {
+    /// The value that is supplied for a parameter. Of several, the last wins.
+    pub fn given(&self, name: &str) -> Option<&Supplied> {
+        self.supplied.iter().rfind(|given| same_ignoring_case(&given.name, name))
+    }
+}
+
 impl Edge {
     /// The read job, if any, that stands between the two resources.
     pub(crate) fn job(&self) -> Option<&Text> {
@@ -194,6 +201,11 @@ impl Resource {
 
     pub(crate) fn is_empty_loop(&self) -> bool {
         self.member.as_ref().is_some_and(|member| member.of.count.as_int() == Some(0))
+    }
+
+    /// As the members of a loop do.
+    pub fn shares_declaration(&self, other: &Resource) -> bool {
+        self.node.span == other.node.span
     }
 
     pub fn is_deployment(&self) -> bool {

@@ -74,15 +74,10 @@ pub fn explain_edge<'a>(edge: &Edge, resource_at: impl Fn(usize) -> &'a Resource
         (MatchedBy::Id, None) => format!("this is the id of {matched}"),
         (MatchedBy::Symbol, None) => format!("this is the symbolic name of {matched}"),
     };
-    match &edge.through {
-        Some(_) => {
-            format!(
-                "{reason}; that is skipped, so its own dependency on {} is taken over",
-                titled(resource_at(edge.target))
-            )
-        }
-        None => reason,
+    if edge.through.is_none() {
+        return reason;
     }
+    format!("{reason}; that is skipped, so its own dependency on {} is taken over", titled(resource_at(edge.target)))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use base::diagnostic::{Code, Diagnostic, Label};
 use base::source::Span;
-use base::value::{Value, same_ignoring_case};
+use base::value::Value;
 use base::wording::quoted;
 
 use crate::codes;
@@ -80,10 +80,8 @@ impl Step {
             Section::Variables => (template.variables.get(read.name)?, Some(declared), declared.span.clone()),
             Section::Parameters => {
                 let value = template.parameters.get(read.name)?;
-                match template.supplied.iter().rfind(|given| same_ignoring_case(&given.name, read.name)) {
-                    Some(given) => {
-                        (value, None, given.node.as_ref().map_or_else(|| declared.opening(), |node| node.span.clone()))
-                    }
+                match template.given(read.name) {
+                    Some(given) => (value, None, given.place(declared)),
                     None => declared.get("defaultValue").map(|default| (value, Some(default), default.span.clone()))?,
                 }
             }

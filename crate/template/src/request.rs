@@ -3,9 +3,12 @@
 use base::source::Span;
 use base::tree::Node;
 use base::value::{Hole, SharedStr, Text, Value};
+use base::workspace::Level;
 
+use crate::context::Context;
 use crate::scope::Scope;
 
+#[derive(Default)]
 pub struct Request {
     pub name: Text,
     pub scope: Scope,
@@ -28,6 +31,14 @@ pub struct Request {
     pub rests_on_assumption: bool,
 }
 
+impl Request {
+    /// One that no template holds, with no parameters yet.
+    pub(crate) fn top(name: Text, scope: Scope, context: &Context) -> Request {
+        let location = (scope.level() != Level::Group).then(|| context.location.as_str().into());
+        Request { name, scope, location, ..Request::default() }
+    }
+}
+
 #[derive(Clone)]
 pub struct Caller {
     pub template: Span,
@@ -42,4 +53,15 @@ pub struct Supplied {
     pub value: Value,
     pub name_span: Option<Span>,
     pub node: Option<Node>,
+}
+
+impl Supplied {
+    pub(crate) fn unwritten(name: SharedStr, value: Value) -> Supplied {
+        Supplied { name, value, name_span: None, node: None }
+    }
+
+    /// Where its value stands, or else the parameter's declaration.
+    pub(crate) fn place(&self, declaration: &Node) -> Span {
+        self.node.as_ref().map_or_else(|| declaration.opening(), |node| node.span.clone())
+    }
 }

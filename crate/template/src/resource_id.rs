@@ -89,11 +89,8 @@ impl ResourceId {
     }
 
     pub fn child(&self, type_segment: &Text, name: &Text) -> ResourceId {
-        ResourceId::new(
-            self.container.clone(),
-            [&self.path[..], &[type_segment.clone(), name.clone()]].concat(),
-            self.own_start,
-        )
+        let path = [&self.path[..], &[type_segment.clone(), name.clone()]].concat();
+        ResourceId::new(self.container.clone(), path, self.own_start)
     }
 
     pub fn text(&self) -> Text {

@@ -3,12 +3,16 @@
 use base::value::Text;
 use base::workspace::Level;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Scope {
+    #[default]
     Tenant,
     ManagementGroup(Text),
     Subscription(Text),
-    Group { subscription: Text, name: Text },
+    Group {
+        subscription: Text,
+        name: Text,
+    },
 }
 
 impl Scope {

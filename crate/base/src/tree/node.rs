@@ -34,9 +34,8 @@ impl Node {
             Value::Array(items) => {
                 let (written, elsewhere) = (origin.items(), origin.without_content());
                 let origin_of = |index: usize| if written.len() == items.len() { &written[index] } else { &elsewhere };
-                Content::Array(
-                    items.iter().enumerate().map(|(index, item)| Node::of_value(item, origin_of(index))).collect(),
-                )
+                let item = |(index, item)| Node::of_value(item, origin_of(index));
+                Content::Array(items.iter().enumerate().map(item).collect())
             }
             Value::Object(object) => {
                 let elsewhere = origin.without_content();
@@ -49,10 +48,8 @@ impl Node {
                 };
                 Content::Object(object.iter().map(member).collect())
             }
-            leaf => match &origin.content {
-                Content::Leaf(written) if written.equals(leaf) == Some(true) => Content::Leaf(leaf.clone()),
-                _ => Content::Computed(Rc::new((leaf.clone(), origin.expression().cloned()))),
-            },
+            leaf if origin.is_literal(leaf) => Content::Leaf(leaf.clone()),
+            leaf => Content::Computed(Rc::new((leaf.clone(), origin.expression().cloned()))),
         };
         Node { span: origin.span.clone(), content }
     }
@@ -94,6 +91,11 @@ impl Node {
         matches!(self.content, Content::Leaf(_) | Content::Expression(_))
     }
 
+    /// Whether the file spells `value` here, with no expression.
+    pub fn is_literal(&self, value: &Value) -> bool {
+        matches!(&self.content, Content::Leaf(written) if written.equals(value) == Some(true))
+    }
+
     fn expression(&self) -> Option<&Rc<Expression>> {
         match &self.content {
             Content::Expression(expression) => Some(expression),
@@ -132,6 +134,11 @@ impl Node {
     /// Empty unless this is an object.
     pub fn members(&self) -> &[Member] {
         if let Content::Object(members) = &self.content { members } else { &[] }
+    }
+
+    /// The members of the member `key`; none if it is absent or no object.
+    pub fn members_of(&self, key: &str) -> &[Member] {
+        self.get(key).map_or(&[], Node::members)
     }
 
     /// The last member of that name, in any letter case.

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use base::diagnostic::Diagnostic;
 use base::wording::quoted;
 
+use crate::drafts::Listing;
 use crate::job::Job;
-use crate::model::{Cause, EvaluatedTemplate, MatchedBy, Resource};
+use crate::model::{Cause, MatchedBy, Resource};
 use crate::naming::{all_titled, titled};
 use crate::{codes, dependency_fixes};
 
@@ -26,7 +27,8 @@ pub fn is_ambiguous(cause: &Cause, resources: &[Resource]) -> bool {
         && deployed.next().is_some_and(|first| deployed.any(|other| differs(first, other)))
 }
 
-pub fn report(source: usize, job: &Job, template: &EvaluatedTemplate, resources: &[Resource]) {
+pub fn report(source: usize, job: &Job, listing: Listing) {
+    let resources = listing.resources;
     let (resource, diagnostics) = (&resources[source], job.diagnostics);
     for edges in resource.edges.chunk_by(|left, right| Rc::ptr_eq(&left.cause, &right.cause)) {
         let cause = &edges[0].cause;
@@ -36,16 +38,13 @@ pub fn report(source: usize, job: &Job, template: &EvaluatedTemplate, resources:
         {
             continue;
         }
-        let message = format!(
-            "the bare name {} matches {}",
-            quoted(&cause.text),
-            all_titled(&cause.matches, |index| &resources[index])
-        );
+        let matched = all_titled(&cause.matches, |index| &resources[index]);
+        let message = format!("the bare name {} matches {matched}", quoted(&cause.text));
         let hazard = Diagnostic::warning(codes::AMBIGUOUS_DEPENDENCY, message)
             .with_label(&cause.span, format!("so {} depends on all of them", titled(resource)))
             .with_note(BARE_NAME_RULE)
             .with_resource(&resource.id)
-            .with_fixes(dependency_fixes::narrow(source, cause, |_| true, template, resources));
+            .with_fixes(dependency_fixes::narrow(source, cause, |_| true, listing));
         diagnostics.advise(hazard);
     }
 }

@@ -11,9 +11,10 @@ use rustc_hash::FxHashSet;
 use super::ambiguous::{BARE_NAME_RULE, is_ambiguous};
 use super::graph_of;
 use super::matching::Matcher;
+use crate::drafts::Listing;
 use crate::frame::Frame;
 use crate::job::Job;
-use crate::model::{Edge, EvaluatedTemplate, Resource};
+use crate::model::{Edge, Resource};
 use crate::naming::{explain_edge, titled};
 use crate::stages::Stage;
 use crate::{codes, dependency_fixes};
@@ -23,16 +24,11 @@ const MOST_LABELS: usize = 100;
 const MOST_REMOVALS: usize = 4;
 const LONGEST_SHOWN_LOOP: usize = 12;
 
-pub fn report(
-    job: &Job,
-    template: &EvaluatedTemplate,
-    resources: &[Resource],
-    cycles: &[Vec<usize>],
-    outside_reads: &[Option<usize>],
-) {
+pub fn report(job: &Job, listing: Listing, cycles: &[Vec<usize>], outside_reads: &[Option<usize>]) {
     if cycles.is_empty() {
         return;
     }
+    let resources = listing.resources;
     let is_sure = |source: &Resource, edge: &Edge| {
         edge.is_sure && source.doubt.is_sure() && resources[edge.target].doubt.is_sure()
     };
@@ -44,8 +40,8 @@ pub fn report(
     for members in cycles {
         let named = named.as_ref().filter(|(near, _)| members.contains(near));
         let id = named.map_or_else(|| resources[members[0]].id.to_string(), |(_, id)| id.clone());
-        let mut error = explain(members, named.map_or(members[0], |(near, _)| *near), &graph, template, resources)
-            .with_resource(id);
+        let mut error =
+            explain(members, named.map_or(members[0], |(near, _)| *near), &graph, listing).with_resource(id);
         if !members.iter().any(|member| sure_members.contains(member)) {
             error = as_unsure(error);
         }
@@ -58,20 +54,13 @@ pub fn report_self_dependency(source: usize, edge: &Edge, matcher: &Matcher, fra
         return;
     }
     let resources = matcher.resources;
-    let mut error =
-        Diagnostic::error(codes::SELF_DEPENDENCY, format!("{} depends on itself", titled(&resources[source])))
-            .with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]))
-            .with_fixes(dependency_fixes::narrow(
-                source,
-                &edge.cause,
-                |target| resources[target].id.key() != resources[source].id.key(),
-                matcher.template,
-                resources,
-            ))
-            .with_fixes(
-                dependency_fixes::remove_entry(source, &edge.cause, resources)
-                    .filter(|_| edge.cause.matches.len() == 1),
-            );
+    let is_other = |target: usize| resources[target].id.key() != resources[source].id.key();
+    let removal = dependency_fixes::remove_entry(source, &edge.cause, resources);
+    let message = format!("{} depends on itself", titled(&resources[source]));
+    let mut error = Diagnostic::error(codes::SELF_DEPENDENCY, message)
+        .with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]))
+        .with_fixes(dependency_fixes::narrow(source, &edge.cause, is_other, matcher.listing()))
+        .with_fixes(removal.filter(|_| edge.cause.matches.len() == 1));
     if edge.cause.function.is_some() {
         error = error.with_note(READ_RULE);
     }
@@ -89,33 +78,20 @@ fn as_unsure(error: Diagnostic) -> Diagnostic {
         .with_note("Whether this happens hangs on a value that is not known here.")
 }
 
-fn explain(
-    members: &[usize],
-    start: usize,
-    graph: &Graph,
-    template: &EvaluatedTemplate,
-    resources: &[Resource],
-) -> Diagnostic {
+fn explain(members: &[usize], start: usize, graph: &Graph, listing: Listing) -> Diagnostic {
+    let resources = listing.resources;
     let is_member = |resource: usize| members.binary_search(&resource).is_ok();
     let edges_of = |&source: &usize| resources[source].edges.iter().map(move |edge| (source, edge));
     let mut seen = FxHashSet::default();
-    let mut edges: Vec<(usize, &Edge)> = members
-        .iter()
-        .flat_map(edges_of)
-        .filter(|(_, edge)| is_member(edge.target) && seen.insert(&edge.cause.span))
-        .collect();
+    let is_new_in_cycle = |&(_, edge): &(usize, &Edge)| is_member(edge.target) && seen.insert(edge.cause.span.clone());
+    let mut edges: Vec<(usize, &Edge)> = members.iter().flat_map(edges_of).filter(is_new_in_cycle).collect();
     // A name that matched more than its author meant is the likeliest culprit.
     edges.order_by_key(|(_, edge)| !is_ambiguous(&edge.cause, resources));
     edges.truncate(MOST_LABELS);
 
     let who = listed(members.iter().map(|&member| titled(&resources[member])));
-    let mut error = Diagnostic::error(
-        codes::DEPENDENCY_CYCLE,
-        format!(
-            "circular dependency: {who} {}",
-            if members.len() == 1 { "depends on itself" } else { "depend on each other" }
-        ),
-    );
+    let complaint = if members.len() == 1 { "depends on itself" } else { "depend on each other" };
+    let mut error = Diagnostic::error(codes::DEPENDENCY_CYCLE, format!("circular dependency: {who} {complaint}"));
     for (_, edge) in &edges {
         error = error.with_label(&edge.cause.span, explain_edge(edge, |index| &resources[index]));
     }
@@ -125,12 +101,8 @@ fn explain(
     let walk = graph.shortest_loop(start);
     let steps = walk.iter().take(LONGEST_SHOWN_LOOP).map(|&step| quoted(resources[step].short_name()));
     let steps: Vec<String> = steps.chain((walk.len() > LONGEST_SHOWN_LOOP).then(|| "…".to_owned())).collect();
-    error = error.with_note(format!(
-        "Each depends on the next: {} → {}.",
-        steps.join(" → "),
-        quoted(resources[start].short_name())
-    ));
-
+    let first = quoted(resources[start].short_name());
+    error = error.with_note(format!("Each depends on the next: {} → {first}.", steps.join(" → ")));
     if edges.iter().any(|(_, edge)| edge.cause.function.is_some()) {
         error = error.with_note(READ_RULE);
     }
@@ -138,20 +110,11 @@ fn explain(
     let (ambiguous, plain): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|(_, edge)| is_ambiguous(&edge.cause, resources));
     if let Some((source, edge)) = ambiguous.first() {
-        return error.with_note(BARE_NAME_RULE).with_fixes(dependency_fixes::narrow(
-            *source,
-            &edge.cause,
-            |target| !is_member(target),
-            template,
-            resources,
-        ));
+        let fixes = dependency_fixes::narrow(*source, &edge.cause, |target| !is_member(target), listing);
+        return error.with_note(BARE_NAME_RULE).with_fixes(fixes);
     }
-    error.with_fixes(
-        plain
-            .iter()
-            .filter_map(|(source, edge)| dependency_fixes::remove_entry(*source, &edge.cause, resources))
-            .take(MOST_REMOVALS),
-    )
+    let removal = |(source, edge): (usize, &Edge)| dependency_fixes::remove_entry(source, &edge.cause, resources);
+    error.with_fixes(plain.into_iter().filter_map(removal).take(MOST_REMOVALS))
 }
 
 /// Azure takes the edges in order, and searches depth-first along "is needed by" from each target in order of first
@@ -174,18 +137,14 @@ fn named_by_azure(
     // Resource by resource, written edges come before those taken over from skipped ones. The jobs' own come last.
     let mut edges = Vec::new();
     for (source, resource) in resources.iter().enumerate() {
-        edges.extend(
-            outside_reads[source]
-                .map(|at| ((source, false, Some(at)), Node::OutsideJob(source), Node::Resource(source))),
-        );
+        if let Some(at) = outside_reads[source] {
+            edges.push(((source, false, Some(at)), Node::OutsideJob(source), Node::Resource(source)));
+        }
         for edge in resource.edges.iter().filter(|edge| counts(resource, edge)) {
             let read_at = edge.cause.function.as_ref().map(|_| edge.cause.span.range().start);
             // An empty loop's dependencies are filled in before that, in its place.
-            let is_taken_over = edge
-                .through
-                .as_ref()
-                .and_then(|through| through.source)
-                .is_some_and(|from| !resources[from].is_empty_loop());
+            let skipped = edge.through.as_ref().and_then(|through| through.source);
+            let is_taken_over = skipped.is_some_and(|from| !resources[from].is_empty_loop());
             let rank = (edge.cause.source.unwrap_or(source), is_taken_over, read_at);
             let job = edge.job().map(|id| Node::Job { id: id.spelled(), target: edge.target });
             edges.extend(job.clone().map(|job| ((usize::MAX, false, None), Node::Resource(edge.target), job)));

@@ -25,7 +25,7 @@ pub fn check_duplicates(job: &Job, index: &Index, resources: &[Resource]) {
         };
         let error = Diagnostic::error(codes::DUPLICATE_RESOURCE, format!("{} is declared twice", titled(resource)))
             .with_resource(&first.id);
-        let error = match first.node.span == second.node.span && first.member.is_some() {
+        let error = match first.shares_declaration(second) && first.member.is_some() {
             true => error
                 .with_label(first.name_span(), "members of the loop get the same name; build it with `copyIndex()`"),
             false => error
@@ -33,23 +33,20 @@ pub fn check_duplicates(job: &Job, index: &Index, resources: &[Resource]) {
                 .with_label(first.name_span(), "as this")
                 .with_note(if first.is_existing || second.is_existing { NEED_NOT_EXIST } else { KEEP_ONE }),
         };
-        job.diagnostics.add(
-            Stage::Matching { resource: position, step: MatchingStep::Duplicate },
-            first.doubt.or(&second.doubt).soften(error),
-        );
+        let stage = Stage::Matching { resource: position, step: MatchingStep::Duplicate };
+        job.diagnostics.add(stage, first.doubt.or(&second.doubt).soften(error));
     }
 }
 
 pub fn check_inline_children(matcher: &Matcher, links: &[Links]) {
     let (job, resources) = (matcher.job, matcher.resources);
-    for (position, (child, links)) in
-        resources.iter().zip(links).enumerate().filter(|(_, (_, links))| links.is_complete && links.missing.is_empty())
-    {
+    for (position, (child, links)) in resources.iter().zip(links).enumerate() {
         let Some((target, parent)) = child.written_in.map(|parent| (parent, &resources[parent])) else { continue };
         let parent_key = parent.id.key();
-        if child.dropped.is_none() && links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
+        let is_matched = child.dropped.is_none() && links.is_complete && links.missing.is_empty();
+        if is_matched && links.edges.iter().all(|edge| resources[edge.target].id.key() != parent_key) {
             let message = format!("{} is written inside {}, but does not depend on it", titled(child), titled(parent));
-            let fix = dependency_fixes::add_dependency(child, parent, matcher.template, resources);
+            let fix = dependency_fixes::add_dependency(child, parent, matcher.listing());
             matcher.proposals.borrow_mut().extend(fix.clone().map(|fix| Proposal { source: position, target, fix }));
             let error = Diagnostic::error(codes::INLINE_CHILD_WITHOUT_PARENT, message)
                 .with_label(child.name_span(), "nesting alone orders nothing; `dependsOn` must name the parent")

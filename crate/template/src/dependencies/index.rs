@@ -35,23 +35,17 @@ impl Index {
             let add = |table: &mut Table, key: Key| table.entry(key).or_default().push(position);
             if let Some(member) = &resource.member {
                 add(&mut index.by_loop, Key::of([&member.of.name]));
-                member
-                    .of
-                    .symbol
-                    .iter()
-                    .for_each(|symbol| index.by_symbol.entry(symbol.to_string()).or_default().push(position));
+                if let Some(symbol) = &member.of.symbol {
+                    index.by_symbol.entry(symbol.to_string()).or_default().push(position);
+                }
             }
-            index.keys.push(if position < listed {
-                resource.id.key()
-            } else {
-                Key::of([&Text::from(position.to_string().as_str())])
-            });
+            let own_key = || Key::of([&Text::from(position.to_string().as_str())]);
+            index.keys.push(if position < listed { resource.id.key() } else { own_key() });
             add(&mut index.by_id, index.keys[position]);
             if position < listed {
-                resource
-                    .symbol
-                    .iter()
-                    .for_each(|symbol| index.by_symbol.entry(symbol.spelled().to_string()).or_default().push(position));
+                if let Some(symbol) = &resource.symbol {
+                    index.by_symbol.entry(symbol.spelled().to_string()).or_default().push(position);
+                }
                 add(&mut index.by_name, Key::of([resource.short_name()]));
                 index.path_keys.push(Key::of(resource.id.own_path()));
                 add(&mut index.by_path, index.path_keys[position]);

@@ -21,26 +21,15 @@ impl Matcher<'_> {
         let Some(member) = resource.member.as_ref().filter(|_| resource.written_in.is_none()) else { return };
         let Some((size, index)) = member.of.batch_size.zip(member.index.as_int()) else { return };
         let batch = |other: &Resource| {
-            other
-                .member
-                .as_ref()
-                .filter(|other| Rc::ptr_eq(&other.of, &member.of))?
-                .index
-                .as_int()
-                .map(|index| index / size as i64)
+            let fellow = other.member.as_ref().filter(|other| Rc::ptr_eq(&other.of, &member.of))?;
+            Some(fellow.index.as_int()? / size as i64)
         };
         let wanted = index / size as i64 - 1;
-        let nearby =
-            (0..source).rev().take_while(|&other| batch(&self.resources[other]).is_some_and(|batch| batch >= wanted));
-        let mut previous: Vec<usize> = nearby
-            .filter(|&other| {
-                batch(&self.resources[other]) == Some(wanted) && self.resources[other].written_in.is_none()
-            })
-            .collect();
-        previous.reverse();
-        for other in previous {
+        let before = &self.resources[..source];
+        let start = before.iter().rposition(|other| batch(other).is_none_or(|batch| batch < wanted));
+        let nearby = &before[start.map_or(0, |at| at + 1)..];
+        for other in nearby.iter().filter(|other| batch(other) == Some(wanted) && other.written_in.is_none()) {
             // Azure writes these as ids without a scope, so they match namesakes in other scopes too.
-            let other = &self.resources[other];
             let text = other.symbol.clone().unwrap_or_else(|| Text::join(other.id.own_path(), "/"));
             let mention = Mention::entry(source, &member.of.span, &text);
             if let Some((_, found)) = self.index.find(&mention.target, false, self.resources) {
@@ -80,14 +69,11 @@ impl Matcher<'_> {
         }
         for members in Graph::new(if edges.is_empty() { 0 } else { links.len() }, edges).cycles() {
             let first = &self.resources[members[0]];
-            let error = Diagnostic::error(
-                codes::EMPTY_LOOP_CYCLE,
-                format!("the empty loop {} depends on itself", quoted(&first.name)),
-            );
+            let message = format!("the empty loop {} depends on itself", quoted(&first.name));
+            let error = Diagnostic::error(codes::EMPTY_LOOP_CYCLE, message)
+                .with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end");
             let stage = Stage::Matching { resource: origins[members[0]].unwrap_or(0), step: MatchingStep::Reads };
-            self.job
-                .diagnostics
-                .add(stage, error.with_label(first.name_span(), "Azure follows this loop's `dependsOn` without end"));
+            self.job.diagnostics.add(stage, error);
         }
     }
 }

@@ -9,6 +9,7 @@ use base::value::{Text, Value};
 
 use super::{EDGE_COST, Index};
 use crate::doubt::Doubt;
+use crate::drafts::Listing;
 use crate::expand::{Expansion, Mentions, Read};
 use crate::job::Job;
 use crate::model::{Cause, Edge, EvaluatedTemplate, MatchedBy, Resource};
@@ -65,16 +66,13 @@ pub(super) struct Mention<'a> {
 }
 
 impl<'a> Mention<'a> {
+    pub(super) fn new(source: Option<usize>, span: &'a Span, text: &'a Text, read: Option<&'a Read>) -> Mention<'a> {
+        Mention { source, checked_with: source, span, text, target: Target::parse(text), read }
+    }
+
     /// An entry of `dependsOn`.
     pub(super) fn entry(source: usize, span: &'a Span, text: &'a Text) -> Mention<'a> {
-        Mention {
-            source: Some(source),
-            checked_with: Some(source),
-            span,
-            text,
-            target: Target::parse(text),
-            read: None,
-        }
+        Mention::new(Some(source), span, text, None)
     }
 
     pub(super) fn matching_stage(&self) -> Stage {
@@ -90,20 +88,13 @@ impl Links {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(
-        job: &'a Job<'a>,
-        template: &'a EvaluatedTemplate,
-        index: &'a Index,
-        expansion: &'a Expansion,
-    ) -> Matcher<'a> {
-        Matcher {
-            job,
-            template,
-            index,
-            resources: &expansion.resources,
-            listed: expansion.listed,
-            proposals: RefCell::default(),
-        }
+    pub fn new(job: &'a Job, template: &'a EvaluatedTemplate, index: &'a Index, expansion: &'a Expansion) -> Self {
+        let Expansion { resources, listed, .. } = expansion;
+        Matcher { job, template, index, resources, listed: *listed, proposals: RefCell::default() }
+    }
+
+    pub(super) fn listing(&self) -> Listing<'a> {
+        Listing { template: self.template, resources: self.resources }
     }
 
     pub fn link_all(&self, mentions: &[Mentions]) -> Vec<Links> {
@@ -119,12 +110,10 @@ impl<'a> Matcher<'a> {
             self.link_previous_batch(source, &mut links);
             // With symbolic names, Azure looks only at the form of what a skipped resource reads.
             let is_ignored = self.job.template.is_symbolic && self.resources[source].is_skipped();
-            let reads = mentions
-                .reads
-                .iter()
-                .filter(|_| self.resources[source].dropped.is_none())
-                .filter(|read| !is_ignored || matches!(Target::parse(&read.target), Target::Malformed));
-            reads.for_each(|read| self.link_read(Some(source), read, &mut links));
+            let counts = |read: &&Read| !is_ignored || matches!(Target::parse(&read.target), Target::Malformed);
+            if self.resources[source].dropped.is_none() {
+                mentions.reads.iter().filter(counts).for_each(|read| self.link_read(Some(source), read, &mut links));
+            }
             links
         };
         let mut links: Vec<Links> = mentions.iter().enumerate().map(link).collect();
@@ -158,10 +147,8 @@ impl<'a> Matcher<'a> {
     /// What a branch that may not be taken would do is not reported.
     pub(super) fn report(&self, mention: &Mention, stage: Stage, mut error: Diagnostic) {
         let source = mention.source.map(|source| &self.resources[source]);
-        let count = source
-            .and_then(|source| source.member.as_ref())
-            .map(|member| &member.of.count)
-            .filter(|count| !matches!(count, Value::Int(..)));
+        let member = source.and_then(|source| source.member.as_ref());
+        let count = member.map(|member| &member.of.count).filter(|count| !matches!(count, Value::Int(..)));
         error.resource = source.map(|source| source.id.to_string());
         if mention.read.is_none_or(|read| read.is_sure) {
             self.job.diagnostics.add(stage, count.map_or(Doubt::NONE, Doubt::count).soften(error));
@@ -184,10 +171,8 @@ impl<'a> Matcher<'a> {
         if self.job.session.budget.spend(EDGE_COST * matches.len(), mention.span).is_err() {
             return;
         }
-        let job = mention
-            .read
-            .filter(|read| read.has_api_version)
-            .map(|_| read_id.unwrap_or(&self.resources[matches[0]].id).text());
+        let is_job = mention.read.is_some_and(|read| read.has_api_version);
+        let job = is_job.then(|| read_id.unwrap_or(&self.resources[matches[0]].id).text());
         let function = mention.read.map(|read| read.function.clone());
         let cause = Rc::new(Cause {
             source: mention.source,
@@ -199,11 +184,7 @@ impl<'a> Matcher<'a> {
             job,
         });
         let is_sure = rule != MatchedBy::OnlyCandidate && mention.read.is_none_or(|read| read.is_sure);
-        links.edges.extend(cause.matches.iter().map(|&target| Edge {
-            target,
-            cause: cause.clone(),
-            through: None,
-            is_sure,
-        }));
+        let edge = |&target: &usize| Edge { target, cause: cause.clone(), through: None, is_sure };
+        links.edges.extend(cause.matches.iter().map(edge));
     }
 }

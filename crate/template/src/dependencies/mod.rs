@@ -19,6 +19,7 @@ use self::declarations::{check_duplicates, check_inline_children};
 pub use self::index::Index;
 use self::matching::{Links, Matcher, Proposal};
 use self::skipped::{skip_unread_existing, step_over_skipped};
+use crate::drafts::Listing;
 use crate::expand::{Expansion, Read};
 use crate::job::Job;
 use crate::model::{Edge, EvaluatedTemplate, Resource};
@@ -69,27 +70,24 @@ pub fn resolve(job: &Job, template: &EvaluatedTemplate, expansion: &mut Expansio
         waves.iter().map(Vec::len).sum::<usize>() == resources.iter().filter(|each| !each.is_skipped()).count();
     let cycles = if is_all_ordered { Vec::new() } else { graph.cycles() };
     let outside_reads: Vec<_> = links.iter().map(|links| links.first_outside_read).collect();
-    cycles::report(job, template, resources, &cycles, &outside_reads);
+    let listing = Listing { template, resources };
+    cycles::report(job, listing, &cycles, &outside_reads);
     withdraw_closing_fixes(&proposals, &links, resources, job);
     // What a cycle holds up has that error already.
-    waves.iter().flatten().for_each(|&source| ambiguous::report(source, job, template, resources));
+    waves.iter().flatten().for_each(|&source| ambiguous::report(source, job, listing));
     Order { index, waves, cycles }
 }
 
 pub fn graph_of(resources: &[Resource], counts: impl Fn(&Resource, &Edge) -> bool) -> Graph {
-    let edges = resources
-        .iter()
-        .enumerate()
-        .flat_map(|(source, resource)| resource.edges.iter().map(move |edge| (source, resource, edge)));
-    Graph::new(
-        resources.len(),
-        edges.filter(|(_, resource, edge)| counts(resource, edge)).map(|(source, _, edge)| (source, edge.target)),
-    )
+    let edges = resources.iter().enumerate().flat_map(|(source, resource)| {
+        resource.edges.iter().filter(|edge| counts(resource, edge)).map(move |edge| (source, edge.target))
+    });
+    Graph::new(resources.len(), edges)
 }
 
 /// Drops each fix whose new dependency would close a cycle, for any member of the loops concerned.
 fn withdraw_closing_fixes(proposals: &[Proposal], links: &[Links], resources: &[Resource], job: &Job) {
-    let is_fellow = |left: usize, right: usize| resources[left].node.span == resources[right].node.span;
+    let is_fellow = |left: usize, right: usize| resources[left].shares_declaration(&resources[right]);
     let mut tried = FxHashSet::default();
     let is_new = |each: &&Proposal| {
         tried.insert((each.fix.title.clone(), &resources[each.source].node.span, &resources[each.target].node.span))

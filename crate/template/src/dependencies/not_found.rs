@@ -71,19 +71,15 @@ impl Matcher<'_> {
             Some(other) => format!("this is the full name of {}, not its id", titled(&self.resources[other])),
             None => "an id goes `Namespace/type/name`, with a type before each name".to_owned(),
         };
-        Diagnostic::error(
-            codes::MALFORMED_RESOURCE_ID,
-            format!("{text} has a slash, so Azure reads it as a resource id, and it is none"),
-        )
-        .with_label(mention.span, label)
-        .with_fixes(namesake.and_then(|other| self.by_id(mention, other)))
+        let message = format!("{text} has a slash, so Azure reads it as a resource id, and it is none");
+        Diagnostic::error(codes::MALFORMED_RESOURCE_ID, message)
+            .with_label(mention.span, label)
+            .with_fixes(namesake.and_then(|other| self.by_id(mention, other)))
     }
 
     fn id_not_found(&self, mention: &Mention, id: &ResourceId) -> Diagnostic {
-        let error = Diagnostic::error(
-            codes::DEPENDENCY_NOT_FOUND,
-            format!("{} is not in the template", quoted(Text::join(&id.path, "/"))),
-        );
+        let message = format!("{} is not in the template", quoted(Text::join(&id.path, "/")));
+        let error = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message);
         let name = id.path.last().unwrap_or(mention.text);
         let (path, whole, last) = (Key::of(&id.path), mention.text.key(), name.key());
         let types = |path: &[Text]| Key::of(path.iter().skip(1).step_by(2));
@@ -91,19 +87,13 @@ impl Matcher<'_> {
         let of_type = self.resources[..self.listed].iter().filter(|other| is_of_type(other));
         let near =
             name.as_str().and_then(|name| closest(name, of_type.filter_map(|other| other.short_name().as_str())));
-        let meant = self
-            .find_other(mention, |other| Key::of(other.id.own_path()) == path)
-            .or_else(|| {
-                self.find_other(mention, |other| {
-                    other.name.key() == whole || other.short_name().key() == last && is_of_type(other)
-                })
-            })
-            .or_else(|| self.find_other(mention, |other| other.short_name().key() == last))
-            .or_else(|| {
-                self.find_other(mention, |other| {
-                    near.is_some() && other.short_name().as_str() == near && is_of_type(other)
-                })
-            });
+        let likeliest_first: [&dyn Fn(&Resource) -> bool; 4] = [
+            &|other| Key::of(other.id.own_path()) == path,
+            &|other| other.name.key() == whole || other.short_name().key() == last && is_of_type(other),
+            &|other| other.short_name().key() == last,
+            &|other| near.is_some() && other.short_name().as_str() == near && is_of_type(other),
+        ];
+        let meant = likeliest_first.into_iter().find_map(|is_it| self.find_other(mention, is_it));
         let Some((index, other)) = meant.map(|index| (index, &self.resources[index])) else {
             return self.not_here(error, mention, name);
         };
@@ -119,21 +109,16 @@ impl Matcher<'_> {
 
     fn name_not_found(&self, mention: &Mention, name: &Text) -> Diagnostic {
         let is_symbolic = self.job.template.is_symbolic;
-        let message = format!(
-            "no resource in the template has the {} {}",
-            if is_symbolic { "symbolic name" } else { "name" },
-            quoted(name)
-        );
+        let kind = if is_symbolic { "symbolic name" } else { "name" };
+        let message = format!("no resource in the template has the {kind} {}", quoted(name));
         let error = Diagnostic::error(codes::DEPENDENCY_NOT_FOUND, message);
         let others =
             (0..self.listed).filter(|&other| Some(other) != mention.source).map(|other| &self.resources[other]);
         let loops = others.clone().filter_map(|other| {
             other.member.as_ref().filter(|_| mention.read.is_none() && !is_symbolic)?.of.name.as_str()
         });
-        let by_name = others
-            .clone()
-            .find(|other| other.name.key() == name.key())
-            .and_then(|other| other.symbol.as_ref()?.as_str());
+        let namesake = others.clone().find(|other| other.name.key() == name.key());
+        let by_name = namesake.and_then(|other| other.symbol.as_ref()?.as_str());
         let names = others.filter_map(|other| self.bare_name(other)).chain(loops);
         let Some(meant) = by_name.or_else(|| closest(name.as_str()?, names)) else {
             return self.not_here(error, mention, name);
@@ -156,18 +141,14 @@ impl Matcher<'_> {
     fn not_here(&self, error: Diagnostic, mention: &Mention, name: &Text) -> Diagnostic {
         let declares_it = |other: &Resource| {
             let nested = other.node.get("properties").and_then(|properties| properties.get("template"));
-            let mut names = nested
-                .map_or(&[][..], |template| template.items_of("resources"))
-                .iter()
-                .filter_map(|inner| inner.get("name"));
+            let inside = nested.into_iter().flat_map(|template| template.items_of("resources"));
+            let mut names = inside.filter_map(|inner| inner.get("name"));
             let written = self.entry_of(mention).and_then(Node::as_str).unwrap_or_default();
             names.any(|own: &Node| own.as_str().is_some_and(|own| name.is(own) || same_ignoring_case(own, written)))
         };
         if let Some(holder) = self.find_other(mention, declares_it) {
-            let label = format!(
-                "that is inside {}, and only the deployment as a whole can be named",
-                titled(&self.resources[holder])
-            );
+            let title = titled(&self.resources[holder]);
+            let label = format!("that is inside {title}, and only the deployment as a whole can be named");
             return error.with_label(mention.span, label).with_fixes(self.by_id(mention, holder));
         }
         let label = match mention.read {
@@ -198,11 +179,7 @@ impl Matcher<'_> {
 
     fn by_id(&self, mention: &Mention, target: usize) -> Option<Fix> {
         let source = mention.source.filter(|_| mention.read.is_none())?;
-        self.propose(
-            mention,
-            target,
-            dependency_fixes::replace_entry(source, mention.span, target, self.template, self.resources),
-        )
+        self.propose(mention, target, dependency_fixes::replace_entry(source, mention.span, target, self.listing()))
     }
 }
 

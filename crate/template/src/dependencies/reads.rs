@@ -13,20 +13,11 @@ use crate::{codes, dependency_fixes};
 
 impl Matcher<'_> {
     pub(super) fn link_read(&self, source: Option<usize>, read: &Read, links: &mut Links) {
-        let mention = Mention {
-            source,
-            checked_with: source,
-            span: &read.span,
-            text: &read.target,
-            target: Target::parse(&read.target),
-            read: Some(read),
-        };
+        let mention = Mention::new(source, &read.span, &read.target, Some(read));
         let found = self.index.find(&mention.target, read.is_collection, self.resources);
         let is_loop = |found: &[usize]| {
-            self.resources[found[0]]
-                .member
-                .as_ref()
-                .is_some_and(|member| member.of.symbol.as_deref() == read.target.as_str())
+            let member = self.resources[found[0]].member.as_ref();
+            member.is_some_and(|member| member.of.symbol.as_deref() == read.target.as_str())
         };
         let is_deployed = |found: &[usize]| found.iter().any(|&target| !self.resources[target].is_skipped());
         match (found, &mention.target) {
@@ -34,34 +25,22 @@ impl Matcher<'_> {
                 self.add(&mention, MatchedBy::Loop, found, links)
             }
             _ if read.is_collection && read.target.is_known() && !self.job.template.is_fragment => {
-                let message = format!(
-                    "`references` needs the symbolic name of a looped resource, and {} is none",
-                    quoted(&read.target)
-                );
-                self.report(
-                    &mention,
-                    mention.matching_stage(),
-                    Diagnostic::error(codes::INVALID_ARGUMENT, message).with_label(&read.span, "it is read here"),
-                );
+                let name = quoted(&read.target);
+                let message = format!("`references` needs the symbolic name of a looped resource, and {name} is none");
+                let error =
+                    Diagnostic::error(codes::INVALID_ARGUMENT, message).with_label(&read.span, "it is read here");
+                self.report(&mention, mention.matching_stage(), error);
             }
             (Some((_, found)), _) if self.index.count_ids(&found) > 1 => {
-                let message = format!(
-                    "{} could mean {}",
-                    quoted(&read.target),
-                    all_titled(&found, |index| &self.resources[index])
-                );
+                let matched = all_titled(&found, |index| &self.resources[index]);
+                let message = format!("{} could mean {matched}", quoted(&read.target));
                 let error = Diagnostic::error(codes::AMBIGUOUS_REFERENCE, message)
                     .with_label(&read.span, "name one of them by its `resourceId()`");
                 let others =
                     found.iter().filter(|&&target| Some(target) != source && !self.resources[target].is_skipped());
                 let by_id = |&target: &usize| {
-                    let fix = dependency_fixes::read_by_id(
-                        &self.resources[source?],
-                        read.target_span.as_ref()?,
-                        &self.resources[target],
-                        self.template,
-                        self.resources,
-                    );
+                    let (reader, argument) = (&self.resources[source?], read.target_span.as_ref()?);
+                    let fix = dependency_fixes::read_by_id(reader, argument, &self.resources[target], self.listing());
                     self.propose(&mention, target, fix)
                 };
                 let error = error.with_fixes(others.take(dependency_fixes::MOST_CHOICES).filter_map(by_id));
@@ -103,13 +82,8 @@ impl Matcher<'_> {
 
     /// Reading a child that is not deployed here depends on its nearest ancestor that is.
     fn link_ancestor(&self, mention: &Mention, id: &ResourceId, is_full: bool, links: &mut Links) {
-        let find = |ancestor| {
-            self.index.find(
-                &if is_full { Target::Full(ancestor) } else { Target::Short(ancestor) },
-                false,
-                self.resources,
-            )
-        };
+        let as_target = if is_full { Target::Full } else { Target::Short };
+        let find = |ancestor| self.index.find(&as_target(ancestor), false, self.resources);
         let is_deployed = |(_, found): &(MatchedBy, Vec<usize>)| !self.index.is_stepped_over(found[0], self.resources);
         if let Some((_, found)) = id.ancestors(false).filter_map(find).find(is_deployed) {
             self.add_as(mention, MatchedBy::Ancestor, found, is_full.then_some(id), links);
@@ -120,10 +94,7 @@ impl Matcher<'_> {
 
     pub(super) fn report_no_version(&self, mention: &Mention, reason: &str, advice: &str) {
         let message = format!("`reference` needs an api-version here, because {reason}");
-        self.report(
-            mention,
-            Stage::ReadTargets,
-            Diagnostic::error(codes::REFERENCE_NEEDS_API_VERSION, message).with_label(mention.span, advice),
-        );
+        let error = Diagnostic::error(codes::REFERENCE_NEEDS_API_VERSION, message).with_label(mention.span, advice);
+        self.report(mention, Stage::ReadTargets, error);
     }
 }

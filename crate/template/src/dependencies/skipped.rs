@@ -17,10 +17,10 @@ pub fn skip_unread_existing<'a>(resources: &mut [Resource], links: impl Iterator
             || target.member.is_some()
             || target.symbol.as_ref() == Some(&edge.cause.text);
     }
-    for (resource, _) in
-        resources.iter_mut().zip(is_read).filter(|(resource, is_read)| resource.is_existing && !is_read)
-    {
-        resource.condition = Some(false);
+    for (resource, is_read) in resources.iter_mut().zip(is_read) {
+        if resource.is_existing && !is_read {
+            resource.condition = Some(false);
+        }
     }
 }
 
@@ -48,12 +48,8 @@ pub fn step_over_skipped(source: usize, matcher: &Matcher, links: &[Links]) -> (
     while let Some((node, reached_by)) = pending.pop() {
         if let Some(edge) = reached_by.as_ref().filter(|edge| !is_stepped_over(node) || is_read_job(edge)) {
             if node == source && edge.job().is_none() {
-                report_self_dependency(
-                    source,
-                    edge,
-                    matcher,
-                    at(if edge.cause.function.is_some() { usize::MAX } else { edge.cause.span.range().start }),
-                );
+                let entry = if edge.cause.function.is_some() { usize::MAX } else { edge.cause.span.range().start };
+                report_self_dependency(source, edge, matcher, at(entry));
             } else {
                 edges.push(edge.clone());
             }

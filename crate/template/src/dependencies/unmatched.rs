@@ -19,25 +19,20 @@ impl Matcher<'_> {
         if mention.source.is_some_and(|source| self.resources[source].dropped.is_some()) {
             return;
         }
-        let others: Vec<usize> = if mention.text.is_known() {
-            self.index.partly_unknown.clone()
-        } else {
-            (0..self.resources.len()).collect()
+        let others: Vec<usize> = match mention.text.is_known() {
+            true => self.index.partly_unknown.clone(),
+            false => (0..self.resources.len()).collect(),
         };
         let is_affordable = self.job.session.budget.spend(COMPARISON_COST * others.len(), mention.span).is_ok();
         if self.job.template.is_fragment || !is_affordable {
             links.is_complete = false;
             return;
         }
-        let likely: Vec<usize> = others
-            .iter()
-            .copied()
-            .filter(|&other| {
-                other < self.listed && Some(other) != mention.source && self.is_likely(mention, &self.resources[other])
-            })
-            .collect();
-        let is_one_declaration = |first: &usize| {
-            likely.iter().all(|&other| self.resources[other].node.span == self.resources[*first].node.span)
+        let is_other = |&other: &usize| other < self.listed && Some(other) != mention.source;
+        let is_likely = |&other: &usize| self.is_likely(mention, &self.resources[other]);
+        let likely: Vec<usize> = others.iter().copied().filter(is_other).filter(is_likely).collect();
+        let is_one_declaration = |&first: &usize| {
+            likely.iter().all(|&other| self.resources[other].shares_declaration(&self.resources[first]))
         };
         // A wholly unknown id may well be that of a resource elsewhere.
         let is_own = mention.read.is_none() || mention.text.has_known_part();
@@ -48,16 +43,12 @@ impl Matcher<'_> {
             return self.report_unmatched(mention, links);
         }
         links.is_complete = false;
-        if let Some(source) =
-            mention.source.filter(|&source| mention.read.is_none() && !self.resources[source].is_skipped())
-        {
-            let note = Diagnostic::note(
-                codes::DEPENDENCY_UNKNOWN,
-                format!("a dependency of {} hangs on an unknown value", titled(&self.resources[source])),
-            );
-            self.job.diagnostics.advise(
-                note.with_label(mention.span, format!("this is {}, so no edge is drawn for it", quoted(mention.text))),
-            );
+        let source = mention.source.map(|source| &self.resources[source]);
+        if let Some(source) = source.filter(|source| mention.read.is_none() && !source.is_skipped()) {
+            let message = format!("a dependency of {} hangs on an unknown value", titled(source));
+            let label = format!("this is {}, so no edge is drawn for it", quoted(mention.text));
+            let note = Diagnostic::note(codes::DEPENDENCY_UNKNOWN, message).with_label(mention.span, label);
+            self.job.diagnostics.advise(note);
         }
     }
 

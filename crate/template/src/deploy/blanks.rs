@@ -41,12 +41,8 @@ pub fn blame(
     let given = request.parameters.len();
     let mut lasting_with = |value: &dyn Fn(usize, &Blank) -> Value| -> FxHashSet<_> {
         request.parameters.truncate(given);
-        request.parameters.extend(blanks.iter().enumerate().map(|(index, blank)| Supplied {
-            name: blank.name.clone(),
-            value: value(index, blank),
-            name_span: None,
-            node: None,
-        }));
+        let filled = |(index, blank): (usize, &Blank)| Supplied::unwritten(blank.name.clone(), value(index, blank));
+        request.parameters.extend(blanks.iter().enumerate().map(filled));
         rehearse(&request).iter().map(Diagnostic::key).collect()
     };
     // A plain word suits a name. What takes a value apart may need any form, so for that it is unknown. An unknown name
@@ -114,7 +110,7 @@ fn suspects(rehearsal: &Rehearsal, file: &TemplateFile, request: &Request) -> Ve
     let blank = |(name, value): (&SharedStr, &Value)| {
         let (state, declaration) = (value.as_str().and(blank_state(value))?, file.root.get("parameters")?.get(name)?);
         let place = match request.parameters.iter().rfind(|given| same_ignoring_case(&given.name, name)) {
-            Some(given) => given.node.as_ref().map_or_else(|| declaration.opening(), |node| node.span.clone()),
+            Some(given) => given.place(declaration),
             None => declaration.get("defaultValue")?.span.clone(),
         };
         traced.contains(&place).then(|| Blank { name: name.clone(), place, state })

@@ -4,7 +4,7 @@ use base::budget::Budget;
 use base::diagnostic::{Code, Diagnostic};
 use base::sorting::Sorting;
 use base::source::Span;
-use base::tree::{Content, Member, Node};
+use base::tree::{Content, Node};
 use base::value::{Text, Value};
 use base::workspace::{Level, Options};
 
@@ -84,20 +84,13 @@ pub fn rehearse(embedded: Embedded, inputs: &Inputs, options: &Options, budget: 
     let has_hidden_parameters =
         has_hidden_parameters || parameters.as_ref().and_then(Node::leaf).is_some_and(|leaf| !leaf.is_known());
     let context = &session.context;
+    let read = |node: Node| read_parameters(&node.to_value(), &node, |error| request_errors.push(error));
     let request = Request {
-        name,
-        scope: destination.scope(context),
-        location: (destination.level != Level::Group).then(|| context.location.as_str().into()),
         api_version,
-        api_version_node: None,
-        parameters: parameters
-            .map_or(Vec::new(), |node| read_parameters(&node.to_value(), &node, |error| request_errors.push(error))),
+        parameters: parameters.map_or(Vec::new(), read),
         has_all_parameters: !has_hidden_parameters,
         has_hidden_parameters,
-        template_link: None,
-        callers: Vec::new(),
-        is_pre_evaluated: false,
-        rests_on_assumption: false,
+        ..Request::top(name, destination.scope(context), context)
     };
     let hidden = hidden_part(&root).cloned();
     let file = TemplateFile::whole(root);
@@ -131,15 +124,14 @@ const EXCUSED_BY_HIDDEN_PARTS: [Code; 9] = [
 fn hidden_part(template: &Node) -> Option<&Node> {
     let sections =
         ["parameters", "variables", "functions", "definitions"].into_iter().filter_map(|key| template.get(key));
-    let parameters = template.get("parameters").map_or(&[][..], Node::members).iter().map(|member| &member.value);
+    let parameters = template.members_of("parameters").iter().map(|member| &member.value);
     sections.chain(parameters).find(is_unknown).or_else(|| hidden_resource(template))
 }
 
 fn hidden_resource(parent: &Node) -> Option<&Node> {
     let resources = parent.get("resources")?;
-    let mut each = resources.items().iter().chain(resources.members().iter().map(|member| &member.value));
     Some(resources).filter(is_unknown).or_else(|| {
-        each.find_map(|resource| {
+        resources.children().find_map(|resource| {
             // In a loop, a name that is all unknown must be an expression that tells the members apart.
             let looped_name = resource.get("copy").and(resource.get("name"));
             let parts = [Some(resource), resource.get("type"), resource.get("copy"), looped_name];
@@ -154,21 +146,14 @@ fn is_unknown(node: &&Node) -> bool {
 }
 
 /// Go sends an object's members in the order of their keys, which shows in the listing of symbolic resources.
-fn sort_resources(root: Node) -> Node {
-    let sort = |member: &Member| {
-        let mut member = member.clone();
-        if let Content::Object(resources) = &mut member.value.content
-            && member.key.eq_ignore_ascii_case("resources")
-        {
+fn sort_resources(mut root: Node) -> Node {
+    let Content::Object(sections) = &mut root.content else { return root };
+    for section in sections.make_mut().iter_mut().filter(|section| section.key.eq_ignore_ascii_case("resources")) {
+        if let Content::Object(resources) = &mut section.value.content {
             let mut sorted = resources.to_vec();
             sorted.order_by(|left, right| left.key.cmp(&right.key));
             *resources = sorted.into_iter().collect();
         }
-        member
-    };
-    if root.is_object() {
-        Node { content: Content::Object(root.members().iter().map(sort).collect()), ..root }
-    } else {
-        root
     }
+    root
 }

@@ -183,10 +183,8 @@ impl Entries<'_> {
 }
 
 fn too_many(next: &TemplateFile) -> Diagnostic {
-    let message = format!(
-        "the templates together take more work than one analysis allows, and {} is not checked",
-        quoted(next.root.span.file_name())
-    );
+    let name = quoted(next.root.span.file_name());
+    let message = format!("the templates together take more work than one analysis allows, and {name} is not checked");
     Diagnostic::error(codes::INPUT_LIMIT, message)
         .with_label(&next.root.opening(), "Rehearse stopped before this")
         .with_note("`rehearse check` takes any number of templates.")
@@ -228,25 +226,16 @@ fn top_request(
         |file: &TemplateFile, name: &str| file.root.get("parameters").is_some_and(|all| all.member(name).is_some());
     let is_meant = |name: &str| declares(file, name) || !inputs.templates.iter().any(|other| declares(other, name));
     let typed = options.parameters.iter().flatten().filter(|(name, _)| is_meant(name));
-    parameters.extend(typed.map(|(name, value)| Supplied {
-        name: name.into(),
-        value: if options.is_secure(name) { session.securing(&file.root.span).whole(value) } else { value.clone() },
-        name_span: None,
-        node: None,
+    parameters.extend(typed.map(|(name, value)| {
+        let value =
+            if options.is_secure(name) { session.securing(&file.root.span).whole(value) } else { value.clone() };
+        Supplied::unwritten(name.into(), value)
     }));
     let level = options.scope.unwrap_or_else(|| structure::level(&file.root));
     Request {
-        name: context.deployment_name.as_str().into(),
-        scope: context.scope(level),
-        location: (level != Level::Group).then(|| context.location.as_str().into()),
         api_version: Some(context.api_version.clone()),
-        api_version_node: None,
         parameters,
         has_all_parameters: context.is_strict,
-        has_hidden_parameters: false,
-        template_link: None,
-        callers: Vec::new(),
-        is_pre_evaluated: false,
-        rests_on_assumption: false,
+        ..Request::top(context.deployment_name.as_str().into(), context.scope(level), context)
     }
 }

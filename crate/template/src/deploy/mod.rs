@@ -84,11 +84,8 @@ pub fn rehearse(
     let order = dependencies::resolve(&job, &evaluated, &mut expansion, &planned_outputs.reads);
     let mut resources = expansion.resources;
 
-    let deployed = Deployed {
-        resources: &resources,
-        index: &order.index,
-        nested: resources.iter().map(|_| OnceCell::new()).collect(),
-    };
+    let nested = resources.iter().map(|_| OnceCell::new()).collect();
+    let deployed = Deployed { resources: &resources, index: &order.index, nested };
     let mut properties = vec![None; resources.len()];
     for index in order.sequence(&resources) {
         properties[index] = deployed.deploy(index, &evaluator);
@@ -178,10 +175,7 @@ impl Deployed<'_> {
             nested.into_iter().for_each(|nested| drop(self.nested[index].set(nested)));
             properties
         });
-        properties.filter(|value| {
-            !matches!(value, Value::Null)
-                && evaluator.job.session.budget.spend(value.measure().weight, &resource.node.span).is_ok()
-        })
+        properties.filter(|value| !matches!(value, Value::Null) && evaluator.job.affords(value, &resource.node.span))
     }
 
     fn only_match(&self, target: &Text) -> Option<usize> {

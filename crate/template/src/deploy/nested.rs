@@ -34,7 +34,7 @@ pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Opti
         false => evaluator.tree(written, Loops::Expand, frame),
     };
     let Value::Object(all) = &evaluated else { return (Some(evaluated), None) };
-    if evaluator.job.session.budget.spend(evaluated.measure().weight, &written.span).is_err() {
+    if !evaluator.job.affords(&evaluated, &written.span) {
         return (None, None);
     }
     let inline = match is_inner {
@@ -44,9 +44,8 @@ pub fn deploy(resource: &Resource, evaluator: &Evaluator, frame: Frame) -> (Opti
             .filter(|template| !matches!(template, Value::Null))
             .map(|template| lowering::reread(template, written.get("template").unwrap_or(written))),
     };
-    let properties = Value::from(Object::of_distinct(
-        all.iter().filter(|(key, _)| !is_template(key)).map(|(key, value)| (key.clone(), value.clone())).collect(),
-    ));
+    let others = all.members().iter().filter(|(key, _)| !is_template(key));
+    let properties = Value::from(Object::of_distinct(others.cloned().collect()));
     let nested = Nested { resource, written, properties: &properties, job: evaluator.job, frame };
     let rehearsed = nested.rehearse(inline, !is_inner, evaluator.job.assumptions_read() > assumptions);
     (Some(properties), rehearsed)
@@ -91,9 +90,7 @@ impl Nested<'_> {
             other => other.is_known(),
         };
         let has_hidden_parameters = !are_entries_known || self.member("parametersLink").is_some();
-        let own_inputs: Vec<Value> = parent.parameters.iter().map(|given| given.value.clone()).collect();
-        let caller =
-            Caller { template: self.job.template.root.span.clone(), inputs: Hole::derived("", &own_inputs, None) };
+        let caller = Caller { template: self.job.template.root.span.clone(), inputs: inputs_of(parent) };
         let request = Request {
             name: resource.name.clone(),
             scope: resource.target.clone()?,
@@ -131,17 +128,14 @@ impl Nested<'_> {
     }
 
     fn linked(&self) -> Option<(TemplateFile, Certainty)> {
-        let (link, span) = (
-            self.member("templateLink")?,
-            &self.written.member("templateLink").map_or(self.written.opening(), |member| member.key_span.clone()),
-        );
+        let link = self.member("templateLink")?;
+        let span = &self.written.member("templateLink").map_or(self.written.opening(), |link| link.key_span.clone());
         match self.job.session.links.follow(link, self.member("parameters"), span, self.job.request) {
             Link::Found(file, certainty) => Some((*file, certainty)),
             Link::Missing(path) => {
-                let label = if path.is_some() {
-                    "add that file to see inside"
-                } else {
-                    "add that template, and link it by its file name"
+                let label = match path {
+                    Some(_) => "add that file to see inside",
+                    None => "add that template, and link it by its file name",
                 };
                 // An address with an access token is secure, but the name that the template itself spells is not.
                 let path = path.filter(|path| !link.has_secret() || spells(&self.job.template.root, path));
@@ -151,11 +145,8 @@ impl Nested<'_> {
                     None => "a template".to_owned(),
                 };
                 let message = format!("{} links {template}, which is not among the files", quoted(&self.resource.name));
-                self.job.diagnostics.advise(
-                    Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message)
-                        .with_label(span, label)
-                        .with_resource(&self.resource.id),
-                );
+                let note = Diagnostic::note(codes::LINKED_TEMPLATE_MISSING, message).with_label(span, label);
+                self.job.diagnostics.advise(note.with_resource(&self.resource.id));
                 None
             }
         }
@@ -164,8 +155,7 @@ impl Nested<'_> {
     /// A template may link itself, as long as its parameters change and a condition ends it.
     fn check_depth(&self, file: &TemplateFile, request: &Request, is_inline: bool) -> Option<()> {
         let is_too_deep = request.callers.len() > limits::DEPLOYMENT_DEPTH;
-        let inputs =
-            Hole::derived("", &request.parameters.iter().map(|given| given.value.clone()).collect::<Vec<_>>(), None);
+        let inputs = inputs_of(request);
         let is_endless = |caller: &Caller| {
             caller.template == file.root.span && (caller.inputs == inputs || is_too_deep || !self.frame.doubt.is_sure())
         };
@@ -178,13 +168,15 @@ impl Nested<'_> {
             return None;
         }
         if is_too_deep {
-            self.job.session.budget.refuse(
-                format!("deployments are nested more than {} deep", limits::DEPLOYMENT_DEPTH),
-                self.resource.name_span(),
-            );
+            let message = format!("deployments are nested more than {} deep", limits::DEPLOYMENT_DEPTH);
+            self.job.session.budget.refuse(message, self.resource.name_span());
         }
         (!is_too_deep).then_some(())
     }
+}
+
+fn inputs_of(request: &Request) -> Hole {
+    Hole::derived("", &Vec::from_iter(request.parameters.iter().map(|given| given.value.clone())), None)
 }
 
 /// What `deployment().properties.templateLink` gives inside a linked template.

@@ -1,6 +1,5 @@
 //! A template's outputs: validation decides which there are, and the deployment's end gives their values.
 
-use base::change::Change;
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::{Content, Member, Node};
 use base::value::{Hole, Kind, Object, Value};
@@ -12,8 +11,8 @@ use crate::evaluate::{Evaluator, Loops};
 use crate::expand::{Read, ReadFinder};
 use crate::frame::{Frame, Place, Runtime};
 use crate::stages::Stage;
+use crate::structure::shape;
 use crate::structure::types::{self, Type};
-use crate::structure::{shape, structure};
 
 pub struct Outputs<'a> {
     planned: Vec<Output<'a>>,
@@ -38,9 +37,8 @@ pub fn plan<'a>(evaluator: &Evaluator<'a>) -> Outputs<'a> {
             ReadFinder::new(evaluator).find_reads(output.body, loops, frame, &mut reads);
             Value::Null
         });
-        outputs
-            .reads
-            .extend(reads.into_iter().map(|read| Read { is_sure: read.is_sure && output.doubt.is_sure(), ..read }));
+        let doubted = |read: Read| Read { is_sure: read.is_sure && output.doubt.is_sure(), ..read };
+        outputs.reads.extend(reads.into_iter().map(doubted));
         outputs.planned.push(output);
     }
     outputs
@@ -51,9 +49,7 @@ impl<'a> Output<'a> {
     fn read(declaration: &'a Member, evaluator: &Evaluator) -> Option<Output<'a>> {
         let (node, name) = (&declaration.value, Quoted(&declaration.key));
         let declared = Type::of(node, evaluator.job.template);
-        let report = |message: String, label: &str| {
-            evaluator.job.diagnostics.add(Stage::Structure, structure(message, &declaration.key_span, label))
-        };
+        let report = |message, label: &str| evaluator.job.diagnostics.malformed(message, &declaration.key_span, label);
         let copy = node.get("copy");
         if copy.is_some() && declared.kind().is_some_and(|kind| kind != Kind::Array) {
             report(format!("the output {name} has a `copy` loop, so its type must be `array`"), "change its type");
@@ -71,19 +67,14 @@ impl<'a> Output<'a> {
                 .or(node.member("value").filter(|_| declared.is_nullable()).map(|member| &member.value)),
         };
         if body.is_none() && !declared.is_nullable() {
-            report(
-                format!("the output {name} has no value"),
-                "it needs a `value`, or a `copy` with `count` and `input`",
-            );
+            let label = "it needs a `value`, or a `copy` with `count` and `input`";
+            report(format!("the output {name} has no value"), label);
         }
         let frame = Frame::new(node, Stage::Outputs);
-        let doubt = match node
-            .get("condition")
-            .map(|condition| evaluator.typed(condition, Kind::Bool, &"a `condition`", frame))
-        {
-            None | Some(Some(Value::Bool(true))) => Doubt::NONE,
-            Some(None | Some(Value::Bool(false))) => return None,
-            Some(Some(unknown)) => Doubt::condition(&unknown),
+        let doubt = match evaluator.condition(node, frame)? {
+            Value::Bool(true) => Doubt::NONE,
+            Value::Bool(false) => return None,
+            unknown => Doubt::condition(&unknown),
         };
         node.get("metadata").into_iter().for_each(|metadata| ReadFinder::new(evaluator).check_syntax(metadata, frame));
         Some(Output { declaration, body: body?, count: copy.and_then(|copy| copy.get("count")), doubt })
@@ -102,9 +93,8 @@ impl<'a> Output<'a> {
         let is_plain =
             node.members().iter().all(|member| ["type", "value", "condition", "metadata"].contains(&&*member.key));
         let (kind, written) = (types::name_of(value.kind()?)?, node.get("type")?);
-        let change =
-            Change::overwrite(written, kind.as_str()).filter(|_| is_plain && !types::is_declared_secure(node))?;
-        Some(Fix::making(format!("Change its type to `{kind}`"), change))
+        let fix = Fix::overwriting(format!("Change its type to `{kind}`"), written, kind.as_str());
+        fix.filter(|_| is_plain && !types::is_declared_secure(node))
     }
 
     fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
@@ -112,7 +102,7 @@ impl<'a> Output<'a> {
             Frame { place: Place::Deploying(runtime), doubt: &self.doubt, ..Frame::new(self.body, Stage::Deploying) };
         let value = self.each(evaluator, frame, |frame, loops| evaluator.tree(self.body, loops, frame));
         let declared = Type::of(&self.declaration.value, evaluator.job.template);
-        if evaluator.job.session.budget.spend(value.measure().weight, &self.body.span).is_err() {
+        if !evaluator.job.affords(&value, &self.body.span) {
             return Value::Null;
         }
         let value = declared.secured(&value, &evaluator.job.session.securing(&self.body.span));
@@ -151,12 +141,7 @@ fn without_expressions(node: &Node) -> Value {
 
 impl Outputs<'_> {
     pub fn evaluate(&self, evaluator: &Evaluator, runtime: &dyn Runtime) -> Value {
-        Object::of_distinct(
-            self.planned
-                .iter()
-                .map(|output| (output.declaration.key.clone(), output.evaluate(evaluator, runtime)))
-                .collect(),
-        )
-        .into()
+        let evaluate = |output: &Output| (output.declaration.key.clone(), output.evaluate(evaluator, runtime));
+        Object::of_distinct(self.planned.iter().map(evaluate).collect()).into()
     }
 }

@@ -81,7 +81,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn add_links(&self, parent: &'a Node, addresses: &mut IndexSet<String>) {
         let Some(resources) = parent.get("resources") else { return };
-        for resource in resources.items().iter().chain(resources.members().iter().map(|member| &member.value)) {
+        for resource in resources.children() {
             self.add_links(resource, addresses);
             let Some(properties) = resource.get("properties") else { continue };
             if let Some(inline) = properties.get("template") {
@@ -192,5 +192,5 @@ pub fn possibly_linked_by(library: &Library, file: &TemplateFile) -> Vec<Templat
     }
     let mut seen = rustc_hash::FxHashSet::default();
     found.retain(|candidate| seen.insert(std::ptr::from_ref(*candidate)));
-    found.into_iter().map(|candidate| library.open(candidate)).collect()
+    found.into_iter().map(|candidate| (candidate.open)()).collect()
 }

@@ -19,11 +19,8 @@ const COMPRESSION: &str =
     "Azure compresses before it measures, by an amount that only it knows, so a template that repeats itself may pass.";
 
 /// The request as it is sent, which Azure measures before it reads it.
-pub fn check_request(
-    TemplateFile { root, most_bytes, .. }: &TemplateFile,
-    request: &Request,
-    diagnostics: &Diagnostics,
-) {
+pub fn check_request(file: &TemplateFile, request: &Request, diagnostics: &Diagnostics) {
+    let TemplateFile { root, most_bytes, .. } = file;
     let values = request.parameters.iter().map(|given| &given.value);
     if most_bytes.is_some_and(|own| own.saturating_add(at_most(values)) <= TEMPLATE_BYTES) {
         return;

@@ -1,6 +1,6 @@
 //! Puts the errors of evaluation into words.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::tree::{Call, Expr, Node, SyntaxError, SyntaxErrorKind};
@@ -39,10 +39,10 @@ pub fn describe_kind(node: &Node, value: &Value, kind: Kind, what: &str) -> Diag
         _ => None,
     };
     let fix = match (unquoted, conversion.filter(|_| node.is_expression())) {
-        (Some(bare), _) => Change::overwrite(node, bare).map(|change| Fix::making("Remove the quotes", change)),
+        (Some(bare), _) => Fix::overwriting("Remove the quotes", node, bare),
         (_, Some(function)) => {
-            let change = Change::replace(&node.span, Draft::call(function, [Draft::copy(node)]));
-            Some(Fix::making(format!("Convert it with `{function}()`"), change))
+            let converted = Draft::call(function, [Draft::copy(node)]);
+            Some(Fix::writing(format!("Convert it with `{function}()`"), &node.span, converted))
         }
         _ => None,
     };

@@ -30,12 +30,10 @@ pub fn describe(evaluator: &Evaluator, site: &Site, section: Section, name: &str
     }
     let declared = listed(evaluator.symbol_names(section).map(Quoted));
     let present = if declared.is_empty() { String::new() } else { format!(", which has {declared}") };
+    let key = section.key();
     let advice = match evaluator.job.request.callers.is_empty() {
-        true => format!("declare it under `{}`{present}", section.key()),
-        false => format!(
-            "a nested template sees only its own `{}`{present}; pass what it needs as a parameter",
-            section.key()
-        ),
+        true => format!("declare it under `{key}`{present}"),
+        false => format!("a nested template sees only its own `{key}`{present}; pass what it needs as a parameter"),
     };
     error.advising(advice).suggesting(closest(name, evaluator.symbol_names(section)))
 }
@@ -53,13 +51,12 @@ fn to_inner_scope(properties: &Node) -> Option<Fix> {
     let template = properties.get("template")?;
     let declared = |section: Section, name: &str| template.get(section.key()).and_then(|all| all.member(name));
     let is_given = |name: &str| properties.get("parameters").is_some_and(|all| all.get(name).is_some());
-    let parameters = template.get("parameters").map_or(&[][..], Node::members);
+    let parameters = template.members_of("parameters");
     let has_loop = || template.descendants().any(|node| node.member("copy").is_some());
     let stands_alone = SymbolRead::among(exprs_in(template)).all(|read| declared(read.section, read.name).is_some())
         && parameters.iter().all(|each| is_given(&each.key) || each.value.get("defaultValue").is_some())
         && (!reads_index(template) || has_loop())
         && !calls(template, "reference");
-    let options = Draft::Object(vec![("scope".to_owned(), "inner".into())]);
-    let change = Change::set_member(properties, "expressionEvaluationOptions", options);
+    let change = Change::set_member(properties, "expressionEvaluationOptions", Draft::object("scope", "inner"));
     stands_alone.then(|| Fix::making("Give the nested template inner scope", change))
 }

@@ -21,13 +21,14 @@ pub use self::tree::{Loops, PropertyLoop, unknown_index};
 use crate::assumptions::Hidden;
 use crate::evaluate::watching::show_to_watch;
 use crate::frame::Frame;
-use crate::functions::{self, CallResult, Evaluate, Function, Site, shown};
+use crate::functions::{self, CallResult, Evaluate, Site, shown};
 use crate::job::{Evaluated, Failure, Job};
 use crate::symbol_reads::Section;
 
 /// The cost of one step, in the budget's units.
 pub const STEP: usize = 16;
 const LARGE_FRAMES: usize = 12;
+const TARGET_FUNCTIONS: [&str; 5] = ["resourceGroup", "subscription", "deployment", "tenant", "managementGroup"];
 
 pub struct Evaluator<'a> {
     pub job: &'a Job<'a>,
@@ -83,6 +84,11 @@ impl<'a> Evaluator<'a> {
     /// A leaf that must be of this kind. An error is reported, and gives None.
     pub fn typed(&self, node: &Node, kind: Kind, what: &dyn Display, frame: Frame) -> Option<Value> {
         self.of_kind(self.job.settle(self.leaf(node, frame), frame), node, kind, what, frame)
+    }
+
+    /// Of a resource or an output. None if it has failed.
+    pub fn condition(&self, owner: &Node, frame: Frame) -> Option<Value> {
+        owner.get("condition").map_or(Some(true.into()), |node| self.typed(node, Kind::Bool, &"a `condition`", frame))
     }
 
     /// As [`Evaluator::typed`], for the `value` that `node` has given.
@@ -143,21 +149,11 @@ impl<'a> Evaluator<'a> {
 
     fn call(&self, call: &Call, expr: &Expr, frame: Frame) -> Evaluated {
         match functions::find(call) {
-            Some(function) => self.site(call, function, expr, frame).run(),
+            Some(function) => Site { job: self.job, evaluator: self, frame, call, function, expr }.run(),
             None => self
                 .call_user_function(call, &expr.span, frame)
                 .unwrap_or_else(|| Err(errors::unknown_function(self, call, &expr.span, frame))),
         }
-    }
-
-    pub fn site<'s>(
-        &'s self,
-        call: &'s Call,
-        function: &'static Function,
-        expr: &'s Expr,
-        frame: Frame<'s>,
-    ) -> Site<'s> {
-        Site { job: self.job, evaluator: self, frame, call, function, expr }
     }
 
     fn access(&self, whole: &Expr, base: &Expr, accesses: &[Access], frame: Frame) -> Evaluated {
@@ -189,11 +185,7 @@ impl<'a> Evaluator<'a> {
                 show_to_watch(self.job, span, &Ok(value.clone()), frame);
             }
         }
-        let is_of_target = |call: &Call| {
-            ["resourceGroup", "subscription", "deployment", "tenant", "managementGroup"]
-                .iter()
-                .any(|name| call.is(name))
-        };
+        let is_of_target = |call: &Call| TARGET_FUNCTIONS.iter().any(|name| call.is(name));
         if base.as_call().is_some_and(is_of_target) && self.job.session.context.assumes(&value) {
             let (context, hiding) = (&self.job.session.context, self.job.session.assumptions.hidden.get());
             if hiding == Hidden::All {

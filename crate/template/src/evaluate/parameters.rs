@@ -69,28 +69,18 @@ impl Evaluator<'_> {
                 }
             };
             for symbol in unset {
-                let error = Diagnostic::error(
-                    codes::MISSING_PARAMETER,
-                    format!("the parameter {} has no value", quoted(&symbol.name)),
-                );
-                self.job.diagnostics.add(
-                    Stage::Parameters,
-                    error
-                        .with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied")
-                        .with_note(remedy),
-                );
+                let message = format!("the parameter {} has no value", quoted(&symbol.name));
+                let error = Diagnostic::error(codes::MISSING_PARAMETER, message)
+                    .with_label(&symbol.name_span, "it has no `defaultValue`, and none is supplied");
+                self.job.diagnostics.add(Stage::Parameters, error.with_note(remedy));
             }
         } else if let Some(first) = unset.first().filter(|_| self.job.request.callers.is_empty()) {
-            let message = format!(
-                "no value for {}: {}",
-                counted(unset.len(), "parameter"),
-                listed(unset.iter().map(|symbol| quoted(&symbol.name)))
-            );
+            let names = listed(unset.iter().map(|symbol| quoted(&symbol.name)));
+            let message = format!("no value for {}: {names}", counted(unset.len(), "parameter"));
             let note = Diagnostic::note(codes::MISSING_PARAMETER, message)
-                .with_label(&first.name_span, "this has no `defaultValue`");
-            self.job.diagnostics.advise(
-                note.with_note("Unknown parts of a name show in braces. Add a parameter file to fill them in."),
-            );
+                .with_label(&first.name_span, "this has no `defaultValue`")
+                .with_note("Unknown parts of a name show in braces. Add a parameter file to fill them in.");
+            self.job.diagnostics.advise(note);
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::frame::Frame;
 use crate::functions::{CallError, CallResult};
 use crate::request::{Request, Supplied};
 use crate::stages::{Diagnostics, Stage};
-use crate::structure::{MOST_PARAMETERS, Template, structure};
+use crate::structure::{MOST_PARAMETERS, Template};
 use crate::symbol_reads::Section;
 
 pub(super) type Table = IndexMap<Caseless, Symbol, FxBuildHasher>;
@@ -53,21 +53,16 @@ enum State {
 
 impl Symbol {
     fn entry(name: SharedStr, name_span: &Span, definition: Definition) -> (Caseless, Symbol) {
-        (
-            Caseless(name.clone()),
-            Symbol { name, name_span: name_span.clone(), definition, state: RefCell::new(State::Pending) },
-        )
+        let state = RefCell::new(State::Pending);
+        (Caseless(name.clone()), Symbol { name, name_span: name_span.clone(), definition, state })
     }
 }
 
 impl Symbols {
     pub fn declare(template: &Template, request: &Request, diagnostics: &Diagnostics) -> Symbols {
         let parameter = |member: &Member| {
-            Symbol::entry(
-                member.key.clone(),
-                &member.key_span,
-                Definition::Parameter { declaration: member.value.clone(), supplied: None },
-            )
+            let definition = Definition::Parameter { declaration: member.value.clone(), supplied: None };
+            Symbol::entry(member.key.clone(), &member.key_span, definition)
         };
         let mut parameters: Table = template.section("parameters").iter().map(parameter).collect();
         let mut undeclared = Vec::new();
@@ -88,11 +83,8 @@ impl Symbols {
         let mut variables = Table::with_capacity_and_hasher(template.section("variables").len(), FxBuildHasher);
         for member in template.section("variables") {
             let Some(loops) = PropertyLoop::all_in(member) else {
-                variables.extend([Symbol::entry(
-                    member.key.clone(),
-                    &member.key_span,
-                    Definition::Variable(member.value.clone()),
-                )]);
+                let definition = Definition::Variable(member.value.clone());
+                variables.extend([Symbol::entry(member.key.clone(), &member.key_span, definition)]);
                 continue;
             };
             for each in loops {
@@ -100,14 +92,8 @@ impl Symbols {
                 if template.root.get("variables").is_some_and(|all| all.member(name).is_some())
                     || variables.contains_key(&AnyCase(name))
                 {
-                    diagnostics.add(
-                        Stage::Structure,
-                        structure(
-                            format!("there are two variables {}", quoted(name)),
-                            &span,
-                            "this loop makes the second",
-                        ),
-                    );
+                    let message = format!("there are two variables {}", quoted(name));
+                    diagnostics.malformed(message, &span, "this loop makes the second");
                 }
                 variables.extend([Symbol::entry(name.into(), &span, Definition::Loop(each.clone()))]);
             }
@@ -144,7 +130,7 @@ impl Evaluator<'_> {
         }
         let value = |symbol: &Symbol| {
             let value = self.read(symbol).unwrap_or(Value::Null);
-            let is_affordable = self.job.session.budget.spend(value.measure().weight, &symbol.name_span).is_ok();
+            let is_affordable = self.job.affords(&value, &symbol.name_span);
             (symbol.name.clone(), if is_affordable { value } else { Value::Null })
         };
         Object::of_distinct(self.symbols.table(section).values().map(value).collect()).into()
@@ -177,10 +163,8 @@ impl Evaluator<'_> {
                     }
                 };
                 self.symbols.open.borrow_mut().pop();
-                symbol.state.replace(State::Done {
-                    value: value.clone(),
-                    rests_on_assumption: self.job.assumptions_read() > assumptions,
-                });
+                let rests_on_assumption = self.job.assumptions_read() > assumptions;
+                symbol.state.replace(State::Done { value: value.clone(), rests_on_assumption });
                 Ok(value)
             }
         }

@@ -69,8 +69,7 @@ impl Evaluator<'_> {
                 leaf => expression::has_brackets(leaf),
             }
         }
-        let is_affordable = self.job.session.budget.spend(value.measure().weight, &node.span).is_ok();
-        if is_affordable && has_brackets(&value) {
+        if self.job.affords(&value, &node.span) && has_brackets(&value) {
             self.tree(&lowering::reread(&value, node), Loops::AreData, frame)
         } else {
             value
@@ -102,12 +101,8 @@ impl Evaluator<'_> {
             };
             // Among a resource's properties the later one silently wins.
             if members.insert(key.clone(), value).is_some() && stage != Stage::Deploying {
-                let error = structure(
-                    format!("an object gets two members {}", quoted(Text::from(&key))),
-                    &written.span,
-                    "this is the second",
-                );
-                self.job.report(error, Frame { stage, ..frame });
+                let message = format!("an object gets two members {}", quoted(Text::from(&key)));
+                self.job.report(structure(message, &written.span, "this is the second"), Frame { stage, ..frame });
             }
         };
         for member in written {
@@ -132,11 +127,8 @@ impl Evaluator<'_> {
     }
 
     pub fn report_nested_loop(&self, member: &Member, frame: Frame) {
-        let error = structure(
-            "a `copy` loop cannot stand in the input of another",
-            &member.key_span,
-            "build this inner list in a variable, or with `map`",
-        );
+        let label = "build this inner list in a variable, or with `map`";
+        let error = structure("a `copy` loop cannot stand in the input of another", &member.key_span, label);
         self.job.report(error, frame.at_validation(Stage::Loops));
     }
 
@@ -151,12 +143,8 @@ impl Evaluator<'_> {
         let name = self.typed(node, Kind::String, &"a loop's name", frame)?;
         let text = name.as_text()?;
         if text.is_empty() || text.known_parts().any(|part| part.contains('/')) {
-            let error = structure(
-                "a loop's name cannot be empty or hold `/`",
-                &node.span,
-                format!("this is {}", quoted(&name)),
-            );
-            self.job.report(error, frame);
+            let label = format!("this is {}", quoted(&name));
+            self.job.report(structure("a loop's name cannot be empty or hold `/`", &node.span, label), frame);
         }
         Some(name)
     }
@@ -177,7 +165,7 @@ impl Evaluator<'_> {
             Some(Value::Int(count, _)) => (0..count).map(|index| at(&index.into(), frame.doubt)).collect(),
             Some(unknown) => {
                 let item = self.tentatively(|| at(&unknown_index(&unknown), &frame.doubt.or(&Doubt::count(&unknown))));
-                let is_affordable = self.job.session.budget.spend(item.measure().weight, &count.span).is_ok();
+                let is_affordable = self.job.affords(&item, &count.span);
                 Hole::call("copy", &[unknown, if is_affordable { item } else { Value::Null }], Some(Kind::Array)).into()
             }
         }
@@ -190,14 +178,11 @@ impl Evaluator<'_> {
             Some(0) => self.job.request.require(api_version::EMPTY_LOOPS, "a loop of no members", &node.span),
             Some(number) if !(0..=MOST_RESOURCES as i64).contains(&number) => {
                 let message = format!("a loop's count is {number}, but must be from 0 to {MOST_RESOURCES}");
-                Some(Diagnostic::error(codes::INVALID_COPY_COUNT, message).with_label(
-                    &node.span,
-                    if number < 0 {
-                        "keep it from falling below 0 with `max(0, …)`"
-                    } else {
-                        "split the work across several loops or nested deployments"
-                    },
-                ))
+                let label = match number {
+                    ..0 => "keep it from falling below 0 with `max(0, …)`",
+                    _ => "split the work across several loops or nested deployments",
+                };
+                Some(Diagnostic::error(codes::INVALID_COPY_COUNT, message).with_label(&node.span, label))
             }
             _ => None,
         };

@@ -13,9 +13,9 @@ use super::{Evaluator, Loops};
 use crate::codes;
 use crate::frame::{Frame, Place};
 use crate::job::{Evaluated, Failure};
-use crate::stages::{Diagnostics, Stage};
+use crate::stages::Diagnostics;
+use crate::structure::Template;
 use crate::structure::types::Type;
-use crate::structure::{Template, structure};
 use crate::symbol_reads::exprs_in;
 
 pub struct UserFunctions(IndexMap<String, UserFunction, FxBuildHasher>);
@@ -32,7 +32,7 @@ impl UserFunctions {
         let mut functions = IndexMap::default();
         for group in template.root.items_of("functions") {
             let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
-            for member in group.get("members").map_or(&[][..], Node::members) {
+            for member in group.members_of("members") {
                 let name = format!("{namespace}.{}", member.key);
                 functions
                     .insert(fold_case(&name), UserFunction { name, declaration: member.clone(), is_broken: false });
@@ -70,8 +70,7 @@ impl UserFunctions {
             let function = &mut self.0[index];
             function.is_broken = true;
             let message = format!("the function {} {complaint}", quoted(&function.name));
-            diagnostics
-                .add(Stage::Structure, structure(message, &function.declaration.key_span, "it is declared here"));
+            diagnostics.malformed(message, &function.declaration.key_span, "it is declared here");
         }
     }
 }
@@ -98,43 +97,31 @@ impl Evaluator<'_> {
             let may_be_elsewhere = self.job.template.is_fragment && call.name.contains('.');
             return may_be_elsewhere.then(|| Ok(Hole::call(&call.name, &arguments()?, None).into()));
         };
-        let (Some(body), Some(output), false) =
-            (function.body(), function.declaration.value.get("output"), function.is_broken)
-        else {
-            return Some(Err(Failure::AlreadyReported(
-                format!("{} is not a valid function", quoted(&function.name)).into(),
-            )));
+        let declaration = &function.declaration.value;
+        let (Some(body), Some(output), false) = (function.body(), declaration.get("output"), function.is_broken) else {
+            let reason = format!("{} is not a valid function", quoted(&function.name));
+            return Some(Err(Failure::AlreadyReported(reason.into())));
         };
         let error = |code, place: &Span, complaint: String| {
             Diagnostic::error(code, format!("{} {complaint}", quoted(&function.name))).with_label(place, "in this call")
         };
         let check = |value: &Value, declaration: &Node, place: &Span, what: String| -> Result<(), Failure> {
-            let mismatch = Type::of(declaration, self.job.template).check(value, &self.job.session.budget).err();
-            mismatch.map_or(Ok(()), |mismatch| {
-                Err(error(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint))
-                    .with_label(&mismatch.rule, "this is the rule")
-                    .into())
+            Type::of(declaration, self.job.template).check(value, &self.job.session.budget).map_err(|mismatch| {
+                let error = error(codes::TYPE_MISMATCH, place, format!("{what} {}", mismatch.complaint));
+                error.with_label(&mismatch.rule, "this is the rule").into()
             })
         };
         Some(arguments().and_then(|values| {
-            let declared = function.declaration.value.items_of("parameters");
+            let declared = declaration.items_of("parameters");
             if declared.len() != values.len() {
-                return Err(error(
-                    codes::INVALID_ARGUMENT,
-                    place,
-                    format!("takes {}, but gets {}", counted(declared.len(), "argument"), values.len()),
-                )
-                .into());
+                let complaint = format!("takes {}, but gets {}", counted(declared.len(), "argument"), values.len());
+                return Err(error(codes::INVALID_ARGUMENT, place, complaint).into());
             }
             let names =
                 || declared.iter().map(|parameter| parameter.get("name").and_then(Node::as_str).unwrap_or_default());
             for (index, name) in names().enumerate() {
-                check(
-                    &values[index],
-                    &declared[index],
-                    &call.arguments[index].span,
-                    format!("is given a value for {} that", quoted(name)),
-                )?;
+                let what = format!("is given a value for {} that", quoted(name));
+                check(&values[index], &declared[index], &call.arguments[index].span, what)?;
             }
             let own = Object::of(names().zip(values));
             let inner = Frame {

@@ -32,10 +32,7 @@ impl Expander<'_> {
         let mut body: Vec<_> =
             TEXT_MEMBERS.into_iter().filter_map(text).chain(TREE_MEMBERS.into_iter().filter_map(tree)).collect();
         text("id").into_iter().for_each(|(_, id)| self.check_id(resource, &id, frame));
-        body.retain(|(_, value)| {
-            !matches!(value, Value::Null)
-                && evaluator.job.session.budget.spend(value.measure().weight, &node.span).is_ok()
-        });
+        body.retain(|(_, value)| !matches!(value, Value::Null) && evaluator.job.affords(value, &node.span));
         if node.get("apiVersion").is_none() && evaluator.job.template.has_api_profile() {
             body.insert(0, ("apiVersion", Hole::new("apiProfile", Some(Kind::String), &resource.resource_type).into()));
         }
@@ -91,29 +88,21 @@ impl Expander<'_> {
     }
 
     fn check_placement(&self, resource: &Resource, body: &[(&str, Value)], frame: Frame) {
-        let (evaluator, node) = (self.evaluator, &resource.node);
-        if let Some(error) = node.get("scope").and_then(|scope| {
-            evaluator.job.request.require(api_version::RESOURCE_SCOPE, "`scope` on a resource", &scope.span)
-        }) {
-            evaluator.job.report(error, frame);
+        let (job, node) = (self.evaluator.job, &resource.node);
+        if let Some(scope) = node.get("scope")
+            && let Some(error) = job.request.require(api_version::RESOURCE_SCOPE, "`scope` on a resource", &scope.span)
+        {
+            job.report(error, frame);
         }
         if resource.is_deployment() && may_be_deployment(resource) {
             let version = body.iter().find(|(key, _)| *key == "apiVersion").and_then(|(_, version)| version.as_str());
-            return nested::validate(resource, version, evaluator.job, frame);
+            return nested::validate(resource, version, job, frame);
         }
-        for key in ["resourceGroup", "subscriptionId"]
-            .into_iter()
-            .filter(|_| !resource.is_existing && !may_be_deployment(resource))
-        {
-            if let Some(member) = node.get(key) {
-                evaluator.job.report(
-                    structure(
-                        format!("only a nested deployment can have `{key}`"),
-                        &member.span,
-                        "put this resource in a nested deployment that has it",
-                    ),
-                    frame,
-                );
+        let is_plain = !resource.is_existing && !may_be_deployment(resource);
+        for key in ["resourceGroup", "subscriptionId"] {
+            if let Some(member) = node.get(key).filter(|_| is_plain) {
+                let label = "put this resource in a nested deployment that has it";
+                job.report(structure(format!("only a nested deployment can have `{key}`"), &member.span, label), frame);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A resource's type, name and id.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::Node;
 use base::value::{Hole, Kind, Piece, Text, Value};
@@ -86,23 +86,14 @@ impl Expander<'_> {
         let frame = Frame { stage: Stage::Mentions { resource: self.resources.len(), is_name: true }, ..frame };
         if name.is_empty() {
             let stage = if written.as_str() == Some("") { Stage::Structure } else { Stage::EmptyNames };
-            return self.evaluator.job.report(
-                structure(
-                    "a resource's `name` is empty",
-                    &written.span,
-                    "this gives no text; does it read a parameter whose default is empty?",
-                ),
-                Frame { stage, ..frame },
-            );
+            let label = "this gives no text; does it read a parameter whose default is empty?";
+            let error = structure("a resource's `name` is empty", &written.span, label);
+            return self.evaluator.job.report(error, Frame { stage, ..frame });
         }
         let message =
             format!("{} has {}, but its type needs {wanted}", quoted(name), counted(segments.len(), "name segment"));
-        let example = resource_type
-            .split('/')
-            .skip(1)
-            .map(|segment| format!("<{}>", noun(segment)))
-            .collect::<Vec<_>>()
-            .join("/");
+        let parts = resource_type.split('/').skip(1).map(|segment| format!("<{}>", noun(segment)));
+        let example = parts.collect::<Vec<_>>().join("/");
         // A hole may hold slashes, or be empty and so drop its segment.
         let is_sure = name.is_known() || segments.iter().filter(|segment| segment.has_known_part()).count() > wanted;
         let error = match is_sure {
@@ -110,14 +101,12 @@ impl Expander<'_> {
             false => Diagnostic::note(codes::SEGMENT_COUNT, message)
                 .with_note("This passes only if the unknown parts make up the difference."),
         };
-        let error = error.with_label(&written.span, format!("this must have the form {}", quoted(example)));
-        let error = error.with_fixes(
-            self.segment_fixes(node, resource_type, segments.len(), written_in).into_iter().filter(|_| is_sure),
-        );
-        self.evaluator.job.report(
-            error.with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name"),
-            frame,
-        );
+        let fixes = self.segment_fixes(node, resource_type, segments.len(), written_in);
+        let error = error
+            .with_label(&written.span, format!("this must have the form {}", quoted(example)))
+            .with_label(&node.get("type").unwrap_or(node).span, "each segment after the namespace takes one name")
+            .with_fixes(fixes.into_iter().filter(|_| is_sure));
+        self.evaluator.job.report(error, frame);
     }
 
     /// A child's type and name must both be whole, or inside its parent, both be short.
@@ -132,10 +121,8 @@ impl Expander<'_> {
             let is_short = kind.as_str() == Some(own_type);
             let (fitting, wanted) =
                 if is_short { (resource_type, 2 * segments_of(parent_type) + 1) } else { (own_type, 1) };
-            let change = Change::overwrite(kind, fitting).filter(|_| given == wanted && parent.name.is_known());
-            return Vec::from_iter(
-                change.map(|change| Fix::making(format!("Change the type to {}", quoted(fitting)), change)),
-            );
+            let fix = Fix::overwriting(format!("Change the type to {}", quoted(fitting)), kind, fitting);
+            return Vec::from_iter(fix.filter(|_| given == wanted && parent.name.is_known()));
         }
         let under = |parent: &Resource| {
             // A name with a slash means to name its parent already, and a value has come out empty.
@@ -143,10 +130,7 @@ impl Expander<'_> {
             let mut names = name_segments(parent, &self.resources)
                 .filter(|names| is_own_name && parent.member.is_none() && names.len() == segments_of(parent_type))?;
             names.push(Draft::copy(name));
-            Some(Fix::making(
-                format!("Make it a child of {}", titled(parent)),
-                Change::replace(&name.span, Draft::joined(names)),
-            ))
+            Some(Fix::writing(format!("Make it a child of {}", titled(parent)), &name.span, Draft::joined(names)))
         };
         self.resources.iter().filter(is_parent).take(MOST_CHOICES).filter_map(under).collect()
     }

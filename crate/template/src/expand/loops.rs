@@ -25,10 +25,9 @@ impl Expander<'_> {
         };
         for index in &indexes {
             let symbol = declaration.symbol.as_deref().map(|symbol| {
-                let number = if let Value::Unknown(hole) = index {
-                    hole.clone().into()
-                } else {
-                    Text::from(index.to_string().as_str())
+                let number = match index {
+                    Value::Unknown(hole) => hole.clone().into(),
+                    known => Text::from(known.to_string().as_str()),
                 };
                 Text::join([&symbol.into(), &"[".into(), &number, &"]".into()], "")
             });
@@ -79,11 +78,9 @@ impl Expander<'_> {
         };
         error.into_iter().for_each(|error| evaluator.job.report(error, frame));
         let batch_size = batch_size.map_or(Some(1), |size| size.as_int()).filter(|&size| size > 0 && mode.is("serial"));
+        let name = copy.get("name").and_then(|name| evaluator.checked_loop_name(name, frame)?.as_text());
         Some(Loop {
-            name: copy
-                .get("name")
-                .and_then(|name| evaluator.checked_loop_name(name, frame)?.as_text())
-                .unwrap_or_default(),
+            name: name.unwrap_or_default(),
             symbol: declaration.symbol.clone(),
             count,
             batch_size: batch_size.map(|size| size.min(MOST_RESOURCES as i64) as usize),

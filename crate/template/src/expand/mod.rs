@@ -101,20 +101,17 @@ impl Expander<'_> {
         {
             return;
         }
-        let doubt = member
-            .as_ref()
-            .filter(|member| !member.index.is_known())
-            .map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
-        let stage = if member.is_some() {
-            Stage::Mentions { resource: self.resources.len(), is_name: false }
-        } else {
-            Stage::Resources
+        let unknown_member = member.as_ref().filter(|member| !member.index.is_known());
+        let doubt = unknown_member.map_or(Doubt::NONE, |member| Doubt::count(&member.of.count));
+        let stage = match member {
+            Some(_) => Stage::Mentions { resource: self.resources.len(), is_name: false },
+            None => Stage::Resources,
         };
         let frame = Frame { doubt: &doubt, ..Frame::new(node, stage) };
         let is_orphan = written_in.is_some_and(|parent| self.resources[parent].is_nameless());
         let condition = match is_orphan {
             true => Some(false.into()),
-            false => in_loop(member.as_ref(), frame, |frame| self.condition(node, frame)),
+            false => in_loop(member.as_ref(), frame, |frame| evaluator.condition(node, frame)),
         };
         let dropping = match is_orphan {
             true => Some(Dropping::certain()),
@@ -143,12 +140,6 @@ impl Expander<'_> {
         for child in node.items_of("resources").iter().filter(|child| child.is_object()) {
             self.add(child, None, member.clone(), Some(index));
         }
-    }
-
-    /// None if it has failed.
-    fn condition(&self, node: &Node, frame: Frame) -> Option<Value> {
-        node.get("condition")
-            .map_or(Some(true.into()), |condition| self.evaluator.typed(condition, Kind::Bool, &"a `condition`", frame))
     }
 
     fn mentions(&self, resource: &Resource, frame: Frame) -> Mentions {
@@ -185,19 +176,15 @@ fn depends_on<'n>(entries: impl Iterator<Item = &'n Node>, evaluator: &Evaluator
             _ => None,
         };
         if let Some(advice) = advice {
-            evaluator
-                .job
-                .report(describe_kind(entry, &value, Kind::String, "a `dependsOn` entry").with_note(advice), frame);
+            let error = describe_kind(entry, &value, Kind::String, "a `dependsOn` entry");
+            evaluator.job.report(error.with_note(advice), frame);
             return None;
         }
         let value = evaluator.of_kind(value, entry, Kind::String, &"a `dependsOn` entry", frame)?;
         evaluator.job.session.budget.spend(16 * value.measure().weight, &entry.span).ok()?;
         if value.as_str() == Some("") {
-            evaluator.job.report(
-                structure("a `dependsOn` entry is empty", &entry.span, "this gives no text")
-                    .with_note(NO_OPTIONAL_ENTRY),
-                frame,
-            );
+            let error = structure("a `dependsOn` entry is empty", &entry.span, "this gives no text");
+            evaluator.job.report(error.with_note(NO_OPTIONAL_ENTRY), frame);
             return None;
         }
         Some((entry.span.clone(), value.as_text()?))

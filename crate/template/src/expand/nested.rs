@@ -1,6 +1,5 @@
 //! What the validation of a template makes of a nested deployment in it.
 
-use base::change::Change;
 use base::diagnostic::{Diagnostic, Fix};
 use base::tree::Node;
 use base::value::{Hole, Kind, Text};
@@ -28,10 +27,8 @@ pub fn target(own: &Scope, scope: Option<&Text>, group: Option<Text>, subscripti
         (Some([unknown]), ..) if !unknown.is_known() => Some(Scope::ManagementGroup(unknown.clone())),
         (_, Some(name), subscription) => {
             let unknown = || Hole::new("subscriptionId", Some(Kind::String), ()).into();
-            Some(Scope::Group {
-                subscription: subscription.or(own.subscription().cloned()).unwrap_or_else(unknown),
-                name,
-            })
+            let subscription = subscription.or(own.subscription().cloned()).unwrap_or_else(unknown);
+            Some(Scope::Group { subscription, name })
         }
         (.., subscription) => subscription.map(Scope::Subscription),
     }
@@ -73,32 +70,18 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
         let word = scope.as_str().unwrap_or_default();
         let fix = closest(word, ["inner", "outer"]).map(|meant| Fix::rename(&scope.span, word, meant));
         if has_scope(node, "outer") && job.template.is_symbolic {
-            report(
-                structure(
-                    "under languageVersion 2.0 a nested template cannot have outer scope",
-                    &scope.span,
-                    "make it `inner`, and pass what it needs as parameters",
-                )
-                .with_fixes([Fix::rename(&scope.span, word, "inner")]),
-            );
+            let message = "under languageVersion 2.0 a nested template cannot have outer scope";
+            let error = structure(message, &scope.span, "make it `inner`, and pass what it needs as parameters");
+            report(error.with_fixes([Fix::rename(&scope.span, word, "inner")]));
         } else if !["inner", "outer", "notSpecified"].iter().any(|word| has_scope(node, word)) {
-            report(
-                structure(
-                    "the evaluation scope is `inner` or `outer`",
-                    &scope.span,
-                    "this is neither, and cannot be an expression",
-                )
-                .with_fixes(fix),
-            );
+            let label = "this is neither, and cannot be an expression";
+            report(structure("the evaluation scope is `inner` or `outer`", &scope.span, label).with_fixes(fix));
         }
     }
     let crossing = ["resourceGroup", "subscriptionId"].into_iter().find_map(|key| Some((key, node.get(key)?)));
     if let Some(((key, _), scope)) = crossing.zip(node.get("scope")) {
-        report(structure(
-            format!("a nested deployment cannot have both `scope` and `{key}`"),
-            &scope.span,
-            "remove one of them",
-        ));
+        let message = format!("a nested deployment cannot have both `scope` and `{key}`");
+        report(structure(message, &scope.span, "remove one of them"));
     }
     if let Some(error) = crossing.and_then(|(key, member)| {
         request.require(api_version::CROSS_GROUP, &format!("`{key}` on a nested deployment"), &member.span)
@@ -106,10 +89,8 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
         report(error);
     }
     let Some((version, written)) = version.zip(node.get("apiVersion")) else { return };
-    let change = |to: &str| {
-        Change::overwrite(written, to)
-            .map(|change| Fix::making(format!("Change the nested api-version to `{to}`"), change))
-    };
+    let change = |to: &str| Fix::overwriting(format!("Change the nested api-version to `{to}`"), written, to);
+    let error = |code, message: String, label: &str| Diagnostic::error(code, message).with_label(&written.span, label);
     let needed = match (crossing, &resource.target) {
         (Some(_), Some(Scope::Subscription(_))) => api_version::SUBSCRIPTION_SCOPE,
         (Some(_), _) => api_version::CROSS_GROUP,
@@ -118,29 +99,19 @@ pub fn validate(resource: &Resource, version: Option<&str>, job: &Job, frame: Fr
     // A version newer than the list may have come since.
     let newer = api_version::OF_DEPLOYMENTS.iter().find(|&&known| known >= version);
     if newer.is_none() && !version.starts_with(|first: char| first.is_ascii_digit()) {
-        let error =
-            Diagnostic::error(codes::INVALID_NESTED_DEPLOYMENT, format!("{} is no api-version", quoted(version)));
-        report(error.with_label(&written.span, "write a date, such as `2022-09-01`"));
+        let message = format!("{} is no api-version", quoted(version));
+        report(error(codes::INVALID_NESTED_DEPLOYMENT, message, "write a date, such as `2022-09-01`"));
     } else if let Some(newer) = newer.filter(|&&newer| newer != version) {
-        let error = Diagnostic::error(
-            codes::INVALID_NESTED_DEPLOYMENT,
-            format!("deployments have no api-version {}", quoted(version)),
-        );
-        report(
-            error.with_label(&written.span, format!("the next one is `{newer}`")).with_fixes(change(needed.max(newer))),
-        );
+        let message = format!("deployments have no api-version {}", quoted(version));
+        let label = format!("the next one is `{newer}`");
+        report(error(codes::INVALID_NESTED_DEPLOYMENT, message, &label).with_fixes(change(needed.max(newer))));
     } else if version < needed {
-        let error = Diagnostic::error(
-            codes::API_VERSION_TOO_OLD,
-            format!("the api-version of {} is too old for it to deploy elsewhere", quoted(&resource.name)),
-        );
-        report(error.with_label(&written.span, format!("this must be at least `{needed}`")).with_fixes(change(needed)));
+        let message = format!("the api-version of {} is too old for it to deploy elsewhere", quoted(&resource.name));
+        let label = format!("this must be at least `{needed}`");
+        report(error(codes::API_VERSION_TOO_OLD, message, &label).with_fixes(change(needed)));
     } else if version >= api_version::CROSS_GROUP
-        && let Some(mut error) = request.require(
-            api_version::CROSS_GROUP,
-            &format!("the nested deployment {}", quoted(&resource.name)),
-            &written.span,
-        )
+        && let feature = format!("the nested deployment {}", quoted(&resource.name))
+        && let Some(mut error) = request.require(api_version::CROSS_GROUP, &feature, &written.span)
     {
         error.code = codes::NESTED_API_VERSION_TOO_NEW;
         let rule = "It is one threshold: a nested deployment of 2017-05-10 or newer needs a deploy api-version of 2017-05-10 or newer. The two need not match.";

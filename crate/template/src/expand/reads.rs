@@ -76,7 +76,7 @@ impl<'a> ReadFinder<'a> {
 
     fn with_parsed(&self, node: &Node, frame: Frame, work: impl FnOnce(&Expr)) {
         if let Content::Expression(expression) = &node.content
-            && self.job.session.budget.spend(expression.sent.measure().weight, &node.span).is_ok()
+            && self.job.affords(&expression.sent, &node.span)
         {
             match &expression.code {
                 Ok(expr) => work(expr),
@@ -87,13 +87,12 @@ impl<'a> ReadFinder<'a> {
 
     fn scan(&self, expr: &Expr, frame: Frame, mut is_sure: bool, reads: &mut Vec<Read>) {
         let Some(call) = expr.as_call().filter(|call| call.reads_resource) else {
-            return expr
-                .children()
-                .filter(|child| child.reads_resource())
-                .for_each(|child| self.scan(child, frame, is_sure, reads));
+            let readers = expr.children().filter(|child| child.reads_resource());
+            return readers.for_each(|child| self.scan(child, frame, is_sure, reads));
         };
         if let Some(function) = functions::find(call).filter(|_| call.is_resource_read()) {
-            match self.read_of(&self.evaluator.site(call, function, expr, frame), is_sure) {
+            let site = Site { job: self.job, evaluator: self.evaluator, frame, call, function, expr };
+            match self.read_of(&site, is_sure) {
                 Ok(read) => reads.push(read),
                 Err(failure) if is_sure => drop(self.job.settle(Err(failure), frame)),
                 Err(_) => {}
@@ -101,29 +100,19 @@ impl<'a> ReadFinder<'a> {
             return;
         }
         // A branch that validation can rule out makes no edge. Under a condition that only Azure knows, both do.
-        let conditions = if call.is("if") {
-            1
-        } else if call.is("and") || call.is("or") {
-            call.arguments.len()
-        } else {
-            0
-        };
+        let is_logical = call.is("and") || call.is("or");
         for (index, argument) in call.arguments.iter().enumerate() {
             self.scan(argument, frame, is_sure, reads);
+            let evaluate = || self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame });
             // What follows a value that is not null is never evaluated, so it cannot be blamed.
             if is_sure && call.is("coalesce") && !argument.reads_resource() {
-                let value = self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame });
-                is_sure = !value.is_ok_and(|value| !matches!(value, Value::Null));
+                is_sure = !evaluate().is_ok_and(|value| !matches!(value, Value::Null));
             }
-            match (index < conditions)
-                .then(|| self.evaluator.expr(argument, Frame { place: Place::Validating, ..frame }))
-            {
+            let is_condition = is_logical || call.is("if") && index == 0;
+            match is_condition.then(evaluate) {
                 Some(Ok(Value::Bool(truth))) if call.is("if") => {
-                    return call
-                        .arguments
-                        .get(if truth { 1 } else { 2 })
-                        .into_iter()
-                        .for_each(|taken| self.scan(taken, frame, is_sure, reads));
+                    let taken = call.arguments.get(if truth { 1 } else { 2 });
+                    return taken.into_iter().for_each(|taken| self.scan(taken, frame, is_sure, reads));
                 }
                 Some(Ok(Value::Bool(truth))) if truth == call.is("or") => return,
                 Some(Ok(Value::Unknown(_))) => is_sure &= needs_azure(argument),
@@ -135,10 +124,9 @@ impl<'a> ReadFinder<'a> {
 
     /// Validation fills in the indexes of a loop's input, so a wrong loop name fails there and not later.
     fn check_loop_indexes(&self, expr: &Expr, frame: Frame) {
+        let is_plain = |argument: &Expr| argument.as_call().is_none();
         match expr.as_call() {
-            Some(call)
-                if call.is("copyIndex") && call.arguments.iter().all(|argument| argument.as_call().is_none()) =>
-            {
+            Some(call) if call.is("copyIndex") && call.arguments.iter().all(is_plain) => {
                 drop(self.job.settle(self.evaluator.expr(expr, frame), frame))
             }
             Some(call) if functions::find(call).is_some_and(|function| matches!(function.body, Body::Lazy(_))) => {}

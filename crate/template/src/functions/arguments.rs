@@ -22,6 +22,7 @@ pub enum Refusal {
     Error(Box<CallError>),
 }
 
+#[derive(Default)]
 pub struct CallError {
     pub code: Code,
     pub message: String,
@@ -38,15 +39,7 @@ pub struct CallError {
 
 impl CallError {
     pub fn new(code: Code, message: impl Into<String>) -> CallError {
-        CallError {
-            code,
-            message: message.into(),
-            argument: None,
-            hangs_on_value: false,
-            suggestion: None,
-            advice: None,
-            fix: None,
-        }
+        CallError { code, message: message.into(), ..CallError::default() }
     }
 
     pub fn at(self, argument: usize) -> CallError {

@@ -2,7 +2,7 @@
 
 use base::lost_characters::may_be_same;
 use base::sorting::Sorting;
-use base::value::{Hole, Kind, Members, Object, Text, Value, fold_case};
+use base::value::{Hole, Kind, Members, Object, Text, Value, all_true, fold_case};
 use base::wording::{Quoted, closest, counted, listed, quoted};
 
 use super::Body::{Deep, Shallow, Wide};
@@ -62,11 +62,8 @@ pub fn member(container: &Value, key: &Value) -> Result<Value, CallError> {
             }
             (None, None) => {
                 let names = || object.iter().map(|(name, _)| &**name);
-                let has = if names().len() == 0 {
-                    "no members".to_owned()
-                } else {
-                    listed(object.iter().map(|(name, _)| Quoted(Text::from(name))))
-                };
+                let shown = object.iter().map(|(name, _)| Quoted(Text::from(name)));
+                let has = if object.members().is_empty() { "no members".to_owned() } else { listed(shown) };
                 let message = format!("there is no member {}; the object has {has}", quoted(Text::from(name)));
                 Err(CallError::new(codes::UNKNOWN_NAME, message)
                     .suggesting(closest(name, names()))
@@ -174,10 +171,8 @@ fn contains(arguments: &Arguments) -> CallResult {
         Value::Array(items) => {
             arguments
                 .charge(arguments[0].measure().weight.min(items.len().saturating_mul(arguments[1].measure().weight)))?;
-            let is_absent = base::value::all_true(
-                items.iter().map(|item| is_same_item(item, &arguments[1]).map(|is_same| !is_same)),
-            );
-            is_absent.map(|is_absent| !is_absent)
+            let differences = items.iter().map(|item| is_same_item(item, &arguments[1]).map(|is_same| !is_same));
+            all_true(differences).map(|is_absent| !is_absent)
         }
         Value::Object(object) => {
             Some(object.get(arguments.str(1)?).is_some()).filter(|&found| found || object.rest().is_none())
@@ -198,16 +193,9 @@ fn index_of(arguments: &Arguments, is_from_end: bool) -> CallResult {
             }
         }
         Value::Array(items) => {
-            let matches: Vec<bool> = items
-                .iter()
-                .map(|item| is_same_item(item, &arguments[1]))
-                .collect::<Option<_>>()
-                .ok_or(Refusal::Unknown)?;
-            if is_from_end {
-                matches.iter().rposition(|&is_same| is_same)
-            } else {
-                matches.iter().position(|&is_same| is_same)
-            }
+            let matches: Option<Vec<bool>> = items.iter().map(|item| is_same_item(item, &arguments[1])).collect();
+            let mut matches = matches.ok_or(Refusal::Unknown)?.into_iter();
+            if is_from_end { matches.rposition(|is_same| is_same) } else { matches.position(|is_same| is_same) }
         }
         _ => return Err(arguments.needs(0, SEQUENCES)),
     };

@@ -35,11 +35,8 @@ impl<'a> Parts<'a> {
         let has_slash = |text: &Text| text.known_parts().any(|part| part.bytes().any(|byte| byte == b'/'));
         let Some(at) = leading.iter().position(has_slash) else {
             let complaint = "needs a resource type, such as `Microsoft.Web/sites`";
-            return Err(if leading.iter().all(Text::is_known) {
-                arguments.invalid(first, complaint)
-            } else {
-                Refusal::Unknown
-            });
+            let is_known = leading.iter().all(Text::is_known);
+            return Err(if is_known { arguments.invalid(first, complaint) } else { Refusal::Unknown });
         };
         let names = leading.split_off(at + 1);
         if let Some(extra) = names.iter().position(has_slash) {
@@ -126,10 +123,10 @@ fn management_group_resource_id(arguments: &Arguments) -> CallResult {
         (Some(group), _) | (None, Scope::ManagementGroup(group)) => {
             parts.under(Scope::ManagementGroup(group.clone()).id())
         }
-        _ => Err(arguments
-            .site
-            .complaint("needs the management group's name first, as this is not deployed to one")
-            .into()),
+        _ => {
+            let complaint = "needs the management group's name first, as this is not deployed to one";
+            Err(arguments.site.complaint(complaint).into())
+        }
     }
 }
 

@@ -52,11 +52,8 @@ impl<'a> Lambda<'a> {
             .filter(|(_, names)| (least..=most).contains(&names.len()));
         let wrong = || {
             let count = if least == most { least.to_string() } else { format!("{least} or {most}") };
-            site.fail(
-                site.complaint(&format!("needs a `lambda` here, with {count} variable names and then a value"))
-                    .at(index),
-                None,
-            )
+            let complaint = format!("needs a `lambda` here, with {count} variable names and then a value");
+            site.fail(site.complaint(&complaint).at(index), None)
         };
         let (body, names) = parts.ok_or_else(wrong)?;
         let names: Vec<Value> =
@@ -120,23 +117,16 @@ fn unknown_result(site: &Site, collection: Value, wanted: Kind) -> Evaluated {
     let around = [site.frame.loops, site.frame.lambda_variables].into_iter().flatten().flat_map(Binding::values);
     let own_arguments = site.frame.function_arguments.into_iter().flat_map(|own| own.iter().map(|(_, value)| value));
     let text = format!("{}({collection}, …)", site.function.name);
-    let sources: Vec<Value> =
-        [collection, Value::from(site.expr.descendants().filter_map(identity).collect::<Vec<_>>())]
-            .into_iter()
-            .chain(around.chain(own_arguments).cloned())
-            .collect();
+    let mut sources = vec![collection, site.expr.descendants().filter_map(identity).collect()];
+    sources.extend(around.chain(own_arguments).cloned());
     site.spend(total_weight(&sources))?;
     Ok(Hole::derived(&text, &sources, site.function.returns).into())
 }
 
 fn map(site: &Site, items: &[Value]) -> Attempt {
     let lambda = Lambda::read(site, 1, 1, 2)?;
-    items
-        .iter()
-        .enumerate()
-        .map(|(index, item)| lambda.apply(&[item.clone(), index.into()]))
-        .collect::<Evaluated>()
-        .map(Some)
+    let results = items.iter().enumerate().map(|(index, item)| lambda.apply(&[item.clone(), index.into()]));
+    results.collect::<Evaluated>().map(Some)
 }
 
 fn filter(site: &Site, items: &[Value]) -> Attempt {
@@ -151,11 +141,8 @@ fn filter(site: &Site, items: &[Value]) -> Attempt {
 
 fn reduce(site: &Site, items: &[Value]) -> Attempt {
     let (initial, lambda) = (site.argument(1)?, Lambda::read(site, 2, 2, 3)?);
-    items
-        .iter()
-        .enumerate()
-        .try_fold(initial, |total, (index, item)| lambda.apply(&[total, item.clone(), index.into()]))
-        .map(Some)
+    let step = |total, (index, item): (usize, &Value)| lambda.apply(&[total, item.clone(), index.into()]);
+    items.iter().enumerate().try_fold(initial, step).map(Some)
 }
 
 fn sort(site: &Site, items: &[Value]) -> Attempt {

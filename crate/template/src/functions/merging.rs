@@ -145,10 +145,9 @@ fn merge(key: &str, earlier: &Value, later: &Value, arguments: &Arguments, index
         (.., Some(first), Some(second))
             if first != second && [first, second].iter().any(|kind| matches!(kind, Kind::Object | Kind::Array)) =>
         {
-            Err(arguments.invalid(
-                index,
-                &format!("cannot merge {}: it is {first} in one object and {second} in another", quoted(key)),
-            ))
+            let complaint =
+                format!("cannot merge {}: it is {first} in one object and {second} in another", quoted(key));
+            Err(arguments.invalid(index, &complaint))
         }
         (.., kind @ (None | Some(Kind::Object))) => {
             arguments.charge(total_weight([earlier, later]))?;
@@ -173,11 +172,9 @@ fn flatten(arguments: &Arguments) -> CallResult {
 fn shallow_merge(arguments: &Arguments) -> CallResult {
     let mut merged = ByName::default();
     for item in arguments.array(0)? {
-        arguments.charge(if let Value::Object(object) = item {
-            object.iter().map(|(key, _)| 128 + key.len()).sum()
-        } else {
-            0
-        })?;
+        if let Value::Object(object) = item {
+            arguments.charge(object.iter().map(|(key, _)| 128 + key.len()).sum())?;
+        }
         match item {
             Value::Object(object) if object.rest().is_none() => object.iter().for_each(|(key, value)| {
                 merged.entry(fold_case(key)).or_insert_with(|| (key.clone(), Value::Null)).1 = value.clone();

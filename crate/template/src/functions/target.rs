@@ -87,14 +87,9 @@ fn tenant(arguments: &Arguments) -> CallResult {
 fn management_group(arguments: &Arguments) -> CallResult {
     let scope @ Scope::ManagementGroup(name) = arguments.site.scope() else {
         let is_fragment = arguments.site.job.template.is_fragment;
-        return Err(if is_fragment {
-            Refusal::Unknown
-        } else {
-            arguments.site.not_allowed(
-                "only exists in a deployment to a management group",
-                "use the `$schema` of that scope, or pass the group as a parameter",
-            )
-        });
+        let complaint = "only exists in a deployment to a management group";
+        let advice = "use the `$schema` of that scope, or pass the group as a parameter";
+        return Err(if is_fragment { Refusal::Unknown } else { arguments.site.not_allowed(complaint, advice) });
     };
     let rest = (!arguments.site.context().is_strict)
         .then(|| Rc::new(Hole::new("managementGroup().properties", None, name.key())));
@@ -123,6 +118,7 @@ fn deployment(arguments: &Arguments) -> CallResult {
         Some(declaration) => job.secured(&given.name, declaration, &given.value, &declaration.span),
         None => job.session.securing(&template.root.span).whole(&given.value),
     };
+    let entry = |given| Value::object([("value", secured(given))]);
     let mut properties = match template.is_symbolic {
         true => {
             let kept = ["contentVersion", "metadata"].into_iter();
@@ -130,12 +126,7 @@ fn deployment(arguments: &Arguments) -> CallResult {
         }
         false => vec![
             ("template", template.as_shown().clone()),
-            (
-                "parameters",
-                Value::object(
-                    request.parameters.iter().map(|given| (&*given.name, Value::object([("value", secured(given))]))),
-                ),
-            ),
+            ("parameters", Value::object(request.parameters.iter().map(|given| (&*given.name, entry(given))))),
             ("mode", "Incremental".into()),
             ("provisioningState", "Accepted".into()),
         ],
@@ -144,11 +135,8 @@ fn deployment(arguments: &Arguments) -> CallResult {
     // Unless this is a whole request, it is open whether the template is sent by a link.
     let is_open = request.template_link.is_none() && !arguments.site.context().is_strict;
     let rest = is_open.then(|| Rc::new(Hole::new("deployment().properties", None, ())));
-    let location = request
-        .location
-        .clone()
-        .or_else(|| template.is_fragment.then(|| unknown("deployment().location", Kind::String)))
-        .map(|location| ("location", location));
+    let unknown_location = || template.is_fragment.then(|| unknown("deployment().location", Kind::String));
+    let location = request.location.clone().or_else(unknown_location).map(|location| ("location", location));
     let properties = ("properties", Object::of(properties).with_rest(rest).into());
     Ok(Value::object([("name", request.name.clone().into())].into_iter().chain(location).chain([properties])))
 }

@@ -14,7 +14,7 @@ pub struct Library {
 
 pub struct Candidate {
     pub path: Path,
-    open: Box<dyn Fn() -> TemplateFile>,
+    pub(crate) open: Box<dyn Fn() -> TemplateFile>,
 }
 
 impl Library {
@@ -34,10 +34,6 @@ impl Library {
 
     pub(crate) fn named(&self, name: &str) -> &[Candidate] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn open(&self, candidate: &Candidate) -> TemplateFile {
-        (candidate.open)()
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Candidate> {

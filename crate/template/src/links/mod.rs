@@ -68,7 +68,7 @@ impl Links {
             Link::Missing(Some(address.file_to_add(has_namesake)))
         };
         let Some((candidate, is_near)) = self.find(&address, from, request) else { return missing() };
-        let file = self.library.open(candidate);
+        let file = (candidate.open)();
         // A web address may be anyone's, and so may one that leaves the deployment's folders. The values tell.
         let certainty = match fit(&file, parameters) {
             _ if is_near && !address.is_on_the_web => Certainty::Sure,

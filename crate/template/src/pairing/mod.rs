@@ -43,11 +43,8 @@ impl<'a> Pairing<'a> {
             _ if self.is_served_by_chosen(template) => self.chosen,
             several @ [_, _, ..] => {
                 let plain = format!("{}.parameters", Path::new(template.root.span.file_name()).stem());
-                several
-                    .iter()
-                    .find(|file| Path::new(file.span.file_name()).stem() == plain)
-                    .or(several.first())
-                    .copied()
+                let named_plainly = several.iter().find(|file| Path::new(file.span.file_name()).stem() == plain);
+                named_plainly.or(several.first()).copied()
             }
             others => others.first().copied(),
         }

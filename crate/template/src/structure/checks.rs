@@ -28,13 +28,9 @@ impl Template {
         for (section, most) in [("parameters", MOST_PARAMETERS), ("variables", 512), ("outputs", 64)] {
             if let Some(first_extra) = self.section(section).get(most) {
                 let message = format!("there are {} {section}, and Azure allows {most}", self.section(section).len());
-                diagnostics.add(
-                    Stage::Structure,
-                    Diagnostic::error(codes::TEMPLATE_LIMIT, message).with_label(
-                        &first_extra.key_span,
-                        "this is the first too many; gather several into one object",
-                    ),
-                );
+                let error = Diagnostic::error(codes::TEMPLATE_LIMIT, message)
+                    .with_label(&first_extra.key_span, "this is the first too many; gather several into one object");
+                diagnostics.add(Stage::Structure, error);
             }
         }
         self.check_declarations(budget, diagnostics);
@@ -42,21 +38,11 @@ impl Template {
         self.check_symbols(diagnostics);
         self.resources.iter().for_each(|declaration| self.check_resource(&declaration.node, false, diagnostics));
         let mut loop_names = FxHashSet::default();
-        for name in self
-            .resources
-            .iter()
-            .filter(|_| self.is_symbolic)
-            .filter_map(|declaration| declaration.node.get("copy")?.get("name"))
-        {
+        let symbolic = self.resources.iter().filter(|_| self.is_symbolic);
+        for name in symbolic.filter_map(|declaration| declaration.node.get("copy")?.get("name")) {
             if name.as_str().is_some_and(|text| !loop_names.insert(fold_case(text))) {
-                diagnostics.add(
-                    Stage::Loops,
-                    structure(
-                        "with symbolic names, two loops cannot share a name",
-                        &name.span,
-                        "an earlier loop has this one",
-                    ),
-                );
+                let message = "with symbolic names, two loops cannot share a name";
+                diagnostics.add(Stage::Loops, structure(message, &name.span, "an earlier loop has this one"));
             }
         }
     }
@@ -76,11 +62,8 @@ impl Template {
             && node.leaf().is_some_and(Value::is_known)
             && node.as_str().is_none_or(|schema| !SCHEMA_VERSIONS.iter().any(|version| schema.contains(version)))
         {
-            let error = structure(
-                "Azure does not know this `$schema`",
-                &node.span,
-                format!("it must name one of {}", SCHEMA_VERSIONS.join(", ")),
-            );
+            let label = format!("it must name one of {}", SCHEMA_VERSIONS.join(", "));
+            let error = structure("Azure does not know this `$schema`", &node.span, label);
             let level = level(&self.root);
             let current = match level {
                 Level::Group => "2019-04-01/deployment",
@@ -88,18 +71,14 @@ impl Template {
                 Level::ManagementGroup => "2019-08-01/managementGroupDeployment",
                 Level::Tenant => "2019-08-01/tenantDeployment",
             };
-            let fix = Fix::making(
-                format!("Use the schema for a {level}"),
-                Change::replace(&node.span, SCHEMA.replace("2019-04-01/deployment", current)),
-            );
+            let schema = SCHEMA.replace("2019-04-01/deployment", current);
+            let fix = Fix::writing(format!("Use the schema for a {level}"), &node.span, schema);
             diagnostics.add(Stage::Structure, error.with_fixes([fix]));
         }
     }
 
     fn check_language(&self, diagnostics: &Diagnostics) {
-        let report = |message: &str, node: &Node, label: &str| {
-            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
-        };
+        let report = |message: &str, node: &Node, label: &str| diagnostics.malformed(message, &node.opening(), label);
         if let Some(node) = self.root.get("languageVersion")
             && node.as_str().is_some_and(|version| version != "2.0" && !version.ends_with("-experimental"))
         {
@@ -107,20 +86,15 @@ impl Template {
         }
         match self.root.get("resources") {
             Some(node) if self.is_symbolic && !node.items().is_empty() => {
-                report(
-                    "with a `languageVersion`, `resources` is an object",
-                    node,
-                    "give each resource a symbolic name as its key",
-                );
+                let label = "give each resource a symbolic name as its key";
+                report("with a `languageVersion`, `resources` is an object", node, label);
             }
             Some(node) if !node.members().is_empty() => {
                 self.needs_symbolic("naming resources by keys", node, diagnostics)
             }
             Some(node) if node.leaf().is_some_and(Value::is_known) => {
-                diagnostics.add(
-                    Stage::Reading,
-                    structure("`resources` must be an array", &node.span, "it cannot be an expression"),
-                );
+                let error = structure("`resources` must be an array", &node.span, "it cannot be an expression");
+                diagnostics.add(Stage::Reading, error);
             }
             _ => {}
         }
@@ -133,24 +107,17 @@ impl Template {
 
     pub(super) fn needs_symbolic(&self, feature: &str, node: &Node, diagnostics: &Diagnostics) {
         if !self.is_symbolic && !self.is_fragment {
-            let error = structure(
-                format!("{feature} needs `\"languageVersion\": \"2.0\"`"),
-                &node.opening(),
-                "the template sets no `languageVersion`",
-            );
-            diagnostics.add(Stage::Structure, error);
+            let message = format!("{feature} needs `\"languageVersion\": \"2.0\"`");
+            diagnostics.malformed(message, &node.opening(), "the template sets no `languageVersion`");
         }
     }
 
     /// The names that the template declares, and what parameters and variables cannot hold.
     fn check_symbols(&self, diagnostics: &Diagnostics) {
-        let report = |message: String, span: &Span, label: &str| {
-            diagnostics.add(Stage::Structure, structure(message, span, label));
-        };
         for (section, what) in [("parameters", "a parameter"), ("variables", "a variable"), ("outputs", "an output")] {
-            self.section(section)
-                .iter()
-                .for_each(|member| check_name(what, &member.key, &member.key_span, diagnostics));
+            for member in self.section(section) {
+                check_name(what, &member.key, &member.key_span, diagnostics);
+            }
         }
         for parameter in self.section("parameters").iter().filter(|member| member.value.get("value").is_some()) {
             let Some(member) = parameter.value.member("value") else { continue };
@@ -167,25 +134,24 @@ impl Template {
             let node = &variable.value;
             if matches!(node.leaf(), Some(Value::Null)) {
                 let message = format!("the variable {} is null", quoted(&variable.key));
-                let fix = Change::overwrite(node, Draft::call("null", []))
-                    .map(|change| Fix::making("Change it to `[null()]`", change));
+                let fix = Fix::overwriting("Change it to `[null()]`", node, Draft::call("null", []));
                 let error = structure(message, &node.span, "only an expression can make a variable null");
                 diagnostics.add(Stage::Structure, error.with_fixes(fix));
             } else if variable.key.eq_ignore_ascii_case("copy") {
                 if !node.is_array() && node.leaf().is_none_or(Value::is_known) {
-                    let message = "among the variables, `copy` must be an array of loops".to_owned();
-                    report(message, &node.opening(), "a plain variable needs another name");
+                    let message = "among the variables, `copy` must be an array of loops";
+                    diagnostics.malformed(message, &node.opening(), "a plain variable needs another name");
                 }
                 for each in node.items() {
                     shape::VARIABLE_COPY.check(each, diagnostics);
                 }
             }
         }
-        for resource in self.root.get("resources").map_or(&[][..], Node::members).iter().filter(|_| self.is_symbolic) {
+        for resource in self.section("resources").iter().filter(|_| self.is_symbolic) {
             if let Some(character) = resource.key.chars().find(|&next| !next.is_alphanumeric() && !"_:".contains(next))
             {
                 let message = format!("the symbolic name {} has {} in it", quoted(&resource.key), quoted(character));
-                report(message, &resource.key_span, "this takes only letters, digits and `_`");
+                diagnostics.malformed(message, &resource.key_span, "this takes only letters, digits and `_`");
             }
         }
     }
@@ -194,24 +160,15 @@ impl Template {
         if !shape::RESOURCE.check(node, diagnostics) {
             return;
         }
-        let report = |message: &str, node: &Node, label: &str| {
-            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
-        };
+        let report = |message: &str, node: &Node, label: &str| diagnostics.malformed(message, &node.opening(), label);
         let is_missing = |key: &str| node.get(key).is_none_or(|member| member.as_str() == Some(""));
         if let Some(kind) = node.get("type").filter(|kind| kind.is_expression()) {
-            report(
-                "a resource's `type` cannot be an expression",
-                kind,
-                "write the type itself; to choose between types, declare each with a `condition`",
-            );
-        } else if let Some(kind) = node.get("type").filter(|kind| {
-            let has_namespace = kind.as_str().is_some_and(|text| text.trim_matches('/').contains('/'));
-            !has_namespace
-                && !is_inline
-                && !self.is_fragment
-                && !is_extensible(node)
-                && kind.leaf().is_some_and(Value::is_known)
-        }) {
+            let label = "write the type itself; to choose between types, declare each with a `condition`";
+            report("a resource's `type` cannot be an expression", kind, label);
+        } else if let Some(kind) = node.get("type").filter(|kind| kind.leaf().is_some_and(Value::is_known))
+            && !kind.as_str().is_some_and(|text| text.trim_matches('/').contains('/'))
+            && !(is_inline || self.is_fragment || is_extensible(node))
+        {
             report("this is not a resource type", kind, "a type has a namespace, as in `Microsoft.Web/sites`");
         }
         if !is_extensible(node) && node.get("name").is_none() {
@@ -227,54 +184,35 @@ impl Template {
         }
         if is_existing(node) && !is_extensible(node) {
             for member in ["location", "tags", "properties", "sku", "kind"].iter().filter_map(|key| node.get(key)) {
-                report(
-                    "an `existing` resource is only read, so it cannot set this",
-                    member,
-                    "remove this, or `existing`",
-                );
+                let label = "remove this, or `existing`";
+                report("an `existing` resource is only read, so it cannot set this", member, label);
             }
         }
         if let Some(copy) = node.get("copy").filter(|copy| shape::COPY.check(copy, diagnostics) && is_inline) {
-            report(
-                "a resource written inside another cannot have `copy`",
-                copy,
-                "move it to the top level, with its full type and name",
-            );
+            let label = "move it to the top level, with its full type and name";
+            report("a resource written inside another cannot have `copy`", copy, label);
         }
         for (index, entry) in node.items_of("dependsOn").iter().enumerate() {
             if matches!(entry.leaf(), Some(Value::Null)) || entry.as_str() == Some("") {
-                let removal = node
-                    .get("dependsOn")
-                    .filter(|_| !is_inline)
-                    .map(|list| Change::RemoveItem { array: list.clone(), index });
+                let list = node.get("dependsOn").filter(|_| !is_inline);
+                let fix = list.map(|list| Fix::making("Remove the entry", Change::remove_item(list, index)));
                 let error =
                     structure("a `dependsOn` entry is empty", &entry.span, "name a resource, or remove the entry");
-                diagnostics.add(
-                    Stage::Structure,
-                    error.with_fixes(removal.map(|change| Fix::making("Remove the entry", change))),
-                );
+                diagnostics.add(Stage::Structure, error.with_fixes(fix));
             } else if entry.leaf().is_none() {
-                diagnostics.add(
-                    Stage::Reading,
-                    structure("a `dependsOn` entry must be a string", &entry.opening(), "this is not one"),
-                );
+                let error = structure("a `dependsOn` entry must be a string", &entry.opening(), "this is not one");
+                diagnostics.add(Stage::Reading, error);
             }
         }
         match node.get("resources") {
-            Some(children) if self.is_symbolic && (children.items().len() + children.members().len()) > 0 => {
-                report(
-                    "with symbolic names, resources cannot be written inside others",
-                    children,
-                    "move these to the top level",
-                );
+            Some(children) if self.is_symbolic && children.children().next().is_some() => {
+                let label = "move these to the top level";
+                report("with symbolic names, resources cannot be written inside others", children, label);
             }
             Some(children) if !children.members().is_empty() || children.leaf().is_some_and(Value::is_known) => {
                 report("a resource's `resources` must be an array", children, "this is not one");
             }
-            children => children
-                .map_or(&[][..], Node::items)
-                .iter()
-                .for_each(|child| self.check_resource(child, true, diagnostics)),
+            _ => node.items_of("resources").iter().for_each(|child| self.check_resource(child, true, diagnostics)),
         }
     }
 }
@@ -286,5 +224,5 @@ pub(super) fn check_name(what: &str, name: &str, span: &Span, diagnostics: &Diag
         _ if name.starts_with('[') && name.ends_with(']') => "cannot be an expression",
         _ => return,
     };
-    diagnostics.add(Stage::Structure, structure(format!("{what}'s name {complaint}"), span, "write the name itself"));
+    diagnostics.malformed(format!("{what}'s name {complaint}"), span, "write the name itself");
 }

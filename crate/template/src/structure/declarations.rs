@@ -70,9 +70,7 @@ impl Template {
 
     fn check_declaration(&self, declared: &Declared, diagnostics: &Diagnostics) {
         let (node, name) = (declared.node, Quoted(declared.name));
-        let report = |message: String, node: &Node, label: &str| {
-            diagnostics.add(Stage::Structure, structure(message, &node.opening(), label))
-        };
+        let report = |message: String, node: &Node, label: &str| diagnostics.malformed(message, &node.opening(), label);
         let resolved = Type::of(node, self);
         let is_unknown = |written: &Node| written.leaf().is_some_and(|value| !value.is_known());
         if let Some(written) =
@@ -134,15 +132,11 @@ fn no_such_type(name: &str, written: &Node) -> Diagnostic {
         "boolean" => Some("bool"),
         other => closest(other, types::NAMES),
     };
-    let fix = meant
-        .map(str::to_lowercase)
-        .map(|kind| Fix::rename(&written.span, written.as_str().unwrap_or_default(), &kind));
-    let error = structure(
-        format!("{} has a type that does not exist", quoted(name)),
-        &written.opening(),
-        format!("the types are {}", types::NAMES.join(", ").to_lowercase()),
-    )
-    .with_fixes(fix);
+    let typed = written.as_str().unwrap_or_default();
+    let fix = meant.map(|kind| Fix::rename(&written.span, typed, &kind.to_lowercase()));
+    let message = format!("{} has a type that does not exist", quoted(name));
+    let label = format!("the types are {}", types::NAMES.join(", ").to_lowercase());
+    let error = structure(message, &written.opening(), label).with_fixes(fix);
     match ["float", "double", "decimal"].contains(&word.as_str()) {
         true => error.with_note("Pass a decimal number as a string, and read it with `json()`."),
         false => error,

@@ -20,7 +20,7 @@ use indexmap::IndexMap;
 
 use crate::codes;
 use crate::dotnet::reader;
-use crate::stages::Diagnostics;
+use crate::stages::{Diagnostics, Stage};
 
 pub const MOST_PARAMETERS: usize = 256;
 pub(crate) const MOST_RESOURCES: usize = 800;
@@ -76,11 +76,7 @@ impl Template {
     pub(crate) fn read(file: &TemplateFile, budget: &Budget, diagnostics: &Diagnostics) -> Template {
         let root = with_distinct_names(&file.root);
         let listed = root.items_of("resources").iter().map(|node| (None, node));
-        let named = root
-            .get("resources")
-            .map_or(&[][..], Node::members)
-            .iter()
-            .map(|member| (Some(member.key.clone()), &member.value));
+        let named = root.members_of("resources").iter().map(|member| (Some(member.key.clone()), &member.value));
         let resources: Vec<_> =
             listed.chain(named).map(|(symbol, node)| Declaration { symbol, node: node.clone() }).collect();
         let is_symbolic = is_symbolic(&root, file.is_fragment);
@@ -91,7 +87,7 @@ impl Template {
     }
 
     pub(crate) fn section(&self, name: &str) -> &[Member] {
-        self.root.get(name).map_or(&[], Node::members)
+        self.root.members_of(name)
     }
 
     pub(crate) fn has_api_profile(&self) -> bool {
@@ -100,13 +96,10 @@ impl Template {
 
     /// The template as `deployment()` shows it: Azure has read the types, and spells them in its own way.
     pub(crate) fn as_shown(&self) -> &Value {
-        let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| match node.is_object() {
-            true => Value::object(
-                node.members()
-                    .iter()
-                    .map(|member| (&*member.key, change(member).unwrap_or_else(|| member.value.to_value()))),
-            ),
-            false => node.to_value(),
+        let rewrite = |node: &Node, change: &dyn Fn(&Member) -> Option<Value>| {
+            let value = |member: &Member| change(member).unwrap_or_else(|| member.value.to_value());
+            let members = node.members().iter().map(|member| (&*member.key, value(member)));
+            if node.is_object() { Value::object(members) } else { node.to_value() }
         };
         let respell = |member: &Member| {
             types::spelling(&member.value).filter(|_| member.key.eq_ignore_ascii_case("type")).map(Value::from)
@@ -149,10 +142,15 @@ pub fn is_existing(resource: &Node) -> bool {
 
 /// A resource of a Bicep extension, such as Microsoft Graph. It has neither a name nor an id in Azure's sense.
 pub(crate) fn is_extensible(resource: &Node) -> bool {
-    resource
-        .get("import")
-        .or(resource.get("extension"))
-        .is_some_and(|alias| alias.leaf().and_then(Value::kind) == Some(Kind::String))
+    let alias = resource.get("import").or(resource.get("extension"));
+    alias.is_some_and(|alias| alias.leaf().and_then(Value::kind) == Some(Kind::String))
+}
+
+impl Diagnostics {
+    /// An error in the template's form that Azure finds once it has read the JSON.
+    pub(crate) fn malformed(&self, message: impl Into<String>, span: &Span, label: &str) {
+        self.add(Stage::Structure, structure(message, span, label));
+    }
 }
 
 pub fn structure(message: impl Into<String>, span: &Span, label: impl Into<String>) -> Diagnostic {

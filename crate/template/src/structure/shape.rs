@@ -105,11 +105,8 @@ impl Shape {
                         Form::Integer | Form::Boolean => "it cannot be an expression",
                         _ => "its parts can be expressions, but the whole cannot",
                     };
-                    report(structure(
-                        format!("{} must be {wanted}", quoted(&member.key)),
-                        &member.value.opening(),
-                        label,
-                    ));
+                    let message = format!("{} must be {wanted}", quoted(&member.key));
+                    report(structure(message, &member.value.opening(), label));
                 }),
                 None if self.is_open || unknown == MOST_UNKNOWN_MEMBERS => {}
                 None => {
@@ -137,11 +134,9 @@ impl Shape {
             true => "a resource's own settings go inside `properties`".to_owned(),
             false => format!("it can have {}", listed(names().map(quoted))),
         };
-        let error = Diagnostic::error(
-            codes::TEMPLATE_STRUCTURE,
-            format!("{} has no member {}", self.what, quoted(&member.key)),
-        )
-        .with_suggestion(&member.key_span, meant, &otherwise);
+        let message = format!("{} has no member {}", self.what, quoted(&member.key));
+        let error =
+            Diagnostic::error(codes::TEMPLATE_STRUCTURE, message).with_suggestion(&member.key_span, meant, &otherwise);
         if let Some(meant) = meant {
             return error.with_fixes([Fix::rename(&member.key_span, &member.key, meant)]);
         }
@@ -151,7 +146,7 @@ impl Shape {
         let moving = can_move.then(|| {
             let addition = match properties {
                 Some(properties) => Change::set_member(properties, &member.key, value),
-                None => Change::set_member(node, "properties", Draft::Object(vec![(member.key.to_string(), value)])),
+                None => Change::set_member(node, "properties", Draft::object(&member.key, value)),
             };
             Fix { changes: vec![addition, removal.clone()], ..Fix::new("Move it into `properties`", Vec::new()) }
         });
@@ -164,10 +159,7 @@ pub fn check_tags(tags: &Node, report: impl Fn(Diagnostic)) {
         report(structure("`tags` must be an object", &tags.opening(), "this is not one"));
     }
     for tag in tags.members().iter().filter(|tag| tag.value.leaf().is_none()) {
-        report(structure(
-            format!("the tag {} must be text", quoted(&tag.key)),
-            &tag.value.opening(),
-            "turn this into text with `string()`",
-        ));
+        let message = format!("the tag {} must be text", quoted(&tag.key));
+        report(structure(message, &tag.value.opening(), "turn this into text with `string()`"));
     }
 }

@@ -1,6 +1,6 @@
 //! The entries of a parameter file, or of a nested deployment's `parameters`.
 
-use base::change::{Change, Draft};
+use base::change::Draft;
 use base::diagnostic::{Diagnostic, Fix};
 use base::source::Span;
 use base::tree::Node;
@@ -73,12 +73,8 @@ fn read_entry(name: &str, entry: &Value, node: &Node, is_written: bool, report: 
         }
         _ if entry.may_be(Kind::Object) => Hole::member(entry, &"value".into()).into(),
         _ => {
-            let wrap = is_written.then(|| {
-                Fix::making(
-                    "Wrap it in `value`",
-                    Change::replace(&node.span, Draft::Object(vec![("value".to_owned(), Draft::copy(node))])),
-                )
-            });
+            let wrapped = Draft::object("value", Draft::copy(node));
+            let wrap = is_written.then(|| Fix::writing("Wrap it in `value`", &node.span, wrapped));
             let message = format!("the value of {} must be written `{{ \"value\": … }}`", quoted(name));
             report(malformed(message, &node.span, "this is a bare value").with_fixes(wrap));
             entry.clone()

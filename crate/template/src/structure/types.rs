@@ -1,11 +1,10 @@
 //! Declared types and constraints, and whether a value meets them.
 
 use base::budget::Budget;
-use base::change::Change;
 use base::diagnostic::Fix;
 use base::limits;
 use base::source::Span;
-use base::tree::{Content, Node};
+use base::tree::Node;
 use base::value::{Kind, Place, Value, same_ignoring_case};
 use base::wording::{Quoted, closest, listed, quoted};
 use secrets::Securing;
@@ -98,12 +97,8 @@ impl<'a> Type<'a> {
         let variant = self
             .get("discriminator")
             .and_then(|rule| rule.get("mapping")?.get(value.get(rule.get("propertyName")?.as_str()?)?.as_str()?));
-        let shapes: Vec<&Node> = self
-            .layers
-            .iter()
-            .copied()
-            .chain(variant.into_iter().flat_map(|variant| layers(variant, &self.template.root)))
-            .collect();
+        let mut shapes = self.layers.clone();
+        shapes.extend(variant.into_iter().flat_map(|variant| layers(variant, &self.template.root)));
         let get = |key: &'static str| shapes.iter().filter_map(move |shape| shape.get(key));
         if !value.is_collection() || PART_RULES.iter().all(|key| get(key).next().is_none()) {
             return value.clone();
@@ -141,8 +136,7 @@ impl<'a> Type<'a> {
 
     /// Edits that make the literal at `node`, which is `value`, fit: without its quotes, or as an allowed value.
     pub(crate) fn corrections(&self, value: &Value, node: &Node, budget: &Budget) -> Vec<Fix> {
-        let is_literal = matches!(&node.content, Content::Leaf(written) if written.equals(value) == Some(true));
-        if value.has_secret() || !is_literal {
+        if value.has_secret() || !node.is_literal(value) {
             return Vec::new();
         }
         let requoted = match value {
@@ -159,7 +153,7 @@ impl<'a> Type<'a> {
         let likeliest = requoted.into_iter().chain(meant).find(fits);
         let fix = |choice: Value| {
             let text = choice.as_str().map_or(choice.to_string(), |text| format!("\"{text}\""));
-            Fix::making(format!("Change it to {}", quoted(&text)), Change::replace(&node.span, choice))
+            Fix::writing(format!("Change it to {}", quoted(&text)), &node.span, choice)
         };
         likeliest.map_or(allowed, |only| vec![only]).into_iter().take(MOST_CHOICES).filter(fits).map(fix).collect()
     }
@@ -172,10 +166,8 @@ impl<'a> Type<'a> {
         match (value.kind(), self.kind(), self.get("type")) {
             (Some(Kind::Null), ..) if self.is_nullable() => return Ok(()),
             (Some(actual), Some(wanted), Some(rule)) if actual != wanted => {
-                return Err(Mismatch {
-                    hangs_on_value: false,
-                    ..visit.mismatch(rule, format!("is {actual}, but must be {wanted}"))
-                });
+                let mismatch = visit.mismatch(rule, format!("is {actual}, but must be {wanted}"));
+                return Err(Mismatch { hangs_on_value: false, ..mismatch });
             }
             (_, Some(Kind::Int), Some(rule)) if matches!(value, Value::BigInt(_)) => {
                 return Err(visit.mismatch(rule, "does not fit in 64 bits".to_owned()));
@@ -218,10 +210,8 @@ impl<'a> Type<'a> {
             visit.budget.spend(rule.span.range().len(), &rule.span).is_err()
                 || allowed.iter().any(|one| one.equals(value) != Some(false))
         };
-        if is_allowed(value)
-            || !value.is_known()
-            || matches!(value, Value::Array(items) if items.iter().all(is_allowed))
-        {
+        let has_allowed_items = || matches!(value, Value::Array(items) if items.iter().all(is_allowed));
+        if is_allowed(value) || !value.is_known() || has_allowed_items() {
             return Ok(());
         }
         let differs_in_case =
@@ -241,16 +231,13 @@ impl<'a> Type<'a> {
             );
         }
         let rules = leading.iter().chain(layer.get("items").into_iter().cycle());
-        items
-            .iter()
-            .zip(rules)
-            .enumerate()
-            .try_for_each(|(index, (item, rule))| self.check_part(rule, item, visit.step(&format!("[{index}]"))))
+        let mut parts = items.iter().zip(rules).enumerate();
+        parts.try_for_each(|(index, (item, rule))| self.check_part(rule, item, visit.step(&format!("[{index}]"))))
     }
 
     fn check_members(&self, layer: &'a Node, value: &Value, visit: &Visit) -> Result<(), Mismatch> {
         let declared = layer.get("properties");
-        for member in declared.map_or(&[][..], Node::members) {
+        for member in layer.members_of("properties") {
             let visit = visit.step(&format!(".{}", member.key));
             match value.get(&member.key) {
                 None | Some(Value::Null) if Type::of(&member.value, self.template).is_nullable() => {}
@@ -261,9 +248,8 @@ impl<'a> Type<'a> {
             }
         }
         if let (Some(rule), Value::Object(object)) = (layer.get("additionalProperties"), value) {
-            for (key, part) in
-                object.iter().filter(|(key, _)| declared.is_none_or(|declared| declared.member(key).is_none()))
-            {
+            let is_additional = |key: &str| declared.is_none_or(|declared| declared.member(key).is_none());
+            for (key, part) in object.iter().filter(|(key, _)| is_additional(key)) {
                 self.check_part(rule, part, visit.step(&format!(".{key}")))?;
             }
         }
