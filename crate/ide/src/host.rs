@@ -3,13 +3,12 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use base::source::Source;
 use base::workspace::{Options, Workspace};
 use rustc_hash::FxHashMap;
 use secrets::Masking;
 use template::watch::{Sighting, Watch};
 
-use crate::analysis::{Analysis, analyze_for_page, rehearse_watched};
+use crate::analysis::{Analysis, analyze_for_page, refuse_size, rehearse_watched};
 use crate::files::File;
 
 #[derive(Default)]
@@ -36,18 +35,22 @@ impl Host {
 
     /// A file that is as it was stays parsed, and if nothing has changed, so does the analysis.
     pub fn set(&mut self, Workspace { files, options }: Workspace) {
-        let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
-        let counts = self.counts.get_mut();
-        let files: Vec<Rc<File>> = Vec::from_iter(files.into_iter().map(|file| {
-            let same = known.remove(file.name.as_str()).filter(|known| known.span.text() == file.text).cloned();
-            counts.files_opened += usize::from(same.is_none());
-            same.unwrap_or_else(|| Rc::new(File::new(Source::open(file.name, file.text))))
-        }));
-        let has_same_files = files.iter().map(Rc::as_ptr).eq(self.files.iter().map(Rc::as_ptr));
+        let has_same_files =
+            files.len() == self.files.len() && self.files.iter().zip(&files).all(|(own, file)| own.is(file));
         if !has_same_files || serde_json::to_string(&options).ok() != serde_json::to_string(&self.options).ok() {
             self.analysed.take();
         }
-        (self.files, self.options) = (files, options);
+        self.options = options;
+        if has_same_files {
+            return;
+        }
+        let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
+        let counts = self.counts.get_mut();
+        self.files = Vec::from_iter(files.into_iter().map(|file| {
+            let same = known.remove(file.name.as_str()).filter(|known| known.is(&file)).cloned();
+            counts.files_opened += usize::from(same.is_none());
+            same.unwrap_or_else(|| File::open(file.name, file.text))
+        }));
     }
 
     pub fn analysis(&self) -> &Analysis {
@@ -58,8 +61,10 @@ impl Host {
         self.counts.get()
     }
 
+    /// None too if the workspace is past the limits, so that no question parses what the analysis refuses to.
     pub(crate) fn file(&self, name: &str) -> Option<&File> {
-        self.files.iter().find(|file| file.name() == name).map(|file| &**file)
+        let file = self.files.iter().find(|file| file.name() == name)?;
+        refuse_size(&self.files).is_none().then_some(file)
     }
 
     /// For showing values, which may hold any secret that is written in the files.

@@ -82,17 +82,15 @@ impl Masking {
         &self.evaluated
     }
 
-    /// One that has not yet settled on what is secret, and searches the files.
+    /// One that has not yet settled on what is secret, and searches the files. What is added to it stays its own.
     pub fn renewed(&self) -> Masking {
-        let Masking { files, outline, options, evaluated, results, written, .. } = self;
-        let (files, options, evaluated, results) = (files.clone(), options.clone(), evaluated.clone(), results.clone());
         Masking {
-            files,
-            outline: *outline,
-            options,
-            evaluated,
-            results,
-            written: written.clone(),
+            files: self.files.clone(),
+            outline: self.outline,
+            options: self.options.clone(),
+            evaluated: Rc::new(SecureTexts::clone(&self.evaluated)),
+            results: self.results.clone(),
+            written: self.written.clone(),
             ..Masking::default()
         }
     }

@@ -16,7 +16,7 @@ const MOST_GROWTH: usize = 32;
 
 /// The texts of all values that one analysis has marked. By these a secret is known where it has lost its mark, as in
 /// a message that quotes a part of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SecureTexts(RefCell<FxHashSet<SharedStr>>);
 
 impl SecureTexts {

@@ -30,11 +30,10 @@ pub struct Inputs {
 }
 
 pub fn read(files: &[Rc<File>]) -> Inputs {
-    let mut inputs = Inputs::default();
-    let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
-    if let Some(refusal) = refuse_size(&spans) {
-        return Inputs { diagnostics: vec![refusal], ..inputs };
+    if let Some(refusal) = refuse_size(files) {
+        return Inputs { diagnostics: vec![refusal], ..Inputs::default() };
     }
+    let mut inputs = Inputs { files: files.iter().map(|file| file.span.clone()).collect(), ..Inputs::default() };
     let (mut unrelated, mut pasted_errors, mut deployable) = (Vec::new(), Vec::new(), FxHashSet::default());
     for file in files {
         if !matches!(file.kind(), Kind::Unrelated(_) | Kind::Xml(_)) {
@@ -63,7 +62,7 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
     inputs.diagnostics.extend(unrelated.into_iter().map(|error| if has_subject { pass_over(error) } else { error }));
     inputs.arm.rules = Some(checks::check);
     inputs.arm.library = Rc::new(Library::of(&inputs.arm.templates));
-    Inputs { files: spans, pasted_errors, deployable: Rc::new(deployable), ..inputs }
+    Inputs { pasted_errors, deployable: Rc::new(deployable), ..inputs }
 }
 
 fn pass_over(error: Diagnostic) -> Diagnostic {
@@ -141,19 +140,17 @@ pub fn has_interpolation(file: &Span) -> bool {
     file.text().contains("${") || file.text().contains("%{")
 }
 
-fn refuse_size(files: &[Span]) -> Option<Diagnostic> {
-    let largest = files.iter().max_by_key(|file| file.text().len())?;
+pub fn refuse_size(files: &[Rc<File>]) -> Option<Diagnostic> {
+    let largest = &files.iter().max_by_key(|file| file.span.text().len())?.span;
     let message = if largest.text().len() > limits::FILE_BYTES {
         format!("{} is larger than {} MB", quoted(largest.file_name()), limits::FILE_BYTES >> 20)
-    } else if files.iter().map(|file| file.text().len()).sum::<usize>() > limits::WORKSPACE_BYTES {
+    } else if files.iter().map(|file| file.span.text().len()).sum::<usize>() > limits::WORKSPACE_BYTES {
         format!("the files are larger than {} MB together", limits::WORKSPACE_BYTES >> 20)
     } else if files.len() > limits::FILES {
         format!("there are more than {} files", limits::FILES)
     } else {
         return None;
     };
-    Some(
-        Diagnostic::error(codes::INPUT_LIMIT, message)
-            .with_label(&largest.slice(0..1), "this is more than Rehearse reads"),
-    )
+    let error = Diagnostic::error(codes::INPUT_LIMIT, message);
+    Some(error.with_label(&largest.slice(0..1), "this is more than Rehearse reads"))
 }

@@ -25,7 +25,7 @@ use tsify::Tsify;
 
 pub use self::coverage::Coverage;
 use self::environments::FailingEnvironment;
-pub use self::inputs::{Inputs, has_interpolation, read};
+pub use self::inputs::{Inputs, has_interpolation, read, refuse_size};
 use crate::azure_error::{self, Explanation};
 use crate::files::{File, outline};
 

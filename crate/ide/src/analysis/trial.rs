@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use base::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
 use base::sorting::Sorting;
-use base::source::{Source, Span};
+use base::source::Span;
 use base::{codes, limits};
 use lang_terraform::fixes::FixTranslator;
 use rustc_hash::FxHashMap;
@@ -140,7 +140,7 @@ fn edited(files: &[Rc<File>], fix: &Fix) -> Option<Vec<Rc<File>>> {
             text += replacement;
             copied = span.range().end;
         }
-        Some(Rc::new(File::new(Source::open(file.file_name(), text + &file.text()[copied..]))))
+        Some(File::open(file.file_name().to_owned(), text + &file.text()[copied..]))
     };
     files.iter().map(edit).collect()
 }

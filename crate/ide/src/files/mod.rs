@@ -55,12 +55,16 @@ pub enum Kind {
 }
 
 impl File {
-    pub fn new(span: Span) -> File {
-        File { span, parsed: OnceCell::new() }
+    pub fn open(name: String, text: String) -> Rc<File> {
+        Rc::new(File { span: Source::open(name, text), parsed: OnceCell::new() })
     }
 
     pub fn open_all(files: Vec<workspace::File>) -> Vec<Rc<File>> {
-        files.into_iter().map(|file| Rc::new(File::new(Source::open(file.name, file.text)))).collect()
+        files.into_iter().map(|file| File::open(file.name, file.text)).collect()
+    }
+
+    pub fn is(&self, file: &workspace::File) -> bool {
+        self.name() == file.name && self.span.text() == file.text
     }
 
     pub fn name(&self) -> &str {

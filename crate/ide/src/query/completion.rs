@@ -61,11 +61,7 @@ fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Complet
         }
         None => {
             let (text, at) = place.locate(host)?;
-            (
-                open_expression(&text[..at])?,
-                Some(repaired(&place.file, text, at).or_else(|| place.template(host))?),
-                at - 1,
-            )
+            (open_expression(&text[..at])?, Some(repaired(host, place, at).or_else(|| place.template(host))?), at - 1)
         }
     };
     let surroundings = root.as_ref().map(|root| Surroundings::new(root, at));
@@ -80,7 +76,7 @@ fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Complet
     match before[..before.len() - typed.len()].strip_suffix('.').map(last_operand) {
         Some(base) if base.contains('(') => {
             let is_outermost = surroundings.is_none_or(|around| std::ptr::eq(around.template, around.path[0]));
-            let value = console::value(host, &place.file, base).ok();
+            let value = console::value(host, &place.file, base, &host.masking()).ok();
             completions(typed, members(&value.filter(|_| is_outermost)?))
         }
         _ => completions(last_operand(before), functions(surroundings.as_ref())),
@@ -95,13 +91,15 @@ fn open_expression(before: &str) -> Option<&str> {
 }
 
 /// The file's template, read whole even if the string at the cursor is not closed yet.
-fn repaired(file: &str, text: &str, at: usize) -> Option<Node> {
-    ["", "\"", "\","].into_iter().find_map(|closing| {
-        match kind_of(&Source::open(file, [&text[..at], closing, &text[at..]].concat())) {
-            Kind::Template(template) if template.error.is_none() => Some(template.root),
-            _ => None,
-        }
-    })
+fn repaired(host: &Host, place: &Place, at: usize) -> Option<Node> {
+    let whole = |kind: &Kind| match kind {
+        Kind::Template(template) if template.error.is_none() => Some(template.root.clone()),
+        _ => None,
+    };
+    let file = host.file(&place.file)?;
+    let (before, after) = file.span.text().split_at(at);
+    let closed_with = |closing| whole(&kind_of(&Source::open(file.name(), [before, closing, after].concat())));
+    whole(file.kind()).or_else(|| ["\"", "\","].into_iter().find_map(closed_with))
 }
 
 fn is_in_name(character: char) -> bool {

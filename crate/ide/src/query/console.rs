@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::source::Source;
 use base::value::Value;
+use secrets::Masking;
 use serde::Serialize;
 use template::TemplateFile;
 use template::model::Deployment;
@@ -25,7 +26,7 @@ pub enum Evaluation {
 pub fn evaluate(host: &Host, file: &str, texts: &[String]) -> Vec<Evaluation> {
     let masking = host.masking();
     // All are evaluated first, so that the masking knows what they make of secrets.
-    let values: Vec<_> = texts.iter().map(|text| value(host, file, text)).collect();
+    let values: Vec<_> = texts.iter().map(|text| value(host, file, text, &masking)).collect();
     let evaluation = |value: Result<Value, Box<Diagnostic>>| match value {
         Ok(value) => Evaluation::Value(print(&value, &masking, ROOM)),
         Err(error) => Evaluation::Error(masking.message(&error.message)),
@@ -37,9 +38,9 @@ pub(super) fn chosen<'a>(deployments: &'a [Deployment], file: &str) -> Option<&'
     deployments.iter().find(|deployment| deployment.span.file_name() == file).or(deployments.first())
 }
 
-pub(super) fn value(host: &Host, file: &str, text: &str) -> Result<Value, Box<Diagnostic>> {
+pub(super) fn value(host: &Host, file: &str, text: &str, masking: &Masking) -> Result<Value, Box<Diagnostic>> {
     let (analysis, mut options) = (host.analysis(), host.options.clone());
-    let mut inputs = template::Inputs { secure_texts: analysis.masking.evaluated().clone(), ..read(&host.files).arm };
+    let mut inputs = template::Inputs { secure_texts: masking.evaluated().clone(), ..read(&host.files).arm };
     if let Some(deployment) = chosen(&analysis.deployments, file) {
         if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
             let own = inputs

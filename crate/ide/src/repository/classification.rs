@@ -63,13 +63,13 @@ impl Classification {
     pub fn of(file: &Span, is_named: bool) -> Classification {
         let path = Path::new(file.file_name());
         let is_json = matches!(path.extension(), "json" | "jsonc");
-        let is_terraforms = [".tf", ".tofu", ".tfvars", ".lock.hcl"]
-            .iter()
-            .any(|ending| path.name().strip_suffix(".json").unwrap_or(path.name()).ends_with(ending));
+        let role_by_name = role_of(&file.slice(0..0));
         let classification = match kind_of(file) {
             _ if path.extension().starts_with("bicep") => Classification::Bicep,
-            Kind::Terraform(parsed) if is_named || is_terraforms => Classification::Terraform(parsed.role()),
-            Kind::Empty if is_terraforms => role_of(file).map_or(Classification::Unreadable, Classification::Terraform),
+            Kind::Terraform(parsed) if is_named || role_by_name.is_some() => Classification::Terraform(parsed.role()),
+            Kind::Empty if role_by_name.is_some() => {
+                role_by_name.map_or(Classification::Unreadable, Classification::Terraform)
+            }
             Kind::Empty if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) => {
                 Classification::Unreadable
             }

@@ -55,3 +55,48 @@ fn a_hover_still_answers_where_there_are_too_many_values_to_keep() {
     let host = Host::new(workspace);
     assert_eq!((hovered(&host, &place), host.counts().analyses), ("3".into(), 2));
 }
+
+#[test]
+fn files_of_one_name_are_kept_too_and_a_new_order_is_a_change() {
+    let (main, other) = (doubling(), PARAMETERS.replace('2', "7"));
+    let mut files = [("main.json", &*main), ("values.json", PARAMETERS), ("values.json", &other)];
+    let mut host = Host::default();
+    let mut analyses_after = |files: &[(&str, &str)]| {
+        host.set(workspace(files, json!({})));
+        host.analysis();
+        host.counts().analyses
+    };
+    assert_eq!([analyses_after(&files), analyses_after(&files)], [1, 1]);
+    files.swap(1, 2);
+    assert_eq!(analyses_after(&files), 2);
+}
+
+#[test]
+fn no_question_reads_a_file_that_is_past_the_limits() {
+    let (mut workspace, place) = marked(json!({ "variables": { "a": 1, "b": "[variables('‸a')]" } }));
+    assert!(query::definition(&Host::new(workspace.clone()), &place).is_some());
+    workspace.files[0].text += &" ".repeat(base::limits::FILE_BYTES);
+    let host = Host::new(workspace);
+    assert!(query::definition(&host, &place).is_none() && query::complete(&host, &place, None).is_none());
+}
+
+#[test]
+fn what_the_console_makes_of_a_secret_changes_no_later_answer() {
+    let (workspace, place) = marked(json!({
+        "parameters": { "word": { "type": "secureString", "defaultValue": "Tr0ub4dor&3" } },
+        "outputs": output("[c‸oncat('store', '2024west')]"),
+    }));
+    let host = Host::new(workspace);
+    let typed = ["replace(parameters('word'), parameters('word'), 'store2024west')".to_owned()];
+    assert_eq!(shown(&as_json(query::evaluate(&host, "", &typed))[0]["value"]), "\"•••\"");
+    assert_eq!(hovered(&host, &place), "\"store2024west\"");
+}
+
+#[test]
+fn a_hover_masks_a_secret_that_only_the_search_of_the_files_finds() {
+    let site = resource("site", json!({ "properties": { "password": "Tr0ub4dor&3" } }));
+    let (workspace, place) = marked(json!({ "resources": [site], "outputs": output("[t‸rim('Tr0ub4dor&3')]") }));
+    let host = Host::new(workspace);
+    View::json(host.analysis(), &[]).unwrap();
+    assert_eq!(hovered(&host, &place), "\"•••\"");
+}
