@@ -7,20 +7,17 @@ use ide::report::Report;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{read, read_workspace, write};
+use crate::{JsWorkspace, read, read_workspace, write};
 
 #[wasm_bindgen(unchecked_return_type = "Report")]
-pub fn analyze(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+pub fn analyze(workspace: JsWorkspace) -> Result<JsValue, JsValue> {
     let workspace = read_workspace(workspace)?;
     let with_values = workspace.options.values.unwrap_or(true);
     write(&Report::new(ide::analyze(workspace), with_values))
 }
 
 #[wasm_bindgen(unchecked_return_type = "{ value: Value } | { error: Diagnostic }")]
-pub fn evaluate(
-    text: &str,
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-) -> Result<JsValue, JsValue> {
+pub fn evaluate(text: &str, workspace: JsWorkspace) -> Result<JsValue, JsValue> {
     #[derive(Serialize)]
     #[serde(rename_all = "lowercase")]
     enum Evaluation {

@@ -7,21 +7,16 @@
 mod allocator;
 mod api;
 mod command;
-mod placement;
 mod query;
 mod share;
 mod workspace;
 
-use std::cell::RefCell;
-
 use base::value::BIG_INTEGER_MARK;
-use ide::Host;
-use ide::view::View;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use self::workspace::read_workspace;
+use self::workspace::{JsWorkspace, read_workspace};
 
 #[wasm_bindgen(typescript_custom_section)]
 const VALUE: &str = r#"
@@ -37,35 +32,6 @@ export type Value =
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("Rehearse has a bug: {panic}").into())));
-}
-
-#[wasm_bindgen(unchecked_return_type = "Form")]
-pub fn form(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    file: &str,
-) -> Result<JsValue, JsValue> {
-    with_host(workspace, |host| write(&ide::query::form(host, file)))
-}
-
-/// A `View`, for the page alone. It stays JSON text, which leaves a worker far sooner than its objects would.
-#[wasm_bindgen]
-pub fn view(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    toggled: Vec<String>,
-) -> Result<String, JsValue> {
-    with_host(workspace, |host| View::json(host.analysis(), &toggled).map_err(unwritable))
-}
-
-/// The page's questions share one host, which finds out what has changed since the last.
-fn with_host<T>(workspace: JsValue, ask: impl FnOnce(&Host) -> Result<T, JsValue>) -> Result<T, JsValue> {
-    thread_local! {
-        static HOST: RefCell<Host> = RefCell::default();
-    }
-    let workspace = read_workspace(workspace)?;
-    HOST.with_borrow_mut(|host| {
-        host.set(workspace);
-        ask(host)
-    })
 }
 
 fn read<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {

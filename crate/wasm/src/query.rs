@@ -1,10 +1,13 @@
 //! The page's questions. The package exports none of them.
 
-use ide::query;
-use ide::view::Verdict;
+use std::cell::RefCell;
+
+use ide::view::grid::Account;
+use ide::view::{Verdict, View};
+use ide::{Host, query};
 use wasm_bindgen::prelude::*;
 
-use crate::{parse, with_host, write};
+use crate::{JsWorkspace, parse, read_workspace, unwritable, write};
 
 #[wasm_bindgen(js_name = fileKind, unchecked_return_type = "FileKind | null")]
 pub fn file_kind(text: &str) -> Result<JsValue, JsValue> {
@@ -12,26 +15,18 @@ pub fn file_kind(text: &str) -> Result<JsValue, JsValue> {
 }
 
 #[wasm_bindgen(unchecked_return_type = "Hover | null")]
-pub fn hover(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    file: String,
-    offset: usize,
-) -> Result<JsValue, JsValue> {
+pub fn hover(workspace: JsWorkspace, file: String, offset: usize) -> Result<JsValue, JsValue> {
     with_host(workspace, |host| write(&query::hover(host, &query::Place { file, offset })))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Span | null")]
-pub fn definition(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    file: String,
-    offset: usize,
-) -> Result<JsValue, JsValue> {
+pub fn definition(workspace: JsWorkspace, file: String, offset: usize) -> Result<JsValue, JsValue> {
     with_host(workspace, |host| write(&query::definition(host, &query::Place { file, offset })))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Completions | null")]
 pub fn complete(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    workspace: JsWorkspace,
     file: String,
     offset: usize,
     console: Option<String>,
@@ -40,11 +35,7 @@ pub fn complete(
 }
 
 #[wasm_bindgen(js_name = evaluateInConsole, unchecked_return_type = "Evaluation[]")]
-pub fn evaluate_in_console(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    file: &str,
-    texts: Vec<String>,
-) -> Result<JsValue, JsValue> {
+pub fn evaluate_in_console(workspace: JsWorkspace, file: &str, texts: Vec<String>) -> Result<JsValue, JsValue> {
     with_host(workspace, |host| write(&query::evaluate(host, file, &texts)))
 }
 
@@ -54,14 +45,42 @@ pub fn read_typed(text: &str) -> Result<JsValue, JsValue> {
 }
 
 #[wasm_bindgen(unchecked_return_type = "Verdict")]
-pub fn verdict(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+pub fn verdict(workspace: JsWorkspace) -> Result<JsValue, JsValue> {
     with_host(workspace, |host| parse(host.analysis().masking.to_json(&Verdict::new(host.analysis()))))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Values[]")]
-pub fn values(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    opened: Vec<String>,
-) -> Result<JsValue, JsValue> {
+pub fn values(workspace: JsWorkspace, opened: Vec<String>) -> Result<JsValue, JsValue> {
     with_host(workspace, |host| write(&query::values(host, &opened)))
+}
+
+/// Why the service is where it is, and why it is or is not on the node.
+#[wasm_bindgen(js_name = explainPlacement, unchecked_return_type = "Account | null")]
+pub fn explain_placement(workspace: JsWorkspace, service: &str, node: Option<String>) -> Result<JsValue, JsValue> {
+    with_host(workspace, |host| {
+        parse(host.analysis().masking.to_json(&Account::new(host.analysis(), service, node.as_deref())))
+    })
+}
+
+#[wasm_bindgen(unchecked_return_type = "Form")]
+pub fn form(workspace: JsWorkspace, file: &str) -> Result<JsValue, JsValue> {
+    with_host(workspace, |host| write(&query::form(host, file)))
+}
+
+/// A `View`, for the page alone. It stays JSON text, which leaves a worker far sooner than its objects would.
+#[wasm_bindgen]
+pub fn view(workspace: JsWorkspace, toggled: Vec<String>) -> Result<String, JsValue> {
+    with_host(workspace, |host| View::json(host.analysis(), &toggled).map_err(unwritable))
+}
+
+/// The page's questions share one host, which finds out what has changed since the last.
+fn with_host<T>(workspace: JsWorkspace, ask: impl FnOnce(&Host) -> Result<T, JsValue>) -> Result<T, JsValue> {
+    thread_local! {
+        static HOST: RefCell<Host> = RefCell::default();
+    }
+    let workspace = read_workspace(workspace)?;
+    HOST.with_borrow_mut(|host| {
+        host.set(workspace);
+        ask(host)
+    })
 }

@@ -8,6 +8,9 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
+    #[wasm_bindgen(typescript_type = "Workspace")]
+    pub type JsWorkspace;
+
     type TextEncoder;
 
     #[wasm_bindgen(constructor)]
@@ -41,8 +44,9 @@ struct GivenFile {
     text: JsString,
 }
 
-pub fn read_workspace(value: JsValue) -> Result<Workspace, JsValue> {
-    let (GivenWorkspace { files, options }, encoder) = (super::read(value, "workspace")?, TextEncoder::new());
+pub fn read_workspace(value: impl Into<JsValue>) -> Result<Workspace, JsValue> {
+    let GivenWorkspace { files, options } = super::read(value.into(), "workspace")?;
+    let encoder = TextEncoder::new();
     let file = |GivenFile { name, text }| File { name, text: encoded(&text, &encoder) };
     Ok(Workspace { files: files.into_iter().map(file).collect(), options: options.unwrap_or_default() })
 }
