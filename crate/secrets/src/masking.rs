@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::fixes;
-use crate::search::{SHORTEST, Search};
+use crate::search::{SHORTEST, Search, range_in};
 use crate::securing::SecureTexts;
 use crate::written::{Written, is_distinctive};
 
@@ -102,11 +102,9 @@ impl Masking {
 
     fn written(&self) -> &InFiles {
         self.written.get_or_init(|| {
-            let written = Written::find(
-                self.outline.iter().flat_map(|outline| self.files.iter().map(outline)).collect(),
-                &self.options,
-            );
-            InFiles { places: written.places(), texts: written.texts().collect() }
+            let outlines = self.outline.iter().flat_map(|outline| self.files.iter().map(outline));
+            let written = Written::find(outlines.collect(), &self.options);
+            InFiles { places: written.places(), texts: written.texts }
         })
     }
 
@@ -125,9 +123,8 @@ impl Masking {
             let distinctive = self.secrets().texts.iter().map(|text| &**text).filter(|text| is_distinctive(text));
             let plain_texts = self.results.plain_texts.iter().map(String::as_str);
             let pieces = plain_texts.filter(|text| self.is_piece(&visible(text).collect::<String>()));
-            Search::new(
-                distinctive.chain(pieces).flat_map(|text| [text.into(), visible(text).collect::<String>().into()]),
-            )
+            let spellings = |text: &str| [text.into(), visible(text).collect::<String>().into()];
+            Search::new(distinctive.chain(pieces).flat_map(spellings))
         })
     }
 
@@ -184,10 +181,7 @@ impl Masking {
             part.split(is_number_end).filter(move |piece| index % 2 == 1 || piece.len() >= SHORTEST)
         });
         let parts = parts.map(|part| part.trim_end_matches('…').trim_matches(['\'', '"']));
-        parts.filter(|part| self.is_piece(part)).map(|part| {
-            let start = part.as_ptr().addr() - message.as_ptr().addr();
-            start..start + part.len()
-        })
+        parts.filter(|part| self.is_piece(part)).map(|part| range_in(message, part))
     }
 
     fn is_piece(&self, quote: &str) -> bool {
@@ -230,10 +224,8 @@ impl Masking {
         if self.secrets().quotable.is_empty() {
             return;
         }
-        diagnostic.fixes = std::mem::take(&mut diagnostic.fixes)
-            .into_iter()
-            .filter_map(|fix| fixes::without_secrets(fix, self))
-            .collect();
+        let offered = std::mem::take(&mut diagnostic.fixes).into_iter();
+        diagnostic.fixes = offered.filter_map(|fix| fixes::without_secrets(fix, self)).collect();
         let labels = diagnostic.labels.iter_mut().map(|label| &mut label.message);
         for text in labels.chain(&mut diagnostic.notes).chain([&mut diagnostic.message]) {
             *text = self.message(text);

@@ -117,12 +117,8 @@ fn is_property(word: &str) -> bool {
 /// What stands before a word for a secret, that word, and what stands after it.
 fn taken_apart(word: &str) -> [&str; 3] {
     let inside = PASSWORDS.iter().chain(&SECRETS).find_map(|known| {
-        Some((
-            word.as_bytes()
-                .windows(known.len())
-                .position(|part| part[0] == known.as_bytes()[0] && part == known.as_bytes())?,
-            known.len(),
-        ))
+        let is_known = |part: &[u8]| part[0] == known.as_bytes()[0] && part == known.as_bytes();
+        Some((word.as_bytes().windows(known.len()).position(is_known)?, known.len()))
     });
     let at_end = || ENDINGS.iter().find_map(|ending| Some((word.strip_suffix(ending)?.len(), ending.len())));
     match inside.or_else(at_end).filter(|_| !is_among(word, FALSE_ENDINGS)) {

@@ -30,14 +30,10 @@ impl Search {
         Search { secrets, starts }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.secrets.is_empty()
-    }
-
     /// In order and not overlapping, each with the number of its secret.
     pub fn places_in(&self, text: &str) -> Vec<(Range<usize>, usize)> {
         let (mut places, mut at) = (Vec::new(), 0);
-        while let Some(start) = start_of(&text.as_bytes()[at..]).filter(|_| !self.is_empty()) {
+        while let Some(start) = start_of(&text.as_bytes()[at..]).filter(|_| !self.secrets.is_empty()) {
             let found = (self.starts.contains(start) && text.is_char_boundary(at)).then(|| self.longest(&text[at..]));
             let found = found.flatten().map(|(length, number)| (at..at + length, number));
             at = found.as_ref().map_or(at + 1, |(place, _)| place.end);
@@ -70,11 +66,15 @@ impl Search {
     }
 }
 
+/// Where `part`, which is a slice of `text`, stands in it.
+pub fn range_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
 fn start_of(bytes: &[u8]) -> Option<usize> {
-    Some(
-        (u32::from_le_bytes(*bytes.first_chunk::<SHORTEST>()?).wrapping_mul(0x9e37_79b1) >> (32 - FILTER_BITS))
-            as usize,
-    )
+    let hash = u32::from_le_bytes(*bytes.first_chunk::<SHORTEST>()?).wrapping_mul(0x9e37_79b1);
+    Some((hash >> (32 - FILTER_BITS)) as usize)
 }
 
 fn shared_length(left: &[u8], right: &[u8]) -> usize {

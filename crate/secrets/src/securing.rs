@@ -84,10 +84,10 @@ impl Securing<'_> {
         match value {
             _ if !has_look_alike(name, value) => value.clone(),
             Value::String(_) => self.whole(value),
-            _ => self.replaced(
-                value,
-                self.copied(value, &mut |place, member| self.look_alikes(name_at(place, name), member)),
-            ),
+            _ => {
+                let copy = self.copied(value, &mut |place, member| self.look_alikes(name_at(place, name), member));
+                self.replaced(value, copy)
+            }
         }
     }
 
@@ -102,11 +102,8 @@ impl Securing<'_> {
     /// keeps its own secrecy; all that any other makes of a secret is secure.
     pub fn result(&self, result: Value, arguments: &[Value], keeps_members: bool) -> Value {
         let counts = |argument: &Value| !keeps_members || !(argument.is_collection() || result.is_collection());
-        if arguments.iter().any(|argument| argument.has_secret() && counts(argument)) {
-            self.whole(&result)
-        } else {
-            result
-        }
+        let is_secure = arguments.iter().any(|argument| argument.has_secret() && counts(argument));
+        if is_secure { self.whole(&result) } else { result }
     }
 
     /// Members are shared until then, so a copy may take far more room than the value did.

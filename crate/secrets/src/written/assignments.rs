@@ -7,6 +7,7 @@ use base::wording::is_within_edits;
 
 use super::literals::is_in_name;
 use crate::names::is_among;
+use crate::search::range_in;
 
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
 const LONGEST_NAME: usize = 128;
@@ -56,7 +57,7 @@ pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
     let (mut at, mut word, mut previous_value) = (0, "", None);
     std::iter::from_fn(move || {
         loop {
-            let (start, rest) = (at, &text[at..]);
+            let (key_start, rest) = (at, &text[at..]);
             let first = rest.chars().next()?;
             at += first.len_utf8();
             match first {
@@ -66,14 +67,14 @@ pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
                     group = Group { subject: name_in_tag(&rest[1..]).unwrap_or_default(), is_value: false };
                 }
                 _ if is_in_name(first) => {
-                    at = start + rest.find(|next| !is_in_name(next)).unwrap_or(rest.len());
-                    let previous_word = std::mem::replace(&mut word, &text[start..at]);
+                    at = key_start + rest.find(|next| !is_in_name(next)).unwrap_or(rest.len());
+                    let previous_word = std::mem::replace(&mut word, &text[key_start..at]);
                     if previous_word == "variable" {
                         group.subject = word;
                     }
-                    let Some((separator, value_start)) = separator(text, start..at) else { continue };
+                    let Some((separator, value_start)) = separator(text, key_start..at) else { continue };
                     // Without its opening brace, an object's first member stands right after the object's name.
-                    let gap = previous_value.replace(value_start).and_then(|previous| text.get(previous..start));
+                    let gap = previous_value.replace(value_start).and_then(|previous| text.get(previous..key_start));
                     if gap.is_some_and(|gap| gap.trim() == "\"") && text[at..].starts_with("\":") {
                         group = group.opened(previous_word, &mut outer);
                     }
@@ -84,14 +85,7 @@ pub fn in_text(text: &str) -> impl Iterator<Item = Assignment<'_>> {
                             name_at(&text[value_start..]).filter(|_| !group.is_value).unwrap_or(group.subject);
                     }
                     let subject = (group.is_value || is_value_key(key)).then_some(group.subject);
-                    return Some(Assignment {
-                        key,
-                        subject,
-                        group: group.subject,
-                        key_start: start,
-                        separator,
-                        value_start,
-                    });
+                    return Some(Assignment { key, subject, group: group.subject, key_start, separator, value_start });
                 }
                 _ => {}
             }
@@ -155,8 +149,7 @@ impl Assignment<'_> {
     pub fn value(&self, text: &str, ends: &[char]) -> (Range<usize>, bool) {
         let written = &text[self.value_start..];
         if let Some(inside) = (self.separator == '>').then(|| element_text(written)).flatten() {
-            let start = inside.as_ptr().addr() - text.as_ptr().addr();
-            return (start..start + inside.len(), true);
+            return (range_in(text, inside), true);
         }
         if let Some(items) = written.strip_prefix('[').map(str::trim_start).filter(|items| items.starts_with(QUOTES)) {
             let start = text.len() - items.len();

@@ -82,9 +82,8 @@ impl Declarations {
 
     /// What the name alone says.
     pub fn hint(&self, name: &str) -> Hint {
-        Some(names::hint(name))
-            .filter(|&hint| hint != Hint::None && !self.choices.contains(&name.to_lowercase()))
-            .unwrap_or(Hint::None)
+        let hint = names::hint(name);
+        if hint != Hint::None && self.choices.contains(&name.to_lowercase()) { Hint::None } else { hint }
     }
 }
 

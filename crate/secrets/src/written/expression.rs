@@ -16,11 +16,14 @@ const NAMING_CALLS: &str = "parameters variables lambda lambdavariables copyinde
 /// These take no arguments, so people forget their brackets.
 const BARE_CALLS: &str = "newguid utcnow resourcegroup subscription deployment tenant environment null true false";
 
+/// In either of its syntaxes.
+pub fn is_terraform(outline: &Outline) -> bool {
+    outline.is_hcl() || outline.file.file_name().contains(".tf")
+}
+
 pub fn sensitive_calls(outline: &Outline) -> Vec<Expression> {
     let (text, mut calls, mut read) = (outline.file.text(), Vec::new(), 0);
-    for (at, _) in
-        text.match_indices("sensitive(").filter(|_| outline.is_hcl() || outline.file.file_name().contains(".tf"))
-    {
+    for (at, _) in text.match_indices("sensitive(").filter(|_| is_terraform(outline)) {
         if at >= read && !text[..at].ends_with(is_in_name) {
             calls.push(Expression::read(text, at..text.len(), Quoting::Hcl, Start::Call));
             read = calls[calls.len() - 1].range.end;
@@ -72,24 +75,15 @@ impl Expression {
         let (source, content) = (leaf.value.text(), leaf.content());
         let quoting = if outline.is_bicep() { Quoting::Bicep } else { Quoting::Hcl };
         let is_text = content.range() != leaf.value.range();
-        let call =
-            content.text().strip_prefix('[').filter(|code| code.ends_with(']')).and_then(|code| code.split_once('('));
-        let lacks_brackets = || {
-            content
-                .text()
-                .strip_prefix('[')
-                .and_then(|code| code.strip_suffix(']'))
-                .is_some_and(|name| is_among(&name.to_ascii_lowercase(), BARE_CALLS))
-        };
-        let (range, quoting, start) = match call {
+        let code = content.text().strip_prefix('[').and_then(|code| code.strip_suffix(']'));
+        let lacks_brackets = || code.is_some_and(|name| is_among(&name.to_ascii_lowercase(), BARE_CALLS));
+        let (range, quoting, start) = match code.and_then(|code| code.split_once('(')) {
             None if is_text && lacks_brackets() => (content.range(), Quoting::Arm, Start::Code),
             Some((name, _)) if is_text && name.trim().chars().all(|next| is_in_name(next) || next == '.') => {
                 (content.range(), Quoting::Arm, Start::Code)
             }
-            _ if is_text => {
-                (Some(content.range()).filter(|_| has_interpolation(content.text()))?, quoting, Start::Text)
-            }
-            _ if outline.is_json() || !is_code(source) => return None,
+            _ if is_text && has_interpolation(content.text()) => (content.range(), quoting, Start::Text),
+            _ if is_text || outline.is_json() || !is_code(source) => return None,
             _ => (leaf.value.range(), quoting, Start::Code),
         };
         Some(Expression::read(outline.file.text(), range, quoting, start))
@@ -112,10 +106,8 @@ impl Expression {
                 }
                 (Some(from), _) if byte == quote && !outer.is_empty() => {
                     let is_naming = std::mem::replace(&mut level, outer.pop().unwrap_or_default()).is_naming;
-                    let (before, after) = (
-                        file[..from].strip_suffix(quote as char).unwrap_or_default().trim_end_matches(' '),
-                        file[at + 1..].trim_start_matches(' '),
-                    );
+                    let before = file[..from].strip_suffix(quote as char).unwrap_or_default().trim_end_matches(' ');
+                    let after = file[at + 1..].trim_start_matches(' ');
                     let is_key = level.has_keys && after.starts_with(['=', ':']) && !before.ends_with('?');
                     let is_compared = before.ends_with("==") || before.ends_with("!=");
                     expression.literals.extend((!is_naming && !is_key && !is_compared).then_some(from..at));
@@ -146,12 +138,8 @@ impl Expression {
                     let alternates = is_among(&word, "createobject readenvironmentvariable") && !level.is_naming;
                     expression.reads |= reads;
                     outer.push(level);
-                    level = Level {
-                        text_from: None,
-                        is_naming: level.is_naming || is_index || reads || alternates,
-                        alternates,
-                        has_keys: byte == b'{',
-                    };
+                    let is_naming = level.is_naming || is_index || reads || alternates;
+                    level = Level { text_from: None, is_naming, alternates, has_keys: byte == b'{' };
                 }
                 (None, b')' | b']' | b'}') => {
                     level = outer.pop().unwrap_or_default();

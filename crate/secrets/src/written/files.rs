@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Secret;
 use super::declarations::Declarations;
-use super::expression::sensitive_calls;
+use super::expression::{is_terraform, sensitive_calls};
 use super::holders::{Holder, Role};
 use super::literals::{self, is_in_name};
 use crate::names::{self, Hint, is_among};
@@ -26,9 +26,8 @@ pub struct SecretReads {
 
 /// A member that is picked from what is read, as in `local.settings.word`, makes that name secure and not the whole file.
 pub fn secret_reads(outlines: &[Outline], holders: &[Holder], declarations: &mut Declarations) -> SecretReads {
-    let (mut reads, is_code) = (SecretReads::default(), |outline: &Outline| {
-        outline.is_hcl() || outline.is_bicep() || outline.file.file_name().contains(".tf")
-    });
+    let mut reads = SecretReads::default();
+    let is_code = |outline: &Outline| is_terraform(outline) || outline.is_bicep();
     if outlines.len() < 2 || !outlines.iter().any(is_code) {
         return reads;
     }
@@ -104,5 +103,5 @@ pub fn whole(outline: &Outline, reads: &SecretReads) -> Option<Secret> {
         }
         _ => Vec::new(),
     };
-    (!parts.is_empty()).then(|| Secret { what: what.to_owned(), parts, entry: None })
+    Secret::of(parts, what)
 }

@@ -53,9 +53,9 @@ pub fn find(outlines: &[Outline]) -> (Declarations, Vec<Holder<'_>>) {
     let is_broken = outlines.iter().any(|outline| outline.is_broken);
     let Search { declarations, holders, .. } = search;
     let mut holders = with_secure_members(holders, &declarations);
-    holders
-        .chunk_by_mut(|left, right| left.file == right.file)
-        .for_each(|holders| judge(holders, &declarations, is_broken));
+    for of_file in holders.chunk_by_mut(|left, right| left.file == right.file) {
+        judge(of_file, &declarations, is_broken);
+    }
     (declarations, holders)
 }
 
@@ -150,14 +150,8 @@ impl<'a> Search<'a> {
             Some(source) if role != Role::Member => self.declarations.imply(name, &source),
             _ => {}
         }
-        self.holders.push(Holder {
-            file: self.file,
-            name,
-            role,
-            entry,
-            value,
-            certainty: is_secure.then_some(Certainty::Declared),
-        });
+        let certainty = is_secure.then_some(Certainty::Declared);
+        self.holders.push(Holder { file: self.file, name, role, entry, value, certainty });
     }
 
     fn add(&mut self, entry: &'a Entry, place: Place<'a>) {
@@ -236,12 +230,10 @@ fn subject_of(entry: &Entry) -> Option<&str> {
     if entry.children.is_empty() {
         return None;
     }
-    let is_of_vault = entry
-        .child("type")
-        .is_some_and(|kind| ["/secrets\"", "\"secrets\""].iter().any(|end| kind.value.text().ends_with(end)));
-    if is_of_vault
-        || ["/secrets@", "'secrets'", "'secrets@", "_secret\""].iter().any(|mark| entry.header().contains(mark))
-    {
+    let kind = entry.child("type").map_or("", |kind| kind.value.text());
+    let is_of_vault = ["/secrets\"", "\"secrets\""].iter().any(|end| kind.ends_with(end))
+        || ["/secrets@", "'secrets'", "'secrets@", "_secret\""].iter().any(|mark| entry.header().contains(mark));
+    if is_of_vault {
         return Some("secret");
     }
     let name = entry.child("name").or(entry.child("key")).filter(|_| entry.child("value").is_some())?.value.text();

@@ -36,7 +36,8 @@ pub struct Written {
     /// For each file.
     pub files: Vec<FileSecrets>,
     pub typed: Vec<TypedSecret>,
-    originals: Originals,
+    /// What a copy of a secret may read.
+    pub texts: Vec<SharedStr>,
 }
 
 pub struct FileSecrets {
@@ -57,6 +58,11 @@ pub struct Secret {
 impl Secret {
     fn at(part: Range<usize>, what: String) -> Secret {
         Secret { what, parts: vec![part], entry: None }
+    }
+
+    /// None without any part.
+    fn of(parts: Vec<Range<usize>>, what: &str) -> Option<Secret> {
+        (!parts.is_empty()).then(|| Secret { what: what.to_owned(), parts, entry: None })
     }
 }
 
@@ -88,7 +94,7 @@ impl Written {
             found.extend(originals.copies_in(&outline));
             FileSecrets { outline, secrets: without_repeats(found) }
         };
-        Written { files: outlines.into_iter().zip(found).map(finish).collect(), typed, originals }
+        Written { files: outlines.into_iter().zip(found).map(finish).collect(), typed, texts: originals.texts() }
     }
 
     /// By file name and in order. None overlaps another.
@@ -100,10 +106,6 @@ impl Written {
         let mut places: Vec<Vec<Span>> = self.files.iter().map(of_file).filter(|places| !places.is_empty()).collect();
         places.order_by(|left, right| left[0].file_name().cmp(right[0].file_name()));
         places.concat()
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = SharedStr> {
-        self.originals.texts()
     }
 }
 
@@ -136,11 +138,8 @@ fn held_by(holder: &Holder, outline: &Outline, originals: &mut Originals) -> Opt
 
 /// A call of `sensitive()` may stand anywhere, even inside a string.
 fn marked_sensitive(outline: &Outline) -> Vec<Secret> {
-    let secret = |call: Expression| {
-        let parts = call.secret_literals(outline.file.text(), Certainty::Declared);
-        (!parts.is_empty()).then(|| Secret { what: "a text in `sensitive()`".to_owned(), parts, entry: None })
-    };
-    sensitive_calls(outline).into_iter().filter_map(secret).collect()
+    let parts = |call: &Expression| call.secret_literals(outline.file.text(), Certainty::Declared);
+    sensitive_calls(outline).iter().filter_map(|call| Secret::of(parts(call), "a text in `sensitive()`")).collect()
 }
 
 /// All that azapi's `sensitive_body` holds is secret, whatever its members are called.
@@ -153,8 +152,7 @@ fn sensitive_bodies(outline: &Outline) -> Vec<Secret> {
         }
         let in_leaf = |leaf| literals::secrets_in(leaf, outline, Certainty::Declared, false);
         let parts: Vec<_> = literals::leaves(entry).into_iter().flat_map(in_leaf).map(|(part, _)| part).collect();
-        let secret = Secret { what: "a text in `sensitive_body`".to_owned(), parts, entry: None };
-        found.extend((!secret.parts.is_empty()).then_some(secret));
+        found.extend(Secret::of(parts, "a text in `sensitive_body`"));
     }
     found
 }

@@ -10,6 +10,7 @@ use super::Secret;
 use super::assignments::{self, Assignment};
 use super::declarations::Declarations;
 use crate::names::{self, Hint};
+use crate::search::range_in;
 use crate::shapes::{self, STAND_IN, looks_like_password, may_be_password};
 
 /// A value with one of these in it, or at its start, says where to get the secret.
@@ -27,19 +28,21 @@ enum Setting {
 pub fn secrets(outline: &Outline, declarations: &Declarations, held: &[Secret]) -> Vec<Secret> {
     let text = outline.file.text();
     let mut found = assigned(outline, declarations);
-    found.extend(
-        shapes::in_text(text).into_iter().map(|(part, kind)| Secret::at(part, format!("what looks like {kind}"))),
-    );
+    found.extend(shapes::in_text(text).into_iter().map(|(part, kind)| look_alike(part, kind)));
     let is_loose =
         outline.is_broken || names::hint(outline.file.file_name().split('.').next().unwrap_or_default()) != Hint::None;
     let whole = 0..text.len();
     for region in if is_loose { std::slice::from_ref(&whole) } else { &outline.comments } {
         let passwords = words(text, region.clone()).filter(|word| looks_like_password(&text[word.clone()]));
-        found.extend(passwords.map(|word| Secret::at(word, "what looks like a password".to_owned())));
+        found.extend(passwords.map(|word| look_alike(word, "a password")));
     }
     found.extend(outline.comments.iter().flat_map(|comment| recalled_in(text, comment)));
     found.extend(held.iter().filter_map(|secret| comment_beside(secret, outline)));
     found
+}
+
+fn look_alike(part: Range<usize>, kind: &str) -> Secret {
+    Secret::at(part, format!("what looks like {kind}"))
 }
 
 /// In a comment that speaks of a secret or of what a value was, a word need be less odd to count.
@@ -51,9 +54,7 @@ fn recalled_in(text: &str, comment: &Range<usize>) -> impl Iterator<Item = Secre
         is_expected |= is_cue;
         is_expected && !is_cue && may_be_password(word) && !word.contains(['/', '.', '_', '=', '$'])
     };
-    words(text, comment.clone())
-        .filter(is_recalled)
-        .map(|word| Secret::at(word, "what looks like a password".to_owned()))
+    words(text, comment.clone()).filter(is_recalled).map(|word| look_alike(word, "a password"))
 }
 
 /// The values that are given to secure names, or to names like those of secrets.
@@ -121,10 +122,7 @@ fn is_bare_value(assignment: &Assignment, text: &str, part: &Range<usize>, setti
 
 fn words(text: &str, region: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let words = text[region].split(|next: char| next.is_whitespace() || "\"'`“”,;:()[]{}<>".contains(next));
-    words.map(|word| word.trim_end_matches('.')).map(|word| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        start..start + word.len()
-    })
+    words.map(|word| range_in(text, word.trim_end_matches('.')))
 }
 
 /// What is noted after a secret on its line is often the one before it.

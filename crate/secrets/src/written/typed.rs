@@ -63,9 +63,9 @@ fn texts_in<'a>(value: &'a Value, member: Option<&'a str>, texts: &mut Vec<(Opti
         Value::Array(items) => items.iter().for_each(|item| texts_in(item, member, texts)),
         Value::Object(object) => {
             let subject = object.get("name").and_then(Value::as_str).or(member);
-            object
-                .iter()
-                .for_each(|(key, part)| texts_in(part, if key == "value" { subject } else { Some(key) }, texts))
+            for (key, part) in object.iter() {
+                texts_in(part, if key == "value" { subject } else { Some(key) }, texts);
+            }
         }
         _ => {
             let text = value.as_str().map(str::to_owned).or(value.spelled_number());
