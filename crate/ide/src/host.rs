@@ -16,11 +16,12 @@ pub struct Host {
     pub(crate) files: Vec<Rc<File>>,
     pub(crate) options: Options,
     analysed: OnceCell<(Analysis, Rc<Watch>)>,
-    counts: Cell<Counts>,
+    files_opened: usize,
+    analyses: Cell<usize>,
 }
 
 /// The work that a host has done so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Counts {
     pub files_opened: usize,
     pub analyses: usize,
@@ -45,10 +46,9 @@ impl Host {
             return;
         }
         let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
-        let counts = self.counts.get_mut();
         self.files = Vec::from_iter(files.into_iter().map(|file| {
             let same = known.remove(file.name.as_str()).filter(|known| known.is(&file)).cloned();
-            counts.files_opened += usize::from(same.is_none());
+            self.files_opened += usize::from(same.is_none());
             same.unwrap_or_else(|| File::open(file.name, file.text))
         }));
     }
@@ -58,7 +58,7 @@ impl Host {
     }
 
     pub fn counts(&self) -> Counts {
-        self.counts.get()
+        Counts { files_opened: self.files_opened, analyses: self.analyses.get() }
     }
 
     /// None too if the workspace is past the limits, so that no question parses what the analysis refuses to.
@@ -79,7 +79,7 @@ impl Host {
             return (watch.at(file, offset), self.masking());
         }
         let watch = Rc::new(Watch::focused(file, offset));
-        self.count_analysis();
+        self.analyses.update(|count| count + 1);
         let masking = rehearse_watched(&self.files, &self.options, watch.clone());
         (watch.at(file, offset), masking)
     }
@@ -87,12 +87,8 @@ impl Host {
     fn analysed(&self) -> &(Analysis, Rc<Watch>) {
         self.analysed.get_or_init(|| {
             let watch = Rc::new(Watch::default());
-            self.count_analysis();
+            self.analyses.update(|count| count + 1);
             (analyze_for_page(&self.files, &self.options, Some(watch.clone())), watch)
         })
-    }
-
-    fn count_analysis(&self) {
-        self.counts.update(|counts| Counts { analyses: counts.analyses + 1, ..counts });
     }
 }

@@ -5,6 +5,7 @@ mod analysis;
 mod azure_error;
 mod files;
 mod host;
+mod nesting;
 pub mod query;
 pub mod report;
 pub mod repository;

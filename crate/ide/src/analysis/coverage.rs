@@ -22,12 +22,6 @@ pub struct Coverage {
     pub limits_met: Vec<String>,
 }
 
-impl Coverage {
-    pub fn is_whole(&self) -> bool {
-        self.unchecked_files.is_empty() && self.limits_met.is_empty()
-    }
-}
-
 /// The file that a note passes over, unless that is the person's choice.
 fn passed_over(note: &Diagnostic) -> Option<&str> {
     let is_passed_over = note.code == codes::FILE_PASSED_OVER && offered_file(note).is_none();

@@ -4,12 +4,12 @@ use base::diagnostic::{Diagnostic, Key, Severity};
 use base::wording::{listed, quoted};
 use base::workspace::Options;
 use base::{codes, limits};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use lang_terraform::codes::TERRAFORM_VARIABLE;
 use rustc_hash::FxHashMap;
 use template::codes::MISSING_PARAMETER;
 
-use super::{Analysis, Inputs, Surroundings, rehearse};
+use super::{Analysis, Inputs, rehearse};
 
 /// A parameter file whose values are not the ones shown, and that fails.
 pub struct FailingEnvironment {
@@ -23,23 +23,18 @@ pub fn offered_file(note: &Diagnostic) -> Option<&str> {
     fix.options.as_ref()?.parameter_file.as_deref()
 }
 
-/// Adds what only the other environments show. Gives those that it had no time for.
-pub fn check(
-    analysis: &mut Analysis,
-    inputs: &Inputs,
-    options: &Options,
-    command: Option<&Surroundings>,
-) -> Vec<String> {
-    let offered: indexmap::IndexSet<String> =
-        analysis.diagnostics.iter().filter_map(offered_file).map(str::to_owned).collect();
-    if offered.is_empty() {
+/// Adds what only the other environments show, unless the options choose one. Gives those that it had no time for.
+pub fn check(analysis: &mut Analysis, inputs: &Inputs, options: &Options, is_for_command: bool) -> Vec<String> {
+    let offered: IndexSet<String> = analysis.diagnostics.iter().filter_map(offered_file).map(str::to_owned).collect();
+    let is_chosen = options.parameter_file.as_deref().is_some_and(|name| inputs.file(name).is_some());
+    if offered.is_empty() || is_chosen {
         return Vec::new();
     }
     let shown: FxHashMap<Key, Severity> =
         analysis.diagnostics.iter().map(|found| (found.key(), found.severity)).collect();
     let mut further: IndexMap<Key, (Diagnostic, Vec<&str>)> = IndexMap::new();
     let (mut left, mut work, mut recurring) = (offered.iter(), 0, Vec::new());
-    while command.is_some() || work <= limits::WORK_OF_ALL_TEMPLATES {
+    while is_for_command || work <= limits::WORK_OF_ALL_TEMPLATES {
         let Some(file) = left.next() else { break };
         let options = Options { parameter_file: Some(file.clone()), ..options.clone() };
         let found = rehearse(inputs.for_environment(file, analysis.cluster.is_some()), &options);
@@ -70,7 +65,7 @@ pub fn check(
     analysis.diagnostics.retain_mut(|diagnostic| match offered_file(diagnostic).map(str::to_owned) {
         Some(file) if !left.contains(&file) => {
             diagnostic.message = format!("{} is checked too, but its values are not the ones shown", quoted(file));
-            command.is_none()
+            !is_for_command
         }
         // Terraform is run with one of the files, so a variable may well have no value without any.
         _ if diagnostic.code == TERRAFORM_VARIABLE && diagnostic.is_error() && has_value_files => {

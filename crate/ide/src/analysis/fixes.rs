@@ -1,20 +1,40 @@
-//! Has each file's language turn the changes that fixes ask for into edits.
+//! Has each file's language turn the changes that fixes ask for into edits. Then tries each fix on a copy of the files,
+//! and drops one that would bring a new error.
 
-use base::diagnostic::{Diagnostic, Fix};
+use std::rc::Rc;
+
+use base::diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
+use base::sorting::Sorting;
+use base::source::Span;
+use base::{codes, limits};
 use lang_json::{Json, advise_brackets};
-use template::model::Deployment;
+use lang_terraform::fixes::FixTranslator;
+use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use crate::files::language_of;
+use crate::files::{File, language_of};
+use crate::nesting::all_resources;
 
-pub fn write_all(analysis: &mut Analysis) {
-    analysis.diagnostics.iter_mut().for_each(write);
-    analysis.deployments.iter_mut().for_each(write_errors);
+/// What a resource and a diagnostic add to the cost of a trial, in bytes of text that take as long.
+const RESOURCE: usize = 300;
+const DIAGNOSTIC: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Soundness {
+    Sound,
+    /// It stays, as the last choice.
+    BringsWarning,
+    Unsound,
+    Untried,
 }
 
-fn write_errors(deployment: &mut Deployment) {
-    deployment.error.iter_mut().for_each(write);
-    deployment.resources.iter_mut().filter_map(|resource| resource.nested.as_mut()).for_each(write_errors);
+struct Trials<'a> {
+    files: &'a [Rc<File>],
+    analyze: &'a dyn Fn(&[Rc<File>]) -> Vec<Diagnostic>,
+    before: Tally,
+    cost: usize,
+    done: usize,
+    is_for_command: bool,
 }
 
 /// A fix goes if one of its changes cannot be made.
@@ -28,5 +48,140 @@ pub fn write(diagnostic: &mut Diagnostic) {
     });
     if !lang_terraform::codes::is_own(diagnostic.code) {
         advise_brackets(diagnostic);
+    }
+}
+
+/// The worst diagnostics go first. Once the allowance is used up, further fixes are not offered.
+pub fn keep_sound(
+    analysis: &mut Analysis,
+    files: &[Rc<File>],
+    is_for_command: bool,
+    analyze: &dyn Fn(&[Rc<File>]) -> Vec<Diagnostic>,
+) {
+    let Analysis { diagnostics, deployments, terraform, terraform_work, environment_runs, untried_fixes, .. } =
+        analysis;
+    if diagnostics.iter().all(|diagnostic| diagnostic.fixes.iter().all(|fix| fix.edits.is_empty())) {
+        return;
+    }
+    let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
+    let translator = FixTranslator::new(&spans, terraform, deployments);
+    let size: usize = spans.iter().map(|file| file.text().len()).sum();
+    let resources = all_resources(deployments).len();
+    let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
+    let cost = one_run.saturating_mul(1 + *environment_runs);
+    let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, done: 0, is_for_command };
+    for diagnostic in diagnostics.iter_mut() {
+        let fixes = std::mem::take(&mut diagnostic.fixes).into_iter();
+        let mut judged = Vec::from_iter(fixes.map(|mut fix| (trials.judge(&translator, diagnostic, &mut fix), fix)));
+        judged.order_by_key(|&(soundness, _)| soundness);
+        let untried = judged.iter().filter(|&&(soundness, _)| soundness == Soundness::Untried).count();
+        *untried_fixes += untried;
+        diagnostic.fixes =
+            judged.into_iter().filter(|&(soundness, _)| soundness < Soundness::Unsound).map(|(_, fix)| fix).collect();
+        if untried > 0 && diagnostic.fixes.is_empty() {
+            diagnostic.notes.push("A fix is offered once the problems before this are gone.".to_owned());
+        }
+    }
+    for error in deployments.iter_mut().filter_map(|deployment| deployment.error.as_mut()) {
+        let listed = diagnostics.iter().find(|diagnostic| diagnostic.is_error() && diagnostic.key() == error.key());
+        error.fixes = listed.map_or(Vec::new(), |listed| listed.fixes.clone());
+    }
+}
+
+impl Trials<'_> {
+    fn judge(&mut self, translator: &FixTranslator, diagnostic: &Diagnostic, fix: &mut Fix) -> Soundness {
+        let (code, is_warning) = (diagnostic.code, diagnostic.severity == Severity::Warning);
+        if fix.edits.is_empty() || translator.is_beyond_doubt(code, fix) {
+            return Soundness::Sound;
+        }
+        let concerns_terraform = translator.concerns(fix);
+        if !self.can_afford(if concerns_terraform { limits::TERRAFORM_FIX_TRIALS } else { limits::FIX_TRIALS }) {
+            return Soundness::Untried;
+        }
+        if concerns_terraform {
+            let is_fixed = translator.translate(code, fix)
+                && self.after(fix).is_some_and(|after| after.has_fixed(code, &self.before));
+            return if is_fixed { Soundness::Sound } else { Soundness::Unsound };
+        }
+        match self.after(fix).filter(|after| after.has_no_new_kind_of_error(code, &self.before)) {
+            Some(after) if is_warning && after.has_new_kind(&self.before) => Soundness::BringsWarning,
+            Some(_) => Soundness::Sound,
+            None => Soundness::Unsound,
+        }
+    }
+
+    fn can_afford(&self, allowance: usize) -> bool {
+        let allowance = if self.is_for_command { limits::COMMAND_FIX_TRIALS } else { allowance };
+        self.done < limits::LEAST_FIX_TRIALS || self.cost.saturating_mul(self.done + 1) <= allowance
+    }
+
+    fn after(&mut self, fix: &Fix) -> Option<Tally> {
+        self.done += 1;
+        Some(Tally::of(&(self.analyze)(&edited(self.files, fix)?)))
+    }
+}
+
+/// None if edits collide, as those in the rounds of a Terraform loop may.
+fn edited(files: &[Rc<File>], fix: &Fix) -> Option<Vec<Rc<File>>> {
+    let edit = |unedited: &Rc<File>| {
+        let file = &unedited.span;
+        let mut edits: Vec<&Edit> = fix.edits.iter().filter(|edit| file.contains(&edit.span)).collect();
+        if edits.is_empty() {
+            return Some(unedited.clone());
+        }
+        edits.order_by_key(|edit| edit.span.range().start);
+        if edits.windows(2).any(|pair| pair[0].span.range().start == pair[1].span.range().start) {
+            return None;
+        }
+        let (mut text, mut copied) = (String::new(), 0);
+        for Edit { span, text: replacement } in edits {
+            text += file.text().get(copied..span.range().start)?;
+            text += replacement;
+            copied = span.range().end;
+        }
+        Some(File::open(file.file_name().to_owned(), text + &file.text()[copied..]))
+    };
+    files.iter().map(edit).collect()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    all: usize,
+    errors: usize,
+}
+
+struct Tally(FxHashMap<Code, Count>);
+
+impl Tally {
+    fn of(diagnostics: &[Diagnostic]) -> Tally {
+        let mut counts: FxHashMap<Code, Count> = FxHashMap::default();
+        for diagnostic in diagnostics {
+            let count = counts.entry(diagnostic.code).or_default();
+            count.all += 1;
+            count.errors += usize::from(diagnostic.is_error());
+        }
+        Tally(counts)
+    }
+
+    fn get(&self, code: Code) -> Count {
+        self.0.get(code).copied().unwrap_or_default()
+    }
+
+    fn has_new_kind(&self, before: &Tally) -> bool {
+        self.0.keys().any(|code| before.get(code).all == 0)
+    }
+
+    /// A file that could not be read may show any error once it can.
+    fn has_no_new_kind_of_error(&self, fixed: Code, before: &Tally) -> bool {
+        [codes::JSON_SYNTAX, codes::XML_SYNTAX].contains(&fixed)
+            || self.0.iter().all(|(code, count)| count.errors == 0 || before.get(code).errors > 0)
+    }
+
+    /// A name that is out of scope where an edit puts it is no error here, but would be one for Terraform.
+    fn has_fixed(&self, fixed: Code, before: &Tally) -> bool {
+        let undeclared = |tally: &Tally| tally.get(lang_terraform::codes::TERRAFORM_UNDECLARED).all;
+        self.get(fixed).all < before.get(fixed).all
+            && undeclared(self) <= undeclared(before)
+            && self.0.iter().all(|(code, count)| count.errors <= before.get(code).errors)
     }
 }

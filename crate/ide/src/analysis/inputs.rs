@@ -34,7 +34,7 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         return Inputs { diagnostics: vec![refusal], ..Inputs::default() };
     }
     let mut inputs = Inputs { files: files.iter().map(|file| file.span.clone()).collect(), ..Inputs::default() };
-    let (mut unrelated, mut pasted_errors, mut deployable) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let (mut unrelated, mut deployable) = (Vec::new(), FxHashSet::default());
     for file in files {
         if !matches!(file.kind(), Kind::Unrelated(_) | Kind::Xml(_)) {
             deployable.insert(file.name().to_owned());
@@ -42,7 +42,7 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         }
         match file.kind() {
             Kind::Empty => inputs.empty.extend(role_of(&file.span).is_none().then(|| file.span.clone())),
-            Kind::AzureError(error) => pasted_errors.push(error.clone()),
+            Kind::AzureError(error) => inputs.pasted_errors.push(error.clone()),
             Kind::Template(template) => inputs.arm.templates.push(template.clone()),
             Kind::Parameters(values) => inputs.arm.parameter_files.push(values.clone()),
             Kind::ClusterConfig(root) => inputs.fabric.configs.push(root.clone()),
@@ -59,14 +59,11 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         }
     }
     let has_subject = inputs.has_subject();
+    let pass_over = |error| Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..error };
     inputs.diagnostics.extend(unrelated.into_iter().map(|error| if has_subject { pass_over(error) } else { error }));
     inputs.arm.rules = Some(checks::check);
     inputs.arm.library = Rc::new(Library::of(&inputs.arm.templates));
-    Inputs { pasted_errors, deployable: Rc::new(deployable), ..inputs }
-}
-
-fn pass_over(error: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..error }
+    Inputs { deployable: Rc::new(deployable), ..inputs }
 }
 
 impl Inputs {
@@ -75,14 +72,14 @@ impl Inputs {
         arm.templates.len() + terraform.files.len() + fabric.configs.len() + fabric.manifests.len() > 0
     }
 
-    pub(super) fn has_file(&self, name: &str) -> bool {
-        self.files.iter().any(|file| file.file_name() == name)
+    pub(super) fn file(&self, name: &str) -> Option<&Span> {
+        self.files.iter().find(|file| file.file_name() == name)
     }
 
     /// What is wrong with the parameter file that the options choose, where reading it has not told.
     pub(super) fn judge_choice(&self, options: &Options) -> Option<Diagnostic> {
         let name = options.parameter_file.as_deref()?;
-        let Some(file) = self.files.iter().find(|file| file.file_name() == name) else {
+        let Some(file) = self.file(name) else {
             let message = format!("there is no parameter file {}", quoted(name));
             return self.has_subject().then(|| Diagnostic::note(codes::INVALID_OPTION, message));
         };
@@ -126,11 +123,9 @@ impl Inputs {
         self.diagnostics.retain(|error| error.place().is_none_or(is_unread));
         for error in self.diagnostics.iter_mut().filter(|error| is_unfilled(error)) {
             let file = error.labels[0].span.whole_file();
-            *error = Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())))
-                .with_label(
-                    &file.trimmed().slice(0..1),
-                    "it has `${…}`, and no instance of a Terraform block fills it in",
-                );
+            let note = Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())));
+            let label = "it has `${…}`, and no instance of a Terraform block fills it in";
+            *error = note.with_label(&file.trimmed().slice(0..1), label);
         }
     }
 }

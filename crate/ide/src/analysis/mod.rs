@@ -5,7 +5,6 @@ mod environments;
 mod fixes;
 mod inputs;
 mod secrecy;
-mod trial;
 
 use std::rc::Rc;
 
@@ -26,7 +25,7 @@ use tsify::Tsify;
 pub use self::coverage::Coverage;
 use self::environments::FailingEnvironment;
 pub use self::inputs::{Inputs, has_interpolation, read, refuse_size};
-use crate::azure_error::{self, Explanation};
+use crate::azure_error::{self, Explanation, Rehearsal};
 use crate::files::{File, outline};
 
 /// All that is known. The public report and the page's view are two ways to tell it.
@@ -74,15 +73,12 @@ pub(crate) fn analyze_for_page(files: &[Rc<File>], options: &Options, watch: Opt
     if !analysis.diagnostics.iter().any(secrecy::may_hold_unevaluated_secret) {
         analysis.masking = analysis.masking.without_file_search();
     }
-    secrecy::mask_diagnostics(&mut analysis);
-    analysis
+    analysis.masked()
 }
 
 /// For what leaves the machine, the files are always searched.
 pub fn analyze_for_print(workspace: Workspace, command: Option<&Surroundings>) -> Analysis {
-    let mut analysis = analyze_unmasked(&File::open_all(workspace.files), &workspace.options, None, command);
-    secrecy::mask_diagnostics(&mut analysis);
-    analysis
+    analyze_unmasked(&File::open_all(workspace.files), &workspace.options, None, command).masked()
 }
 
 /// In the report's order, but unmasked and without fixes.
@@ -116,8 +112,8 @@ fn analyze_unmasked(
     inputs.arm.watch = watch;
     let mut analysis = check(&inputs, options, command);
     (inputs.arm.watch, inputs.terraform.skips_survey) = (None, true);
-    fixes::write_all(&mut analysis);
-    trial::keep_sound_fixes(&mut analysis, files, command.is_some(), &|files| {
+    analysis.change_diagnostics(fixes::write);
+    fixes::keep_sound(&mut analysis, files, command.is_some(), &|files| {
         let mut inputs = read(files);
         inputs.terraform.skips_survey = true;
         check(&inputs, options, command).diagnostics
@@ -132,15 +128,10 @@ fn explain_pasted_errors(analysis: &mut Analysis, inputs: &Inputs, options: &Opt
         let Analysis { deployments, diagnostics, .. } = rehearse(inputs.clone(), options);
         (deployments, diagnostics)
     };
-    let Analysis { deployments, terraform, diagnostics, explanations, .. } = analysis;
-    *explanations = azure_error::explain(
-        &inputs.pasted_errors,
-        deployments,
-        !terraform.is_empty(),
-        options,
-        &with_options,
-        diagnostics,
-    );
+    let is_terraform = !analysis.terraform.is_empty();
+    let rehearsal =
+        Rehearsal { deployments: &analysis.deployments, is_terraform, options, with_options: &with_options };
+    analysis.explanations = azure_error::explain(&inputs.pasted_errors, rehearsal, &mut analysis.diagnostics);
 }
 
 fn masking_of(analysis: &Analysis, inputs: Inputs, options: &Options) -> Masking {
@@ -153,8 +144,7 @@ fn masking_of(analysis: &Analysis, inputs: Inputs, options: &Options) -> Masking
 fn check(inputs: &Inputs, options: &Options, command: Option<&Surroundings>) -> Analysis {
     let mut analysis = rehearse(inputs.clone(), options);
     analysis.diagnostics.extend(inputs.judge_choice(options));
-    let is_exhaustive = options.parameter_file.as_deref().is_none_or(|name| !inputs.has_file(name));
-    let left = if is_exhaustive { environments::check(&mut analysis, inputs, options, command) } else { Vec::new() };
+    let left = environments::check(&mut analysis, inputs, options, command.is_some());
     let named = command.iter().flat_map(|surroundings| &surroundings.required);
     let chosen = options.parameter_file.iter().filter(|_| inputs.has_subject());
     coverage::assess(&mut analysis, inputs, &Vec::from_iter(named.chain(chosen).map(String::as_str)), left);
@@ -163,8 +153,8 @@ fn check(inputs: &Inputs, options: &Options, command: Option<&Surroundings>) -> 
     diagnostics.order_by_key(|diagnostic| diagnostic.severity);
     if diagnostics.len() > limits::DIAGNOSTICS {
         let left_out = diagnostics.drain(limits::DIAGNOSTICS - 1..).count();
-        diagnostics
-            .push(Diagnostic::note(codes::INPUT_LIMIT, format!("at least {left_out} more problems are not listed")));
+        let message = format!("at least {left_out} more problems are not listed");
+        diagnostics.push(Diagnostic::note(codes::INPUT_LIMIT, message));
     }
     analysis
 }
@@ -197,6 +187,23 @@ fn rehearse(mut inputs: Inputs, options: &Options) -> Analysis {
 }
 
 impl Analysis {
+    /// Those in the list, and the errors that environments and deployments keep of their own.
+    fn change_diagnostics(&mut self, change: impl Fn(&mut Diagnostic)) {
+        self.failing_environments.iter_mut().for_each(|environment| change(&mut environment.error));
+        self.diagnostics.iter_mut().for_each(&change);
+        let mut pending = Vec::from_iter(&mut self.deployments);
+        while let Some(deployment) = pending.pop() {
+            deployment.error.iter_mut().for_each(&change);
+            pending.extend(deployment.resources.iter_mut().filter_map(|resource| resource.nested.as_mut()));
+        }
+    }
+
+    fn masked(mut self) -> Analysis {
+        let masking = std::mem::take(&mut self.masking);
+        self.change_diagnostics(|diagnostic| masking.diagnostic(diagnostic));
+        Analysis { masking, ..self }
+    }
+
     fn instances(&self) -> impl Iterator<Item = &Instance> {
         self.terraform.iter().flat_map(|configuration| &configuration.blocks).flat_map(|block| &block.deployments)
     }
@@ -221,11 +228,10 @@ impl Analysis {
 /// `text` as it would stand in the outputs of the workspace's first template.
 pub fn evaluate(text: &str, workspace: Workspace) -> Result<Value, Box<Diagnostic>> {
     let inputs = read(&File::open_all(workspace.files));
-    template::evaluate(&lang_json::lower_string(&Source::open("expression", text)), &inputs.arm, &workspace.options)
-        .map_err(|mut error| {
-            fixes::write(&mut error);
-            Masking::new(inputs.files, outline, &workspace.options, inputs.arm.secure_texts, Results::default())
-                .diagnostic(&mut error);
-            error
-        })
+    let expression = lang_json::lower_string(&Source::open("expression", text));
+    template::evaluate(&expression, &inputs.arm, &workspace.options).map_err(|mut error| {
+        fixes::write(&mut error);
+        masking_of(&Analysis::default(), inputs, &workspace.options).diagnostic(&mut error);
+        error
+    })
 }

@@ -14,6 +14,7 @@ use super::likeness::{Fit, Likeness};
 use super::signs::{self, Reading};
 use super::suspect::Suspect;
 use super::text::squeeze;
+use crate::nesting::{all_deployments, all_resources};
 
 const MOST_IDS: usize = 50;
 /// An error that is shorter is little more than its code.
@@ -42,21 +43,6 @@ pub struct Cause {
     pub index: usize,
     /// False if only their kinds agree, or some names cannot be compared.
     pub is_sure: bool,
-}
-
-/// With the nested ones.
-fn all_deployments(deployments: &[Deployment]) -> Vec<&Deployment> {
-    let (mut all, mut pending) = (Vec::new(), Vec::from_iter(deployments.iter().rev()));
-    while let Some(deployment) = pending.pop() {
-        all.push(deployment);
-        pending.extend(deployment.resources.iter().rev().filter_map(|resource| resource.nested.as_ref()));
-    }
-    all
-}
-
-/// Those of nested deployments too.
-pub fn all_resources(deployments: &[Deployment]) -> Vec<&Resource> {
-    all_deployments(deployments).into_iter().flat_map(|deployment| &deployment.resources).collect()
 }
 
 /// The resource that failed.
@@ -185,7 +171,7 @@ impl Judge<'_> {
                 || is_telling && error.lone_words.contains(*name)
         };
         let is_subject = |name: &str| self.subject.is_some_and(|resource| resource.short_name().is(name));
-        suspect.mentions().take(8).filter(|name| !is_subject(name)).filter(is_in_error).count()
+        suspect.mentions.iter().take(8).filter(|name| !is_subject(name)).filter(is_in_error).count()
     }
 
     /// Whether the two can be about one thing although they share no name.

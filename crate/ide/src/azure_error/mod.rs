@@ -15,13 +15,11 @@ use base::codes;
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Span;
 use base::wording::quoted;
-use base::workspace::Options;
 use serde::Serialize;
-use template::model::Deployment;
 use template::titled;
 use tsify::Tsify;
 
-use self::settings::Settings;
+pub use self::settings::Rehearsal;
 pub use self::text::PastedError;
 
 /// What the page needs beside the note that every front end shows.
@@ -42,23 +40,17 @@ pub struct Explanation {
     pub help: Option<Code>,
 }
 
-/// The deployments and the diagnostics that the same files give with other options.
-pub type Rehearse<'a> = &'a dyn Fn(&Options) -> (Vec<Deployment>, Vec<Diagnostic>);
-
 /// Adds one note to `diagnostics` for each error.
 pub fn explain(
     errors: &[Rc<PastedError>],
-    deployments: &[Deployment],
-    is_terraform: bool,
-    options: &Options,
-    rehearse: Rehearse,
+    rehearsal: Rehearsal,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Explanation> {
-    let (mut explanations, own) = (Vec::new(), diagnostics.len());
-    let mut settings = Settings::new(deployments, is_terraform, options, rehearse);
+    let Rehearsal { deployments, is_terraform, .. } = rehearsal;
+    let (mut explanations, own, mut trials) = (Vec::new(), diagnostics.len(), 0);
     for error in errors {
         let cause = matching::cause(error, deployments, &diagnostics[..own]);
-        let fix = settings.that_explain(error, cause.as_ref());
+        let fix = settings::that_explain(error, cause.as_ref(), rehearsal, &mut trials);
         let title = signs::telling_code(error).map_or("error".to_owned(), |code| format!("error {}", quoted(code)));
         let usual_cause = signs::usual_cause(error);
         let help = cause.as_ref().map(|cause| diagnostics[cause.index].code).or(usual_cause);
@@ -73,11 +65,8 @@ pub fn explain(
                 place = found.place().cloned();
                 let certainty = if cause.is_sure { "is caused by this" } else { "is probably caused by this" };
                 let note = note(format!("Azure's {title} {certainty}: {}", found.message));
-                let note = if cause.is_sure {
-                    note
-                } else {
-                    note.with_note("The two are of one kind, but the error does not say enough to confirm it.")
-                };
+                let doubt = "The two are of one kind, but the error does not say enough to confirm it.";
+                let note = if cause.is_sure { note } else { note.with_note(doubt) };
                 place.iter().fold(note, |note, place| note.with_label(place, "the cause is here"))
             }
             (None, Some(resource)) => {

@@ -1,6 +1,6 @@
 //! The settings that an error gives away: the deploy api-version, the resource group and the subscription.
 
-use base::diagnostic::Fix;
+use base::diagnostic::{Diagnostic, Fix};
 use base::sorting::Sorting;
 use base::wording::quoted;
 use base::workspace::{Context, Options};
@@ -9,61 +9,56 @@ use template::context::starts_with_day;
 use template::model::Deployment;
 use template::scope::Scope;
 
-use super::matching::{self, Cause, all_resources};
-use super::{PastedError, Rehearse, signs};
+use super::matching::{self, Cause};
+use super::{PastedError, signs};
+use crate::nesting::{all_deployments, all_resources};
 
 /// Each is a whole analysis.
 const MOST_TRIALS: usize = 6;
 
-pub struct Settings<'a> {
-    deployments: &'a [Deployment],
-    is_terraform: bool,
-    options: &'a Options,
-    rehearse: Rehearse<'a>,
-    trials: usize,
+/// What the files give as they are, and the way to try other settings.
+#[derive(Clone, Copy)]
+pub struct Rehearsal<'a> {
+    pub deployments: &'a [Deployment],
+    pub is_terraform: bool,
+    pub options: &'a Options,
+    pub with_options: &'a dyn Fn(&Options) -> Findings,
 }
 
-impl<'a> Settings<'a> {
-    pub fn new(
-        deployments: &'a [Deployment],
-        is_terraform: bool,
-        options: &'a Options,
-        rehearse: Rehearse<'a>,
-    ) -> Self {
-        Settings { deployments, is_terraform, options, rehearse, trials: 0 }
-    }
+type Findings = (Vec<Deployment>, Vec<Diagnostic>);
 
-    /// The fewest of the error's settings with which the files explain it better than by `present`.
-    pub fn that_explain(&mut self, error: &PastedError, present: Option<&Cause>) -> Option<Fix> {
-        let Settings { deployments, is_terraform, options, .. } = *self;
-        if deployments.is_empty() || present.is_some_and(|cause| cause.is_sure) || signs::readings(error).is_empty() {
-            return None;
-        }
-        let version = api_version(error, deployments, is_terraform);
-        // Under Terraform, the files name the group and the provider's release decides the api-version.
-        let group = group(error, deployments, options).filter(|_| !is_terraform);
-        let both = version.as_ref().zip(group.as_ref()).map(|(version, group)| {
-            let context = group.options.as_ref().and_then(|options| options.context.clone());
-            let options = Options { context, ..version.options.clone().unwrap_or_default() };
-            Fix::set_options("Use its api-version and its resource group", options)
-        });
-        [version, group, both]
-            .into_iter()
-            .flatten()
-            .find(|fix| self.cause_with(fix, error).is_some_and(|cause| cause.is_sure || present.is_none()))
+/// The fewest of the error's settings with which the files explain it better than by `present`.
+pub fn that_explain(
+    error: &PastedError,
+    present: Option<&Cause>,
+    rehearsal: Rehearsal,
+    trials: &mut usize,
+) -> Option<Fix> {
+    let Rehearsal { deployments, is_terraform, options, with_options } = rehearsal;
+    if deployments.is_empty() || present.is_some_and(|cause| cause.is_sure) || signs::readings(error).is_empty() {
+        return None;
     }
+    let version = api_version(error, deployments, is_terraform);
+    // Under Terraform, the files name the group and the provider's release decides the api-version.
+    let group = group(error, deployments, options).filter(|_| !is_terraform);
+    let both = version.as_ref().zip(group.as_ref()).map(|(version, group)| {
+        let options = changed_by(group, version.options.clone().unwrap_or_default());
+        Fix::set_options("Use its api-version and its resource group", options)
+    });
+    [version, group, both].into_iter().flatten().take(MOST_TRIALS - *trials).find(|fix| {
+        *trials += 1;
+        let (deployments, diagnostics) = with_options(&changed_by(fix, options.clone()));
+        matching::cause(error, &deployments, &diagnostics).is_some_and(|cause| cause.is_sure || present.is_none())
+    })
+}
 
-    fn cause_with(&mut self, fix: &Fix, error: &PastedError) -> Option<Cause> {
-        let changed = fix.options.clone().filter(|_| self.trials < MOST_TRIALS)?;
-        self.trials += 1;
-        let present = self.options.clone();
-        let (deployments, diagnostics) = (self.rehearse)(&Options {
-            api_version: changed.api_version.or(present.api_version),
-            provider_version: changed.provider_version.or(present.provider_version),
-            context: changed.context.or(present.context),
-            ..present
-        });
-        matching::cause(error, &deployments, &diagnostics)
+fn changed_by(fix: &Fix, present: Options) -> Options {
+    let changed = fix.options.clone().unwrap_or_default();
+    Options {
+        api_version: changed.api_version.or(present.api_version),
+        provider_version: changed.provider_version.or(present.provider_version),
+        context: changed.context.or(present.context),
+        ..present
     }
 }
 
@@ -78,9 +73,7 @@ fn api_version(error: &PastedError, deployments: &[Deployment], is_terraform: bo
         .or_else(in_address)?;
 
     // That of a nested deployment stands in the template.
-    let nested = all_resources(deployments).into_iter().filter_map(|resource| resource.nested.as_ref());
-    let is_in_use =
-        deployments.iter().chain(nested).any(|deployment| deployment.api_version.as_deref() == Some(version));
+    let is_in_use = all_deployments(deployments).iter().any(|own| own.api_version.as_deref() == Some(version));
     if is_in_use || !starts_with_day(version) {
         return None;
     }
@@ -118,16 +111,10 @@ fn group(error: &PastedError, deployments: &[Deployment], options: &Options) -> 
     };
     let present = options.context.clone().unwrap_or_default();
     let subscription = subscription.filter(|id| uuid::Uuid::try_parse(id).is_ok());
-    let title = format!(
-        "Use its resource group, {}{}",
-        quoted(&name),
-        if subscription.is_some() { ", and its subscription" } else { "" }
-    );
+    let addition = if subscription.is_some() { ", and its subscription" } else { "" };
+    let title = format!("Use its resource group, {}{addition}", quoted(&name));
     let is_new = !scopes.is_empty() && !is_in_use(&name);
-    let context = Context {
-        resource_group: Some(name),
-        subscription_id: subscription.or(present.subscription_id.clone()),
-        ..present
-    };
+    let subscription_id = subscription.or(present.subscription_id);
+    let context = Context { resource_group: Some(name), subscription_id, ..present };
     is_new.then(|| Fix::set_options(title, Options { context: Some(context), ..Options::default() }))
 }

@@ -25,8 +25,11 @@ const MOST_READINGS: usize = 32;
 const EXPRESSION_ERRORS: &[Code] =
     &[INVALID_ARGUMENT, TYPE_MISMATCH, UNKNOWN_NAME, LATE_EXPRESSION_ERROR, TEMPLATE_FAILS, FAILS_WITH_ASSUMED_CONTEXT];
 const UNKNOWN_NAMES: &[Code] = &[UNKNOWN_NAME, LATE_EXPRESSION_ERROR, FAILS_WITH_ASSUMED_CONTEXT];
+const MISPLACED_CALLS: &[Code] = &[FUNCTION_NOT_ALLOWED_HERE, UNKNOWN_NAME, LATE_EXPRESSION_ERROR];
+const WRONG_TYPES: &[Code] = &[INVALID_PARAMETER_VALUE, TYPE_MISMATCH, LATE_EXPRESSION_ERROR];
 const STRUCTURE: &[Code] = &[TEMPLATE_STRUCTURE];
 const SHAPES: &[Code] = &[TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE];
+const UNREADABLE: &[Code] = &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE];
 
 /// The first that a statement has counts, so the more telling ones come first. Those of the rules follow.
 const PHRASES: &[Phrase] = &[
@@ -59,11 +62,7 @@ const PHRASES: &[Phrase] = &[
     (". Value should be", &[INVALID_PARAMETER_VALUE], &["minValue", "maxValue"]),
     ("the property was null or missing", &[INVALID_PARAMETER_VALUE], &["nullable"]),
     ("of the user-defined function '", &[TYPE_MISMATCH, LATE_EXPRESSION_ERROR], &[]),
-    (
-        "but received a value of type",
-        &[INVALID_PARAMETER_VALUE, TYPE_MISMATCH, LATE_EXPRESSION_ERROR],
-        &["must be a ", "must be an "],
-    ),
+    ("but received a value of type", WRONG_TYPES, &["must be a ", "must be an "]),
     ("provided value for the template parameter", &[INVALID_PARAMETER_VALUE], &[]),
     ("Template parameter JToken type is not valid", &[INVALID_PARAMETER_VALUE], &[]),
     ("' is not provided", &[MISSING_PARAMETER], &[]),
@@ -102,11 +101,7 @@ const PHRASES: &[Phrase] = &[
     ("'value' property must be specified", &[TEMPLATE_STRUCTURE, TYPE_MISMATCH], &["value"]),
     ("Invalid reference encountered at", STRUCTURE, &["$ref", "type"]),
     ("The deployment metadata '", &[FUNCTION_NOT_ALLOWED_HERE, LATE_EXPRESSION_ERROR], &[]),
-    (
-        "'lambdaVariables' is not expected",
-        &[FUNCTION_NOT_ALLOWED_HERE, UNKNOWN_NAME, LATE_EXPRESSION_ERROR],
-        &["lambda"],
-    ),
+    ("'lambdaVariables' is not expected", MISPLACED_CALLS, &["lambda"]),
     ("'lambda' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
     ("ResourceId' is not expected", &[FUNCTION_NOT_ALLOWED_HERE, INVALID_ARGUMENT, LATE_EXPRESSION_ERROR], &[]),
     ("The language expression '", &[EXPRESSION_SYNTAX, UNKNOWN_FUNCTION, LATE_EXPRESSION_ERROR], &[]),
@@ -133,11 +128,7 @@ const PHRASES: &[Phrase] = &[
     ("is not a valid storage account name", &[INVALID_RESOURCE_NAME], &["storage"]),
     ("an unexpected character was encountered", &[JSON_SYNTAX], &[]),
     ("Unexpected character encountered while parsing", &[JSON_SYNTAX, TEMPLATE_STRUCTURE], &[]),
-    (
-        "could not be deserialized",
-        &[JSON_SYNTAX, TEMPLATE_STRUCTURE, PARAMETER_FILE_STRUCTURE, PROVIDER_PARAMETERS_FILE],
-        &[],
-    ),
+    ("could not be deserialized", UNREADABLE, &[]),
     ("Error: Cycle:", &[TERRAFORM_CYCLE], &[]),
     ("* Cycle:", &[TERRAFORM_CYCLE], &[]),
     ("Self-referential block", &[TERRAFORM_CYCLE], &[]),
@@ -267,7 +258,7 @@ pub fn readings(error: &PastedError) -> Vec<Reading<'_>> {
     let mut readings: Vec<Reading> =
         error.statements().into_iter().rev().filter_map(read).take(MOST_READINGS).collect();
     readings.reverse();
-    let whole = error.whole();
+    let whole = error.squeezed.as_str();
     if readings.is_empty() {
         let stage = STAGES.iter().find(|(phrase, _)| error.says(phrase));
         readings.extend(stage.map(|(_, causes)| Reading { is_vague: true, ..Reading::new(whole, causes) }));
@@ -303,7 +294,7 @@ pub fn has_phrase(error: &PastedError, is_suggestive: bool) -> bool {
         telling.chain(STAGES.iter().map(|&(phrase, _)| phrase)).chain(VALIDATION_FAILED).chain(WRAPPER_PHRASES);
     phrases.any(|phrase| (is_suggestive || phrase.len() > 24) && error.says(phrase))
         || unforeseeable::reason(error).is_some()
-        || OPENINGS.iter().any(|opening| error.whole().trim_start_matches(['\'', '"']).starts_with(&squeeze(opening)))
+        || OPENINGS.iter().any(|opening| error.squeezed.trim_start_matches(['\'', '"']).starts_with(&squeeze(opening)))
 }
 
 pub fn has_known_code(error: &PastedError) -> bool {
@@ -319,12 +310,8 @@ pub fn is_of_validation(error: &PastedError) -> bool {
 /// The innermost code that says more than that something failed.
 pub fn telling_code(error: &PastedError) -> Option<&str> {
     let known = codes().map(|(code, _)| code).find(|code| has_code(error, code));
-    known.or(error
-        .codes
-        .iter()
-        .map(String::as_str)
-        .filter(|code| !WRAPPERS.contains(code))
-        .min_by_key(|code| STATUSES.contains(code)))
+    let inner = error.codes.iter().map(String::as_str).filter(|code| !WRAPPERS.contains(code));
+    known.or(inner.min_by_key(|code| STATUSES.contains(code)))
 }
 
 fn has_code(error: &PastedError, code: &str) -> bool {

@@ -22,7 +22,7 @@ const TOP_LEVEL: usize = 3;
 pub struct Suspect<'a> {
     diagnostic: &'a Diagnostic,
     /// What its message quotes.
-    mentions: Vec<String>,
+    pub mentions: Vec<String>,
     /// The resources that it is about, each with its deployment.
     owners: Vec<(&'a Resource, &'a Deployment)>,
     /// The members of the template that lead to its first label, outermost first, and the same for each other label.
@@ -51,10 +51,6 @@ impl<'a> Suspect<'a> {
             deployments.iter().flat_map(|deployment| owners_in(deployment, diagnostic, &declarations)).collect();
         let mentions = diagnostic.message.split('`').skip(1).step_by(2).map(|name| squeeze(name.trim_matches('\'')));
         Suspect { diagnostic, mentions: mentions.collect(), owners, trails, declarations, homes }
-    }
-
-    pub fn mentions(&self) -> impl Iterator<Item = &String> {
-        self.mentions.iter()
     }
 
     pub fn is_about(&self, resource: &Resource) -> bool {
@@ -148,7 +144,7 @@ impl<'a> Suspect<'a> {
                 || own.contains('{')
                 || own.contains('/') == name.contains('/')
         };
-        let mentioned = Fit::of_best(self.mentions().filter(is_alike).map(|own| likeness.of_paths(own, name)));
+        let mentioned = Fit::of_best(self.mentions.iter().filter(is_alike).map(|own| likeness.of_paths(own, name)));
         if self.diagnostic.code != codes::REFERENCE_NEEDS_API_VERSION {
             return mentioned;
         }
@@ -163,14 +159,9 @@ impl<'a> Suspect<'a> {
     /// What is missed may be a part of the resource that we name, as a subnet is of its network.
     fn as_needed(&self, name: &str, likeness: &Likeness) -> Fit {
         let theirs = segments(name);
-        if self.diagnostic.code == checks::UNDECLARED_SUB_RESOURCE
-            && has_type(name)
-            && self
-                .mentions
-                .last()
-                .zip(theirs.get(TOP_LEVEL + 1))
-                .is_none_or(|(own, part)| likeness.of_names(own, part) == Fit::Differs)
-        {
+        let parts = self.mentions.last().zip(theirs.get(TOP_LEVEL + 1));
+        let is_other_part = || parts.is_none_or(|(own, part)| likeness.of_names(own, part) == Fit::Differs);
+        if self.diagnostic.code == checks::UNDECLARED_SUB_RESOURCE && has_type(name) && is_other_part() {
             return Fit::Differs;
         }
         let targets = self.owners.iter().flat_map(|&(owner, deployment)| {
@@ -184,7 +175,7 @@ impl<'a> Suspect<'a> {
         };
         targets.map(fit).max().unwrap_or_else(|| {
             let is_owner = |own: &String| self.owners.iter().any(|(owner, _)| owner.short_name().is(own));
-            let others = || self.mentions().skip(usize::from(self.mentions.first().is_some_and(is_owner)));
+            let others = || self.mentions.iter().skip(usize::from(self.mentions.first().is_some_and(is_owner)));
             Fit::of_best(theirs.iter().flat_map(|segment| others().map(|own| likeness.of_paths(own, segment))))
         })
     }
@@ -210,16 +201,16 @@ impl<'a> Suspect<'a> {
         let count = if self.diagnostic.code == codes::INVALID_PARAMETER_VALUE { 1 } else { usize::MAX };
         // Azure writes the way to a part of the value straight after the name.
         let is_part = matches!(self.mentions.as_slice(), [own, part, ..] if name.strip_prefix(own) == Some(part));
-        Fit::same_if(is_part || self.mentions().take(count).any(|own| own == name))
+        Fit::same_if(is_part || self.mentions.iter().take(count).any(|own| own == name))
     }
 
     fn as_named(&self, name: &str, likeness: &Likeness) -> Fit {
-        Fit::of_best(self.mentions().map(|own| likeness.of_names(own, name))).max(Fit::open_if(self.is_list_cut()))
+        Fit::of_best(self.mentions.iter().map(|own| likeness.of_names(own, name))).max(Fit::open_if(self.is_list_cut()))
     }
 
     /// Whether its message gives the name only to things of other kinds.
     fn calls_otherwise(&self, name: &str, kind: &str) -> bool {
-        let leads = self.diagnostic.message.split('`').step_by(2).zip(self.mentions());
+        let leads = self.diagnostic.message.split('`').step_by(2).zip(self.mentions.iter());
         let mut nouns =
             leads.filter(|(_, own)| *own == name).map(|(lead, _)| lead.split_whitespace().last()).peekable();
         nouns.peek().is_some() && nouns.all(|noun| noun.is_some_and(|noun| noun != kind && KINDS.contains(&noun)))
@@ -256,10 +247,9 @@ impl<'a> Suspect<'a> {
         };
         let mut words = self.diagnostic.message.split([' ', '`', '\'', ',']);
         let is_there = words.any(|word| word.eq_ignore_ascii_case(&piece)) || self.texts().any(is_piece);
-        Fit::same_if(is_there).max(Fit::open_if(
-            self.texts().any(|text| text.contains("${"))
-                || self.homes.is_empty() && self.diagnostic.code != codes::TEMPLATE_STRUCTURE,
-        ))
+        let is_open = self.texts().any(|text| text.contains("${"))
+            || self.homes.is_empty() && self.diagnostic.code != codes::TEMPLATE_STRUCTURE;
+        Fit::same_if(is_there).max(Fit::open_if(is_open))
     }
 
     fn as_type(&self, theirs: &str, likeness: &Likeness) -> Fit {
@@ -280,7 +270,7 @@ impl<'a> Suspect<'a> {
             before.rsplit('"').next().is_some_and(|own| own.eq_ignore_ascii_case(key))
         });
         let is_open = !is_placed && (self.diagnostic.code != codes::TEMPLATE_STRUCTURE || path.ends_with(']'));
-        Fit::same_if(is_under || follows_key || self.mentions().any(|own| own == key)).max(Fit::open_if(is_open))
+        Fit::same_if(is_under || follows_key || self.mentions.iter().any(|own| own == key)).max(Fit::open_if(is_open))
     }
 
     /// Each label's own text, and the whole string in which it stands.
@@ -344,13 +334,11 @@ fn owners_in<'a>(
     declarations: &[&Node],
 ) -> Vec<(&'a Resource, &'a Deployment)> {
     let is_owner = |resource: &Resource| {
+        let is_its_id = |id: &str| id.ends_with(resource.short_name().known_end()) && id == resource.id.to_string();
         let is_declared = |node: &&Node| node.span == resource.node.span;
         declarations.last().is_some_and(is_declared)
             || resource.is_deployment() && declarations.iter().any(is_declared)
-            || diagnostic
-                .resource
-                .as_deref()
-                .is_some_and(|id| id.ends_with(resource.short_name().known_end()) && id == resource.id.to_string())
+            || diagnostic.resource.as_deref().is_some_and(is_its_id)
     };
     let mut is_taken: Vec<bool> = deployment.resources.iter().map(is_owner).collect();
     for cycle in deployment.cycles.iter().filter(|_| diagnostic.code == codes::DEPENDENCY_CYCLE) {
@@ -378,6 +366,5 @@ fn innermost_item<'a>(node: &'a Node, span: &Span) -> &'a Node {
 
 fn declarations<'a>(trail: &[&'a Member], span: &Span) -> Vec<&'a Node> {
     let lists = trail.iter().filter(|member| member.key.eq_ignore_ascii_case("resources")).map(|member| &member.value);
-    let each = lists.flat_map(|list| list.items().iter().chain(list.members().iter().map(|member| &member.value)));
-    each.filter(|node| node.span.contains(span)).collect()
+    lists.flat_map(Node::children).filter(|node| node.span.contains(span)).collect()
 }

@@ -28,7 +28,7 @@ const ESCAPES: [(&str, &str); 10] = [
 pub struct PastedError {
     pub span: Span,
     /// In lower case and without any white space, so that no wrapping can hide a phrase.
-    squeezed: String,
+    pub squeezed: String,
     /// Each line break is read both as a space and as nothing, since a console also wraps inside words.
     pub words: IndexSet<String>,
     /// In lower case: the last segment of each word that has a slash, and the other words.
@@ -105,13 +105,9 @@ impl PastedError {
 
     /// What stands in either kind of quotes straight after the phrase, in lower case.
     pub fn quoted_after(&self, phrase: &str) -> Option<&str> {
-        let rests = self
-            .squeezed
-            .split(&squeeze(phrase))
-            .skip(1)
-            .filter_map(|rest| rest.strip_prefix(['\'', '"']))
-            .collect::<Vec<_>>();
-        rests.first()?.split(['\'', '"']).next()
+        let phrase = squeeze(phrase);
+        let quote = self.squeezed.split(&phrase).skip(1).find_map(|rest| rest.strip_prefix(['\'', '"']))?;
+        quote.split(['\'', '"']).next()
     }
 
     /// What stands in quotes between the two phrases, in lower case.
@@ -126,26 +122,18 @@ impl PastedError {
         self.squeezed.split(&squeeze(before)).skip(1).find_map(|rest| rest.split_once(&after)?.0.parse().ok())
     }
 
-    /// All of it, squeezed.
-    pub fn whole(&self) -> &str {
-        &self.squeezed
-    }
-
     /// The parts that each hold one message at most, squeezed. A text may list several errors, or wrap one in another.
     pub fn statements(&self) -> IndexSet<&str> {
         let starts = ["message\":", "message':", "message:", "message=", "validationfailed:", "invalidtemplate:"];
-        starts.iter().fold(IndexSet::from([self.whole()]), |parts, start| {
+        starts.iter().fold(IndexSet::from([self.squeezed.as_str()]), |parts, start| {
             parts.into_iter().flat_map(|part| part.split_inclusive(start)).collect()
         })
     }
 
     /// Every resource id, split at its slashes.
     pub fn ids(&self) -> impl Iterator<Item = Vec<&str>> {
-        let paths = self
-            .words
-            .iter()
-            .map(|word| word.split(['/', '?']).filter(|segment| !segment.is_empty()).collect::<Vec<_>>());
-        paths.filter(|segments| segments.len() > 2)
+        let paths = self.words.iter().map(|word| word.split(['/', '?']).filter(|segment| !segment.is_empty()));
+        paths.map(Vec::from_iter).filter(|segments| segments.len() > 2)
     }
 
     /// The first line, for a label.
@@ -165,18 +153,9 @@ fn is_source(text: &str) -> bool {
         line.trim_end().ends_with('{') && keywords.iter().any(|keyword| line.starts_with(keyword))
     };
     let has_keys = || {
-        let keys = [
-            "\"$schema\"",
-            "\"resources\"",
-            "\"apiVersion\"",
-            "\"resource\"",
-            "\"parameters\"",
-            "\"variables\"",
-            "\"outputs\"",
-            "\"nodeTypes\"",
-            "\"value\": {",
-        ];
-        keys.iter().any(|key| text.contains(key))
+        let keys =
+            ["$schema", "resources", "apiVersion", "resource", "parameters", "variables", "outputs", "nodeTypes"];
+        keys.iter().any(|key| text.contains(&format!("\"{key}\""))) || text.contains("\"value\": {")
     };
     // What `az deployment group show` prints has some of a template's keys.
     let is_record =
@@ -220,15 +199,10 @@ fn codes_in(text: &str) -> impl Iterator<Item = String> {
     let is_key_start = |before: &str| {
         before.ends_with("error") || !before.ends_with(|last: char| last.is_alphanumeric() || last == '_')
     };
-    let keyed: Vec<_> = lower
-        .match_indices("code")
-        .filter(|&(at, _)| is_key_start(&lower[..at]))
-        .filter_map(|(at, key)| after_key(&text[at + key.len()..]))
-        .collect();
-    bracketed
-        .into_iter()
-        .chain(keyed)
-        .filter(|code| code.len() > 5 && code.starts_with(|first: char| first.is_ascii_uppercase()))
+    let keys = lower.match_indices("code").filter(|&(at, _)| is_key_start(&lower[..at]));
+    let keyed: Vec<_> = keys.filter_map(|(at, key)| after_key(&text[at + key.len()..])).collect();
+    let is_code = |code: &String| code.len() > 5 && code.starts_with(|first: char| first.is_ascii_uppercase());
+    bracketed.into_iter().chain(keyed).filter(is_code)
 }
 
 /// `SomeCode: text`, as azd and pipelines list errors.

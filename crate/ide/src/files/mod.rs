@@ -54,6 +54,16 @@ pub enum Kind {
     Unrelated(Diagnostic),
 }
 
+impl Kind {
+    pub fn template(&self) -> Option<&TemplateFile> {
+        if let Kind::Template(template) = self { Some(template) } else { None }
+    }
+
+    pub fn terraform(&self) -> Option<&ParsedFile> {
+        if let Kind::Terraform(parsed) = self { Some(parsed) } else { None }
+    }
+}
+
 impl File {
     pub fn open(name: String, text: String) -> Rc<File> {
         Rc::new(File { span: Source::open(name, text), parsed: OnceCell::new() })
@@ -113,8 +123,8 @@ fn recognise(file: &Span) -> (Kind, Vec<Span>) {
         () if content == trimmed => &bare,
         () => &content,
     };
-    let (code, extension) = (json::code_of(&content), Path::new(file.file_name()));
-    let language = language_of(&content).filter(|_| !NEVER_READ.contains(&extension.extension()));
+    let (code, may_be_read) = (json::code_of(&content), !NEVER_READ.contains(&Path::new(file.file_name()).extension()));
+    let language = language_of(&content).filter(|_| may_be_read);
     let kind = if let Some(role) = role_of(program).filter(|_| !program.trimmed().text().is_empty()) {
         Kind::Terraform(ParsedFile::new(role, program.clone()))
     } else if code.is_empty() {
@@ -123,7 +133,7 @@ fn recognise(file: &Span) -> (Kind, Vec<Span>) {
         Kind::AzureError(Rc::new(error))
     } else if let Some(Lowered { document, tokens }) = language.map(|language| language.lower(&content)) {
         return (kind_of_document(document, &content), tokens);
-    } else if code.starts_with('<') && !NEVER_READ.contains(&extension.extension()) {
+    } else if code.starts_with('<') && may_be_read {
         Kind::Xml(content)
     } else {
         foreign(&content.slice(content.text().len() - code.len()..usize::MAX))

@@ -56,8 +56,8 @@ fn terraform(host: &Host, place: &Place) -> Option<Completions> {
 fn template(host: &Host, place: &Place, console: Option<&str>) -> Option<Completions> {
     let (before, root, at) = match console {
         Some(before) => {
-            let deployments = &host.analysis().deployments;
-            (before, console::chosen(deployments, &place.file).and_then(super::root_of).cloned(), usize::MAX)
+            let deployment = console::chosen(&host.analysis().deployments, &place.file);
+            (before, deployment.and_then(super::root_of).cloned(), usize::MAX)
         }
         None => {
             let (text, at) = place.locate(host)?;
@@ -92,10 +92,7 @@ fn open_expression(before: &str) -> Option<&str> {
 
 /// The file's template, read whole even if the string at the cursor is not closed yet.
 fn repaired(host: &Host, place: &Place, at: usize) -> Option<Node> {
-    let whole = |kind: &Kind| match kind {
-        Kind::Template(template) if template.error.is_none() => Some(template.root.clone()),
-        _ => None,
-    };
+    let whole = |kind: &Kind| Some(kind.template().filter(|template| template.error.is_none())?.root.clone());
     let file = host.file(&place.file)?;
     let (before, after) = file.span.text().split_at(at);
     let closed_with = |closing| whole(&kind_of(&Source::open(file.name(), [before, closing, after].concat())));
@@ -136,11 +133,9 @@ fn names(function: &str, before: &str, surroundings: &Surroundings) -> Vec<Choic
     }
     let described = |symbol: &Symbol| {
         let declaration = symbol.declaration;
+        let holds_secret = declaration.as_str().is_some_and(|text| is_secret(&symbol.name, text));
         let detail = match function.eq_ignore_ascii_case("variables") {
-            true => declaration
-                .leaf()
-                .filter(|_| !declaration.as_str().is_some_and(|text| is_secret(&symbol.name, text)))
-                .map(Value::to_string),
+            true => declaration.leaf().filter(|_| !holds_secret).map(Value::to_string),
             false => declaration.get("type").and_then(Node::as_str).map(str::to_owned),
         };
         choice(ChoiceKind::Name, &symbol.name, &detail.unwrap_or_default(), super::form::description(declaration))

@@ -43,10 +43,8 @@ pub(super) fn value(host: &Host, file: &str, text: &str, masking: &Masking) -> R
     let mut inputs = template::Inputs { secure_texts: masking.evaluated().clone(), ..read(&host.files).arm };
     if let Some(deployment) = chosen(&analysis.deployments, file) {
         if analysis.lone_deployments().iter().any(|lone| std::ptr::eq(lone, deployment)) {
-            let own = inputs
-                .templates
-                .iter()
-                .position(|template| template.root.span.file_name() == deployment.span.file_name());
+            let is_own = |template: &TemplateFile| template.root.span.file_name() == deployment.span.file_name();
+            let own = inputs.templates.iter().position(is_own);
             inputs.templates.rotate_left(own.unwrap_or(0));
         } else if let Some(root) = super::root_of(deployment) {
             inputs.templates.insert(0, TemplateFile::whole(root.clone()));

@@ -1,8 +1,11 @@
 //! Where the name at a place is declared.
 
+use std::iter::successors;
+
 use base::source::Span;
 use base::tree::Expr;
 use base::value::same_ignoring_case;
+use base::workspace::Options;
 use template::functions;
 use template::model::Deployment;
 use template::pairing::Pairing;
@@ -27,10 +30,8 @@ fn in_terraform(host: &Host, place: &Place, text: &str) -> Option<Span> {
 /// Of the innermost call around the place that names a parameter, a variable, a loop or a user function.
 fn symbol(surroundings: &Surroundings, at: usize) -> Option<Span> {
     let whole = surroundings.path.last()?.expr()?;
-    let around: Vec<&Expr> =
-        std::iter::successors(Some(whole), |expr| expr.children().find(|child| child.span.range().contains(&at)))
-            .collect();
-    around.iter().rev().filter_map(|expr| expr.as_call()).find_map(|call| {
+    let around = successors(Some(whole), |expr| expr.children().find(|child| child.span.range().contains(&at)));
+    Vec::from_iter(around.filter_map(Expr::as_call)).into_iter().rev().find_map(|call| {
         let (symbols, name) = match functions::find(call) {
             Some(function) => (surroundings.symbols(function.name), call.arguments.first()?.as_literal_str()?),
             None => (surroundings.user_functions(), &*call.name),
@@ -44,28 +45,24 @@ fn given_parameter(host: &Host, place: &Place, at: usize) -> Option<Span> {
     let inputs = read(&host.files).arm;
     let mut given = inputs.parameter_files.iter().flat_map(|file| file.members());
     let name = &given.find(|member| place.is_in(&member.key_span, at))?.key;
-    let mut options = host.options.clone();
-    options.parameter_file = Some(place.file.clone());
+    let options = Options { parameter_file: Some(place.file.clone()), ..host.options.clone() };
     let pairing = Pairing::new(&inputs, &options);
-    let mut served = inputs
-        .templates
-        .iter()
-        .filter(|template| pairing.parameters_for(template).is_some_and(|file| file.span.file_name() == place.file));
-    served.find_map(|template| Some(template.root.get("parameters")?.member(name)?.key_span.clone()))
+    inputs.templates.iter().find_map(|template| {
+        pairing.parameters_for(template).filter(|file| file.span.file_name() == place.file)?;
+        Some(template.root.get("parameters")?.member(name)?.key_span.clone())
+    })
 }
 
 /// From the text that makes an edge to the resource that it names, or from a link to its template.
 fn resource(deployment: &Deployment, place: &Place, at: usize) -> Option<Span> {
     deployment.resources.iter().find_map(|source| {
         let edge = source.edges.iter().find(|edge| place.is_in(&edge.cause.span, at));
-        let target = edge.and_then(|edge| Some(deployment.resource_at(*edge.cause.matches.first()?)));
-        target.map(|target| target.name_span().clone()).or_else(|| {
-            let nested = source.nested.as_ref()?;
-            let link = source.node.get("properties").and_then(|properties| properties.get("templateLink"));
-            match link.filter(|link| place.is_in(&link.span, at)) {
-                Some(_) => Some(nested.span.slice(0..1)),
-                None => resource(nested, place, at),
-            }
-        })
+        if let Some(&target) = edge.and_then(|edge| edge.cause.matches.first()) {
+            return Some(deployment.resource_at(target).name_span().clone());
+        }
+        let nested = source.nested.as_ref()?;
+        let link = source.node.get("properties").and_then(|properties| properties.get("templateLink"));
+        let is_in_link = link.is_some_and(|link| place.is_in(&link.span, at));
+        if is_in_link { Some(nested.span.slice(0..1)) } else { resource(nested, place, at) }
     })
 }

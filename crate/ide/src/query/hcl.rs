@@ -7,22 +7,14 @@ use lang_terraform::syntax::{self, ParsedFile, Role};
 
 use super::place::Place;
 use crate::Host;
-use crate::files::{File, Kind};
+use crate::files::File;
 
 /// The files of the module that the place is in. None unless it is in Terraform.
 pub fn module_files(host: &Host, place: &Place) -> Option<Vec<ParsedFile>> {
-    let configuration = |file: &File| match file.kind() {
-        Kind::Terraform(parsed) if parsed.role() == Role::Configuration => Some(parsed.clone()),
-        _ => None,
-    };
+    let configuration = |file: &File| file.kind().terraform().filter(|own| own.role() == Role::Configuration).cloned();
     let folder = folder_of(configuration(host.file(&place.file)?)?.content());
-    Some(
-        host.files
-            .iter()
-            .filter(|file| folder_of(&file.span) == folder)
-            .filter_map(|file| configuration(file))
-            .collect(),
-    )
+    let neighbours = host.files.iter().filter(|file| folder_of(&file.span) == folder);
+    Some(neighbours.filter_map(|file| configuration(file)).collect())
 }
 
 /// Each as an expression spells it, such as `var.size`, with its declaration. None unless the place is in Terraform.

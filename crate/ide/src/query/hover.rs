@@ -51,14 +51,10 @@ pub fn hover(host: &Host, place: &Place) -> Option<Hover> {
         when: if agree { String::new() } else { when(sighting, &masking) },
         value: print(&sighting.value, &masking, ROOM_FOR_ALL / shown.len()),
     };
-    let text = first.span.text();
+    let name = first.span.text().strip_suffix(')').and_then(|call| call.split_once('(')).map(|(name, _)| name.trim());
+    let function = name.and_then(functions::named).filter(|function| !function.summary.is_empty() && !is_in_terraform);
     Some(Hover {
-        function: text
-            .split_once('(')
-            .filter(|_| text.ends_with(')') && !is_in_terraform)
-            .and_then(|(name, _)| functions::named(name.trim()))
-            .filter(|function| !function.summary.is_empty())
-            .map(|&Function { signature, summary, .. }| ManualEntry { signature, summary }),
+        function: function.map(|&Function { signature, summary, .. }| ManualEntry { signature, summary }),
         cases: shown.iter().map(case).collect(),
         cases_left_out: sightings.len() - shown.len(),
         span: first.span.clone(),

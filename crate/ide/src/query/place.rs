@@ -7,7 +7,6 @@ use template::model::is_deployment_type;
 use template::structure::is_symbolic;
 
 use crate::Host;
-use crate::files::Kind;
 
 pub struct Place {
     pub file: String,
@@ -34,13 +33,9 @@ impl Place {
     /// The template that is written here: the file itself, or one that Terraform holds.
     pub(super) fn template(&self, host: &Host) -> Option<Node> {
         let (_, at) = self.locate(host)?;
-        match host.file(&self.file)?.kind() {
-            Kind::Template(file) => Some(file.root.clone()),
-            _ => {
-                let deployments = &host.analysis().deployments;
-                deployments.iter().filter_map(super::root_of).find(|root| self.is_in(&root.span, at)).cloned()
-            }
-        }
+        let own = host.file(&self.file)?.kind().template().map(|file| &file.root);
+        let held = || host.analysis().deployments.iter().filter_map(super::root_of);
+        own.or_else(|| held().find(|root| self.is_in(&root.span, at))).cloned()
     }
 }
 
@@ -71,11 +66,7 @@ impl<'a> Surroundings<'a> {
     /// What the first argument of `function` may name.
     pub fn symbols(&self, function: &str) -> Vec<Symbol<'a>> {
         let section = |name: &str| self.template.get(name).map_or(&[][..], Node::members).iter();
-        let keyed = |member: &'a Member| Symbol {
-            name: member.key.to_string(),
-            name_span: &member.key_span,
-            declaration: &member.value,
-        };
+
         match function.to_ascii_lowercase().as_str() {
             "parameters" => match self.user_function() {
                 Some(function) => function.items_of("parameters").iter().filter_map(named).collect(),
@@ -84,11 +75,8 @@ impl<'a> Surroundings<'a> {
             "variables" => {
                 let is_loops = |member: &&Member| member.key.eq_ignore_ascii_case("copy") && member.value.is_array();
                 let loops = section("variables").filter(is_loops).flat_map(|member| member.value.items());
-                section("variables")
-                    .filter(|member| !is_loops(member))
-                    .map(keyed)
-                    .chain(loops.filter_map(named))
-                    .collect()
+                let plain = section("variables").filter(|member| !is_loops(member));
+                plain.map(keyed).chain(loops.filter_map(named)).collect()
             }
             "copyindex" => {
                 let is_loop = |node: &&Node| node.get("count").is_some();
@@ -103,11 +91,8 @@ impl<'a> Surroundings<'a> {
     pub fn user_functions(&self) -> Vec<Symbol<'a>> {
         let members = |group: &'a Node| {
             let namespace = group.get("namespace").and_then(Node::as_str).unwrap_or_default();
-            group.get("members").map_or(&[][..], Node::members).iter().map(move |member| Symbol {
-                name: format!("{namespace}.{}", member.key),
-                name_span: &member.key_span,
-                declaration: &member.value,
-            })
+            let members = group.get("members").into_iter().flat_map(Node::members);
+            members.map(move |member| Symbol { name: format!("{namespace}.{}", member.key), ..keyed(member) })
         };
         self.template.items_of("functions").iter().flat_map(members).collect()
     }
@@ -119,6 +104,10 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+fn keyed(member: &Member) -> Symbol<'_> {
+    Symbol { name: member.key.to_string(), name_span: &member.key_span, declaration: &member.value }
+}
+
 fn named(declaration: &Node) -> Option<Symbol<'_>> {
     let name = declaration.get("name")?;
     Some(Symbol { name: name.as_str()?.to_owned(), name_span: &name.span, declaration })
@@ -128,8 +117,6 @@ fn named(declaration: &Node) -> Option<Symbol<'_>> {
 fn inner_template<'a>(outer: &Node, resource: &'a Node) -> Option<&'a Node> {
     resource.get("type")?.as_str().filter(|kind| is_deployment_type(kind))?;
     let may_be_fragment = true;
-    resource
-        .get("properties")?
-        .get("template")
-        .filter(|_| has_inner_scope(resource, is_symbolic(outer, may_be_fragment)))
+    let template = resource.get("properties")?.get("template")?;
+    has_inner_scope(resource, is_symbolic(outer, may_be_fragment)).then_some(template)
 }

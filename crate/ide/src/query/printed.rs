@@ -33,12 +33,6 @@ pub enum Tint {
     Secret,
 }
 
-impl Printed {
-    pub fn into_text(self) -> String {
-        self.runs.into_iter().map(|(_, text)| text).collect()
-    }
-}
-
 /// Stops after about `room` bytes.
 pub fn print(value: &Value, masking: &Masking, room: usize) -> Printed {
     let mut page = Page { masking, printed: Printed::default(), room };

@@ -72,14 +72,10 @@ impl Listing<'_> {
             let declared = super::root_of(deployment).and_then(|root| root.get(section));
             let named = |(name, value): (&SharedStr, &Value)| {
                 let key = format!("{prefix} {section} {name}");
-                NamedValue {
-                    name: name.to_string(),
-                    span: declared
-                        .and_then(|all| all.member(name))
-                        .map_or(deployment.span.slice(0..1), |member| member.key_span.clone()),
-                    value: print(value, self.masking, if self.opened.contains(&key) { FULL_ROOM } else { BRIEF_ROOM }),
-                    key,
-                }
+                let member = declared.and_then(|all| all.member(name));
+                let span = member.map_or(deployment.span.slice(0..1), |member| member.key_span.clone());
+                let room = if self.opened.contains(&key) { FULL_ROOM } else { BRIEF_ROOM };
+                NamedValue { key, name: name.to_string(), span, value: print(value, self.masking, room) }
             };
             values.iter().map(named).collect()
         };

@@ -98,16 +98,9 @@ impl Report {
     }
 
     fn of(analysis: &Analysis, detail: Detail) -> Report {
+        let deployment = |(deployment, address)| Deployment::new(deployment, address, detail);
         Report {
-            deployments: analysis
-                .deployments
-                .iter()
-                .zip(analysis.addresses())
-                .map(|(deployment, address)| Deployment {
-                    address: address.map(str::to_owned),
-                    ..Deployment::new(deployment, detail)
-                })
-                .collect(),
+            deployments: analysis.deployments.iter().zip(analysis.addresses()).map(deployment).collect(),
             cluster: analysis.cluster.as_ref().map(Cluster::new),
             terraform: Terraform::new(&analysis.terraform),
             diagnostics: analysis.diagnostics.clone(),
@@ -116,7 +109,7 @@ impl Report {
 }
 
 impl Deployment {
-    fn new(deployment: &model::Deployment, detail: Detail) -> Deployment {
+    fn new(deployment: &model::Deployment, address: Option<&str>, detail: Detail) -> Deployment {
         let (with_values, is_masked) = (detail == Detail::Values, detail == Detail::MaskedNames);
         let id = |resource: &model::Resource| {
             if is_masked { resource.id.to_string().into() } else { resource.id.text().spelled() }
@@ -132,12 +125,12 @@ impl Deployment {
                 condition: resource.condition,
                 depends_on: targets.into_iter().cloned().collect(),
                 body: with_values.then(|| if resource.is_skipped() { Value::Null } else { resource.body_value() }),
-                nested: resource.nested.as_ref().map(|nested| Deployment::new(nested, detail)),
+                nested: resource.nested.as_ref().map(|nested| Deployment::new(nested, None, detail)),
             }
         };
         let value = |value: &Value| with_values.then(|| value.clone());
         Deployment {
-            address: None,
+            address: address.map(str::to_owned),
             file: deployment.span.file_name().to_owned(),
             api_version: deployment.api_version.clone(),
             ok: deployment.ok,

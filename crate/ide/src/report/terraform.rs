@@ -21,9 +21,7 @@ impl Terraform {
         for Configuration { blocks, cycles: own, .. } in configurations {
             let address = |index: &usize| blocks[*index].address.clone();
             for block in blocks {
-                edges.extend(
-                    block.dependencies.iter().map(|dependency| (block.address.clone(), address(&dependency.target))),
-                );
+                edges.extend(block.dependencies.iter().map(|edge| (block.address.clone(), address(&edge.target))));
             }
             cycles.extend(own.iter().map(|members| members.iter().map(address).collect()));
         }

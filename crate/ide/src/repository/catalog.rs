@@ -12,7 +12,7 @@ use template::{Library, TemplateFile};
 
 use super::Group;
 use super::classification::{Classification, Foreign};
-use crate::files::{Kind, kind_of};
+use crate::files::kind_of;
 
 pub struct Catalog {
     pub entries: Vec<Entry>,
@@ -28,10 +28,7 @@ pub struct Entry {
 }
 
 pub fn template_in(file: &Span) -> TemplateFile {
-    match kind_of(file) {
-        Kind::Template(template) => template,
-        _ => TemplateFile::whole(json::parse(file).root),
-    }
+    kind_of(file).template().cloned().unwrap_or_else(|| TemplateFile::whole(json::parse(file).root))
 }
 
 /// An empty file that has a parameter file is a template.
@@ -64,11 +61,9 @@ impl Catalog {
         let mut entries: Vec<Entry> = files.into_iter().map(entry).collect();
         claim_empty_templates(&mut entries);
         let mut library = Library::default();
-        for Entry { file, .. } in
-            entries.iter().filter(|entry| matches!(entry.classification, Classification::Template(..)))
-        {
-            let own = file.clone();
-            library.add(file, move || template_in(&own));
+        for entry in entries.iter().filter(|entry| matches!(entry.classification, Classification::Template(..))) {
+            let file = entry.file.clone();
+            library.add(&entry.file, move || template_in(&file));
         }
         let by_name =
             entries.iter().enumerate().map(|(index, entry)| (entry.file.file_name().to_owned(), index)).collect();
@@ -88,23 +83,19 @@ impl Catalog {
     }
 
     /// The names of the typed values that one of these files may take.
-    pub fn declared_among<'a>(
-        &self,
-        options: &'a Options,
-        files: impl Iterator<Item = usize> + Clone,
-    ) -> Vec<&'a String> {
+    pub fn declared_among<'a>(&self, options: &'a Options, files: &Group) -> Vec<&'a String> {
         let takes = |name: &str, Entry { file, classification, .. }: &Entry| match classification {
             Classification::Template(signature, _) => signature.declares(name),
             Classification::Terraform(_) | Classification::Fabric(_) => file.text().contains(&format!("\"{name}\"")),
             _ => false,
         };
         let names = options.parameters.iter().flat_map(|typed| typed.keys());
-        names.filter(|name| files.clone().any(|index| takes(name, &self.entries[index]))).collect()
+        names.filter(|name| files.iter().any(|&index| takes(name, &self.entries[index]))).collect()
     }
 
     /// Less the parameter file and the typed values that are for other projects. `declared` are those that any has.
     pub fn options_for(&self, group: &Group, options: &Options, declared: &[&String]) -> Options {
-        let (mut own, taken) = (options.clone(), self.declared_among(options, group.iter().copied()));
+        let (mut own, taken) = (options.clone(), self.declared_among(options, group));
         own.parameter_file.take_if(|name| self.index_of(name).is_none_or(|index| !group.contains(&index)));
         if let Some(typed) = &mut own.parameters {
             typed.retain(|name, _| taken.contains(&name) || !declared.contains(&name));

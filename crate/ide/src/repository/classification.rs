@@ -65,58 +65,51 @@ impl Classification {
         let is_json = matches!(path.extension(), "json" | "jsonc");
         let role_by_name = role_of(&file.slice(0..0));
         let classification = match kind_of(file) {
-            _ if path.extension().starts_with("bicep") => Classification::Bicep,
-            Kind::Terraform(parsed) if is_named || role_by_name.is_some() => Classification::Terraform(parsed.role()),
-            Kind::Empty if role_by_name.is_some() => {
-                role_by_name.map_or(Classification::Unreadable, Classification::Terraform)
-            }
+            _ if path.extension().starts_with("bicep") => Self::Bicep,
+            Kind::Terraform(parsed) if is_named || role_by_name.is_some() => Self::Terraform(parsed.role()),
+            Kind::Empty if role_by_name.is_some() => role_by_name.map_or(Self::Unreadable, Self::Terraform),
             Kind::Empty if is_json && (TEMPLATE_NAMES.contains(&path.stem()) || is_named_as_parameters(&path)) => {
-                Classification::Unreadable
+                Self::Unreadable
             }
-            Kind::Empty => Classification::Foreign(Foreign::Empty),
+            Kind::Empty => Self::Foreign(Foreign::Empty),
             Kind::Template(template) if is_named || is_whole(&template) => {
                 let signature = Signature::new(file.file_name(), template.root.get("parameters"));
                 match template.error.is_some() && !is_named && is_unfilled(file) {
-                    true => Classification::Unfinished("a template that is not JSON until a tool fills it in"),
-                    false => Classification::Template(signature, part_of_template(file)),
+                    true => Self::Unfinished("a template that is not JSON until a tool fills it in"),
+                    false => Self::Template(signature, part_of_template(file)),
                 }
             }
-            Kind::Parameters(_) => parameters(file, is_named).unwrap_or(Classification::Foreign(Foreign::Json)),
-            Kind::ClusterConfig(_) if is_named => Classification::Fabric(FabricPart::Cluster),
-            Kind::ClusterConfig(root) if is_whole_config(&root) => Classification::Fabric(FabricPart::Cluster),
+            Kind::Parameters(_) => parameters(file, is_named).unwrap_or(Self::Foreign(Foreign::Json)),
+            Kind::ClusterConfig(root) if is_named || is_whole_config(&root) => Self::Fabric(FabricPart::Cluster),
             Kind::Xml(content) => match part_of_manifest(&content) {
-                Some(part) => Classification::Fabric(part),
-                None if is_named => Classification::Fabric(FabricPart::Piece),
-                None => Classification::Foreign(Foreign::Xml),
+                Some(part) => Self::Fabric(part),
+                None if is_named => Self::Fabric(FabricPart::Piece),
+                None => Self::Foreign(Foreign::Xml),
             },
-            Kind::AzureError(_) if is_named || path.stem().contains("error") => Classification::PastedError,
+            Kind::AzureError(_) if is_named || path.stem().contains("error") => Self::PastedError,
             Kind::Unreadable(_) => match header(file) {
-                Some(TEMPLATE_HEADER) => Classification::Unreadable,
-                _ if file.text().contains("nodeTypeRef") => Classification::Unreadable,
-                _ => broken_parameters(file, is_named).unwrap_or(Classification::Foreign(Foreign::Broken)),
+                Some(TEMPLATE_HEADER) => Self::Unreadable,
+                _ if file.text().contains("nodeTypeRef") => Self::Unreadable,
+                _ => broken_parameters(file, is_named).unwrap_or(Self::Foreign(Foreign::Broken)),
             },
-            Kind::Bicep(_) if is_named => Classification::Bicep,
+            Kind::Bicep(_) if is_named => Self::Bicep,
             Kind::Unrelated(_) if is_json && is_named_as_parameters(&path) => {
-                bare_values(file).unwrap_or(Classification::Foreign(Foreign::Json))
+                bare_values(file).unwrap_or(Self::Foreign(Foreign::Json))
             }
-            Kind::Template(_) => Classification::Foreign(Foreign::Lookalike),
-            _ => Classification::Foreign(Foreign::Json),
+            Kind::Template(_) => Self::Foreign(Foreign::Lookalike),
+            _ => Self::Foreign(Foreign::Json),
         };
-        match classification {
-            Classification::Template(..) | Classification::Parameters(..) | Classification::Unreadable
-                if !is_named && !is_json =>
-            {
-                if COPY_EXTENSIONS.contains(&path.extension()) || path.name().ends_with('~') {
-                    Classification::Foreign(Foreign::OldCopy)
-                } else if SOURCE_EXTENSIONS.contains(&path.extension())
-                    && (has_interpolation(file) || file.text().contains("{{"))
-                {
-                    Classification::Unfinished("a template that a tool fills in")
-                } else {
-                    classification
-                }
-            }
-            _ => classification,
+        let is_arm = matches!(classification, Self::Template(..) | Self::Parameters(..) | Self::Unreadable);
+        if is_named || is_json || !is_arm {
+            classification
+        } else if COPY_EXTENSIONS.contains(&path.extension()) || path.name().ends_with('~') {
+            Self::Foreign(Foreign::OldCopy)
+        } else if SOURCE_EXTENSIONS.contains(&path.extension())
+            && (has_interpolation(file) || file.text().contains("{{"))
+        {
+            Self::Unfinished("a template that a tool fills in")
+        } else {
+            classification
         }
     }
 
@@ -127,25 +120,23 @@ impl Classification {
     }
 
     pub fn is_configuration(&self) -> bool {
-        matches!(self, Classification::Terraform(Role::Configuration))
+        matches!(self, Self::Terraform(Role::Configuration))
     }
 
     /// What to say of it if no project has it. None if it is a project then.
     pub fn skipped(&self, name: &str) -> Option<Skipped> {
         let (reason, is_deployable) = match self {
-            Classification::Bicep => ("Bicep source", true),
-            Classification::Unfinished(reason) => (*reason, true),
-            Classification::Foreign(Foreign::Json) | Classification::Parameters(_, Claim::Doubtful) => {
-                ("JSON that is no template", false)
-            }
-            Classification::Foreign(Foreign::Xml) => ("XML that is no Service Fabric manifest", false),
-            Classification::Foreign(Foreign::Empty) => ("empty", false),
-            Classification::Foreign(Foreign::Lookalike) => ("a definition or a snippet, and no whole template", false),
-            Classification::Foreign(Foreign::Broken) => ("broken JSON that is no template", false),
-            Classification::Foreign(Foreign::OldCopy) => ("an old copy", false),
+            Self::Bicep => ("Bicep source", true),
+            Self::Unfinished(reason) => (*reason, true),
+            Self::Foreign(Foreign::Json) | Self::Parameters(_, Claim::Doubtful) => ("JSON that is no template", false),
+            Self::Foreign(Foreign::Xml) => ("XML that is no Service Fabric manifest", false),
+            Self::Foreign(Foreign::Empty) => ("empty", false),
+            Self::Foreign(Foreign::Lookalike) => ("a definition or a snippet, and no whole template", false),
+            Self::Foreign(Foreign::Broken) => ("broken JSON that is no template", false),
+            Self::Foreign(Foreign::OldCopy) => ("an old copy", false),
             _ => return None,
         };
-        let is_data = matches!(self, Classification::Foreign(Foreign::Json | Foreign::Xml | Foreign::Empty));
+        let is_data = matches!(self, Self::Foreign(Foreign::Json | Foreign::Xml | Foreign::Empty));
         Some(Skipped { file: name.to_owned(), reason: reason.to_owned(), is_deployable, is_data })
     }
 }
@@ -153,8 +144,7 @@ impl Classification {
 /// A policy or a catalogue has resources and templates inside it, and a saved report has a list of `resources`.
 fn is_whole(TemplateFile { root, is_fragment, error, .. }: &TemplateFile) -> bool {
     let resources = root.get("resources");
-    let mut each =
-        resources.iter().flat_map(|all| all.items().iter().chain(all.members().iter().map(|one| &one.value)));
+    let mut each = resources.into_iter().flat_map(Node::children);
     let is_declaration = |resource: &Node| is_resource(resource) && resource.get("apiVersion").is_some();
     let is_own = |key: &str| TEMPLATE_MEMBERS.iter().any(|own| own.eq_ignore_ascii_case(key));
     let strangers = root.members().iter().filter(|member| !is_own(&member.key)).count();

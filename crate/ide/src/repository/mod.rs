@@ -89,7 +89,7 @@ pub fn plan(Workspace { files, options }: Workspace, named: &[String]) -> Plan {
         }
     }
     groups.order_by_key(|group| group[0]);
-    let declared = catalog.declared_among(&options, 0..catalog.entries.len());
+    let declared = catalog.declared_among(&options, &Group::from_iter(0..catalog.entries.len()));
     let shared_folders = terraform::shared_by_copying(&catalog);
     let project = |group: Group| {
         let name = |&index: &usize| catalog.entries[index].file.file_name().to_owned();

@@ -28,23 +28,17 @@ pub fn summarize(projects: Vec<Checked>, skipped: &[Skipped]) -> Verdict {
     let judged: Vec<&Checked> = projects.iter().filter(counts).collect();
     let with = |tone: Tone| judged.iter().filter(move |project| project.verdict.tone == tone);
     let names = |tone: Tone| listed(with(tone).map(|project| quoted(&project.name)));
-    let (all, verdict) = (counted(judged.len(), "project"), |tone, headline: &str, detail| Verdict {
-        tone,
-        headline: headline.to_owned(),
-        detail,
-    });
+    let all = counted(judged.len(), "project");
     let overall = match (judged.as_slice(), with(Tone::Error).count()) {
-        ([], _) => projects.first().map_or_else(
-            || verdict(Tone::Unknown, "Nothing to rehearse", "there are no files".to_owned()),
-            |project| project.verdict.clone(),
-        ),
+        ([], _) if projects.is_empty() => Tone::Unknown.verdict("Nothing to rehearse", "there are no files"),
+        ([], _) => projects[0].verdict.clone(),
         ([only], _) => only.verdict.clone(),
-        (_, 0) if with(Tone::Pass).count() == judged.len() => verdict(Tone::Pass, "Passes validation", all),
+        (_, 0) if with(Tone::Pass).count() == judged.len() => Tone::Pass.verdict("Passes validation", all),
         (_, 0) if with(Tone::Warning).count() > 0 => {
-            verdict(Tone::Warning, "No error", format!("{all}, with warnings in {}", names(Tone::Warning)))
+            Tone::Warning.verdict("No error", format!("{all}, with warnings in {}", names(Tone::Warning)))
         }
         (_, 0) => {
-            verdict(Tone::Unknown, "No error", format!("{all}, with nothing to validate in {}", names(Tone::Unknown)))
+            Tone::Unknown.verdict("No error", format!("{all}, with nothing to validate in {}", names(Tone::Unknown)))
         }
         (_, failing) => {
             let verb = if failing == 1 { "fails" } else { "fail" };
@@ -53,7 +47,7 @@ pub fn summarize(projects: Vec<Checked>, skipped: &[Skipped]) -> Verdict {
                 Some(only) => format!("in {}, {}", quoted(&only.name), only.verdict.detail),
                 None => names(Tone::Error),
             };
-            verdict(Tone::Error, &format!("{failing} of {all} {verb}"), detail)
+            Tone::Error.verdict(format!("{failing} of {all} {verb}"), detail)
         }
     };
     overall.limited_to(&coverage)

@@ -7,12 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 use lang_terraform::files::{ParsedFile, Role};
 use lang_terraform::model::FileRead;
 use lang_terraform::module::Module;
-use {lang_terraform, template};
 
 use super::Group;
 use super::catalog::Catalog;
 use super::classification::Classification;
-use crate::files::{Kind, kind_of};
+use crate::files::kind_of;
 
 pub struct Root {
     pub files: Group,
@@ -28,8 +27,8 @@ pub fn roots(catalog: &Catalog, options: &Options) -> Vec<Root> {
     let folders = folders(catalog, options);
     let called: IndexSet<&String> = folders.values().flat_map(|folder| &folder.calls).collect();
     // Modules that call each other in a circle have no root, so the first that is left over is taken for one.
-    let (uncalled, others): (Vec<usize>, Vec<usize>) = (0..folders.len())
-        .partition(|&number| folders.get_index(number).is_some_and(|(name, _)| !called.contains(name)));
+    let is_called = |&number: &usize| called.contains(&folders.keys()[number]);
+    let (others, uncalled): (Vec<usize>, Vec<usize>) = (0..folders.len()).partition(is_called);
     let (mut groups, mut reached) = (Vec::<Group>::new(), IndexSet::<usize>::new());
     for root in uncalled.into_iter().chain(others) {
         if !reached.contains(&root) {
@@ -38,24 +37,18 @@ pub fn roots(catalog: &Catalog, options: &Options) -> Vec<Root> {
             reached.extend(modules);
         }
     }
-    for index in catalog
-        .indexes_of(|classification| matches!(classification, Classification::Terraform(Role::Values | Role::Lock)))
-    {
+    for index in catalog.indexes_of(|own| matches!(own, Classification::Terraform(Role::Values | Role::Lock))) {
         for number in owners(index, catalog, options, &groups) {
             groups[number].insert(index);
         }
     }
-    let data =
-        catalog.indexes_of(|classification| !matches!(classification, Classification::Terraform(Role::Configuration)));
-    let data: Vec<Span> = data.into_iter().map(|index| catalog.entries[index].file.clone()).collect();
+    let data = catalog.entries.iter().filter(|entry| !entry.classification.is_configuration());
+    let data: Vec<Span> = data.map(|entry| entry.file.clone()).collect();
     groups.into_iter().map(|files| with_reads(files, &data, catalog, options)).collect()
 }
 
 fn content(catalog: &Catalog, index: usize) -> Option<ParsedFile> {
-    match kind_of(&catalog.entries[index].file) {
-        Kind::Terraform(file) => Some(file),
-        _ => None,
-    }
+    kind_of(&catalog.entries[index].file).terraform().cloned()
 }
 
 fn folders(catalog: &Catalog, options: &Options) -> IndexMap<String, Folder> {
@@ -68,9 +61,7 @@ fn folders(catalog: &Catalog, options: &Options) -> IndexMap<String, Folder> {
         (name.clone(), Module::read(name.clone(), contents(files), &mut Vec::new()))
     };
     let mut modules: IndexMap<String, Module> = by_folder.iter().map(read).collect();
-    let value_files = contents(
-        &catalog.indexes_of(|classification| matches!(classification, Classification::Terraform(Role::Values))),
-    );
+    let value_files = contents(&catalog.indexes_of(|own| matches!(own, Classification::Terraform(Role::Values))));
     lang_terraform::sources::resolve(&mut modules, value_files.iter(), options, &mut Vec::new());
     let folder = |((name, files), module): ((String, Vec<usize>), &Module)| {
         (name, Folder { calls: module.calls().filter_map(|call| module.local_source(call)).collect(), files })
@@ -135,11 +126,8 @@ pub fn shared_by_copying(catalog: &Catalog) -> Group {
     }
     let is_copied = |&index: &usize| copies[catalog.entries[index].file.text()] > 1;
     let has_resource = |&index: &usize| catalog.entries[index].file.text().contains("resource \"");
-    by_folder
-        .into_values()
-        .filter(|files| files.iter().all(is_copied) && !files.iter().any(has_resource))
-        .flatten()
-        .collect()
+    let is_shared = |files: &Vec<usize>| files.iter().all(is_copied) && !files.iter().any(has_resource);
+    by_folder.into_values().filter(is_shared).flatten().collect()
 }
 
 /// Whether a configuration has the file's name in it.

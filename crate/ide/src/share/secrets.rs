@@ -49,11 +49,8 @@ pub fn find_secrets(workspace: Workspace, kept: &[usize]) -> Secrets {
         found.edits.push(edits(file, &left_out.map(|(secret, _)| secret).collect::<Vec<_>>()));
         found.findings.extend(file.secrets.iter().map(|secret| {
             let span = file.outline.file.slice(secret.parts[0].clone());
-            Finding {
-                what: secret.what.clone(),
-                place: format!("{}, line {}", span.file_name(), span.line()),
-                span: Some(span),
-            }
+            let place = format!("{}, line {}", span.file_name(), span.line());
+            Finding { what: secret.what.clone(), place, span: Some(span) }
         }));
     }
     for typed in written.typed {

@@ -35,7 +35,14 @@ pub fn shrink(mut workspace: Workspace, diagnostic: usize, is_time_up: &dyn Fn()
     let mut chosen = diagnostic;
     // What one round removes may free more for the next, as a resource frees its variables.
     loop {
-        let mut round = Round::new(&workspace, &diagnostics, chosen, is_time_up);
+        let mut round = Round {
+            workspace: &workspace,
+            outlines: workspace.files.iter().map(|file| outline(&Source::open(&file.name, &file.text))).collect(),
+            chosen: &diagnostics[chosen],
+            allowed: Likeness::tally(&diagnostics),
+            removed: FxHashSet::default(),
+            is_time_up,
+        };
         round.run();
         if round.removed.is_empty() {
             break;
@@ -57,11 +64,8 @@ struct Likeness(Code, Severity, String);
 
 impl Likeness {
     fn new(diagnostic: &Diagnostic, wording: &str) -> Likeness {
-        Likeness(
-            diagnostic.code,
-            diagnostic.severity,
-            wording.replace(|character: char| character.is_ascii_digit(), ""),
-        )
+        let wording = wording.replace(|character: char| character.is_ascii_digit(), "");
+        Likeness(diagnostic.code, diagnostic.severity, wording)
     }
 
     /// With its labels, so that the reproduction has the same cause and not merely the same effect.
@@ -86,7 +90,7 @@ impl Likeness {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Piece {
     File(usize),
-    TypedParameter(usize),
+    TypedParameter(String),
     /// An entry or a comment.
     Text(Span),
 }
@@ -100,23 +104,7 @@ struct Round<'a> {
     is_time_up: &'a dyn Fn() -> bool,
 }
 
-impl<'a> Round<'a> {
-    fn new(
-        workspace: &'a Workspace,
-        diagnostics: &'a [Diagnostic],
-        chosen: usize,
-        is_time_up: &'a dyn Fn() -> bool,
-    ) -> Self {
-        Round {
-            workspace,
-            outlines: workspace.files.iter().map(|file| outline(&Source::open(&file.name, &file.text))).collect(),
-            chosen: &diagnostics[chosen],
-            allowed: Likeness::tally(diagnostics),
-            removed: FxHashSet::default(),
-            is_time_up,
-        }
-    }
-
+impl Round<'_> {
     fn run(&mut self) {
         let outlines = self.outlines.clone();
         let files = (0..outlines.len()).filter(|&file| !self.is_labelled(&outlines[file].file)).map(Piece::File);
@@ -134,9 +122,10 @@ impl<'a> Round<'a> {
     /// A declaration and its value, in the form or in another file, can often go only together.
     fn remove_parameters(&mut self, outlines: &[Outline]) {
         let mut namesakes: IndexMap<String, Vec<Piece>> = IndexMap::new();
-        for (index, name) in self.workspace.options.parameters.iter().flat_map(|typed| typed.keys()).enumerate() {
-            if !self.try_removing(&[Piece::TypedParameter(index)]) {
-                namesakes.entry(name.to_lowercase()).or_default().push(Piece::TypedParameter(index));
+        for name in self.workspace.options.parameters.iter().flat_map(|typed| typed.keys()) {
+            let piece = Piece::TypedParameter(name.clone());
+            if !self.try_removing(std::slice::from_ref(&piece)) {
+                namesakes.entry(name.to_lowercase()).or_default().push(piece);
             }
         }
         for top in outlines.iter().flat_map(|outline| &outline.entries) {
@@ -154,9 +143,8 @@ impl<'a> Round<'a> {
 
     /// What the diagnostic points at stays, and is trimmed first: that cuts its ties to its siblings, which then go at once.
     fn trim(&mut self, entries: &[Entry]) {
-        let (kept, others): (Vec<&Entry>, Vec<&Entry>) = entries
-            .iter()
-            .partition(|entry| self.is_labelled(&entry.span) || ALWAYS_KEPT.contains(&entry.key.as_str()));
+        let is_kept = |entry: &&Entry| self.is_labelled(&entry.span) || ALWAYS_KEPT.contains(&entry.key.as_str());
+        let (kept, others): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(is_kept);
         kept.iter().for_each(|entry| self.trim(&entry.children));
         let pieces: Vec<Piece> = others.iter().map(|entry| Piece::Text(entry.span.clone())).collect();
         self.remove_most(&pieces);
@@ -208,19 +196,15 @@ impl<'a> Round<'a> {
         let is_removed = |span: &Span| self.removed.contains(&Piece::Text(span.clone()));
         let remains = |outline: &Outline| {
             let mut cuts = outline.cuts(&|entry| is_removed(&entry.span));
-            cuts.extend(
-                outline.comments.iter().filter(|&comment| is_removed(&outline.file.slice(comment.clone()))).cloned(),
-            );
+            let comments = outline.comments.iter().map(|comment| outline.file.slice(comment.clone()));
+            cuts.extend(comments.filter(is_removed).map(|comment| comment.range()));
             let text = without(outline.file.text(), cuts).trim_start_matches(['\r', '\n']).to_owned();
             File { name: outline.file.file_name().to_owned(), text }
         };
         let files = self.outlines.iter().enumerate().filter(|(file, _)| !self.removed.contains(&Piece::File(*file)));
         let mut options = self.workspace.options.clone();
         if let Some(parameters) = &mut options.parameters {
-            let mut indexes = 0..;
-            parameters.retain(|_, _| {
-                indexes.next().is_some_and(|index| !self.removed.contains(&Piece::TypedParameter(index)))
-            });
+            parameters.retain(|name, _| !self.removed.contains(&Piece::TypedParameter(name.clone())));
         }
         Workspace { files: files.map(|(_, outline)| remains(outline)).collect(), options }
     }

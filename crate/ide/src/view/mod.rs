@@ -14,8 +14,7 @@ use tsify::Tsify;
 
 use self::grid::Grid;
 use self::order::{Inputs, Order};
-pub use self::tone::Tone;
-pub use self::verdict::Verdict;
+pub use self::tone::{Tone, Verdict};
 use crate::analysis::Analysis;
 use crate::azure_error::Explanation;
 
@@ -63,10 +62,8 @@ impl View {
             .is_none_or(|error| has_blocks || (error.code == codes::XML_SYNTAX && has_grid))
             && (!analysis.deployments.is_empty() || analysis.cluster.is_some() || has_blocks);
         let inputs = Inputs::new(&analysis.diagnostics, toggled);
-        let configurations = analysis
-            .terraform
-            .iter()
-            .map(|configuration| Order::of_configuration(configuration, &analysis.deployments, &inputs));
+        let deployments = &analysis.deployments;
+        let configurations = analysis.terraform.iter().map(|own| Order::of_configuration(own, deployments, &inputs));
         let templates = analysis.lone_deployments().iter().map(|deployment| Order::of_template(deployment, &inputs));
         let picture = is_readable.then(|| Picture {
             orders: configurations.chain(templates).collect(),
@@ -76,12 +73,8 @@ impl View {
         if verdict.tone != Tone::Error && analysis.has_unchosen_environments() {
             verdict.detail += ", in the chosen environment";
         }
-        let reported: Vec<&Diagnostic> = analysis
-            .deployments
-            .iter()
-            .filter_map(|deployment| deployment.error.as_ref())
-            .filter(|error| error.azure_code.is_some())
-            .collect();
+        let errors = deployments.iter().filter_map(|deployment| deployment.error.as_ref());
+        let reported: Vec<&Diagnostic> = errors.filter(|error| error.azure_code.is_some()).collect();
         let problem = |diagnostic: Diagnostic| Problem {
             is_reported_by_azure: reported.iter().any(|first| first.key() == diagnostic.key()),
             diagnostic,

@@ -47,17 +47,11 @@ pub struct StripRange {
 impl Strip {
     pub fn new(provider: &Provider) -> Strip {
         let constraints = listed(provider.constraints.iter().map(|(text, _)| quoted(text)));
+        let pins = || provider.constraints.iter().filter_map(|(text, _)| Version::parse(text.trim_start_matches('=')));
         let summary = match (provider.version, provider.chosen_by) {
             (Some(version), Chooser::Options) => format!("Trying {version}"),
             (Some(version), Chooser::LockFile) => format!("{version}, as the lock file says"),
-            (Some(version), _)
-                if provider
-                    .constraints
-                    .iter()
-                    .any(|(text, _)| Version::parse(text.trim_start_matches('=')) == Some(version)) =>
-            {
-                format!("{version}, as pinned")
-            }
+            (Some(version), _) if pins().any(|pin| pin == version) => format!("{version}, as pinned"),
             (Some(version), _) => format!("{}, the newest that {constraints} admits", version.short()),
             (None, _) if provider.constraints.is_empty() => {
                 "Not pinned: each `terraform init` may take another release".to_owned()
@@ -67,8 +61,21 @@ impl Strip {
         let selected =
             provider.version.and_then(|version| provider.ranges.iter().rposition(|range| range.first <= version));
         let range = |(index, releases): (usize, &Releases)| {
-            let is_admitted = releases.is_admitted && !provider.constraints.is_empty();
-            StripRange { is_selected: selected == Some(index), is_admitted, ..StripRange::new(releases) }
+            let (tone, outcome) = outcome(releases);
+            StripRange {
+                title: releases.title("–"),
+                version: nearest_to_the_break(releases).to_string(),
+                sends: match releases.api_versions.as_slice() {
+                    [] => "no resource".to_owned(),
+                    _ if !releases.is_usable && releases.error.is_none() => "other Terraform".to_owned(),
+                    versions => versions.join(", "),
+                },
+                tone,
+                outcome,
+                is_selected: selected == Some(index),
+                is_admitted: releases.is_admitted && !provider.constraints.is_empty(),
+                is_out_of_reach: !releases.is_usable,
+            }
         };
         let failing =
             provider.ranges.iter().rposition(|range| range.is_usable && range.is_own_error && !range.is_too_early());
@@ -83,26 +90,6 @@ impl Strip {
     }
 }
 
-impl StripRange {
-    fn new(releases: &Releases) -> StripRange {
-        let (tone, outcome) = outcome(releases);
-        StripRange {
-            title: releases.title("–"),
-            version: nearest_to_the_break(releases).to_string(),
-            sends: match releases.api_versions.as_slice() {
-                [] => "no resource".to_owned(),
-                _ if !releases.is_usable && releases.error.is_none() => "other Terraform".to_owned(),
-                versions => versions.join(", "),
-            },
-            tone,
-            outcome,
-            is_selected: false,
-            is_admitted: false,
-            is_out_of_reach: !releases.is_usable,
-        }
-    }
-}
-
 fn outcome(releases: &Releases) -> (Tone, String) {
     let name = format!("azurerm {}", releases.title(" to "));
     let sending = match releases.api_versions.as_slice() {
@@ -110,10 +97,9 @@ fn outcome(releases: &Releases) -> (Tone, String) {
         versions => format!("{name} sends api-version {}, and", listed(versions.iter().map(quoted))),
     };
     let other_terraform = if releases.first < FIRST_FOR_HCL2 { "0.11 or older" } else { "0.12 or newer" };
+    let names_version = |message: &str| releases.api_versions.iter().any(|sent| message.contains(sent));
     match &releases.error {
-        Some(error)
-            if releases.is_own_error && releases.api_versions.iter().any(|sent| error.message.contains(sent)) =>
-        {
+        Some(error) if releases.is_own_error && names_version(&error.message) => {
             (Tone::Error, format!("{name} fails: {}", error.message))
         }
         Some(error) if releases.is_own_error => (Tone::Error, format!("{sending} fails: {}", error.message)),

@@ -1,4 +1,4 @@
-//! How good or bad something shown is, which the page turns into a colour and an icon.
+//! How good or bad something shown is, which the page turns into a colour and an icon, and a verdict in that tone.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -10,4 +10,17 @@ pub enum Tone {
     Warning,
     Error,
     Unknown,
+}
+
+#[derive(Clone, Deserialize, Serialize, Tsify)]
+pub struct Verdict {
+    pub tone: Tone,
+    pub headline: String,
+    pub detail: String,
+}
+
+impl Tone {
+    pub fn verdict(self, headline: impl Into<String>, detail: impl Into<String>) -> Verdict {
+        Verdict { tone: self, headline: headline.into(), detail: detail.into() }
+    }
 }

@@ -5,20 +5,11 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::wording::{counted, listed, quoted};
 use lang_terraform::codes::{PROVIDER_NOT_PINNED, TERRAFORM_SYNTAX, is_own};
 use lang_terraform::model::{Configuration, Provider};
-use serde::{Deserialize, Serialize};
 use template::codes::{LINKED_TEMPLATE_MISSING, PARAMETER_FILE_STRUCTURE};
 use template::model::Deployment;
-use tsify::Tsify;
 
-use super::tone::Tone;
+use super::tone::{Tone, Verdict};
 use crate::analysis::{Analysis, Coverage};
-
-#[derive(Clone, Deserialize, Serialize, Tsify)]
-pub struct Verdict {
-    pub tone: Tone,
-    pub headline: String,
-    pub detail: String,
-}
 
 /// The error, if any, that keeps a file from being read.
 pub fn unreadable(analysis: &Analysis) -> Option<&Diagnostic> {
@@ -34,117 +25,94 @@ impl Verdict {
 
     /// What was not checked makes a pass a partial one.
     pub fn limited_to(self, coverage: &Coverage) -> Verdict {
-        if coverage.is_whole() || !coverage.has_subject || self.tone == Tone::Error {
+        let files = &coverage.unchecked_files;
+        let is_whole = files.is_empty() && coverage.limits_met.is_empty();
+        if is_whole || !coverage.has_subject || self.tone == Tone::Error {
             return self;
         }
-        let files = &coverage.unchecked_files;
         let verb = if files.len() == 1 { "is" } else { "are" };
         let files = (!files.is_empty()).then(|| format!("{} {verb} not checked", listed(files.iter().map(quoted))));
         let parts = [self.detail].into_iter().chain(files).chain(coverage.limits_met.first().cloned());
-        Verdict {
-            tone: if self.tone == Tone::Pass { Tone::Unknown } else { self.tone },
-            headline: "No error in what is checked".to_owned(),
-            detail: parts.collect::<Vec<_>>().join("; "),
-        }
+        let tone = if self.tone == Tone::Pass { Tone::Unknown } else { self.tone };
+        tone.verdict("No error in what is checked", parts.collect::<Vec<_>>().join("; "))
     }
 
     pub fn on_what_is_checked(analysis: &Analysis) -> Verdict {
-        let mut verdict = Verdict::on_diagnostics(analysis);
+        let mut verdict = failure(analysis).unwrap_or_else(|| without_error(analysis));
         if analysis.untried_fixes > 0 {
             let count = analysis.untried_fixes;
             verdict.detail += &format!("; {count} {} not tried yet", if count == 1 { "fix is" } else { "fixes are" });
         }
         verdict
     }
+}
 
-    fn on_diagnostics(analysis: &Analysis) -> Verdict {
-        let verdict = |tone, headline: &str, detail: &str| Verdict {
-            tone,
-            headline: headline.to_owned(),
-            detail: detail.to_owned(),
-        };
-        let rejection = analysis.deployments.iter().find_map(|deployment| deployment.error.as_ref());
-        let first_error = analysis.diagnostics.first().filter(|first| first.is_error());
-        if let Some(error) = unreadable(analysis) {
-            let place = error
-                .place()
-                .map_or(String::new(), |span| format!(" ({}, line {})", quoted(span.file_name()), span.line()));
-            let headline = if error.code == codes::INPUT_LIMIT {
-                "This is past a limit of Rehearse"
-            } else {
-                "This cannot be read"
-            };
-            return verdict(Tone::Error, headline, &format!("{}{place}", error.message));
-        } else if let Some(failing) = analysis
-            .failing_environments
-            .first()
-            .filter(|failing| first_error.is_some_and(|first| first.key() == failing.error.key()))
-        {
-            let headline = match analysis.failing_environments.len() {
-                1 => "One environment fails".to_owned(),
-                count => format!("{count} environments fail"),
-            };
-            return verdict(
-                Tone::Error,
-                &headline,
-                &format!("with {}, {}", quoted(&failing.file), failing.error.message),
-            );
-        } else if let Some(error) = analysis.diagnostics.iter().find(|error| stops_terraform(error)) {
-            return verdict(Tone::Error, "Terraform would stop here", &error.message);
-        } else if let Some(error) = rejection.filter(|_| analysis.lone_deployments().is_empty()) {
-            return verdict(
-                Tone::Error,
-                "Azure would reject this at apply",
-                &release(analysis)
-                    .map_or(error.message.clone(), |release| format!("with {release}, {}", error.message)),
-            );
-        } else if let Some(error) = rejection {
-            return verdict(Tone::Error, "Azure would reject this", &error.message);
-        } else if let Some(error) = first_error {
-            let headline = match error.code {
-                codes::INVALID_OPTION => "A setting is wrong",
-                codes::FILE_PASSED_OVER | PARAMETER_FILE_STRUCTURE => "A file cannot be used",
-                _ if analysis.deployments.is_empty() => "This would not run",
-                _ => "Passes validation, then fails",
-            };
-            return verdict(Tone::Error, headline, &error.message);
-        }
-        let is_open_choice =
-            |advice: &&Diagnostic| advice.code == PROVIDER_NOT_PINNED && advice.severity == Severity::Warning;
-        if let Some(advice) = analysis.diagnostics.iter().find(is_open_choice) {
-            return verdict(Tone::Warning, "It depends on the provider’s release", &advice.message);
-        }
-        let warnings =
-            analysis.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning).count();
-        let (tone, headline, mut detail) = match (analysis.deployments.as_slice(), &analysis.cluster) {
-            (_, None) | ([_, ..], _) if !analysis.terraform.is_empty() && analysis.lone_deployments().is_empty() => {
-                configurations(analysis)
-            }
-            ([], Some(cluster)) => super::grid::verdict(cluster),
-            ([], None) if !analysis.explanations.is_empty() => (
-                Tone::Unknown,
-                "This is an error from Azure",
-                "add the template that it is about, to see the cause".to_owned(),
-            ),
-            ([], None) => {
-                let empty = "the files are empty. Paste an ARM template, Terraform or Service Fabric files";
-                let why = analysis.diagnostics.first().map_or(empty, |note| &note.message);
-                (Tone::Unknown, "Nothing to rehearse", why.to_owned())
-            }
-            (deployments, _) => (Tone::Pass, "Passes validation", order(deployments)),
-        };
-        let absent = analysis.diagnostics.iter().filter(|note| note.code == LINKED_TEMPLATE_MISSING).count();
-        if absent > 0 {
-            detail += &format!(", less {} not among the files", counted(absent, "linked template"));
-        }
-        if analysis.environment_runs > 0 {
-            detail += &format!(", and in {}", counted(analysis.environment_runs, "more environment"));
-        }
-        if warnings > 0 {
-            detail += &format!(", with {}", counted(warnings, "warning"));
-        }
-        verdict(if warnings > 0 { Tone::Warning } else { tone }, headline, &detail)
+fn failure(analysis: &Analysis) -> Option<Verdict> {
+    if let Some(error) = unreadable(analysis) {
+        let place = error.place().map(|span| format!(" ({}, line {})", quoted(span.file_name()), span.line()));
+        let is_limit = error.code == codes::INPUT_LIMIT;
+        let headline = if is_limit { "This is past a limit of Rehearse" } else { "This cannot be read" };
+        return Some(Tone::Error.verdict(headline, format!("{}{}", error.message, place.unwrap_or_default())));
     }
+    let first_error = analysis.diagnostics.first().filter(|first| first.is_error());
+    if let Some(failing) = analysis.failing_environments.first()
+        && first_error.is_some_and(|first| first.key() == failing.error.key())
+    {
+        let count = analysis.failing_environments.len();
+        let headline = if count == 1 { "One environment fails" } else { &format!("{count} environments fail") };
+        return Some(
+            Tone::Error.verdict(headline, format!("with {}, {}", quoted(&failing.file), failing.error.message)),
+        );
+    }
+    if let Some(error) = analysis.diagnostics.iter().find(|error| stops_terraform(error)) {
+        return Some(Tone::Error.verdict("Terraform would stop here", &error.message));
+    }
+    if let Some(error) = analysis.deployments.iter().find_map(|deployment| deployment.error.as_ref()) {
+        if !analysis.lone_deployments().is_empty() {
+            return Some(Tone::Error.verdict("Azure would reject this", &error.message));
+        }
+        let with_release = release(analysis).map_or(String::new(), |release| format!("with {release}, "));
+        return Some(Tone::Error.verdict("Azure would reject this at apply", with_release + &error.message));
+    }
+    let headline = match first_error?.code {
+        codes::INVALID_OPTION => "A setting is wrong",
+        codes::FILE_PASSED_OVER | PARAMETER_FILE_STRUCTURE => "A file cannot be used",
+        _ if analysis.deployments.is_empty() => "This would not run",
+        _ => "Passes validation, then fails",
+    };
+    Some(Tone::Error.verdict(headline, &first_error?.message))
+}
+
+fn without_error(analysis: &Analysis) -> Verdict {
+    let warnings = Vec::from_iter(analysis.diagnostics.iter().filter(|found| found.severity == Severity::Warning));
+    if let Some(advice) = warnings.iter().find(|advice| advice.code == PROVIDER_NOT_PINNED) {
+        return Tone::Warning.verdict("It depends on the provider’s release", &advice.message);
+    }
+    let mut verdict = match (analysis.deployments.as_slice(), &analysis.cluster) {
+        ([], Some(cluster)) => super::grid::verdict(cluster),
+        _ if !analysis.terraform.is_empty() && analysis.lone_deployments().is_empty() => configurations(analysis),
+        ([], None) if !analysis.explanations.is_empty() => {
+            Tone::Unknown.verdict("This is an error from Azure", "add the template that it is about, to see the cause")
+        }
+        ([], None) => {
+            let empty = "the files are empty. Paste an ARM template, Terraform or Service Fabric files";
+            let why = analysis.diagnostics.first().map_or(empty, |note| &note.message);
+            Tone::Unknown.verdict("Nothing to rehearse", why)
+        }
+        (deployments, _) => Tone::Pass.verdict("Passes validation", order(deployments)),
+    };
+    let absent = analysis.diagnostics.iter().filter(|note| note.code == LINKED_TEMPLATE_MISSING).count();
+    if absent > 0 {
+        verdict.detail += &format!(", less {} not among the files", counted(absent, "linked template"));
+    }
+    if analysis.environment_runs > 0 {
+        verdict.detail += &format!(", and in {}", counted(analysis.environment_runs, "more environment"));
+    }
+    if !warnings.is_empty() {
+        verdict.detail += &format!(", with {}", counted(warnings.len(), "warning"));
+        verdict.tone = Tone::Warning;
+    }
+    verdict
 }
 
 /// Terraform or its provider fails before Azure is asked.
@@ -162,17 +130,18 @@ fn release(analysis: &Analysis) -> Option<String> {
     }
 }
 
-fn configurations(analysis: &Analysis) -> (Tone, &'static str, String) {
+fn configurations(analysis: &Analysis) -> Verdict {
     let blocks = counted(analysis.terraform.iter().map(|configuration| configuration.blocks.len()).sum(), "block");
-    let (all, unknown) =
-        (analysis.deployments.len(), analysis.deployments.iter().filter(|deployment| deployment.ok.is_none()).count());
+    let all = analysis.deployments.len();
+    let unknown = analysis.deployments.iter().filter(|deployment| deployment.ok.is_none()).count();
     let templates = counted(all, "template deployment");
     let under = release(analysis).map_or(String::new(), |release| format!(", under {release}"));
     match (all, unknown) {
-        (0, _) => (Tone::Unknown, "No template is deployed", format!("Terraform can order the {blocks}")),
-        (_, 0) => (Tone::Pass, "Passes validation", format!("{templates} among {blocks}{under}")),
+        (0, _) => Tone::Unknown.verdict("No template is deployed", format!("Terraform can order the {blocks}")),
+        (_, 0) => Tone::Pass.verdict("Passes validation", format!("{templates} among {blocks}{under}")),
         _ => {
-            (Tone::Unknown, "It cannot be told from these files", format!("{unknown} of {templates} cannot be judged"))
+            let detail = format!("{unknown} of {templates} cannot be judged");
+            Tone::Unknown.verdict("It cannot be told from these files", detail)
         }
     }
 }

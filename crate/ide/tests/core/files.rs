@@ -95,3 +95,10 @@ fn a_parameter_file_with_a_value_left_out_is_still_one() {
     let run = run_files(&[("p.json", r#"{ "contentVersion": "1.0.0.0", "parameters": { "size": {} } }"#)], json!({}));
     assert_eq!((run.codes("note"), list(&run.report["deployments"]).len()), (vec!["file-passed-over"], 0));
 }
+
+#[test]
+fn a_folder_knows_terraforms_files_by_the_same_names_as_the_page() {
+    let files = [".terraform.lock.hcl", "other.lock.hcl"].map(|name| json!({ "name": name, "text": "" }));
+    let plan = ide::repository::plan(serde_json::from_value(json!({ "files": files })).unwrap(), &[]);
+    assert_eq!(Vec::from_iter(plan.skipped.iter().map(|skipped| &skipped.file)), ["other.lock.hcl"]);
+}

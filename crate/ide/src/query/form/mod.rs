@@ -85,45 +85,28 @@ pub fn form(host: &Host, file: &str) -> Form {
     let configurations = if inputs.terraform.files.is_empty() { &[][..] } else { &host.analysis().terraform };
     let templates = &inputs.arm.templates;
     let named = templates.iter().find(|template| template.root.span.file_name() == file);
-    let configuration = configurations
-        .iter()
-        .find(|configuration| configuration.name == file)
-        .or(configurations.first())
-        .filter(|_| named.is_none());
+    let named_configuration = configurations.iter().find(|configuration| configuration.name == file);
+    let configuration = named_configuration.or(configurations.first()).filter(|_| named.is_none());
     let template = named.or(templates.first()).filter(|_| configuration.is_none());
     let given = template.and_then(|template| Pairing::new(&inputs.arm, &options).parameters_for(template));
 
     let parameters = template.into_iter().flat_map(|template| declarations(&template.root)).take(MOST_PARAMETERS);
     let variables = configuration.into_iter().flat_map(|configuration| &configuration.variables);
+    let parameter_fields = parameters.map(|declared| declared.field(given, &options));
+    let all_variables = || configurations.iter().flat_map(|configuration| &configuration.variables);
     // A manifest may take it, and passes over what it does not.
     let is_declared = |name: &str| {
         !inputs.fabric.manifests.is_empty()
-            || templates
-                .iter()
-                .any(|template| template.root.get("parameters").is_some_and(|all| all.member(name).is_some()))
-            || configurations
-                .iter()
-                .flat_map(|configuration| &configuration.variables)
-                .any(|variable| *variable.name == *name)
+            || templates.iter().filter_map(|own| own.root.get("parameters")).any(|all| all.member(name).is_some())
+            || all_variables().any(|variable| *variable.name == *name)
     };
-    let application_files =
-        inputs.fabric.manifests.iter().filter(|content| {
-            manifest_of(content).is_some_and(|(manifest, _)| manifest.part == FabricPart::Parameters)
-        });
+    let typed_names = options.parameters.iter().flat_map(|typed| typed.keys());
+    let has_values = |content: &&Span| manifest_of(content).is_some_and(|(own, _)| own.part == FabricPart::Parameters);
+    let application_files = inputs.fabric.manifests.iter().filter(has_values);
     let parameter_files = inputs.arm.parameter_files.iter().map(|file| &file.span).chain(application_files);
     Form {
-        fields: parameters
-            .map(|declared| declared.field(given, &options))
-            .chain(variables.map(|variable| terraform::field(variable, &options)))
-            .collect(),
-        strays: options
-            .parameters
-            .iter()
-            .flatten()
-            .map(|(name, _)| name)
-            .filter(|name| !is_declared(name))
-            .cloned()
-            .collect(),
+        fields: parameter_fields.chain(variables.map(|variable| terraform::field(variable, &options))).collect(),
+        strays: typed_names.filter(|name| !is_declared(name)).cloned().collect(),
         parameter_files: match configuration {
             Some(configuration) => configuration.value_files.clone(),
             None => parameter_files.map(|span| span.file_name().to_owned()).collect(),
@@ -152,18 +135,14 @@ fn is_taken_for_secret(name: &str, is_free_text: bool, options: &Options) -> boo
 }
 
 fn typed_for(name: &str, options: &Options) -> Option<String> {
-    options
-        .parameters
-        .iter()
-        .flatten()
-        .find(|(typed, _)| same_ignoring_case(typed, name))
-        .map(|(_, value)| as_typed(value))
+    let (_, value) = options.parameters.as_ref()?.iter().find(|(typed, _)| same_ignoring_case(typed, name))?;
+    Some(as_typed(value))
 }
 
 /// What one would type to get this value.
 fn as_typed(value: &Value) -> String {
     match value {
         Value::String(text) if !text.is_empty() => text.to_string(),
-        _ => print(value, &Masking::default(), usize::MAX).into_text(),
+        _ => print(value, &Masking::default(), usize::MAX).runs.into_iter().map(|(_, text)| text).collect(),
     }
 }

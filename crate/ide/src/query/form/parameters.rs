@@ -16,12 +16,14 @@ const LONGEST_CHOICES: usize = 50_000;
 const MOST_TYPES: usize = 1000;
 
 pub struct Declared<'a> {
+    name: &'a str,
     member: &'a Member,
     root: &'a Node,
 }
 
 pub fn declarations(root: &Node) -> impl Iterator<Item = Declared<'_>> {
-    root.get("parameters").map_or(&[][..], Node::members).iter().map(move |member| Declared { member, root })
+    let members = root.get("parameters").into_iter().flat_map(Node::members);
+    members.map(move |member| Declared { name: &member.key, member, root })
 }
 
 pub fn description(declaration: &Node) -> &str {
@@ -29,10 +31,6 @@ pub fn description(declaration: &Node) -> &str {
 }
 
 impl Declared<'_> {
-    fn name(&self) -> &str {
-        &self.member.key
-    }
-
     /// Whether its type, or that of any part of it, is secure.
     fn is_declared_secure(&self) -> bool {
         let (mut pending, mut seen) = (vec![&self.member.value], FxHashSet::default());
@@ -43,10 +41,7 @@ impl Declared<'_> {
                 }
                 let listed = ["properties", "prefixItems"].into_iter().filter_map(|key| layer.get(key));
                 let listed = listed.chain(layer.get("discriminator").and_then(|rule| rule.get("mapping")));
-                pending.extend(
-                    listed
-                        .flat_map(|list| list.items().iter().chain(list.members().iter().map(|member| &member.value))),
-                );
+                pending.extend(listed.flat_map(Node::children));
                 pending.extend(["items", "additionalProperties"].into_iter().filter_map(|key| layer.get(key)));
             }
         }
@@ -57,42 +52,36 @@ impl Declared<'_> {
         layers(&self.member.value, self.root).find_map(|layer| layer.get(key))
     }
 
-    fn declared_type(&self) -> String {
-        self.get("type").and_then(Node::as_str).unwrap_or_default().to_ascii_lowercase()
-    }
-
     pub fn field(&self, given: Option<&Node>, options: &Options) -> Field {
-        let declared_type = self.declared_type();
+        let declared_type = self.get("type").and_then(Node::as_str).unwrap_or_default().to_ascii_lowercase();
         let is_text = declared_type.ends_with("string");
         let allowed = self.get("allowedValues").filter(|list| list.span.text().len() <= LONGEST_CHOICES);
-        let allowed = allowed.map_or(&[][..], Node::items).iter();
-        let (allowed, bounds) =
-            match (declared_type.as_str(), allowed.map(|node| as_typed(&node.to_value())).collect::<Vec<_>>()) {
-                ("bool", allowed) if allowed.is_empty() => (vec!["true".to_owned(), "false".to_owned()], String::new()),
-                // For an array they are the allowed items.
-                ("array", items) if !items.is_empty() => {
-                    (Vec::new(), format!("of {:.LONGEST_SHOWN$}", items.join(", ")))
-                }
-                (_, allowed) => (allowed, self.bounds(if declared_type == "array" { " items" } else { " characters" })),
-            };
-        let from_file = given.and_then(|file| file.get(self.name())?.get("value"));
+        let allowed = Vec::from_iter(allowed.into_iter().flat_map(Node::items).map(|node| as_typed(&node.to_value())));
+        let (allowed, bounds) = match declared_type.as_str() {
+            "bool" if allowed.is_empty() => (vec!["true".to_owned(), "false".to_owned()], String::new()),
+            // For an array they are the allowed items.
+            "array" if !allowed.is_empty() => (Vec::new(), format!("of {:.LONGEST_SHOWN$}", allowed.join(", "))),
+            "array" => (allowed, self.bounds(" items")),
+            _ => (allowed, self.bounds(" characters")),
+        };
+        let from_file = given.and_then(|file| file.get(self.name)?.get("value"));
         let fallback =
             from_file.or(self.member.value.get("defaultValue")).filter(|node| !node.leaf().is_some_and(has_brackets));
         let holds_secret =
-            allowed.is_empty() && fallback.is_some_and(|node| has_look_alike(self.name(), &node.to_value()));
+            allowed.is_empty() && fallback.is_some_and(|node| has_look_alike(self.name, &node.to_value()));
         Field {
-            name: self.name().to_owned(),
+            name: self.name.to_owned(),
             name_span: self.member.key_span.clone(),
             declaration: self.member.value.span.clone(),
             bounds,
             description: description(&self.member.value).to_owned(),
             is_secure: holds_secret
                 || self.is_declared_secure()
-                || is_taken_for_secret(self.name(), is_text && allowed.is_empty(), options),
+                || is_taken_for_secret(self.name, is_text && allowed.is_empty(), options),
             is_text,
             is_collection: declared_type == "array" || declared_type.ends_with("object"),
             allowed,
-            typed: typed_for(self.name(), options),
+            typed: typed_for(self.name, options),
             fallback: self.fallback(given),
             declared_type,
         }
@@ -111,7 +100,7 @@ impl Declared<'_> {
     fn fallback(&self, given: Option<&Node>) -> Option<Fallback> {
         let written = |origin: &str, node: &Node| Fallback::new(&as_typed(&node.to_value()), origin, &node.span);
         let from_file = given.and_then(|file| {
-            let (entry, origin) = (file.get(self.name())?, file.span.file_name());
+            let (entry, origin) = (file.get(self.name)?, file.span.file_name());
             let secret =
                 entry.get("reference").map(|node| Fallback::new("a secret from Key Vault", origin, &node.span));
             secret.or_else(|| Some(written(origin, entry.get("value")?)))

@@ -46,23 +46,20 @@ impl Axes {
         let tops = axis(cluster, &|node| node.fault_domain.as_deref().map(top));
         let leaves = axis(cluster, &|node| node.fault_domain.clone());
         let columns = if leaves.len() > MOST_DETAILED_COLUMNS && tops.len() > 1 { tops.clone() } else { leaves };
-        let (columns, rows) =
-            (told_apart(cluster, columns), told_apart(cluster, axis(cluster, &|node| node.upgrade_domain.clone())));
+        let columns = told_apart(cluster, columns);
+        let rows = told_apart(cluster, axis(cluster, &|node| node.upgrade_domain.clone()));
 
         let mut column_of = vec![0; cluster.nodes.len()];
-        columns
-            .values()
-            .enumerate()
-            .for_each(|(column, nodes)| nodes.iter().for_each(|&node| column_of[node] = column));
+        for (column, nodes) in columns.values().enumerate() {
+            nodes.iter().for_each(|&node| column_of[node] = column);
+        }
         let row = |nodes: &Vec<usize>| {
             let mut cells = vec![Vec::new(); columns.len()];
             nodes.iter().for_each(|&node| cells[column_of[node]].push(node));
             cells
         };
         let mut heading = |kind: DomainKind, domain: &Option<String>, nodes: &[usize], width: usize| Heading {
-            label: domain
-                .clone()
-                .unwrap_or_else(|| if nodes.len() == cluster.nodes.len() { "all" } else { "none" }.to_owned()),
+            label: domain.as_deref().unwrap_or(if nodes.len() == cluster.nodes.len() { "all" } else { "none" }).into(),
             domain: domain.clone(),
             switch: domain.as_ref().and_then(|domain| board.switch(kind, domain)),
             width,

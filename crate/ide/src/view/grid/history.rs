@@ -43,6 +43,7 @@ impl Happening {
         let count = |is_kind: fn(ChangeKind) -> bool| step.changes.iter().filter(|change| is_kind(change.kind)).count();
         let (lost, regained) =
             (count(|kind| kind == ChangeKind::QuorumLost), count(|kind| kind == ChangeKind::QuorumRegained));
+        let tally = |count: usize, verb: &str| (count, format!("{count} {verb}"));
         let tallies = [
             (lost, format!("quorum lost in {}", counted(lost, "partition"))),
             (regained, format!("quorum regained in {}", counted(regained, "partition"))),
@@ -60,17 +61,9 @@ impl Happening {
             None if parts.is_empty() => "nothing moves".to_owned(),
             None => parts.join(", "),
         };
-        Happening {
-            title: title(step),
-            summary,
-            is_harmful: lost > 0 || step.no_effect.is_some(),
-            lines: lines(cluster, step),
-        }
+        let is_harmful = lost > 0 || step.no_effect.is_some();
+        Happening { title: title(step), summary, is_harmful, lines: lines(cluster, step) }
     }
-}
-
-fn tally(count: usize, verb: &str) -> (usize, String) {
-    (count, format!("{count} {verb}"))
 }
 
 fn lines(cluster: &Cluster, step: &Step) -> Vec<String> {

@@ -11,7 +11,7 @@ mod why;
 use base::source::Span;
 use base::wording::counted;
 use base::workspace::AssumedNodeType;
-use fabric::model::{Cluster, Origin, ScaleSet, Service};
+use fabric::model::{Cluster, NodeType, Origin, ScaleSet, Service};
 use fabric::placement::State;
 use serde::Serialize;
 use tsify::Tsify;
@@ -74,7 +74,7 @@ impl Grid {
         Grid {
             axes: Axes::new(cluster, &mut board),
             nodes: nodes::all(cluster, &mut board),
-            switches: board.switches,
+            switches: board.switches.into_values().collect(),
             services: cluster.services.iter().map(|service| GridService::new(cluster, service)).collect(),
             history: cluster.history.iter().map(|step| Happening::new(cluster, step)).collect(),
             survival: Survival::new(cluster),
@@ -137,30 +137,27 @@ impl GridService {
 
 impl Assumption {
     fn new(cluster: &Cluster) -> Option<Assumption> {
+        let is_whole = cluster.is_assumed();
         let summary = match cluster.weakest_origin(0..cluster.nodes.len()) {
-            _ if cluster.is_assumed() => "No file describes a cluster, so this one is assumed.",
+            _ if is_whole => "No file describes a cluster, so this one is assumed.",
             Origin::Listed if !cluster.nodes.is_empty() || cluster.node_types.is_empty() => return None,
             Origin::Counted => "Azure assigns the domains, so where each node stands is assumed.",
             _ => "No file lists the nodes, so their number and their domains are assumed.",
         };
         let mut counts = vec![0; cluster.node_types.len()];
         cluster.nodes.iter().for_each(|node| counts[node.node_type] += 1);
-        let open = cluster.node_types.iter().zip(counts).filter(|(node_type, _)| {
-            cluster.is_assumed() || matches!(node_type.scale_sets[..], [ScaleSet { count: None, .. }])
-        });
-        let node_types = open.map(|(node_type, node_count)| AssumedNodeType {
+        let is_open =
+            |node_type: &NodeType| is_whole || matches!(node_type.scale_sets[..], [ScaleSet { count: None, .. }]);
+        let open = cluster.node_types.iter().zip(counts).filter(|(node_type, _)| is_open(node_type));
+        let node_types = Vec::from_iter(open.map(|(node_type, node_count)| AssumedNodeType {
             name: node_type.name.text.clone(),
             node_count,
-            properties: cluster
-                .is_assumed()
-                .then(|| node_type.properties.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()),
-            capacities: cluster.is_assumed().then(|| node_type.capacities.clone()),
-        });
-        Some(Assumption {
-            summary: summary.to_owned(),
-            is_whole: cluster.is_assumed(),
-            default_domains: ScaleSet::DOMAINS,
-            node_types: node_types.collect(),
-        })
+            properties:
+                is_whole.then(|| {
+                    node_type.properties.iter().map(|(key, value)| (key.clone(), value.text.clone())).collect()
+                }),
+            capacities: is_whole.then(|| node_type.capacities.clone()),
+        }));
+        Some(Assumption { summary: summary.to_owned(), is_whole, default_domains: ScaleSet::DOMAINS, node_types })
     }
 }

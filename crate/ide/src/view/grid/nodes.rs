@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::switches::{DomainKind, Switchboard};
+use super::switches::{Switchboard, domains_of};
 
 /// A node shows its fullest metrics only.
 const MOST_BARS: usize = 4;
@@ -54,12 +54,10 @@ pub struct LoadBar {
 pub fn all(cluster: &Cluster, board: &mut Switchboard) -> Vec<GridNode> {
     let node = |(index, marks): (usize, IndexMap<usize, Mark>)| {
         let node = &cluster.nodes[index];
-        let domains =
-            [(DomainKind::FaultDomain, &node.fault_domain), (DomainKind::UpgradeDomain, &node.upgrade_domain)];
         GridNode {
             name: node.name.clone(),
             node_type: cluster.node_types[node.node_type].name.text.clone(),
-            switches: domains.into_iter().filter_map(|(kind, domain)| board.switch(kind, domain.as_ref()?)).collect(),
+            switches: domains_of(node).filter_map(|(kind, domain)| board.switch(kind, domain)).collect(),
             span: node.span.clone(),
             declaration: node.declaration.clone(),
             is_up: node.is_up,
@@ -107,11 +105,10 @@ fn bars(cluster: &Cluster, node: usize) -> Vec<LoadBar> {
             (0..=MOST_BARS).min_by_key(|&at| limited[at].1.saturating_mul(1000) / limited[at].2.capacity.max(1));
         limited.swap_remove(emptiest.unwrap_or(0));
     }
-    let bars = limited.into_iter().map(|(metric, load, limits)| LoadBar {
+    Vec::from_iter(limited.into_iter().map(|(metric, load, limits)| LoadBar {
         metric: format!("{metric:.100}"),
         load: load as f64,
         capacity: limits.capacity as f64,
         clear: limits.clear as f64,
-    });
-    bars.collect()
+    }))
 }

@@ -36,11 +36,9 @@ impl Survival {
         let (fatal, mild): (Vec<Loss>, Vec<Loss>) =
             losses(cluster).into_iter().partition(|loss| loss.fates.values().any(|&fate| fate > Fate::Restart));
         let mut fates = vec![None; cluster.services.len()];
-        fatal
-            .iter()
-            .chain(&mild)
-            .flat_map(|loss| &loss.fates)
-            .for_each(|(&service, &fate)| fates[service] = fates[service].max(Some(fate)));
+        for (&service, &fate) in fatal.iter().chain(&mild).flat_map(|loss| &loss.fates) {
+            fates[service] = fates[service].max(Some(fate));
+        }
         let harmed = names(cluster, &mut (0..fates.len()).filter(|&service| fates[service] > Some(Fate::Restart)));
         let restarting = fates.iter().filter(|&&fate| fate == Some(Fate::Restart)).count();
         let is_whole = services().all(|service| is_up(&service));
@@ -54,11 +52,8 @@ impl Survival {
         if fatal.is_empty() && restarting > 0 {
             answer += &format!(", {} only by restarting elsewhere", counted(restarting, "service"));
         }
-        Some(Survival {
-            tone,
-            answer,
-            risks: fatal.iter().chain(&mild).take(MOST_RISKS).map(|loss| Risk::new(cluster, loss)).collect(),
-        })
+        let risks = fatal.iter().chain(&mild).take(MOST_RISKS).map(|loss| Risk::new(cluster, loss));
+        Some(Survival { tone, answer, risks: risks.collect() })
     }
 }
 

@@ -1,10 +1,9 @@
 //! The state of each domain's switch. Domains share nodes, so one may be partly down through another.
 
 use base::workspace::ClusterEventKind as Kind;
-use fabric::model::Cluster;
+use fabric::model::{Cluster, ClusterNode};
 use fabric::placement::levels;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -42,8 +41,12 @@ struct Tally {
 pub struct Switchboard<'a> {
     /// By the domain above, if any, and the last part of the name.
     tallies: IndexMap<(DomainKind, Option<usize>, &'a str), Tally>,
-    indexes: FxHashMap<(DomainKind, String), usize>,
-    pub switches: Vec<Switch>,
+    pub switches: IndexMap<(DomainKind, String), Switch>,
+}
+
+pub fn domains_of(node: &ClusterNode) -> impl Iterator<Item = (DomainKind, &str)> {
+    let domains = [(DomainKind::FaultDomain, &node.fault_domain), (DomainKind::UpgradeDomain, &node.upgrade_domain)];
+    domains.into_iter().filter_map(|(kind, domain)| Some((kind, domain.as_deref()?)))
 }
 
 fn parts(kind: DomainKind, domain: &str) -> Vec<&str> {
@@ -54,11 +57,9 @@ impl<'a> Switchboard<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
         let mut board = Switchboard::default();
         for node in &cluster.nodes {
-            let domains =
-                [(DomainKind::FaultDomain, &node.fault_domain), (DomainKind::UpgradeDomain, &node.upgrade_domain)];
-            for (kind, domain) in domains {
+            for (kind, domain) in domains_of(node) {
                 let mut above = None;
-                for part in domain.iter().flat_map(|domain| parts(kind, domain)) {
+                for part in parts(kind, domain) {
                     let entry = board.tallies.entry((kind, above, part));
                     above = Some(entry.index());
                     let tally = entry.or_default();
@@ -93,15 +94,14 @@ impl<'a> Switchboard<'a> {
 
     /// None if no event can name the domain.
     pub fn switch(&mut self, kind: DomainKind, domain: &str) -> Option<usize> {
-        if let Some(&index) = self.indexes.get(&(kind, domain.to_owned())) {
+        if let Some(index) = self.switches.get_index_of(&(kind, domain.to_owned())) {
             return Some(index);
         }
         let path = self.path(kind, domain)?;
         let Tally { nodes, down, .. } = self.tallies[*path.last()?];
         let last_event = path.iter().filter_map(|&tally| self.tallies[tally].last_event).max();
         let is_off = down == nodes || (down > 0 && last_event.is_some_and(|(_, is_down)| is_down));
-        self.indexes.insert((kind, domain.to_owned()), self.switches.len());
-        self.switches.push(Switch { kind, domain: domain.to_owned(), nodes, down, is_off });
-        Some(self.switches.len() - 1)
+        let switch = Switch { kind, domain: domain.to_owned(), nodes, down, is_off };
+        Some(self.switches.insert_full((kind, domain.to_owned()), switch).0)
     }
 }

@@ -5,10 +5,9 @@ use fabric::model::{Cluster, Origin, Service};
 use fabric::placement::{NoEffect, Step};
 
 use super::{history, is_short};
-use crate::view::tone::Tone;
+use crate::view::tone::{Tone, Verdict};
 
-/// The tone, the headline and the detail.
-pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
+pub fn verdict(cluster: &Cluster) -> Verdict {
     let is_assumed = cluster.weakest_origin(0..cluster.nodes.len()) != Origin::Listed;
     let nodes = counted(cluster.up_nodes().count(), if is_assumed { "assumed node" } else { "node" });
     let (all, services) = (&cluster.services, counted(cluster.services.len(), "service"));
@@ -17,9 +16,9 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
             true => "The application lists no default service, so add the files that create its services",
             false => "Add an ApplicationManifest.xml, or a part of one",
         };
-        return (Tone::Unknown, "No services to place", format!("the cluster has {nodes}. {advice}"));
+        return Tone::Unknown.verdict("No services to place", format!("the cluster has {nodes}. {advice}"));
     } else if cluster.nodes.is_empty() {
-        return (Tone::Unknown, "No node to place them on", services);
+        return Tone::Unknown.verdict("No node to place them on", services);
     }
     let replicas = counted(all.iter().map(Service::placed).sum(), "replica");
     if let Some(Step { event, no_effect: Some(no_effect), .. }) = cluster.history.last()
@@ -32,7 +31,7 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
             NoEffect::NotRunning => ("The update changes nothing", "is not running"),
             NoEffect::NoSuchTarget => ("The event changes nothing", "is not in this cluster"),
         };
-        return (Tone::Warning, headline, format!("{target} {why}; {services}, {replicas} on {nodes}"));
+        return Tone::Warning.verdict(headline, format!("{target} {why}; {services}, {replicas} on {nodes}"));
     }
     let (tone, headline) = if all.iter().any(|service| service.placement.has_lost_quorum()) {
         (Tone::Warning, "Quorum is lost")
@@ -45,7 +44,7 @@ pub fn verdict(cluster: &Cluster) -> (Tone, &'static str, String) {
     } else {
         (Tone::Pass, "Every service is placed")
     };
-    (tone, headline, format!("{services}, {replicas} on {nodes}{}", events(&cluster.history)))
+    tone.verdict(headline, format!("{services}, {replicas} on {nodes}{}", events(&cluster.history)))
 }
 
 /// Those that took effect are told apart from those that did not.

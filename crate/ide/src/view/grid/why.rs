@@ -72,10 +72,8 @@ impl Account {
             return Some(Account { rules: vec![standstill(service)], here, ..Account::default() });
         }
         let partitions = service.placement.partitions.iter();
-        let shortest = partitions
-            .clone()
-            .enumerate()
-            .min_by_key(|(_, partition)| (!partition.has_quorum(), partition.nodes.len()));
+        let numbered = partitions.clone().enumerate();
+        let shortest = numbered.min_by_key(|(_, partition)| (!partition.has_quorum(), partition.nodes.len()));
         let mut health = Vec::new();
         let examined = shortest.map(|(_, partition)| partition).into_iter().chain(partitions);
         for report in examined.flat_map(|partition| health_reports(&terms, partition)) {
@@ -122,17 +120,13 @@ fn rules(terms: &Terms) -> Vec<String> {
     }
     match (&service.affinity, terms.parent) {
         (Some(_), Some(parent)) if terms.wanted > parent.wanted() && !parent.is_everywhere() => {
-            rules.push(format!(
-                "It outnumbers its parent {}. Where the others go is unconfirmed.",
-                quoted(&parent.name)
-            ));
+            let parent = quoted(&parent.name);
+            rules.push(format!("It outnumbers its parent {parent}. Where the others go is unconfirmed."));
         }
         (Some(_), Some(parent)) => rules.push(format!("Affinity: it runs beside {}.", quoted(&parent.name))),
         (Some(affinity), None) if !service.is_everywhere() => {
-            rules.push(format!(
-                "Its parent {} is not running here, so it is placed freely.",
-                quoted(&affinity.parent.text)
-            ));
+            let parent = quoted(&affinity.parent.text);
+            rules.push(format!("Its parent {parent} is not running here, so it is placed freely."));
         }
         _ => {}
     }
@@ -171,11 +165,8 @@ impl Here {
     fn new(terms: &Terms, node: usize) -> Here {
         let (cluster, service, placement) = (terms.cluster, terms.service, &terms.service.placement);
         let (name, place) = (quoted(&service.key), quoted(&cluster.nodes[node].name));
-        let held: usize = placement
-            .partitions
-            .iter()
-            .map(|partition| partition.nodes.iter().filter(|&&own| own == node).count())
-            .sum();
+        let held =
+            placement.partitions.iter().flat_map(|partition| &partition.nodes).filter(|&&own| own == node).count();
         let primaries = placement.partitions.iter().filter(|partition| partition.primary == Some(node)).count();
         let verdict = placement.constraint.as_ref().map(|constraint| cluster.verdict(constraint, node, false));
         let runs = match primaries {
@@ -205,22 +196,10 @@ impl Here {
                 (false, reasons) => (Tone::Error, not_here, reasons),
             },
         };
+        let constraint = placement.constraint.as_ref().map_or(service.constraint(), |constraint| &constraint.text);
         let comparisons = placement.constraint.iter().flat_map(|constraint| constraint.comparisons());
-
-        Here {
-            tone,
-            headline,
-            reasons,
-            constraint: placement
-                .constraint
-                .as_ref()
-                .map_or(service.constraint(), |constraint| &constraint.text)
-                .to_owned(),
-            comparisons: comparisons
-                .take(MOST_COMPARISONS)
-                .map(|comparison| Compared::new(cluster, node, &comparison))
-                .collect(),
-        }
+        let compared = comparisons.take(MOST_COMPARISONS).map(|comparison| Compared::new(cluster, node, &comparison));
+        Here { tone, headline, reasons, constraint: constraint.to_owned(), comparisons: compared.collect() }
     }
 }
 
@@ -255,13 +234,10 @@ fn partition_reasons(terms: &Terms, node: usize) -> (bool, Vec<String>) {
         reasons.entry(reason).or_default().push(number + 1);
     }
     let could_be = reasons.contains_key(FREE);
-    let sentence = |(reason, numbers): (String, Vec<usize>)| match numbers.len() {
+    let sentence = |(reason, numbers): (String, Vec<usize>)| match numbers[..] {
         _ if terms.service.partition_count == 1 => reason,
-        count => format!(
-            "Not here for partition{} {}. {reason}",
-            if count == 1 { "" } else { "s" },
-            listed(numbers.iter().map(usize::to_string))
-        ),
+        [only] => format!("Not here for partition {only}. {reason}"),
+        _ => format!("Not here for partitions {}. {reason}", listed(numbers)),
     };
     let rest = Some(absent.count()).filter(|&rest| rest > 0);
     let rest = rest.map(|rest| format!("Why not is left unexamined for {}.", counted(rest, "more partition")));
