@@ -3,13 +3,12 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use base::source::Source;
 use base::workspace::{Options, Workspace};
 use rustc_hash::FxHashMap;
 use secrets::Masking;
 use template::watch::{Sighting, Watch};
 
-use crate::analysis::{Analysis, analyze_for_page, rehearse_watched};
+use crate::analysis::{Analysis, analyze_for_page, refuse_size, rehearse_watched};
 use crate::files::File;
 
 #[derive(Default)]
@@ -17,11 +16,12 @@ pub struct Host {
     pub(crate) files: Vec<Rc<File>>,
     pub(crate) options: Options,
     analysed: OnceCell<(Analysis, Rc<Watch>)>,
-    counts: Cell<Counts>,
+    files_opened: usize,
+    analyses: Cell<usize>,
 }
 
 /// The work that a host has done so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Counts {
     pub files_opened: usize,
     pub analyses: usize,
@@ -36,18 +36,21 @@ impl Host {
 
     /// A file that is as it was stays parsed, and if nothing has changed, so does the analysis.
     pub fn set(&mut self, Workspace { files, options }: Workspace) {
-        let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
-        let counts = self.counts.get_mut();
-        let files: Vec<Rc<File>> = Vec::from_iter(files.into_iter().map(|file| {
-            let same = known.remove(file.name.as_str()).filter(|known| known.span.text() == file.text).cloned();
-            counts.files_opened += usize::from(same.is_none());
-            same.unwrap_or_else(|| Rc::new(File::new(Source::open(file.name, file.text))))
-        }));
-        let has_same_files = files.iter().map(Rc::as_ptr).eq(self.files.iter().map(Rc::as_ptr));
+        let has_same_files =
+            files.len() == self.files.len() && self.files.iter().zip(&files).all(|(own, file)| own.is(file));
         if !has_same_files || serde_json::to_string(&options).ok() != serde_json::to_string(&self.options).ok() {
             self.analysed.take();
         }
-        (self.files, self.options) = (files, options);
+        self.options = options;
+        if has_same_files {
+            return;
+        }
+        let mut known: FxHashMap<&str, &Rc<File>> = self.files.iter().map(|file| (file.name(), file)).collect();
+        self.files = Vec::from_iter(files.into_iter().map(|file| {
+            let same = known.remove(file.name.as_str()).filter(|known| known.is(&file)).cloned();
+            self.files_opened += usize::from(same.is_none());
+            same.unwrap_or_else(|| File::open(file.name, file.text))
+        }));
     }
 
     pub fn analysis(&self) -> &Analysis {
@@ -55,11 +58,13 @@ impl Host {
     }
 
     pub fn counts(&self) -> Counts {
-        self.counts.get()
+        Counts { files_opened: self.files_opened, analyses: self.analyses.get() }
     }
 
+    /// None too if the workspace is past the limits, so that no question parses what the analysis refuses to.
     pub(crate) fn file(&self, name: &str) -> Option<&File> {
-        self.files.iter().find(|file| file.name() == name).map(|file| &**file)
+        let file = self.files.iter().find(|file| file.name() == name)?;
+        refuse_size(&self.files).is_none().then_some(file)
     }
 
     /// For showing values, which may hold any secret that is written in the files.
@@ -74,7 +79,7 @@ impl Host {
             return (watch.at(file, offset), self.masking());
         }
         let watch = Rc::new(Watch::focused(file, offset));
-        self.count_analysis();
+        self.analyses.update(|count| count + 1);
         let masking = rehearse_watched(&self.files, &self.options, watch.clone());
         (watch.at(file, offset), masking)
     }
@@ -82,12 +87,8 @@ impl Host {
     fn analysed(&self) -> &(Analysis, Rc<Watch>) {
         self.analysed.get_or_init(|| {
             let watch = Rc::new(Watch::default());
-            self.count_analysis();
+            self.analyses.update(|count| count + 1);
             (analyze_for_page(&self.files, &self.options, Some(watch.clone())), watch)
         })
-    }
-
-    fn count_analysis(&self) {
-        self.counts.update(|counts| Counts { analyses: counts.analyses + 1, ..counts });
     }
 }

@@ -4,17 +4,17 @@ use ide::report::Printable;
 use ide::repository::{self, Project, Skipped};
 use wasm_bindgen::prelude::*;
 
-use crate::{parse, read, read_workspace, write};
+use crate::{JsWorkspace, parse, read, read_workspace, write};
 
 #[wasm_bindgen(unchecked_return_type = "Printable")]
-pub fn printable(#[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue) -> Result<JsValue, JsValue> {
+pub fn printable(workspace: JsWorkspace) -> Result<JsValue, JsValue> {
     parse(Printable::json(&ide::analyze_for_print(read_workspace(workspace)?, None)))
 }
 
 /// One for each project. `on_progress` is told how many of the files are checked.
 #[wasm_bindgen(unchecked_return_type = "Printable[]")]
 pub fn printables(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
+    workspace: JsWorkspace,
     #[wasm_bindgen(unchecked_param_type = "Project[]")] projects: JsValue,
     #[wasm_bindgen(unchecked_param_type = "(files: number) => void")] on_progress: &js_sys::Function,
 ) -> Result<js_sys::Array, JsValue> {
@@ -25,27 +25,19 @@ pub fn printables(
 
 /// For each file of a folder: null if it may be in a project.
 #[wasm_bindgen(js_name = reasonsToSkip, unchecked_return_type = "(Skipped | null)[]")]
-pub fn reasons_to_skip(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-) -> Result<JsValue, JsValue> {
+pub fn reasons_to_skip(workspace: JsWorkspace) -> Result<JsValue, JsValue> {
     write(&Vec::from_iter(read_workspace(workspace)?.files.into_iter().map(repository::reason_to_skip)))
 }
 
 /// The files that Terraform asks for, be they in the workspace or not.
 #[wasm_bindgen(js_name = terraformReads, unchecked_return_type = "FileRead[]")]
-pub fn terraform_reads(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    named: Vec<String>,
-) -> Result<JsValue, JsValue> {
+pub fn terraform_reads(workspace: JsWorkspace, named: Vec<String>) -> Result<JsValue, JsValue> {
     write(&repository::terraform_reads(read_workspace(workspace)?, &named))
 }
 
 /// The files that are not `named` were found in folders.
 #[wasm_bindgen(unchecked_return_type = "Plan")]
-pub fn plan(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-    named: Vec<String>,
-) -> Result<JsValue, JsValue> {
+pub fn plan(workspace: JsWorkspace, named: Vec<String>) -> Result<JsValue, JsValue> {
     write(&repository::plan(read_workspace(workspace)?, &named))
 }
 

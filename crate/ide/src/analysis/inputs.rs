@@ -30,12 +30,11 @@ pub struct Inputs {
 }
 
 pub fn read(files: &[Rc<File>]) -> Inputs {
-    let mut inputs = Inputs::default();
-    let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
-    if let Some(refusal) = refuse_size(&spans) {
-        return Inputs { diagnostics: vec![refusal], ..inputs };
+    if let Some(refusal) = refuse_size(files) {
+        return Inputs { diagnostics: vec![refusal], ..Inputs::default() };
     }
-    let (mut unrelated, mut pasted_errors, mut deployable) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut inputs = Inputs { files: files.iter().map(|file| file.span.clone()).collect(), ..Inputs::default() };
+    let (mut unrelated, mut deployable) = (Vec::new(), FxHashSet::default());
     for file in files {
         if !matches!(file.kind(), Kind::Unrelated(_) | Kind::Xml(_)) {
             deployable.insert(file.name().to_owned());
@@ -43,7 +42,7 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         }
         match file.kind() {
             Kind::Empty => inputs.empty.extend(role_of(&file.span).is_none().then(|| file.span.clone())),
-            Kind::AzureError(error) => pasted_errors.push(error.clone()),
+            Kind::AzureError(error) => inputs.pasted_errors.push(error.clone()),
             Kind::Template(template) => inputs.arm.templates.push(template.clone()),
             Kind::Parameters(values) => inputs.arm.parameter_files.push(values.clone()),
             Kind::ClusterConfig(root) => inputs.fabric.configs.push(root.clone()),
@@ -60,14 +59,11 @@ pub fn read(files: &[Rc<File>]) -> Inputs {
         }
     }
     let has_subject = inputs.has_subject();
+    let pass_over = |error| Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..error };
     inputs.diagnostics.extend(unrelated.into_iter().map(|error| if has_subject { pass_over(error) } else { error }));
     inputs.arm.rules = Some(checks::check);
     inputs.arm.library = Rc::new(Library::of(&inputs.arm.templates));
-    Inputs { files: spans, pasted_errors, deployable: Rc::new(deployable), ..inputs }
-}
-
-fn pass_over(error: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Note, code: codes::FILE_PASSED_OVER, ..error }
+    Inputs { deployable: Rc::new(deployable), ..inputs }
 }
 
 impl Inputs {
@@ -76,14 +72,14 @@ impl Inputs {
         arm.templates.len() + terraform.files.len() + fabric.configs.len() + fabric.manifests.len() > 0
     }
 
-    pub(super) fn has_file(&self, name: &str) -> bool {
-        self.files.iter().any(|file| file.file_name() == name)
+    pub(super) fn file(&self, name: &str) -> Option<&Span> {
+        self.files.iter().find(|file| file.file_name() == name)
     }
 
     /// What is wrong with the parameter file that the options choose, where reading it has not told.
     pub(super) fn judge_choice(&self, options: &Options) -> Option<Diagnostic> {
         let name = options.parameter_file.as_deref()?;
-        let Some(file) = self.files.iter().find(|file| file.file_name() == name) else {
+        let Some(file) = self.file(name) else {
             let message = format!("there is no parameter file {}", quoted(name));
             return self.has_subject().then(|| Diagnostic::note(codes::INVALID_OPTION, message));
         };
@@ -127,11 +123,9 @@ impl Inputs {
         self.diagnostics.retain(|error| error.place().is_none_or(is_unread));
         for error in self.diagnostics.iter_mut().filter(|error| is_unfilled(error)) {
             let file = error.labels[0].span.whole_file();
-            *error = Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())))
-                .with_label(
-                    &file.trimmed().slice(0..1),
-                    "it has `${…}`, and no instance of a Terraform block fills it in",
-                );
+            let note = Diagnostic::note(codes::FILE_PASSED_OVER, format!("{} is not used", quoted(file.file_name())));
+            let label = "it has `${…}`, and no instance of a Terraform block fills it in";
+            *error = note.with_label(&file.trimmed().slice(0..1), label);
         }
     }
 }
@@ -141,19 +135,17 @@ pub fn has_interpolation(file: &Span) -> bool {
     file.text().contains("${") || file.text().contains("%{")
 }
 
-fn refuse_size(files: &[Span]) -> Option<Diagnostic> {
-    let largest = files.iter().max_by_key(|file| file.text().len())?;
+pub fn refuse_size(files: &[Rc<File>]) -> Option<Diagnostic> {
+    let largest = &files.iter().max_by_key(|file| file.span.text().len())?.span;
     let message = if largest.text().len() > limits::FILE_BYTES {
         format!("{} is larger than {} MB", quoted(largest.file_name()), limits::FILE_BYTES >> 20)
-    } else if files.iter().map(|file| file.text().len()).sum::<usize>() > limits::WORKSPACE_BYTES {
+    } else if files.iter().map(|file| file.span.text().len()).sum::<usize>() > limits::WORKSPACE_BYTES {
         format!("the files are larger than {} MB together", limits::WORKSPACE_BYTES >> 20)
     } else if files.len() > limits::FILES {
         format!("there are more than {} files", limits::FILES)
     } else {
         return None;
     };
-    Some(
-        Diagnostic::error(codes::INPUT_LIMIT, message)
-            .with_label(&largest.slice(0..1), "this is more than Rehearse reads"),
-    )
+    let error = Diagnostic::error(codes::INPUT_LIMIT, message);
+    Some(error.with_label(&largest.slice(0..1), "this is more than Rehearse reads"))
 }

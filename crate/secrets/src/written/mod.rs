@@ -57,6 +57,11 @@ impl Secret {
     fn at(part: Range<usize>, what: String) -> Secret {
         Secret { what, parts: vec![part], entry: None }
     }
+
+    /// None without any part.
+    fn of(parts: Vec<Range<usize>>, what: &str) -> Option<Secret> {
+        (!parts.is_empty()).then(|| Secret { what: what.to_owned(), parts, entry: None })
+    }
 }
 
 impl Written {
@@ -102,10 +107,6 @@ impl Written {
         places.order_by(|left, right| left[0].file_name().cmp(right[0].file_name()));
         places.concat()
     }
-
-    pub fn texts(&self) -> impl Iterator<Item = SharedStr> {
-        self.originals.texts()
-    }
 }
 
 /// As a connection string has a password.
@@ -137,11 +138,8 @@ fn held_by(holder: &Holder, outline: &Outline, originals: &mut Originals) -> Opt
 
 /// A call of `sensitive()` may stand anywhere, even inside a string.
 fn marked_sensitive(outline: &Outline) -> Vec<Secret> {
-    let secret = |call: Expression| {
-        let parts = call.secret_literals(outline.file.text(), Certainty::Declared);
-        (!parts.is_empty()).then(|| Secret { what: "a text in `sensitive()`".to_owned(), parts, entry: None })
-    };
-    sensitive_calls(outline).into_iter().filter_map(secret).collect()
+    let parts = |call: &Expression| call.secret_literals(outline.file.text(), Certainty::Declared);
+    sensitive_calls(outline).iter().filter_map(|call| Secret::of(parts(call), "a text in `sensitive()`")).collect()
 }
 
 /// All that azapi's `sensitive_body` holds is secret, whatever its members are called.
@@ -154,8 +152,7 @@ fn sensitive_bodies(outline: &Outline) -> Vec<Secret> {
         }
         let in_leaf = |leaf| literals::secrets_in(leaf, outline, Certainty::Declared, false);
         let parts: Vec<_> = literals::leaves(entry).into_iter().flat_map(in_leaf).map(|(part, _)| part).collect();
-        let secret = Secret { what: "a text in `sensitive_body`".to_owned(), parts, entry: None };
-        found.extend((!secret.parts.is_empty()).then_some(secret));
+        found.extend(Secret::of(parts, "a text in `sensitive_body`"));
     }
     found
 }
