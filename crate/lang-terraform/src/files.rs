@@ -58,7 +58,17 @@ impl Language for Terraform {
 
     /// Its templates are JSON in heredocs, or objects in `jsonencode`, which takes JSON's syntax too.
     fn edit(&self, change: &Change) -> Option<Vec<Edit>> {
-        Json.edit(change)
+        let extended = match change {
+            Change::SetMembers { object, members } if members.iter().any(|(key, _)| object.member(key).is_none()) => {
+                object
+            }
+            Change::Append { array, .. } => array,
+            Change::AddDependency { resource, .. } => resource.get("dependsOn").unwrap_or(resource),
+            _ => return Json.edit(change),
+        };
+        // A new entry goes after the last. If that comes from a local or a variable, its place is there and not here.
+        let ends_inside = extended.children().next_back().is_none_or(|last| extended.span.contains(&last.span));
+        ends_inside.then(|| Json.edit(change))?
     }
 
     fn outline(&self, file: &Span) -> Outline {

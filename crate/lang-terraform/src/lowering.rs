@@ -12,29 +12,37 @@ use base::value::{Place, StandIns, Value};
 use template::expression::{self, has_brackets};
 use template::lowering::{each_leaf, put_holes, with_token_holes};
 
-const MOST_KEPT: usize = 16;
+use crate::shared_budget::tree_size;
 
-/// The latest templates, as read and as lowered, so that the deployments which share one go on sharing it.
+const MOST_KEPT: usize = 16;
+/// Of all but the latest.
+const MOST_BYTES: usize = 16 << 20;
+
+/// The latest templates, as read and as lowered and with their sizes, so that the deployments which share one go on
+/// sharing it.
 #[derive(Default)]
-pub struct LoweredTemplates(RefCell<Vec<(Node, Node)>>);
+pub struct LoweredTemplates(RefCell<Vec<(Node, Node, usize)>>);
 
 impl LoweredTemplates {
-    /// Tells whether an earlier deployment holds the result too.
-    pub fn lower(&self, root: &mut Node) -> bool {
+    /// Gives the bytes that the result takes, which are none if an earlier deployment holds it too.
+    pub fn lower(&self, root: &mut Node) -> usize {
         let mut kept = self.0.borrow_mut();
-        let is_same = |(read, _): &&(Node, Node)| root.is_object() && std::ptr::eq(read.members(), root.members());
-        if let Some((_, lowered)) = kept.iter().find(is_same) {
+        let is_same = |read: &Node| root.is_object() && std::ptr::eq(read.members(), root.members());
+        if let Some((_, lowered, _)) = kept.iter().find(|(read, ..)| is_same(read)) {
             *root = lowered.clone();
-            return true;
+            return 0;
         }
         let read = root.clone();
         each_leaf(root, "", &mut |leaf, _| match leaf.leaf().filter(|value| has_brackets(value)) {
             Some(value) => leaf.content = Content::Expression(Rc::new(read_expression(value, &leaf.span))),
             None => mark_if_computed(leaf),
         });
-        kept.truncate(MOST_KEPT - 1);
-        kept.insert(0, (read, root.clone()));
-        false
+        while kept.len() >= MOST_KEPT || kept.iter().map(|(.., size)| size).sum::<usize>() > MOST_BYTES {
+            kept.pop();
+        }
+        let size = tree_size(root);
+        kept.insert(0, (read, root.clone(), size));
+        size
     }
 }
 
@@ -64,7 +72,7 @@ fn mark_if_computed(leaf: &mut Node) {
 
 /// In a string that Terraform has filled in, what stands before the first `${…}` or after the last is as written.
 fn read_expression(value: &Value, span: &Span) -> Expression {
-    if is_spelled(value, span) {
+    if value.is_known() && is_spelled(value, span) {
         let map = StringMap::new(span);
         return expression::read(value, &|part| map.locate(part));
     }

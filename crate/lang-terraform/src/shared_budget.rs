@@ -20,7 +20,7 @@ const MEASURING_INTERVAL: usize = 16 << 20;
 /// Fewer instances than this say too little of the others.
 const FEWEST_SAMPLED: usize = 64;
 
-/// The rough sizes in memory of a deployment, a resource, an edge, a node of a template and a secure text.
+/// The rough sizes in memory of a deployment, a resource, an edge, a node or an expression and a secure text.
 const DEPLOYMENT: usize = 2048;
 const RESOURCE: usize = 768;
 const EDGE: usize = 64;
@@ -101,6 +101,6 @@ pub fn deployment_size(deployment: &Deployment) -> usize {
 }
 
 pub fn tree_size(node: &Node) -> usize {
-    let children = node.items().iter().chain(node.members().iter().map(|member| &member.value));
-    children.map(tree_size).fold(NODE + node.as_str().map_or(0, str::len), usize::saturating_add)
+    let parts = node.expr().map_or(0, |expr| expr.descendants().count());
+    node.children().map(tree_size).fold(NODE * (1 + parts) + node.as_str().map_or(0, str::len), usize::saturating_add)
 }

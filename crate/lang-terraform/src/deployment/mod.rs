@@ -95,7 +95,7 @@ pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sen
     let _ = context.evaluator.spend(arguments.weight(), arguments.block.name_span());
     request.diagnostics.extend(check_name(arguments).filter(|_| !request.is_stack));
     let tree_size = request.template.as_ref().map_or(0, shared_budget::tree_size);
-    let is_shared = request.template.as_mut().is_some_and(|root| context.evaluator.state.lowered.lower(root));
+    let template_size = request.template.as_mut().map_or(0, |root| context.evaluator.state.lowered.lower(root));
     request.parameters.iter_mut().for_each(lower_parameters);
     request.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.resource = Some(arguments.address.clone()));
     let (group, complete_mode) = (request.destination.group().cloned(), request.complete_mode.take());
@@ -125,7 +125,7 @@ pub fn send(context: &Context, arguments: &Arguments, node: usize) -> Option<Sen
         node,
         address: arguments.address.clone(),
         work: shared_budget::work_of(&budget).saturating_add(tree_size / 8),
-        template_size: if is_shared { 0 } else { tree_size },
+        template_size,
         severity: worst.filter(|&worst| worst != Severity::Note),
         deployment,
         diagnostics,

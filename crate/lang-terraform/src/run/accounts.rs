@@ -23,6 +23,12 @@ impl Run<'_> {
                 format!("together the deployments take {excess}, so this one and all that follows are not checked");
             state.budget.refuse(message, block.name_span());
         }
+        if let Some(watch) = self.evaluator.watch {
+            // It holds on to what would else be freed, so it must see the work of all deployments to know when to stop.
+            let so_far = Budget::default();
+            so_far.rewind_to(self.purpose.shared_budget().work());
+            watch.wants(block.name_span(), &so_far);
+        }
         state.origins.begin_passing();
         state.budget.successor()
     }

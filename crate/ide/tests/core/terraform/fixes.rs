@@ -53,3 +53,40 @@ fn a_whole_parameters_file_is_cut_down_to_its_inner_object() {
     snapshot!(run);
     assert_eq!(run.fixed(0).clean().deployment()["parameters"]["n"], 1);
 }
+
+#[test]
+fn a_plain_name_stays_plain_beside_an_interpolation_of_the_same_value() {
+    let sections =
+        r#""variables": { "label": "${local.label}" },"#.to_owned() + &PARENT_AND_CHILD.replace("${local.name}-", "");
+    let fixed = run_template(&heredoc(&sections), "locals { label = \"sql\" }").fixed(0).clean();
+    assert!(fixed.main_file().contains("[resourceId('Microsoft.Sql/servers', 'sql')]"), "{}", fixed.main_file());
+}
+
+#[test]
+fn nothing_is_added_after_a_value_that_stands_in_another_file() {
+    let sections = r#"resources = [
+      { type = "Microsoft.Sql/servers", apiVersion = "2021-11-01", name = "sql" },
+      { type = "Microsoft.Sql/servers/databases", apiVersion = "2021-11-01", name = "sql/orders", tags = local.tags },
+    ]"#;
+    let main = sending("d", &format!("template_content = {}", encoded(sections)));
+    let locals = "\n".repeat(2 * main.len()) + "locals {\n tags = { a = \"b\" }\n other = \"other\"\n}";
+    let with_list = main
+        .replace("tags = local.tags", "dependsOn = [local.other]")
+        .replace("resources = [", "resources = [{ type = \"A.B/top\", apiVersion = \"1\", name = \"other\" },");
+    for main in [main, with_list] {
+        let run = run_module(&main, &[("locals.tf", &locals)]);
+        assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["missing-parent-dependency"], &json!([])));
+    }
+}
+
+#[test]
+fn a_label_is_exact_before_and_after_an_interpolation() {
+    for value in ["[concat(variables('nmae'), '${local.é}')]", "[concat('${local.é}', variables('nmae'))]"] {
+        let sections = format!(r#""variables": {{ "name": "a", "both": "{value}" }}, "resources": []"#);
+        for template in [heredoc(&sections), encoded(&sections)] {
+            let run = run_template(&template, "locals { é = \"ü\" }");
+            assert_eq!(run.underlined()[0], "'nmae'");
+            assert!(run.fixed(0).clean().main_file().contains(&value.replace("nmae", "name")));
+        }
+    }
+}

@@ -76,3 +76,21 @@ fn an_exact_pin_counts_however_many_pins_come_before_it() {
     let run = run_module(&(pin(">= 3.0, < 4.0").repeat(40) + &pin("3.50.1") + &probe("1")), &[]);
     assert_eq!(run.codes("error"), [""; 0]);
 }
+
+#[test]
+fn a_host_does_not_keep_the_values_of_many_laborious_deployments() {
+    let main = pin("= 4.10.0") + &sending("d", "count = 4\ntemplate_content = file(\"t.json\")");
+    let run = run_files(&[("main.tf", &main), ("t.json", &comparing(275))], json!({}));
+    let host = ide::Host::new(run.typed_workspace());
+    let place = ide::query::Place { file: "main.tf".to_owned(), offset: main.find("file(").unwrap() };
+    assert!(ide::query::hover(&host, &place).is_some());
+    assert_eq!(host.counts().analyses, 2);
+}
+
+#[test]
+fn the_parsed_expressions_of_a_template_count_as_kept() {
+    let long = format!("[length(createArray({}${{count.index}}))]", "1,".repeat(30_000));
+    let sections = format!(r#""variables": {{ "a": "{long}" }}, "resources": []"#);
+    let main = pin("= 4.10.0") + &sending("d", &format!("count = 20\ntemplate_content = {}", heredoc(&sections)));
+    assert_eq!(run_files(&[("main.tf", &main)], json!({})).codes("note"), ["input-limit"]);
+}
