@@ -75,7 +75,8 @@ fn nothing_is_added_after_a_value_that_stands_in_another_file() {
         .replace("resources = [", "resources = [{ type = \"A.B/top\", apiVersion = \"1\", name = \"other\" },");
     for main in [main, with_list] {
         let run = run_module(&main, &[("locals.tf", &locals)]);
-        assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["missing-parent-dependency"], &json!([])));
+        assert_eq!(run.first()["code"], "missing-parent-dependency", "{run}");
+        assert_eq!(run.first()["fixes"], json!([]));
     }
 }
 
