@@ -64,11 +64,8 @@ impl Cluster {
     pub fn property_names(&self) -> IndexSet<&str> {
         let used = self.node_types.iter().filter(|node_type| node_type.sample.is_some());
         let built_in = BUILT_IN_PROPERTIES.into_iter().filter(|name| self.knows_property(name));
-        used.flat_map(|node_type| node_type.properties.keys())
-            .map(String::as_str)
-            .take(MOST_NAMES)
-            .chain(built_in)
-            .collect()
+        let declared = used.flat_map(|node_type| node_type.properties.keys()).map(String::as_str);
+        declared.take(MOST_NAMES).chain(built_in).collect()
     }
 
     pub fn verdict(&self, constraint: &Constraint, node: usize, is_primary: bool) -> Verdict {

@@ -52,11 +52,8 @@ impl<'a> Uri<'a> {
             && scheme.chars().all(|next| next.is_ascii_alphanumeric() || matches!(next, '+' | '-' | '.'));
         let (authority, path) =
             rest.strip_prefix("//").map_or(("", rest), |rest| rest.split_at(rest.find('/').unwrap_or(rest.len())));
-        is_scheme.then_some(Uri {
-            scheme,
-            authority,
-            path: if path.is_empty() && !authority.is_empty() { "/" } else { path },
-        })
+        let path = if path.is_empty() && !authority.is_empty() { "/" } else { path };
+        is_scheme.then_some(Uri { scheme, authority, path })
     }
 
     /// A trailing slash adds an empty segment.

@@ -233,9 +233,8 @@ impl Constraint {
                 }),
                 (Operand::Truth(left), Operator::And | Operator::Or, Operand::Truth(right)) => {
                     let decisive = if operator == Operator::Or { Match } else { NoMatch };
-                    Operand::Truth(
-                        [decisive, Unknown].into_iter().find(|truth| [left, right].contains(truth)).unwrap_or(left),
-                    )
+                    let settled = [decisive, Unknown].into_iter().find(|truth| [left, right].contains(truth));
+                    Operand::Truth(settled.unwrap_or(left))
                 }
                 (Operand::Word(property), _, Operand::Word(value)) if operator.joins_words() => {
                     Operand::Truth(match lookup(property) {

@@ -29,10 +29,9 @@ impl Parser {
         while let Some((operator, place)) = self.operators.pop_if(|(operator, _)| goes_first(*operator)) {
             let (right, left) = (self.operands.pop(), self.operands.pop());
             if right != Some(false) || left.is_none_or(|is_blank| is_blank && operator != Operator::Not) {
-                let reason = if operator == Operator::Open {
-                    "this bracket is never closed"
-                } else {
-                    "this operator lacks one of its sides"
+                let reason = match operator {
+                    Operator::Open => "this bracket is never closed",
+                    _ => "this operator lacks one of its sides",
                 };
                 return Err(ParseError { place, reason });
             }
@@ -55,10 +54,8 @@ impl Parser {
             let is_word =
                 if follows_close { word.contains(|part| !" \t\r\n".contains(part)) } else { !word.is_empty() };
             if follows_close && (is_word || next.is_none()) {
-                return Err(ParseError {
-                    place: at..end,
-                    reason: "an operator, such as `&&` or `||`, must follow `)`",
-                });
+                let reason = "an operator, such as `&&` or `||`, must follow `)`";
+                return Err(ParseError { place: at..end, reason });
             } else if is_word {
                 self.push_word(start..start + word.len());
             }

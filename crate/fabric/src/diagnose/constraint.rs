@@ -191,10 +191,9 @@ impl Subject<'_> {
         }
         let Some(typo) = typos.iter().find(|typo| !typo.near_values.is_empty()) else { return diagnostic };
         for value in typo.near_values.iter().take(MOST_LABELS) {
-            let how = if value.form == Form::JsonBoolean {
-                "without quotes, this reaches the nodes as the text"
-            } else {
-                "this is"
+            let how = match value.form {
+                Form::JsonBoolean => "without quotes, this reaches the nodes as the text",
+                _ => "this is",
             };
             diagnostic = diagnostic.with_label(&value.span, format!("{how} {}", quoted(&value.text)));
         }

@@ -24,10 +24,9 @@ pub fn node_names(cluster: &Cluster, nodes: &[usize]) -> String {
 
 /// "" for a service with one partition.
 pub fn share(service: &Service, partitions: usize) -> String {
-    if service.partition_count == 1 {
-        String::new()
-    } else {
-        format!(" in {partitions} of its {} partitions", service.partition_count)
+    match service.partition_count {
+        1 => String::new(),
+        all => format!(" in {partitions} of its {all} partitions"),
     }
 }
 
@@ -45,16 +44,16 @@ fn unplaced(terms: &Terms, partition: &Partition, partitions: usize) -> Diagnost
     let obstacle = terms.obstacle(partition, &partition.nodes, terms.needs_primary(partition));
     let reason = match obstacle {
         _ if terms.has_partitioned_parent() => {
-            "its parent has several partitions, and affinity to such a service is not supported".to_owned()
+            "its parent has several partitions, and affinity to such a service is not supported"
         }
-        None => "it may only be placed whole, and there is no room for all".to_owned(),
-        Some(Obstacle::Affinity) => "it must run beside its parent, and no more of those nodes can take it".to_owned(),
-        Some(Obstacle::FullDomains) => "some domains have no capacity left, and they hold the others back".to_owned(),
-        Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take its primary".to_owned(),
-        Some(Obstacle::Capacity(_)) => "the nodes that may run it have no capacity left".to_owned(),
-        Some(Obstacle::Domains) => "the domains allow no more, though nodes are free".to_owned(),
+        None => "it may only be placed whole, and there is no room for all",
+        Some(Obstacle::Affinity) => "it must run beside its parent, and no more of those nodes can take it",
+        Some(Obstacle::FullDomains) => "some domains have no capacity left, and they hold the others back",
+        Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take its primary",
+        Some(Obstacle::Capacity(_)) => "the nodes that may run it have no capacity left",
+        Some(Obstacle::Domains) => "the domains allow no more, though nodes are free",
         Some(Obstacle::TooFewNodes) => {
-            format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node"))
+            &format!("only {} may run it, and a node holds one {noun} of each partition", counted(eligible, "node"))
         }
     };
     let message = match (terms.wanted, share(service, partitions)) {
@@ -99,9 +98,7 @@ fn quorum_loss(cluster: &Cluster, service: &Service) -> Option<Diagnostic> {
     let label = format!("{up} of {} up, and it needs {}", counted(size, "replica"), first.quorum(service.min_replicas));
     let message = format!("{} loses quorum{}", quoted(&service.name), share(service, lost().count()));
     let diagnostic = Diagnostic::warning(codes::QUORUM_LOSS, message);
-    let rule = format!(
-        "It takes no writes and builds no new replica until enough of these are back: {}.",
-        node_names(cluster, &first.awaited)
-    );
+    let awaited = node_names(cluster, &first.awaited);
+    let rule = format!("It takes no writes and builds no new replica until enough of these are back: {awaited}.");
     Some(diagnostic.with_label(&service.span, label).with_note(rule))
 }

@@ -18,6 +18,8 @@ use crate::codes;
 use crate::model::{Cluster, Knowledge, Maker, Origin, Service};
 use crate::placement::{Refusal, State};
 
+const ADD_A_CLUSTER: &str = "add a ClusterConfig.json or a ClusterManifest.xml to place this on yours";
+
 pub fn all(cluster: &Cluster, options: &Options) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(about_the_cluster(cluster).into_iter().chain(unchecked::domains(cluster)));
     found.extend(events::without_effect(cluster, options));
@@ -45,10 +47,7 @@ fn about_the_cluster(cluster: &Cluster) -> Option<Diagnostic> {
     if cluster.nodes.is_empty() {
         return note("there is no node to place the services on", "this is not placed");
     } else if cluster.is_assumed() {
-        return note(
-            "no file describes a cluster, so one is assumed",
-            "add a ClusterConfig.json or a ClusterManifest.xml to place this on yours",
-        );
+        return note("no file describes a cluster, so one is assumed", ADD_A_CLUSTER);
     }
     let is_managed = cluster.node_types.iter().any(|node_type| node_type.maker == Maker::ManagedAzure);
     let reader = cluster.services.iter().find(|service| is_managed && service.constraint().contains("NodeTypeName"))?;

@@ -34,11 +34,8 @@ pub fn explain_gaps(subject: &Subject, diagnostic: &Diagnostic) -> Option<Diagno
     };
     let excluded: Vec<&NodeType> = cluster.node_types.iter().filter(would_match).take(MOST_TYPES).collect();
     let gaps = |node_type: &NodeType| -> Vec<(&str, &str)> {
-        fillers
-            .iter()
-            .filter(|(name, _)| !node_type.properties.contains_key(**name))
-            .map(|(name, value)| (*name, *value))
-            .collect()
+        let lacking = fillers.iter().filter(|(name, _)| !node_type.properties.contains_key(**name));
+        lacking.map(|(name, value)| (*name, *value)).collect()
     };
     let (first, mut diagnostic) = (gaps(excluded.first()?), diagnostic.clone());
 
@@ -55,13 +52,8 @@ pub fn explain_gaps(subject: &Subject, diagnostic: &Diagnostic) -> Option<Diagno
     let declared = listed(first.iter().map(|(name, value)| format!("{} as `{value}`", quoted(name))));
     let fix = Fix::new(format!("Declare {declared} on {names}"), Vec::new());
     let fix = excluded.iter().try_fold(fix, |fix, node_type| declare(fix, node_type, &gaps(node_type)));
-    Some(
-        diagnostic
-            .with_note(
-                "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.",
-            )
-            .with_fixes(fix),
-    )
+    let rule = "A missing property is an error on that node, even under `!=` or `!`, or beside a true branch of `||`.";
+    Some(diagnostic.with_note(rule).with_fixes(fix))
 }
 
 /// A value that says "this node has none of it", in the style of the other nodes' values.

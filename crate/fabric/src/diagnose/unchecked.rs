@@ -49,6 +49,5 @@ pub fn long_constraint(service: &Service) -> Option<Diagnostic> {
 pub fn unsuited(service: &Service) -> Diagnostic {
     let message =
         format!("where {} can run is not checked: the assumed cluster cannot suit more", quoted(&service.name));
-    let label = "add a ClusterConfig.json or a ClusterManifest.xml to place this on yours";
-    Diagnostic::warning(INPUT_LIMIT, message).with_label(&service.span, label)
+    Diagnostic::warning(INPUT_LIMIT, message).with_label(&service.span, super::ADD_A_CLUSTER)
 }

@@ -7,42 +7,37 @@ use indexmap::IndexMap;
 
 use super::layout::{node_names, share};
 use crate::codes;
+use crate::model::Service;
 use crate::placement::{Partition, Role, Terms, Violation};
 
 /// One for each rule that is broken, told by the first partition that breaks it.
 pub fn all(terms: &Terms, budget: &Budget) -> Vec<Diagnostic> {
     let mut by_rule: IndexMap<&str, (&Partition, Violation, usize)> = IndexMap::new();
     for partition in terms.service.placement.partitions.iter().filter(|partition| partition.has_quorum()) {
-        for broken in terms.misplacements(partition).into_iter().chain(terms.unevenness(partition)) {
+        for broken in terms.violations(partition) {
             by_rule.entry(broken.rule).or_insert((partition, broken, 0)).2 += 1;
         }
     }
-    let report = |(partition, broken, partitions)| violation(terms, partition, &broken, partitions, budget);
+    let report = |(partition, broken, partitions): (&Partition, Violation, usize)| {
+        let account = match broken.nodes.first() {
+            Some(&node) => misplaced(terms, partition, &broken, node),
+            None if broken.rule == "FaultDomain" => uneven(terms, partition, Role::FaultDomain, budget),
+            None => uneven(terms, partition, Role::UpgradeDomain, budget),
+        };
+        violation(terms.service, &broken, account, partitions)
+    };
     by_rule.into_values().map(report).collect()
 }
 
-fn violation(
-    terms: &Terms,
-    partition: &Partition,
-    broken: &Violation,
-    partitions: usize,
-    budget: &Budget,
-) -> Diagnostic {
-    let service = terms.service;
-    let Account { what, cause, detail } = match broken.nodes.first() {
-        Some(&node) => misplaced(terms, partition, broken, node),
-        None if broken.rule == "FaultDomain" => uneven(terms, partition, Role::FaultDomain, budget),
-        None => uneven(terms, partition, Role::UpgradeDomain, budget),
-    };
+fn violation(service: &Service, broken: &Violation, account: Account, partitions: usize) -> Diagnostic {
     let severity = if broken.is_hard { Severity::Warning } else { Severity::Note };
-    let message = format!("{} {what}{}", quoted(&service.name), share(service, partitions));
-    let mut diagnostic =
-        Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, message).with_label(&service.span, cause);
-    diagnostic.notes.extend(detail);
-    diagnostic.with_note(format!(
-        "It goes on running. The cluster would raise a warning from `System.CRM` on `ReplicaConstraintViolation_{}`.",
-        broken.rule
-    ))
+    let message = format!("{} {}{}", quoted(&service.name), account.what, share(service, partitions));
+    let mut diagnostic = Diagnostic::new(severity, codes::PLACEMENT_VIOLATION, message);
+    diagnostic.notes.extend(account.detail);
+    let report = format!("`System.CRM` on `ReplicaConstraintViolation_{}`", broken.rule);
+    diagnostic
+        .with_label(&service.span, account.cause)
+        .with_note(format!("It goes on running. The cluster would raise a warning from {report}."))
 }
 
 struct Account {
@@ -77,11 +72,10 @@ fn misplaced(terms: &Terms, partition: &Partition, broken: &Violation, node: usi
 
 fn uneven(terms: &Terms, partition: &Partition, role: Role, budget: &Budget) -> Account {
     let kind = if role == Role::FaultDomain { "fault" } else { "upgrade" };
+    let cause = terms.why_uneven(partition, role, budget);
     Account {
         what: format!("is spread unevenly over the {kind} domains"),
-        cause: terms
-            .why_uneven(partition, role, budget)
-            .unwrap_or_else(|| "finding the cause takes more work than Rehearse allows".to_owned()),
+        cause: cause.unwrap_or_else(|| "finding the cause takes more work than Rehearse allows".to_owned()),
         detail: terms.excess(partition, role).map(|excess| format!("It has {excess}.")),
     }
 }

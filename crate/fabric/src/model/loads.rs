@@ -9,8 +9,9 @@ use super::{Cluster, Origin, Service};
 pub struct Loads {
     /// By metric.
     pub gauges: IndexMap<String, Gauge>,
-    replicas: Vec<usize>,
-    primaries: Vec<usize>,
+    /// By node.
+    pub(crate) replicas: Vec<usize>,
+    pub(crate) primaries: Vec<usize>,
     /// Whether any node has ever been above a capacity, which only a failover brings about.
     pub has_been_overloaded: bool,
 }
@@ -102,14 +103,6 @@ impl Loads {
             Some((load > limits.clear, load.saturating_mul(100) / limits.capacity.max(1)))
         });
         strains.max().unwrap_or_default()
-    }
-
-    pub fn replicas(&self, node: usize) -> usize {
-        self.replicas[node]
-    }
-
-    pub fn primaries(&self, node: usize) -> usize {
-        self.primaries[node]
     }
 
     pub fn add(&mut self, service: &Service, partition: &Partition) {

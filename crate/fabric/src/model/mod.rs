@@ -250,10 +250,7 @@ impl Cluster {
             [&node_type.name.text].into_iter().chain(properties).chain(node_type.capacities.keys()).chain(zones)
         });
         let of_types = self.service_types.iter().flat_map(|kind| of_rules(&kind.rules).chain([&kind.name.text]));
-        let of_services = self
-            .services
-            .iter()
-            .flat_map(|service| of_rules(&service.rules).chain([&service.name, &service.type_name]));
+        let of_services = self.services.iter().flat_map(|own| of_rules(&own.rules).chain([&own.name, &own.type_name]));
         of_node_types.chain(of_types).chain(of_services)
     }
 

@@ -124,11 +124,6 @@ impl Topology {
         if self.arcs[domain].role == Role::FaultDomain { self.arcs[domain].from } else { SINK }
     }
 
-    /// The domain itself is among them.
-    pub fn siblings(&self, domain: usize) -> impl Iterator<Item = usize> {
-        self.touching[self.family(domain)][1..].iter().copied()
-    }
-
     pub fn flow_of(&self, nodes: impl IntoIterator<Item = usize>) -> Flow {
         let mut flow = vec![0; self.arcs.len()];
         nodes.into_iter().for_each(|node| self.add(&mut flow, node));

@@ -98,7 +98,7 @@ impl<'a> Setting<'a> {
 
     /// The queue, less the nodes that are taken; or, if instances may share a node, each node as often as it has room.
     fn open_beside(self, held: &[usize]) -> Cow<'a, [usize]> {
-        let (queue, terms) = (self.queue.nodes(), self.terms);
+        let (queue, terms) = (&self.queue.nodes, self.terms);
         if held.is_empty() && !terms.shares_nodes() {
             return Cow::Borrowed(queue);
         }
@@ -201,10 +201,8 @@ impl Arranger<'_> {
         let offer = Offer { pinned: primary.as_slice(), held: &held, open, last_resorts, tolerated: &tolerated };
         // A replica on a forbidden node is only ever moved, so the partition does not shrink.
         let current = &self.current.nodes;
-        self.best_with_misplaced(
-            Request { offer, fewest: current.len(), most: self.size, current, restores_soft_rules },
-            &misplaced,
-        )
+        let request = Request { offer, fewest: current.len(), most: self.size, current, restores_soft_rules };
+        self.best_with_misplaced(request, &misplaced)
     }
 
     /// The best layout over the choices of which `misplaced` stay. The request pins only the primary.

@@ -103,10 +103,8 @@ impl Spread<'_> {
             .find(|&total| flow::fit(topology, &mut trial, &bounds(loosest, total), NO_PRICES, meter))?;
 
         let beyond = |flow: &Flow, supply: &Flow| -> usize {
-            (0..flow.len())
-                .filter(|&arc| topology.is_cell(arc))
-                .map(|cell| flow[cell].saturating_sub(supply[cell]))
-                .sum()
+            let cells = (0..flow.len()).filter(|&arc| topology.is_cell(arc));
+            cells.map(|cell| flow[cell].saturating_sub(supply[cell])).sum()
         };
         let unavoidable = [1, 2, 3].map(|list| total.saturating_sub(supplies[list][TOTAL]));
         let mut best: Option<(_, Flow, Breach)> = None;

@@ -77,35 +77,27 @@ impl Terms<'_> {
         self.cluster.topology.flow_of(partition.nodes.iter().copied())
     }
 
-    /// `domain` gives the domain that forbids it, if one does.
-    fn exclusion(
-        &self,
-        partition: &Partition,
-        node: usize,
-        domain: &dyn Fn() -> Option<Exclusion>,
-    ) -> Option<Exclusion> {
+    /// `full` has the domains that forbid one more.
+    fn exclusion(&self, partition: &Partition, node: usize, full: &FixedBitSet) -> Option<Exclusion> {
         let (placement, is_primary) = (&self.service.placement, self.needs_primary(partition));
         let is_taken = partition.holds(node) && !self.shares_nodes();
+        let domain = || self.cluster.topology.route(node).iter().copied().find(|&arc| full.contains(arc));
         let lack = || self.cluster.loads.lack(&placement.demands, node, is_primary);
         (is_taken && partition.primary != Some(node))
             .then_some(Exclusion::HoldsSecondary)
             .or((!placement.eligible.contains(node)).then_some(Exclusion::Constraint))
             .or((is_primary && !self.is_preferred(node)).then_some(Exclusion::NotPreferred))
-            .or_else(domain)
+            .or_else(|| domain().map(Exclusion::Domain))
             .or(is_taken.then_some(Exclusion::HoldsPrimary))
             .or_else(|| lack().map(|demand| Exclusion::Capacity(demand, is_primary)))
             .or((!self.affinity_allows(node, is_primary)).then_some(Exclusion::Affinity))
-    }
-
-    fn full_domain(&self, full: &FixedBitSet, node: usize) -> Option<Exclusion> {
-        self.cluster.topology.route(node).iter().copied().find(|&arc| full.contains(arc)).map(Exclusion::Domain)
     }
 
     /// How many of the up nodes each rule removes for the partition's next replica. Rules that remove none are left out.
     pub fn eliminations(&self, partition: &Partition) -> Vec<Elimination> {
         let (full, mut removed) = (self.spread.full_domains(&self.flow_of(partition)), [0; STEPS.len()]);
         for node in self.cluster.up_nodes() {
-            let step = match self.exclusion(partition, node, &|| self.full_domain(&full, node)) {
+            let step = match self.exclusion(partition, node, &full) {
                 None => continue,
                 Some(Exclusion::HoldsSecondary) => 0,
                 Some(Exclusion::Constraint) => 1,
@@ -131,8 +123,8 @@ impl Terms<'_> {
     pub fn why_not(&self, partition: &Partition, node: usize) -> Option<String> {
         let flow = self.flow_of(partition);
         let is_short = partition.nodes.len() < self.wanted;
-        let domain = || self.full_domain(&self.spread.full_domains(&flow), node).filter(|_| is_short);
-        let Some(exclusion) = self.exclusion(partition, node, &domain) else {
+        let full = if is_short { self.spread.full_domains(&flow) } else { FixedBitSet::new() };
+        let Some(exclusion) = self.exclusion(partition, node, &full) else {
             return self.why_no_move(partition, node).filter(|_| !is_short);
         };
         let parent = self.parent.map_or(String::new(), |parent| quoted(&parent.name));
@@ -224,18 +216,8 @@ impl Terms<'_> {
         format!("{held} in {}{limit}", quoted(&arcs[domain].name))
     }
 
-    /// The domain rules that the partition breaks.
-    pub fn unevenness(&self, partition: &Partition) -> Vec<Violation> {
-        let violation = |role: Role| Violation {
-            rule: if role == Role::FaultDomain { "FaultDomain" } else { "UpgradeDomain" },
-            is_hard: self.spread.axis(role).is_hard,
-            nodes: Vec::new(),
-        };
-        self.spread.broken(&partition.nodes).into_iter().map(violation).collect()
-    }
-
-    /// The other rules that it breaks.
-    pub fn misplacements(&self, partition: &Partition) -> Vec<Violation> {
+    /// The rules that the partition breaks, those for domains last.
+    pub fn violations(&self, partition: &Partition) -> Vec<Violation> {
         let (placement, loads) = (&self.service.placement, &self.cluster.loads);
         let on_nodes = |rule: &'static str, breaks: &dyn Fn(usize) -> bool| {
             let nodes: Vec<usize> = partition.nodes.iter().copied().filter(|&node| breaks(node)).collect();
@@ -248,6 +230,11 @@ impl Terms<'_> {
             on_nodes("Affinity", &|node| !self.affinity_allows(node, partition.primary == Some(node))),
             on_nodes("NodeCapacity", &is_overloaded),
         ];
-        found.into_iter().flatten().collect()
+        let uneven = |role: Role| Violation {
+            rule: if role == Role::FaultDomain { "FaultDomain" } else { "UpgradeDomain" },
+            is_hard: self.spread.axis(role).is_hard,
+            nodes: Vec::new(),
+        };
+        found.into_iter().flatten().chain(self.spread.broken(&partition.nodes).into_iter().map(uneven)).collect()
     }
 }

@@ -44,7 +44,7 @@ pub fn health_reports(terms: &Terms, partition: &Partition) -> Vec<HealthReport>
             "After 20 failed attempts: a replica cannot be placed, with the number of nodes that each rule removed.";
         reports.push(manager(format!("ServiceReplicaUnplacedHealth_{role}_<partition id>"), gist));
     }
-    for violation in terms.misplacements(partition).into_iter().chain(terms.unevenness(partition)) {
+    for violation in terms.violations(partition) {
         let gist = "After about 50 failed checks: a replica keeps breaking this rule. It goes on running, and a report that no move can fix it follows.";
         if violation.rule == "NodeCapacity" {
             reports.push(manager("Capacity".to_owned(), "On the node: its load is above its capacity."));

@@ -50,9 +50,8 @@ pub(crate) fn simulate(cluster: &mut Cluster, options: &Options, budget: &Budget
     };
     simulation.note_up_nodes();
     simulation.create_services();
-    for (number, event) in
-        options.cluster_events.iter().flatten().enumerate().take_while(|_| budget.refusal().is_none())
-    {
+    let events = options.cluster_events.iter().flatten().take_while(|_| budget.refusal().is_none());
+    for (number, event) in events.enumerate() {
         let step = simulation.undergo(number, event);
         simulation.cluster.history.push(step);
     }

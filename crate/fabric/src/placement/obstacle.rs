@@ -58,33 +58,34 @@ impl Terms<'_> {
             () => "instance",
         };
         let eligible = &self.service.placement.eligible;
-        match self.obstacle(partition, &others, is_primary) {
-            _ if !partition.has_quorum() => "nothing moves in a partition without a quorum".to_owned(),
-            _ if eligible.is_clear() => "no node that is up passes the constraint".to_owned(),
+        let cause = match self.obstacle(partition, &others, is_primary) {
+            _ if !partition.has_quorum() => "nothing moves in a partition without a quorum",
+            _ if eligible.is_clear() => "no node that is up passes the constraint",
             _ if self.service.is_everywhere() && !eligible.contains(node) => {
-                "it is dropped only once every eligible node has an instance, and some have no room".to_owned()
+                "it is dropped only once every eligible node has an instance, and some have no room"
             }
             Some(Obstacle::TooFewNodes) if is_primary && eligible.contains(node) => {
-                "no other eligible node can take the primary".to_owned()
+                "no other eligible node can take the primary"
             }
             Some(Obstacle::TooFewNodes) => {
-                format!("every eligible node has one of the partition's {}s already", self.service.replica_noun())
+                &format!("every eligible node has one of the partition's {}s already", self.service.replica_noun())
             }
             Some(Obstacle::Affinity) if is_primary => {
-                "the primary must be beside its parent, and no node there can take it".to_owned()
+                "the primary must be beside its parent, and no node there can take it"
             }
-            Some(Obstacle::Affinity) => "it must run beside its parent, and no node there can take it".to_owned(),
-            Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take the primary".to_owned(),
+            Some(Obstacle::Affinity) => "it must run beside its parent, and no node there can take it",
+            Some(Obstacle::PreferredDomain) => "no node in the preferred domain can take the primary",
             Some(Obstacle::Capacity(demand)) => {
                 let (load, metric) = (demand.load(is_primary), self.metric(demand));
-                format!("the {noun} needs {load} of {metric}, and no node that it could move to has that much left")
+                &format!("the {noun} needs {load} of {metric}, and no node that it could move to has that much left")
             }
             Some(Obstacle::FullDomains) => {
-                "the domains that could take it have no capacity left, and the others have their share".to_owned()
+                "the domains that could take it have no capacity left, and the others have their share"
             }
-            Some(Obstacle::Domains) => "every free eligible node is in a domain that has its share".to_owned(),
-            None => "no move would keep the domain rules".to_owned(),
-        }
+            Some(Obstacle::Domains) => "every free eligible node is in a domain that has its share",
+            None => "no move would keep the domain rules",
+        };
+        cause.to_owned()
     }
 
     /// Its name, quoted.
@@ -119,23 +120,19 @@ impl Terms<'_> {
             let fits = flow::fit(topology, &mut pinned.clone(), &bounds, NO_PRICES, meter);
             meter.allows(0).then_some(fits)
         };
-        let own = |node: usize| {
-            partition.nodes.partition_point(|&other| other <= node)
-                - partition.nodes.partition_point(|&other| other < node)
-        };
+        let own =
+            |node: usize| nodes.partition_point(|&other| other <= node) - nodes.partition_point(|&other| other < node);
         let beside_parent = |node: usize| if self.allows(node) { usize::MAX } else { own(node) };
         let with_room = |node: usize| {
             beside_parent(node).min(loads.room(&placement.demands, node, false).saturating_add(own(node)))
         };
 
         let replicas = counted(nodes.len(), self.service.replica_noun());
-        let has_counting_misplaced = nodes
-            .iter()
-            .any(|&node| !placement.eligible.contains(node) && self.spread.counting_domains(node).next().is_some());
+        let counts = |node: usize| self.spread.counting_domains(node).next().is_some();
+        let has_counting_misplaced = nodes.iter().any(|&node| !placement.eligible.contains(node) && counts(node));
         if has_counting_misplaced && !is_possible(rules(true), &|_| usize::MAX, None)? {
-            return Some(
-                "what stays against the constraint counts for its domain, and leaves no even layout".to_owned(),
-            );
+            let cause = "what stays against the constraint counts for its domain, and leaves no even layout";
+            return Some(cause.to_owned());
         } else if !is_possible(rules(false), &|_| usize::MAX, None)? {
             return Some(format!("some domains have too few eligible nodes for an even layout of {replicas}"));
         } else if !is_possible(rules(true), &|_| usize::MAX, None)? {
@@ -151,12 +148,9 @@ impl Terms<'_> {
         let fits_secondaries = is_possible(rules(true), &with_room, None)?;
         let mut fits_all = fits_secondaries;
         if partition.primary.is_some_and(|primary| placement.eligible.contains(primary)) {
-            let mut leaders = placement.eligible.ones().filter(may_lead);
-            let first = leaders.find_map(|node| match is_possible(rules(true), &with_room, Some(node)) {
-                Some(false) => None,
-                answer => Some(answer),
-            });
-            fits_all = first.unwrap_or(Some(false))?;
+            let leaders = placement.eligible.ones().filter(may_lead);
+            let mut answers = leaders.map(|node| is_possible(rules(true), &with_room, Some(node)));
+            fits_all = answers.find(|&answer| answer != Some(false)).unwrap_or(Some(false))?;
         }
         let cause = match (fits_all, fits_secondaries) {
             (true, _) if self.spread.axis(role).is_hard => "the moves to an even layout would overload a node",

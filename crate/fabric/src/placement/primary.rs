@@ -18,7 +18,7 @@ impl Terms<'_> {
 
     /// Lower is better.
     pub fn rank_as_primary(&self, loads: &Loads, node: usize) -> (bool, usize) {
-        (loads.strain(&self.service.placement.demands, node, true).0, loads.primaries(node))
+        (loads.strain(&self.service.placement.demands, node, true).0, loads.primaries[node])
     }
 
     /// Whether the primary is where it was, or else in any domain that is preferred.

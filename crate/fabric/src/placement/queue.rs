@@ -24,7 +24,7 @@ struct Rank {
 pub struct Queue<'a> {
     terms: &'a Terms<'a>,
     seed: Option<u32>,
-    nodes: Vec<usize>,
+    pub nodes: Vec<usize>,
     /// For each of the cluster's nodes, its rank if it is in the queue.
     ranks: Vec<Option<Rank>>,
     /// Whether a node that the service may use has at any time lacked room for one of its replicas.
@@ -39,10 +39,6 @@ impl<'a> Queue<'a> {
         queue.nodes = (0..queue.ranks.len()).filter(|&node| queue.ranks[node].is_some()).collect();
         queue.nodes.order_by(|&left, &right| queue.ranks[left].cmp(&queue.ranks[right]));
         queue
-    }
-
-    pub fn nodes(&self) -> &[usize] {
-        &self.nodes
     }
 
     pub fn has(&self, node: usize) -> bool {
@@ -93,7 +89,7 @@ impl<'a> Queue<'a> {
             is_last_resort: enters_buffer || !terms.is_beside_parent(node),
             room: Reverse(room.min(terms.service.partition_count)),
             percent_full,
-            replicas: loads.replicas(node),
+            replicas: loads.replicas[node],
             tie: (shuffled, node),
         })
     }

@@ -29,12 +29,8 @@ enum Progress {
 
 impl Turn {
     pub fn new(service: &Service, restores_soft_rules: bool) -> Turn {
-        Turn {
-            origins: service.placement.partitions.clone(),
-            restores_soft_rules,
-            was_cramped: false,
-            progress: Progress::Changed,
-        }
+        let origins = service.placement.partitions.clone();
+        Turn { origins, restores_soft_rules, was_cramped: false, progress: Progress::Changed }
     }
 }
 
@@ -74,10 +70,8 @@ impl Simulation<'_> {
         let lacks_primary = |partition: &Partition| {
             partition.has_quorum() && partition.primary.is_none() && !partition.nodes.is_empty()
         };
-        if !service.is_stateful()
-            || !service.placement.partitions.iter().any(lacks_primary)
-            || !self.may_find_terms(index)
-        {
+        let is_needed = service.is_stateful() && service.placement.partitions.iter().any(lacks_primary);
+        if !is_needed || !self.may_find_terms(index) {
             return true;
         }
         let (terms, mut partitions) = (Terms::new(self.cluster, service), service.placement.partitions.clone());
@@ -147,7 +141,7 @@ impl Settler<'_> {
             meter.allows((terms.cluster.nodes.len() + 8).saturating_mul(14 + 4 * metrics)).then_some(())?;
         }
         let queue = self.queue.get_or_insert_with(|| Queue::new(terms, self.loads, self.seed));
-        let work = 32 * before.nodes.len().max(terms.wanted.min(queue.nodes().len()));
+        let work = 32 * before.nodes.len().max(terms.wanted.min(queue.nodes.len()));
         meter.allows(work.saturating_mul(1 + metrics)).then_some(())?;
         self.loads.remove(service, before);
         queue.update(self.loads, &before.nodes);

@@ -239,6 +239,7 @@ impl<'a> Spread<'a> {
 
     /// The sibling that holds a domain back.
     pub fn emptiest_sibling(&self, flow: &Flow, domain: usize) -> usize {
-        self.topology.siblings(domain).filter(|&arc| self.peers[arc] > 0).min_by_key(|&arc| flow[arc]).unwrap_or(domain)
+        let siblings = self.topology.touching[self.topology.family(domain)][1..].iter().copied();
+        siblings.filter(|&arc| self.peers[arc] > 0).min_by_key(|&arc| flow[arc]).unwrap_or(domain)
     }
 }

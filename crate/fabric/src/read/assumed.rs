@@ -3,10 +3,11 @@
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::wording::{listed, quoted};
-use base::workspace::{AssumedCluster, AssumedNodeType};
+use base::workspace::AssumedNodeType;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
+use super::Context;
 use super::hardware::Hardware;
 use crate::constraint::{Comparison, Constraint, Lookup, Verdict, number};
 use crate::eligibility::is_per_node;
@@ -22,14 +23,9 @@ const MOST_SERVICES: usize = 1000;
 
 type Properties = IndexMap<String, String>;
 
-pub fn assume(
-    hardware: &mut Hardware,
-    cluster: &mut Cluster,
-    shape: &AssumedCluster,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
+pub fn assume(context: Context, hardware: &mut Hardware, cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) {
     let Some(place) = cluster.services.first().map(|first| first.span.clone()) else { return };
-    let (knowledge, node_types) = match shape.node_types.clone().filter(|shaped| !shaped.is_empty()) {
+    let (knowledge, node_types) = match context.shape.node_types.clone().filter(|shaped| !shaped.is_empty()) {
         Some(shaped) => (Knowledge::Shaped, shaped),
         None => (Knowledge::Inferred, infer(cluster)),
     };
@@ -106,10 +102,7 @@ fn suiting(base: &Properties, constraint: &Constraint) -> Option<Properties> {
                 properties.entry(key(comparison.property)).or_insert_with(|| value_for(&comparison, holds));
             }
         }
-        let lookup = |name: &str| match properties.get(&key(name)) {
-            Some(value) => Lookup::Value(value),
-            None => Lookup::Unknown,
-        };
+        let lookup = |name: &str| properties.get(&key(name)).map_or(Lookup::Unknown, |value| Lookup::Value(value));
         matches!(constraint.evaluate(&lookup, false), Verdict::Match | Verdict::Unknown).then_some(properties)
     })
 }

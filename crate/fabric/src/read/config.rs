@@ -6,8 +6,7 @@ use base::tree::Node;
 use base::value::Value;
 
 use super::hardware::{Hardware, ListedNode, drop_repeated};
-use super::{UNSIGNED, capacities, number};
-use crate::codes;
+use super::{UNSIGNED, capacities, invalid_at, number};
 use crate::model::{Form, Maker, NodeType, PropertySite, ScaleSet, Written};
 
 /// Whether this JSON is a ClusterConfig.json or a part of one.
@@ -59,9 +58,8 @@ pub fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
 pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
     for key in ["placementProperties", "capacities"] {
         if let Some(list) = entry.get(key).filter(|list| !list.items().is_empty()) {
-            let error =
-                Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("`{key}` must be an object, not a list"));
-            diagnostics.push(error.with_label(&list.opening(), r#"write `{ "Name": "value" }`"#));
+            let message = format!("`{key}` must be an object, not a list");
+            diagnostics.push(invalid_at(message, &list.opening(), r#"write `{ "Name": "value" }`"#));
         }
     }
     let map = |key: &str| {
@@ -71,7 +69,7 @@ pub fn node_type(name: Written, maker: Maker, entry: &Node, diagnostics: &mut Ve
     NodeType {
         is_named: maker == Maker::ManagedAzure || entry.get("name").is_some(),
         properties: map("placementProperties").collect(),
-        capacities: capacities(map("capacities"), diagnostics),
+        capacities: capacities(map("capacities").collect(), diagnostics),
         scale_sets: vec![ScaleSet::of(node_count(entry.get("vmInstanceCount"), diagnostics))],
         site: Some(PropertySite::Json(entry.clone())),
         ..NodeType::new(name, maker)
@@ -85,14 +83,12 @@ pub fn node_count(count: Option<&Node>, diagnostics: &mut Vec<Diagnostic>) -> Op
 }
 
 pub fn settings(holder: &Node) -> Vec<[String; 3]> {
-    let sections = holder.items_of("fabricSettings").iter();
-    let parameters =
-        sections.flat_map(|section| section.items_of("parameters").iter().map(move |parameter| (section, parameter)));
-    parameters
-        .filter_map(|(section, parameter)| {
-            Some([text(section, "name")?, text(parameter, "name")?, text(parameter, "value")?])
-        })
-        .collect()
+    let mut settings = Vec::new();
+    for section in holder.items_of("fabricSettings") {
+        let setting = |entry: &Node| Some([text(section, "name")?, text(entry, "name")?, text(entry, "value")?]);
+        settings.extend(section.items_of("parameters").iter().filter_map(setting));
+    }
+    settings
 }
 
 pub fn name(entry: &Node, key: &str, default: &str) -> Written {

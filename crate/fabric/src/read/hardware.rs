@@ -1,15 +1,13 @@
 //! From what the files say about nodes to the cluster's nodes and settings.
 
-use base::budget::Budget;
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::source::Span;
 use base::wording::{closest, listed, quoted};
-use base::workspace::AssumedCluster;
 use rustc_hash::FxHashMap;
 
 use super::scale_sets::{groups, model_nodes};
-use super::settings;
+use super::{Context, invalid_at, settings};
 use crate::codes;
 use crate::eligibility::BUILT_IN_PROPERTIES;
 use crate::model::{Cluster, ClusterNode, Knowledge, Maker, NodeType, Origin, Written};
@@ -65,13 +63,8 @@ impl Hardware {
         merged
     }
 
-    pub fn install(
-        self,
-        cluster: &mut Cluster,
-        shape: &AssumedCluster,
-        budget: &Budget,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
+    pub fn install(self, context: Context, cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) {
+        let Context { shape, budget, .. } = context;
         cluster.settings = settings::read(&self.settings);
         cluster.knowledge = if self.node_types.is_empty() { Knowledge::Partial } else { self.knowledge };
         cluster.node_types = self.node_types;
@@ -109,13 +102,15 @@ pub fn drop_repeated(node_types: &mut Vec<NodeType>, diagnostics: &mut Vec<Diagn
         };
         reported += 1;
         if reported <= limits::DIAGNOSTICS {
-            let error =
-                Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two node types are called {}", quoted(text)));
-            diagnostics
-                .push(error.with_label(&name.span, "this one is left out").with_label(first, "the first is here"));
+            diagnostics.push(repeated("node types", name, first));
         }
         false
     });
+}
+
+fn repeated(plural: &str, name: &Written, first: &Span) -> Diagnostic {
+    let message = format!("two {plural} are called {}", quoted(&name.text));
+    invalid_at(message, &name.span, "this one is left out").with_label(first, "the first is here")
 }
 
 fn reserved_properties(node_type: &NodeType) -> impl Iterator<Item = Diagnostic> {
@@ -139,33 +134,26 @@ fn add_listed_nodes(cluster: &mut Cluster, nodes: Vec<ListedNode>, diagnostics: 
     for ListedNode { name, declaration, node_type: type_name, fault_domain, upgrade_domain } in nodes {
         let first = *names.entry(name.text.clone()).or_insert(cluster.nodes.len());
         if let Some(first) = cluster.nodes.get(first) {
-            let error =
-                Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("two nodes are called {}", quoted(&name.text)));
-            diagnostics.push(
-                error.with_label(&name.span, "this one is left out").with_label(&first.span, "the first is here"),
-            );
+            diagnostics.push(repeated("nodes", &name, &first.span));
             continue;
         }
         let node_type = *types.entry(type_name.text.clone()).or_insert_with(|| {
-            let owner = format!("the node {}", quoted(&name.text));
-            diagnostics.extend(
-                (declared > 0 && cluster.node_types.len() - declared <= limits::DIAGNOSTICS)
-                    .then(|| undeclared_type(&owner, &type_name, &cluster.node_types[..declared])),
-            );
+            if declared > 0 && cluster.node_types.len() - declared <= limits::DIAGNOSTICS {
+                let owner = format!("the node {}", quoted(&name.text));
+                diagnostics.push(undeclared_type(&owner, &type_name, &cluster.node_types[..declared]));
+            }
             cluster.node_types.push(NodeType::new(type_name, Maker::Installer));
             cluster.node_types.len() - 1
         });
-        let (span, declaration) = (name.span, Some(declaration));
-        let (name, is_up, origin) = (name.text, true, Origin::Listed);
         cluster.nodes.push(ClusterNode {
-            name,
-            span,
-            declaration,
+            name: name.text,
+            span: name.span,
+            declaration: Some(declaration),
             node_type,
             fault_domain,
             upgrade_domain,
-            is_up,
-            origin,
+            is_up: true,
+            origin: Origin::Listed,
         });
     }
 }
@@ -178,7 +166,6 @@ pub fn undeclared_type(owner: &str, reference: &Written, declared: &[NodeType]) 
         "" => format!("{owner} names no node type"),
         name => format!("{owner} has the type {}, which is not declared", quoted(name)),
     };
-    Diagnostic::error(codes::INVALID_FABRIC_VALUE, message)
-        .with_label(&reference.span, format!("the cluster declares {}", listed(names().take(100).map(quoted))))
-        .with_fixes(fix)
+    let label = format!("the cluster declares {}", listed(names().take(100).map(quoted)));
+    invalid_at(message, &reference.span, &label).with_fixes(fix)
 }

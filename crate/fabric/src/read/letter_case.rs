@@ -6,7 +6,7 @@ use base::syntax::xml::Xml;
 use base::wording::{counted, quoted};
 use roxmltree::{Document, Node as Element};
 
-use crate::codes;
+use super::invalid_at;
 
 /// One of these shows that a file is Service Fabric's.
 const OWN_ELEMENTS: &str = "ApplicationManifest ClusterManifest ServiceManifest StartupServicesManifest \
@@ -95,8 +95,8 @@ fn corrections_in(element: Element) -> Vec<Correction> {
 fn error(edits: Vec<Edit>) -> Option<Diagnostic> {
     let first = edits.first()?;
     let (written, meant) = (quoted(first.span.text()), quoted(&first.text));
-    let mut error = Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("{written} must be written {meant}"))
-        .with_label(&first.span, "letter case counts in a manifest");
+    let mut error =
+        invalid_at(format!("{written} must be written {meant}"), &first.span, "letter case counts in a manifest");
     let others = edits.iter().filter(|edit| edit.text != first.text).count();
     if others > 0 {
         error = error.with_note(format!("Other names are in the wrong case at {}.", counted(others, "place")));

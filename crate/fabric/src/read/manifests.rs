@@ -1,18 +1,15 @@
 //! The XML files: cluster, application and service manifests and parameter files, or any elements cut from them.
 
-use base::budget::Budget;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::syntax::xml::Xml;
 use base::value::fold_case;
 use base::wording::quoted;
-use base::workspace::Options;
 use roxmltree::{Document, Node as Element};
 
 use super::hardware::Hardware;
 use super::parameters::{Parameter, ParameterList, Parameters};
-use super::{letter_case, xml_cluster, xml_services};
-use crate::inputs::Inputs;
+use super::{Context, letter_case, xml_cluster, xml_services};
 use crate::model::{Cluster, Form, Written};
 
 pub struct Manifest<'a> {
@@ -42,26 +39,20 @@ pub struct Manifests {
     pub idle: Vec<Diagnostic>,
 }
 
-pub fn read(
-    inputs: &Inputs,
-    options: &Options,
-    budget: &Budget,
-    cluster: &mut Cluster,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Manifests {
-    let mut sources: Vec<Xml> = inputs.manifests.iter().map(Xml::new).collect();
+pub fn read(context: Context, cluster: &mut Cluster, diagnostics: &mut Vec<Diagnostic>) -> Manifests {
+    let mut sources: Vec<Xml> = context.inputs.manifests.iter().map(Xml::new).collect();
     for xml in &mut sources {
         xml.salvage(diagnostics);
         diagnostics.extend(letter_case::correct(xml));
     }
     let (mut manifests, mut parts, mut idle) = (Vec::new(), Vec::new(), Vec::new());
-    for (xml, file) in sources.iter().zip(&inputs.manifests) {
+    for (xml, file) in sources.iter().zip(&context.inputs.manifests) {
         match xml.parse() {
             Ok(document) => manifests.push(Manifest::new(xml, document)),
             Err(_) => parts.push(Hardware { is_unreadable: file.text().contains("NodeType "), ..Hardware::default() }),
         }
     }
-    let parameters = Parameters::new(&manifests, inputs, options, budget, diagnostics);
+    let parameters = Parameters::new(context, &manifests, diagnostics);
     for manifest in &manifests {
         let before = cluster.services.len() + cluster.service_types.len();
         xml_services::read(manifest, &parameters, cluster, diagnostics);
@@ -167,10 +158,7 @@ impl<'a> Manifest<'a> {
 
     pub fn attribute(&self, element: Element, name: &str) -> Option<Written> {
         let attribute = element.attribute_node(name)?;
-        Some(Written {
-            text: attribute.value().to_owned(),
-            span: self.xml.span(attribute.range_value()),
-            form: Form::of_xml(attribute.value()),
-        })
+        let (text, span) = (attribute.value(), self.xml.span(attribute.range_value()));
+        Some(Written { text: text.to_owned(), span, form: Form::of_xml(text) })
     }
 }

@@ -18,8 +18,9 @@ use std::ops::RangeInclusive;
 
 use base::budget::Budget;
 use base::diagnostic::Diagnostic;
+use base::source::Span;
 use base::wording::quoted;
-use base::workspace::Options;
+use base::workspace::{AssumedCluster, Options};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -31,10 +32,20 @@ pub use config::is_config;
 pub use deployed::resources_in;
 pub use manifests::root_name;
 
+/// What all of the reading draws on.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    inputs: &'a Inputs,
+    options: &'a Options,
+    shape: &'a AssumedCluster,
+    budget: &'a Budget,
+}
+
 pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Option<Cluster> {
+    let context = Context { inputs, options, shape: &options.assumed_cluster.clone().unwrap_or_default(), budget };
     let mut cluster = Cluster::default();
     let mut parts: Vec<Hardware> = inputs.configs.iter().map(|config| config::read(config, diagnostics)).collect();
-    let manifests = manifests::read(inputs, options, budget, &mut cluster, diagnostics);
+    let manifests = manifests::read(context, &mut cluster, diagnostics);
     parts.extend(manifests.hardware);
     parts.extend(templates::read(&inputs.resources, &mut cluster, diagnostics));
     services::complete(&mut cluster, budget);
@@ -43,15 +54,14 @@ pub fn read(inputs: &Inputs, options: &Options, budget: &Budget, diagnostics: &m
     }
 
     let mut hardware = Hardware::merge(parts, &mut cluster, diagnostics);
-    let shape = options.assumed_cluster.clone().unwrap_or_default();
     if hardware.is_empty() && !hardware.settings.is_empty() && cluster.services.is_empty() {
         let message = "there are only a cluster's settings, and no node or service";
         diagnostics.push(Diagnostic::note(base::codes::FILE_PASSED_OVER, message));
     }
     if hardware.is_empty() && !hardware.is_unreadable {
-        assumed::assume(&mut hardware, &mut cluster, &shape, diagnostics);
+        assumed::assume(context, &mut hardware, &mut cluster, diagnostics);
     }
-    hardware.install(&mut cluster, &shape, budget, diagnostics);
+    hardware.install(context, &mut cluster, diagnostics);
     let down: FxHashSet<&String> = options.down_nodes.iter().flatten().collect();
     cluster.nodes.iter_mut().for_each(|node| node.is_up = !down.contains(&node.name));
     (!cluster.node_types.is_empty() || !cluster.services.is_empty()).then_some(cluster)
@@ -74,15 +84,15 @@ fn number(written: &Written, what: &str, range: RangeInclusive<i64>, diagnostics
 }
 
 /// By metric. One that is unknown or invalid is left out.
-fn capacities(
-    written: impl Iterator<Item = (String, Written)>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> IndexMap<String, u32> {
+fn capacities(written: Vec<(String, Written)>, diagnostics: &mut Vec<Diagnostic>) -> IndexMap<String, u32> {
     let capacity = |(metric, capacity)| Some((metric, number(&capacity, "a capacity", UNSIGNED, diagnostics)? as u32));
-    written.filter_map(capacity).collect()
+    written.into_iter().filter_map(capacity).collect()
 }
 
 fn invalid(message: String, written: &Written) -> Diagnostic {
-    Diagnostic::error(codes::INVALID_FABRIC_VALUE, message)
-        .with_label(&written.span, format!("this is {}", quoted(&written.text)))
+    invalid_at(message, &written.span, &format!("this is {}", quoted(&written.text)))
+}
+
+fn invalid_at(message: String, place: &Span, label: &str) -> Diagnostic {
+    Diagnostic::error(codes::INVALID_FABRIC_VALUE, message).with_label(place, label)
 }

@@ -2,15 +2,15 @@
 
 use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix};
+use base::path::base_name;
 use base::value::{Value, fold_case};
 use base::wording::{closest, quoted};
 use base::workspace::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifests::{Kind, Manifest};
-use super::templates;
+use super::{Context, templates};
 use crate::codes;
-use crate::inputs::Inputs;
 use crate::model::{Form, Written};
 
 pub struct Parameter {
@@ -35,20 +35,16 @@ pub struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    pub fn new(
-        manifests: &[Manifest],
-        inputs: &Inputs,
-        options: &'a Options,
-        budget: &'a Budget,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Self {
+    pub fn new(context: Context<'a>, manifests: &[Manifest], diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let Context { inputs, options, budget, .. } = context;
         let values = |list: &ParameterList| -> Vec<(String, Written)> {
             list.iter().map(|(key, parameter)| (key.clone(), parameter.value.clone())).collect()
         };
         let mut given: FxHashMap<String, Written> = templates::application_parameters(&inputs.resources).collect();
         let mut other_applications = FxHashSet::default();
         for (kind, declarer) in [(Kind::ApplicationValues, Kind::Application), (Kind::StartupValues, Kind::Startup)] {
-            let Some(file) = chosen(manifests, kind, options, diagnostics) else { continue };
+            let files = Vec::from_iter(manifests.iter().filter(|manifest| manifest.kind == kind));
+            let Some(file) = chosen(&files, options, diagnostics).map(|index| files[index]) else { continue };
             diagnostics.extend(undeclared_values(file, manifests, declarer));
             given.extend(values(&file.values));
             other_applications.extend(farther_than_the_nearest(file, manifests, declarer));
@@ -68,14 +64,11 @@ impl<'a> Parameters<'a> {
     pub fn substitute(&self, written: Written, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Written {
         let name = written.text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let Some(name) = name.filter(|name| !name.contains(['[', ']'])) else { return written };
-        if self.budget.refusal().is_some() {
-            return Written { form: Form::Unknown, ..written };
-        }
         let key = fold_case(name);
         let own = manifest.defaults.get(&key).map(|parameter| &parameter.value);
         let default =
             own.or(self.defaults.get(&key).filter(|_| matches!(manifest.kind, Kind::Startup | Kind::Fragment)));
-        if own.is_none() && manifest.xml.has_lost_parameter() {
+        if self.budget.refusal().is_some() || own.is_none() && manifest.xml.has_lost_parameter() {
             return Written { form: Form::Unknown, ..written };
         } else if default.is_none() && manifest.kind != Kind::Fragment {
             diagnostics.extend(
@@ -98,19 +91,12 @@ impl<'a> Parameters<'a> {
 }
 
 /// A single parameter file applies unasked; of several, only the one that the options name.
-fn chosen<'a>(
-    manifests: &'a [Manifest<'a>],
-    kind: Kind,
-    options: &Options,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<&'a Manifest<'a>> {
-    let files: Vec<&Manifest> = manifests.iter().filter(|manifest| manifest.kind == kind).collect();
-    let base = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+fn chosen(files: &[&Manifest], options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Option<usize> {
     let named = options.parameter_file.as_deref();
     let exact = files.iter().position(|file| files.len() == 1 || named == Some(file.opening().file_name()));
     // The application's file and that of its startup services go in pairs, under one name in two folders.
-    let chosen =
-        exact.or_else(|| files.iter().position(|file| named.and_then(base) == base(file.opening().file_name())));
+    let is_namesake = |file: &&Manifest| named.map(base_name) == Some(base_name(file.opening().file_name()));
+    let chosen = exact.or_else(|| files.iter().position(is_namesake));
     for (_, unused) in files.iter().enumerate().filter(|&(index, _)| Some(index) != chosen) {
         let name = unused.opening().file_name().to_owned();
         let message = format!("the parameter file {} is not used", quoted(&name));
@@ -120,7 +106,7 @@ fn chosen<'a>(
         let label = "only one parameter file applies at a time";
         diagnostics.push(note.with_label(&unused.opening(), label).with_fixes([fix]));
     }
-    Some(files[chosen?])
+    chosen
 }
 
 /// The names of the manifests of this kind that share fewer folders with `file` than another does.

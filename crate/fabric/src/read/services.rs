@@ -5,9 +5,8 @@ use base::diagnostic::{Diagnostic, Fix};
 use base::wording::{listed, quoted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{POSITIVE, UNSIGNED, invalid, number};
-use crate::codes;
-use crate::model::{Cluster, Metric, Policy, PolicyKind, Rules, Service, ServiceKind, Written};
+use super::{POSITIVE, UNSIGNED, invalid, invalid_at, number};
+use crate::model::{Affinity, Cluster, Metric, Policy, PolicyKind, Rules, Service, ServiceKind, Written};
 
 /// Gives the value of an attribute or a member, by the name that it has in XML.
 pub type Fields<'a> = &'a dyn Fn(&str) -> Option<Written>;
@@ -72,12 +71,16 @@ pub fn policy(fields: Fields, diagnostics: &mut Vec<Diagnostic>) -> Option<Polic
     let needs_domain =
         matches!(kind, PolicyKind::InvalidDomain | PolicyKind::RequiredDomain | PolicyKind::PreferredPrimaryDomain);
     if needs_domain && domain.text.trim().is_empty() {
-        let error =
-            Diagnostic::error(codes::INVALID_FABRIC_VALUE, format!("the policy {} names no domain", quoted(name)));
-        diagnostics.push(error.with_label(&written.span, "give it a `DomainName`, such as `fd:/dc1`"));
+        let message = format!("the policy {} names no domain", quoted(name));
+        diagnostics.push(invalid_at(message, &written.span, "give it a `DomainName`, such as `fd:/dc1`"));
         return None;
     }
     Some(Policy { kind, domain })
+}
+
+pub fn affinity(fields: Fields) -> Option<Affinity> {
+    let aligns_primaries = fields("Scheme").is_none_or(|scheme| scheme.text != "NonAlignedAffinity");
+    Some(Affinity { parent: fields("ServiceName")?, aligns_primaries })
 }
 
 pub fn metric(kind: ServiceKind, fields: Fields, diagnostics: &mut Vec<Diagnostic>) -> Option<Metric> {
@@ -98,10 +101,8 @@ pub fn complete(cluster: &mut Cluster, budget: &Budget) {
     for service in &mut cluster.services {
         let Some(&inherited) = types.get(service.type_name.as_str()) else { continue };
         // Each service is reported with the text in force.
-        if budget
-            .spend(inherited.constraint.as_ref().map_or(0, |constraint| constraint.text.len()), &service.span)
-            .is_err()
-        {
+        let length = inherited.constraint.as_ref().map_or(0, |constraint| constraint.text.len());
+        if budget.spend(length, &service.span).is_err() {
             break;
         }
         let Rules { constraint, policies, metrics } = service.rules.clone();

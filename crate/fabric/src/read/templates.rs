@@ -14,9 +14,7 @@ use super::hardware::{Hardware, drop_repeated, undeclared_type};
 use super::services;
 use crate::codes;
 use crate::inputs::TemplateResource;
-use crate::model::{
-    Affinity, Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written,
-};
+use crate::model::{Cluster, Form, Knowledge, Maker, NodeType, Rules, ScaleSet, Service, ServiceKind, Written};
 
 const SCALE_SETS: &str = "Microsoft.Compute/virtualMachineScaleSets";
 const EXTENSIONS: &str = "Microsoft.Compute/virtualMachineScaleSets/extensions";
@@ -187,24 +185,23 @@ impl Declared<'_> {
         for (resource, settings) in resources {
             let reference = config::name(settings, "nodeTypeRef", "");
             let is_known = |written: &Written| written.known().is_some();
-            let index =
-                match node_types.iter().position(|node_type| node_type.name.text.eq_ignore_ascii_case(&reference.text))
-                {
-                    Some(index) => index,
-                    None if self.properties.is_none() => {
-                        node_types.push(NodeType::new(reference, Maker::ClassicAzure));
-                        node_types.len() - 1
+            let is_named = |node_type: &NodeType| node_type.name.text.eq_ignore_ascii_case(&reference.text);
+            let index = match node_types.iter().position(is_named) {
+                Some(index) => index,
+                None if self.properties.is_none() => {
+                    node_types.push(NodeType::new(reference, Maker::ClassicAzure));
+                    node_types.len() - 1
+                }
+                None => {
+                    let is_sure =
+                        resource.is_sure && self.hardware.knowledge == Knowledge::Whole && is_known(&reference);
+                    if is_sure && node_types.iter().all(|node_type| is_known(&node_type.name)) {
+                        let owner = format!("the scale set {}", quoted(&resource.name));
+                        diagnostics.push(undeclared_type(&owner, &reference, node_types));
                     }
-                    None => {
-                        let is_sure =
-                            resource.is_sure && self.hardware.knowledge == Knowledge::Whole && is_known(&reference);
-                        if is_sure && node_types.iter().all(|node_type| is_known(&node_type.name)) {
-                            let owner = format!("the scale set {}", quoted(&resource.name));
-                            diagnostics.push(undeclared_type(&owner, &reference, node_types));
-                        }
-                        continue;
-                    }
-                };
+                    continue;
+                }
+            };
             let capacity = resource.body.get("sku").and_then(|sku| sku.get("capacity"));
             found.entry(index).or_default().push(ScaleSet {
                 count: config::node_count(capacity, diagnostics).or(node_types[index].scale_sets[0].count),
@@ -247,10 +244,6 @@ fn service(resource: &TemplateResource, diagnostics: &mut Vec<Diagnostic>) -> Se
     let is_stateful = text(properties, "serviceKind")
         .map_or(properties.get("targetReplicaSetSize").is_some(), |kind| kind.eq_ignore_ascii_case("Stateful"));
     let kind = if is_stateful { ServiceKind::Stateful } else { ServiceKind::Stateless };
-    let affinity = |entry: &Node| {
-        let aligns_primaries = text(entry, "scheme").is_none_or(|scheme| scheme != "NonAlignedAffinity");
-        Some(Affinity { parent: field(entry, "serviceName")?, aligns_primaries })
-    };
     let constraint = properties.get("placementConstraints").or(Some(properties).filter(is_unknown));
     let scheme = properties.get("partitionDescription");
     let mut service = Service {
@@ -267,7 +260,7 @@ fn service(resource: &TemplateResource, diagnostics: &mut Vec<Diagnostic>) -> Se
                 .filter_map(|entry| services::metric(kind, &|key| field(entry, key), diagnostics))
                 .collect(),
         },
-        affinity: list("correlationScheme").find_map(affinity),
+        affinity: list("correlationScheme").find_map(|entry| services::affinity(&|key| field(entry, key))),
         is_auto_scaled: list("scalingPolicies").next().is_some(),
         is_sure: resource.is_sure,
         ..Service::new(resource.own_name(), kind)

@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::hardware::{Hardware, ListedNode, drop_repeated, undeclared_type};
 use super::manifests::{Manifest, child, entries, is};
-use super::{UNSIGNED, number};
-use crate::codes;
+use super::{UNSIGNED, invalid_at, number};
 use crate::model::{Knowledge, Maker, NodeType, PropertySite, ScaleSet, Written};
 
 pub fn read(manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Hardware {
@@ -48,30 +47,25 @@ pub fn read(manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) -> Hardware 
     hardware
 }
 
-fn node_type<'a>(
-    manifest: &Manifest,
-    element: Element<'a, 'a>,
-    name: Written,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> NodeType {
+fn node_type(manifest: &Manifest, element: Element, name: Written, diagnostics: &mut Vec<Diagnostic>) -> NodeType {
     let mut pairs = |list: &'static str| {
         let mut pairs: IndexMap<String, Written> = IndexMap::new();
         let named = |entry| Some((manifest.attribute(entry, "Name")?, manifest.attribute(entry, "Value")?));
         for (key, value) in entries(element, list).filter_map(named) {
             if let Some(first) = pairs.insert(key.text.clone(), value) {
                 let message = format!("the node type {} declares {} twice", quoted(&name.text), quoted(&key.text));
-                let error = Diagnostic::error(codes::INVALID_FABRIC_VALUE, message);
-                diagnostics.push(error.with_label(&key.span, "here again").with_label(&first.span, "the first value"));
+                let error = invalid_at(message, &key.span, "here again");
+                diagnostics.push(error.with_label(&first.span, "the first value"));
             }
         }
         pairs
     };
     let (properties, capacities) = (pairs("PlacementProperties"), pairs("Capacities"));
-    let capacities = super::capacities(capacities.into_iter(), diagnostics);
+    let capacities = super::capacities(capacities.into_iter().collect(), diagnostics);
     NodeType { properties, capacities, site: property_site(manifest, element), ..NodeType::new(name, Maker::Manifest) }
 }
 
-fn property_site<'a>(manifest: &Manifest, node_type: Element<'a, 'a>) -> Option<PropertySite> {
+fn property_site(manifest: &Manifest, node_type: Element) -> Option<PropertySite> {
     let list = child(node_type, "PlacementProperties");
     let whole = manifest.xml.span(list.unwrap_or(node_type).range());
     let (length, is_empty) = (whole.text().len(), whole.text().ends_with("/>"));
@@ -93,12 +87,11 @@ fn property_site<'a>(manifest: &Manifest, node_type: Element<'a, 'a>) -> Option<
 
 fn node(manifest: &Manifest, element: Element) -> Option<ListedNode> {
     let domain = |name: &str| element.attribute(name).filter(|domain| !domain.is_empty()).map(str::to_owned);
+    let unnamed = || Written::computed("", &manifest.tag_span(element));
     Some(ListedNode {
         name: manifest.attribute(element, "NodeName")?,
         declaration: manifest.xml.span(element.range()),
-        node_type: manifest
-            .attribute(element, "NodeTypeRef")
-            .unwrap_or_else(|| Written::computed("", &manifest.tag_span(element))),
+        node_type: manifest.attribute(element, "NodeTypeRef").unwrap_or_else(unnamed),
         fault_domain: domain("FaultDomain"),
         upgrade_domain: domain("UpgradeDomain"),
     })
@@ -111,9 +104,8 @@ fn count_roles(manifest: &Manifest, roles: &[Element], node_types: &mut [NodeTyp
     let mut undeclared = Vec::new();
     for &role in roles.iter().filter(|_| !by_name.is_empty()) {
         let Some(reference) = manifest.attribute(role, "NodeTypeRef") else { continue };
-        let count = manifest
-            .attribute(role, "RoleNodeCount")
-            .and_then(|count| number(&count, "`RoleNodeCount`", UNSIGNED, diagnostics));
+        let written = manifest.attribute(role, "RoleNodeCount");
+        let count = written.and_then(|count| number(&count, "`RoleNodeCount`", UNSIGNED, diagnostics));
         let count = count.filter(|&count| count > 0).map(|count| count as usize);
         match by_name.get(&reference.text) {
             Some(&index) => node_types[index].scale_sets = vec![ScaleSet::of(count)],

@@ -10,9 +10,8 @@ use rustc_hash::FxHashSet;
 
 use super::manifests::{Kind, Manifest, child, entries, is};
 use super::parameters::Parameters;
-use super::services;
-use crate::codes;
-use crate::model::{Affinity, Cluster, Form, Rules, Service, ServiceKind, ServiceType, Written};
+use super::{invalid_at, services};
+use crate::model::{Cluster, Form, Rules, Service, ServiceKind, ServiceType, Written};
 
 const CONSTRAINT: &str = "PlacementConstraints";
 
@@ -62,7 +61,7 @@ fn misplaced_constraint(manifest: &Manifest, element: Element, parent: Element) 
     };
     let label =
         format!("write `<{CONSTRAINT}>` inside `<StatelessService>` or `<StatefulService>`, or inside a service type");
-    Some(Diagnostic::error(codes::INVALID_FABRIC_VALUE, message).with_label(&place, label))
+    Some(invalid_at(message, &place, &label))
 }
 
 struct Reader<'a> {
@@ -109,11 +108,8 @@ impl<'a> Reader<'a> {
     fn constraint(&self, element: Element) -> Rc<Written> {
         let texts = element.children().filter(Element::is_text);
         // Only XML's own white space is trimmed, so that a fix can reach any other.
-        let trimmed = |part: Element| {
-            let span = self.manifest.xml.span(part.range());
-            let start = span.text().len() - span.text().trim_ascii_start().len();
-            span.slice(start..start + span.text().trim_ascii().len())
-        };
+        let trimmed =
+            |part: Element| self.manifest.xml.span(part.range()).trimmed_of(|next| next.is_ascii_whitespace());
         let first = texts.clone().map(trimmed).find(|span| !span.text().is_empty());
         let text: String = texts.filter_map(|part| part.text()).collect();
         let span = first.unwrap_or_else(|| self.manifest.tag_span(element));
@@ -135,10 +131,7 @@ impl<'a> Reader<'a> {
     fn service(&self, element: Element<'a, 'a>, kind: ServiceKind, diagnostics: &mut Vec<Diagnostic>) -> Service {
         let type_name = self.name(element, "ServiceTypeName");
         let whole = element.parent_element().filter(|parent| is(parent, "Service")).unwrap_or(element);
-        let affinity = |entry: Element| {
-            let aligns_primaries = self.value(entry, "Scheme").is_none_or(|scheme| scheme.text != "NonAlignedAffinity");
-            Some(Affinity { parent: self.value(entry, "ServiceName")?, aligns_primaries })
-        };
+        let affinity = |entry: Element| services::affinity(&|name| self.value(entry, name));
         let mut service = Service {
             declaration: self.manifest.xml.span(whole.range()),
             type_name: type_name.text.clone(),
@@ -149,9 +142,8 @@ impl<'a> Reader<'a> {
             ..Service::new(self.value(whole, "Name").unwrap_or(type_name), kind)
         };
         services::read_sizes(&mut service, &|name| self.value(element, name), diagnostics);
-        if let Some(count) =
-            child(element, "UniformInt64Partition").and_then(|scheme| self.value(scheme, "PartitionCount"))
-        {
+        let scheme = child(element, "UniformInt64Partition");
+        if let Some(count) = scheme.and_then(|scheme| self.value(scheme, "PartitionCount")) {
             service.partition_count =
                 services::checked(&mut service, &count, "PartitionCount", diagnostics).unwrap_or(1);
         }

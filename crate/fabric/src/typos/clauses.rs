@@ -23,11 +23,8 @@ impl Clause {
         let (word, _) = text[self.name.clone()].split_once(char::is_whitespace)?;
         let name = trimmed(text, self.name.start + word.len()..self.name.end);
         let is_negated = word.eq_ignore_ascii_case("not") && self.negation.is_none() && self.comparison.is_some();
-        is_negated.then(|| Clause {
-            negation: Some(self.name.start..name.start),
-            name,
-            comparison: self.comparison.clone(),
-        })
+        let negation = Some(self.name.start..name.start);
+        is_negated.then(|| Clause { negation, name, comparison: self.comparison.clone() })
     }
 }
 

@@ -64,23 +64,18 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     /// Where a declared parameter's value cannot be tried, the typo stands by itself.
-    fn unsubstituted(&self, place: &Range<usize>, written: &str, label: String, meant: Option<String>) -> Typo<'a> {
+    fn unsubstituted(&self, place: &Range<usize>, written: &str, label: &str, meant: Option<String>) -> Typo<'a> {
         let is_declared = self.cluster.parameters.contains_key(&fold_case(&written[1..written.len() - 1]));
         let summary = format!("the parameter {} is not substituted", quoted(written));
         let is_evident = is_declared && meant.is_none();
-        Typo {
-            is_evident,
-            inlines_parameter: true,
-            ..Typo::new(place, summary, label, WHOLE_VALUES_ONLY).meaning(meant)
-        }
+        let typo = Typo::new(place, &summary, label, WHOLE_VALUES_ONLY).meaning(meant);
+        Typo { is_evident, inlines_parameter: true, ..typo }
     }
 
     pub fn examine(&self, clause: &Clause, typos: &mut Vec<Typo<'a>>) {
-        let in_words = clause.negated_in_words(self.text);
-        let clause = in_words
-            .as_ref()
-            .filter(|_| !self.cluster.knows_property(&self.text[clause.name.clone()]))
-            .unwrap_or(clause);
+        let is_property = || self.cluster.knows_property(&self.text[clause.name.clone()]);
+        let in_words = clause.negated_in_words(self.text).filter(|_| !is_property());
+        let clause = in_words.as_ref().unwrap_or(clause);
         if let Some(typo) = self.parameter_within(&clause.name) {
             return typos.push(typo);
         }
@@ -95,13 +90,10 @@ impl<'a, 't> Finder<'a, 't> {
             _ => written,
         };
         if meant != written {
-            let summary = if written == "=" {
-                "a single `=` is no comparison".to_owned()
-            } else {
-                format!("`{written}` is no operator")
-            };
+            let summary =
+                if written == "=" { "a single `=` is no comparison" } else { &format!("`{written}` is no operator") };
             let rule = "The comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`. A single `=` is part of a word, and a word alone matches no node.";
-            typos.push(Typo::new(sign, summary, format!("write `{meant}`"), rule).certain().meaning(Some(meant)));
+            typos.push(Typo::new(sign, summary, &format!("write `{meant}`"), rule).certain().meaning(Some(meant)));
         }
         let Some(operator) = Operator::of(meant).filter(|&operator| operator != Operator::Option) else { return };
         if let Some(found) = self.reversed(&clause.name, operator, value) {
@@ -127,7 +119,7 @@ impl<'a, 't> Finder<'a, 't> {
         let mut changes = vec![(negation.clone(), "!(".to_owned()), (clause.end()..clause.end(), ")".to_owned())];
         changes.extend(self.text[gap.clone()].split_once(')').map(|(_, after)| (gap, after.to_owned())));
         let place = negation.start..negation.start + written.len();
-        Some(Typo { changes, ..Typo::new(&place, summary, "write `!(a == b)`".to_owned(), rule).certain() })
+        Some(Typo { changes, ..Typo::new(&place, &summary, "write `!(a == b)`", rule).certain() })
     }
 
     /// The `b` of `Name == a || b`. `first` is that comparison, and `last` the clause before this one.
@@ -156,7 +148,7 @@ impl<'a, 't> Finder<'a, 't> {
         // A whole clause that holds `||` would bind otherwise than it seems to.
         let bracketed = |value: &str| if value.contains("||") { format!("({value})") } else { value.to_owned() };
         let meant = self.parameter(&written[1..written.len() - 1]).map(bracketed);
-        Some(self.unsubstituted(&place, written, "this stays as it is written".to_owned(), meant))
+        Some(self.unsubstituted(&place, written, "this stays as it is written", meant))
     }
 
     fn lone_word(&self, clause: &Clause) -> Option<Typo<'a>> {
@@ -168,12 +160,8 @@ impl<'a, 't> Finder<'a, 't> {
         let sign = if clause.negation.is_some() { "!=" } else { "==" };
         let place = clause.negation.as_ref().map_or(clause.name.start, |negation| negation.start)..clause.name.end;
         let rule = "A constraint has no booleans. Every name must be compared with a value.";
-        let typo = Typo::new(
-            &place,
-            format!("{} is compared with nothing", quoted(word)),
-            "a word alone matches no node".to_owned(),
-            rule,
-        );
+        let summary = format!("{} is compared with nothing", quoted(word));
+        let typo = Typo::new(&place, &summary, "a word alone matches no node", rule);
         Some(typo.certain().meaning(truth.map(|truth| format!("{word} {sign} {truth}"))))
     }
 
@@ -191,12 +179,11 @@ impl<'a, 't> Finder<'a, 't> {
             Operator::Equal | Operator::NotEqual => operator.sign(),
             _ => return None,
         };
-        let (summary, label) =
-            ("the property stands on the right".to_owned(), format!("this looks up a property {}", quoted(left)));
+        let label = format!("this looks up a property {}", quoted(left));
         let rule = "The left side is always a property's name, and the right side always a value.";
         let mut in_value = self.value(right, operator, name);
         let meant = in_value.as_mut().and_then(|typo| typo.changes.pop()).map_or(left.to_owned(), |(_, meant)| meant);
-        let typo = Typo::new(&(name.start..value.end), summary, label, rule);
+        let typo = Typo::new(&(name.start..value.end), "the property stands on the right", &label, rule);
         Some([typo.meaning(Some(format!("{right} {mirrored} {meant}")))].into_iter().chain(in_value).collect())
     }
 
@@ -217,7 +204,7 @@ impl<'a, 't> Finder<'a, 't> {
             None => format!("the nodes have {}", listed(names.iter().map(Quoted))),
         };
         let rule = "A name that no node has is refused when the service is created. Letter case counts.";
-        Some(Typo::new(place, format!("no node has a property {}", quoted(name)), label, rule).meaning(meant))
+        Some(Typo::new(place, &format!("no node has a property {}", quoted(name)), &label, rule).meaning(meant))
     }
 
     fn value(&self, name: &str, operator: Operator, place: &Range<usize>) -> Option<Typo<'a>> {
@@ -243,21 +230,16 @@ impl<'a, 't> Finder<'a, 't> {
             is_guessable.then(|| self.guess(bare, &values))?
         });
         let meant = if occurs(bare) { bare } else { near.unwrap_or(bare) };
-        let asks = format!("this asks for the text {}", quoted(wanted));
+        let asks = &format!("this asks for the text {}", quoted(wanted));
         let typo = if parameter.is_some() {
             self.unsubstituted(place, unquoted, asks, given.map(|_| meant.to_owned()))
         } else if unquoted != wanted {
             let rule = "A constraint has no quoting: quotes are compared as part of the value.";
-            Typo::new(place, "the quotes are part of the value".to_owned(), asks, rule).meaning(Some(meant))
+            Typo::new(place, "the quotes are part of the value", asks, rule).meaning(Some(meant))
         } else if operator.is_ordering() {
             let rule = "Creation reports this as ConstraintKeyUndefined, though the name is not the cause.";
-            Typo::new(
-                place,
-                format!("`{}` compares only numbers", operator.sign()),
-                "this is no number".to_owned(),
-                rule,
-            )
-            .certain()
+            Typo::new(place, &format!("`{}` compares only numbers", operator.sign()), "this is no number", rule)
+                .certain()
         } else {
             self.near_miss(name, place, near?, asks)
         };
@@ -265,7 +247,7 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     /// The nodes have the value `near`, and the constraint asks for something much like it.
-    fn near_miss(&self, name: &str, place: &Range<usize>, near: &str, label: String) -> Typo<'a> {
+    fn near_miss(&self, name: &str, place: &Range<usize>, near: &str, label: &str) -> Typo<'a> {
         let declared = self.cluster.node_types.iter().filter_map(|node_type| node_type.properties.get(name));
         let near_values: Vec<&Written> =
             declared.filter(|value| value.text == near && !self.cluster.is_assumed()).collect();
@@ -280,6 +262,6 @@ impl<'a, 't> Finder<'a, 't> {
             && !self.asked.contains(&(name, near));
         let rule =
             if is_truth_value(near) { NO_BOOLEANS } else { "Values are compared as text, and letter case counts." };
-        Typo { near_values, is_evident, ..Typo::new(place, summary, label, rule).meaning(Some(near)) }
+        Typo { near_values, is_evident, ..Typo::new(place, &summary, label, rule).meaning(Some(near)) }
     }
 }

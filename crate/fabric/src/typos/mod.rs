@@ -22,6 +22,7 @@ pub const LONGEST_TEXT: usize = 64 << 10;
 const NO_KEYWORDS: &str = "A constraint has no keywords: anything but an operator is part of a name or a value.";
 const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200e}', '\u{2060}', '\u{feff}'];
 
+#[derive(Default)]
 pub struct Typo<'a> {
     pub place: Range<usize>,
     /// Parts of the text and what should stand there; none if that cannot be told.
@@ -41,18 +42,8 @@ pub struct Typo<'a> {
 }
 
 impl Typo<'_> {
-    fn new(place: &Range<usize>, summary: String, label: String, rule: &'static str) -> Self {
-        Typo {
-            place: place.clone(),
-            changes: Vec::new(),
-            summary,
-            label,
-            rule,
-            near_values: Vec::new(),
-            is_certain: false,
-            is_evident: false,
-            inlines_parameter: false,
-        }
+    fn new(place: &Range<usize>, summary: &str, label: &str, rule: &'static str) -> Self {
+        Typo { place: place.clone(), summary: summary.to_owned(), label: label.to_owned(), rule, ..Typo::default() }
     }
 
     fn certain(self) -> Self {
@@ -73,7 +64,7 @@ pub fn find<'a>(cluster: &'a Cluster, text: &str, guesses: bool) -> Vec<Typo<'a>
     let finder = Finder::new(cluster, text, &reading.clauses, guesses);
     let false_joint = |(place, meant): &(Range<usize>, &str)| {
         let summary = format!("{} is no operator", quoted(&text[place.clone()]));
-        Typo::new(place, summary, format!("write `{meant}`"), NO_KEYWORDS).certain().meaning(Some(*meant))
+        Typo::new(place, &summary, &format!("write `{meant}`"), NO_KEYWORDS).certain().meaning(Some(*meant))
     };
     let mut typos: Vec<Typo> = reading.false_joints.iter().map(false_joint).collect();
     typos.extend(line_breaks(text));
@@ -129,7 +120,7 @@ fn line_breaks(text: &str) -> Option<Typo<'static>> {
     };
     let rule = "Only plain spaces are trimmed. A line break, a tab or any other space stays in the name or the value beside it.";
     let typo =
-        Typo::new(&place, format!("{what} is read as part of a word"), format!("{what} is not skipped here"), rule);
+        Typo::new(&place, &format!("{what} is read as part of a word"), &format!("{what} is not skipped here"), rule);
     Some(Typo { changes, ..typo })
 }
 
@@ -140,6 +131,6 @@ fn invisible_characters(text: &str) -> Option<Typo<'static>> {
     let place = changes.first()?.0.clone();
     let what = format!("an invisible character (U+{:04X})", text[place.clone()].chars().next()? as u32);
     let rule = "Every character but an operator or an outer space is part of a name or a value.";
-    let typo = Typo::new(&place, format!("{what} is read as part of a word"), format!("{what} stands here"), rule);
+    let typo = Typo::new(&place, &format!("{what} is read as part of a word"), &format!("{what} stands here"), rule);
     Some(Typo { changes, ..typo })
 }

@@ -36,7 +36,7 @@ pub fn missed_spellings<'a>(cluster: &'a Cluster, text: &str) -> Vec<Typo<'a>> {
         let sign = operator.sign();
         let both = format!("({property} {sign} {value} {joint} {property} {sign} {other})");
         let label = format!("this asks for the text {}", quoted(value));
-        let typo = Typo::new(&(place.end - value.len()..place.end), summary, label, NO_BOOLEANS);
+        let typo = Typo::new(&(place.end - value.len()..place.end), &summary, &label, NO_BOOLEANS);
         Some(Typo { near_values, changes: vec![(place, both)], ..typo })
     };
     constraint.comparisons().filter_map(typo).collect()
