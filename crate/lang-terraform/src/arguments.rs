@@ -18,10 +18,8 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn find(&self, name: &str) -> Option<(&'a Attribute, &Value)> {
-        self.values
-            .iter()
-            .find(|(attribute, _)| &*attribute.name.text == name)
-            .map(|(attribute, value)| (*attribute, value))
+        let (attribute, value) = self.values.iter().find(|(attribute, _)| &*attribute.name.text == name)?;
+        Some((attribute, value))
     }
 
     /// The value and its place.

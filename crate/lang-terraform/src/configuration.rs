@@ -1,20 +1,20 @@
 //! Rehearses one root module: its graph, its run with the selected release, and a survey of all other releases.
 
-use base::budget::{Budget, Exhausted};
+use base::budget::Budget;
 use base::diagnostic::Diagnostic;
 use base::value::total_weight;
 use base::workspace::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Analysis, Block, Configuration, Dependency, FileRead, Instance, Provider};
+use crate::model::{Analysis, Block, Configuration, FileRead, Instance, Provider};
 use crate::module::Module;
-use crate::plan::{Extent, Plan, ShownDependencies, graph_of};
+use crate::plan::{Charged, Extent, Plan, ShownDependencies, graph_of};
 use crate::provider::releases::Sender;
 use crate::provider::{Selection, Version};
 use crate::run::{Findings, Purpose, Setting, run};
 use crate::shared_budget::{self, SharedBudget};
-use crate::survey::{self, Survey};
+use crate::survey::{Advisor, Survey};
 use crate::syntax::{self, Expr, ParsedFile};
 use crate::values::Values;
 
@@ -44,34 +44,27 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn rehearse(&self, analysis: &mut Analysis, diagnostics: &mut Vec<Diagnostic>) {
         let (budget, told_before) = (Budget::default(), diagnostics.len());
-        if self.rehearse_within(&budget, analysis, diagnostics).is_err() {
+        let Job { root, modules, extent, .. } = *self;
+        let prefix = if self.is_alone || root.folder.is_empty() { String::new() } else { format!("{}: ", root.folder) };
+        let plan = Plan::new(root, &prefix, modules, extent, &budget, diagnostics);
+        if plan.and_then(|plan| self.run(&plan, analysis, diagnostics)).is_err() {
             diagnostics.extend(budget.refusal().cloned());
         }
         self.shared_budget.spend(shared_budget::work_of(&budget));
         self.shared_budget.keep(shared_budget::DIAGNOSTIC.saturating_mul(diagnostics.len() - told_before));
     }
 
-    /// `budget` is for the graph.
-    fn rehearse_within(
-        &self,
-        budget: &Budget,
-        analysis: &mut Analysis,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<(), Exhausted> {
-        let Job { root, options, .. } = *self;
+    fn run(&self, plan: &Plan, analysis: &mut Analysis, diagnostics: &mut Vec<Diagnostic>) -> Charged {
+        let Job { root, arm, options, .. } = *self;
         let name = if root.folder.is_empty() { root.files[0].file_name() } else { &root.folder };
-        let prefix = if self.is_alone || root.folder.is_empty() { String::new() } else { format!("{name}: ") };
-        let plan = Plan::new(root, &prefix, self.modules, self.extent, budget, diagnostics)?;
         let values = Values::read(&self.value_files, &root.folder, options, diagnostics);
         let selection = Selection::new(&plan.modules().collect::<Vec<_>>(), self.lock_file, self.release, diagnostics);
-        let setting =
-            Setting { plan: &plan, prefix: &prefix, values: &values, files: &analysis.files, arm: self.arm, options };
-        let mut findings =
-            run(&setting, selection.version, selection.dialect(selection.version), Purpose::Shown(self.shared_budget));
-        let provider = self.survey(&setting, selection, &mut findings);
+        let setting = Setting { plan, values: &values, selection: &selection, files: &analysis.files, arm, options };
+        let mut findings = run(&setting, selection.version, Purpose::Shown, self.shared_budget);
+        let provider = self.survey(&setting, &mut findings);
         diagnostics.append(&mut findings.diagnostics);
 
-        let (mut blocks, numbers) = blocks(&plan, &findings, budget)?;
+        let (mut blocks, numbers) = blocks(plan, &findings)?;
         let sources = plan.sources_of(findings.deployments.iter().map(|sent| sent.node).collect());
         let reads =
             findings.reads.into_iter().map(|(node, path)| FileRead { path, is_deployed: sources[node] }).collect();
@@ -99,52 +92,40 @@ impl Job<'_> {
     }
 
     /// None unless the azurerm provider sends a template.
-    fn survey(&self, setting: &Setting, selection: Selection, findings: &mut Findings) -> Option<Provider> {
+    fn survey(&self, setting: &Setting, findings: &mut Findings) -> Option<Provider> {
         let shown = setting.plan.nodes.iter().filter_map(|node| node.shown_block());
         let blocks = shown.filter(|block| &*block.kind.text == "resource");
-        let (mut senders, mut first) = (Vec::new(), None);
-        for (sender, block) in blocks.filter_map(|block| Some((Sender::of(block.label(0))?, block))) {
-            first.get_or_insert(&block.labels[0].span);
-            if !senders.contains(&sender) {
-                senders.push(sender);
-            }
-        }
-        let first = first?;
+        let first = &blocks.clone().find(|block| Sender::of(block.label(0)).is_some())?.labels[0].span;
+        let mut senders = Vec::from_iter(blocks.filter_map(|block| Sender::of(block.label(0))));
+        senders.dedup();
+        let selection = setting.selection;
         let (version, chosen_by) = (selection.version, selection.chosen_by);
         if self.skips_survey {
             return Some(Provider { version, chosen_by, constraints: Vec::new(), ranges: Vec::new() });
         }
-        let trial =
-            |release| run(setting, Some(release), selection.dialect(Some(release)), Purpose::Trial(self.trials));
-        let survey = Survey::new(&selection, &senders, findings, self.trials, &trial);
+        let survey = Survey::new(setting, &senders, findings, self.trials);
         if !findings.is_cut_short {
             findings.diagnostics.extend(survey.gap(first));
         }
         if selection.version.is_none() {
             survey.settle(findings);
         }
-        survey::advise(&selection, &survey, self.root, first, &mut findings.diagnostics);
-        let constraints = selection.pins.into_iter().map(|pin| (pin.text, pin.span)).collect();
+        Advisor { selection, survey: &survey }.advise(self.root, first, &mut findings.diagnostics);
+        let constraints = selection.pins.iter().map(|pin| (pin.text.clone(), pin.span.clone())).collect();
         Some(Provider { version, chosen_by, constraints, ranges: survey.ranges() })
     }
 }
 
 /// The blocks that are shown, without their deployments; and each one's number, by its node.
-fn blocks(
-    plan: &Plan,
-    findings: &Findings,
-    budget: &Budget,
-) -> Result<(Vec<Block>, FxHashMap<usize, usize>), Exhausted> {
+fn blocks(plan: &Plan, findings: &Findings) -> Charged<(Vec<Block>, FxHashMap<usize, usize>)> {
     let shown = || (0..plan.nodes.len()).filter_map(|node| Some((node, plan.nodes[node].shown_block()?)));
     let numbers: FxHashMap<usize, usize> = shown().enumerate().map(|(number, (node, _))| (node, number)).collect();
     let (shown_dependencies, mut blocks) = (ShownDependencies::new(plan), Vec::with_capacity(numbers.len()));
     for (node, written) in shown() {
-        let dependencies = shown_dependencies
-            .of(node, budget)?
-            .into_iter()
-            .map(|dependency| Dependency { target: numbers[&dependency.target], ..dependency });
+        let mut dependencies = shown_dependencies.of(node)?;
+        dependencies.iter_mut().for_each(|dependency| dependency.target = numbers[&dependency.target]);
         let count = findings.counts.get(&node).copied().unwrap_or(Some(0));
-        blocks.push(Block { dependencies: dependencies.collect(), count, ..block(plan, node, written) });
+        blocks.push(Block { dependencies, count, ..block(plan, node, written) });
     }
     Ok((blocks, numbers))
 }

@@ -83,12 +83,17 @@ pub fn object(mut members: Vec<(SharedStr, Value)>) -> Object {
     Object::new(members.into_iter().collect())
 }
 
-pub fn sort_by_key(members: &mut [(SharedStr, Value)]) {
-    members.order_by(|(left, _), (right, _)| left.cmp(right));
+/// A value from the options or from a template, in Terraform's terms.
+pub fn from_json(value: &Value) -> Value {
+    match value.map_members(&mut |_, member| from_json(member)) {
+        Value::Float(amount, _) => number(amount).as_secure_as(value),
+        Value::Object(members) => object(members.members().to_vec()).with_rest(members.rest().cloned()).into(),
+        other => other,
+    }
 }
 
-pub fn pairs(object: &Object) -> Vec<(SharedStr, Value)> {
-    object.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+pub fn sort_by_key(members: &mut [(SharedStr, Value)]) {
+    members.order_by(|(left, _), (right, _)| left.cmp(right));
 }
 
 /// The members of a list, a set or a map share a type: beside a string, numbers and booleans become strings.

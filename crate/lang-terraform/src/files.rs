@@ -37,11 +37,8 @@ pub fn role_of(content: &Span) -> Option<Role> {
         let Some(header) = lines.clone().find(|line| starts_block(line)) else {
             return lines.next().is_some_and(is_assignment).then_some(Role::Values);
         };
-        Some(if header.starts_with("provider") && header.matches('/').count() == 2 {
-            Role::Lock
-        } else {
-            Role::Configuration
-        })
+        let names_registry = header.starts_with("provider") && header.matches('/').count() == 2;
+        Some(if names_registry { Role::Lock } else { Role::Configuration })
     }
 }
 

@@ -2,8 +2,6 @@
 
 use base::diagnostic::{Code, Edit, Fix};
 use base::source::Span;
-use base::tree::{Content, Node};
-use base::value::Value;
 use template::model::Deployment;
 
 use crate::codes;

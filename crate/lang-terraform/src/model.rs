@@ -138,11 +138,8 @@ pub struct Releases {
 impl Releases {
     /// `1.20`, or `1.21 to 1.44`.
     pub fn title(&self, joint: &str) -> String {
-        if self.first == self.last {
-            self.first.short()
-        } else {
-            format!("{}{joint}{}", self.first.short(), self.last.short())
-        }
+        let (first, last) = (self.first.short(), self.last.short());
+        if self.first == self.last { first } else { format!("{first}{joint}{last}") }
     }
 
     /// Whether they fail for coming before a feature. Left to itself, Terraform never takes such an old release.

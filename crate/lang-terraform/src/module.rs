@@ -242,17 +242,14 @@ fn overridden(base: Body, changes: Vec<Body>) -> Body {
 fn check_header(block: &Block) -> Option<Diagnostic> {
     let (kind, place) = (&*block.kind.text, &block.kind.span);
     let Some(&(_, count)) = KINDS.iter().find(|(known, _)| *known == kind) else {
-        let meant = closest(kind, KINDS.map(|(known, _)| known));
         // A newer Terraform may have more kinds, so only a near miss is sure to be a typo.
-        let message = format!("Rehearse knows no {} block", quoted(kind));
-        return Some(match meant {
-            Some(meant) => {
-                Diagnostic::error(codes::TERRAFORM_BLOCK, format!("Terraform has no {} block", quoted(kind)))
-                    .with_suggestion(place, Some(meant), "")
-                    .with_fixes([Fix::change_to(meant, place, place.text().replace(kind, meant))])
-            }
-            None => Diagnostic::warning(codes::TERRAFORM_BLOCK, message).with_label(place, "it is passed over"),
-        });
+        let meant = closest(kind, KINDS.map(|(known, _)| known));
+        let diagnostic = match meant {
+            Some(_) => Diagnostic::error(codes::TERRAFORM_BLOCK, format!("Terraform has no {} block", quoted(kind))),
+            None => Diagnostic::warning(codes::TERRAFORM_BLOCK, format!("Rehearse knows no {} block", quoted(kind))),
+        };
+        let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(kind, meant)));
+        return Some(diagnostic.with_suggestion(place, meant, "it is passed over").with_fixes(fix));
     };
     let wanted = ["no label", "one label, its name", "two labels, its type and its name"][count];
     let error = Diagnostic::error(codes::TERRAFORM_BLOCK, format!("a `{kind}` block has {wanted}"));

@@ -94,9 +94,8 @@ pub fn deployment_size(deployment: &Deployment) -> usize {
         let body = total_weight(resource.body.iter().map(|(_, value)| value));
         // A nested template may have been evaluated into a tree of its own.
         let nested = resource.nested.as_ref().map_or(0, |nested| deployment_size(nested).saturating_add(body));
-        [RESOURCE, 2 * resource.name.weight(), EDGE * resource.edges.len(), body, nested]
-            .into_iter()
-            .fold(size, usize::saturating_add)
+        let parts = [RESOURCE, 2 * resource.name.weight(), EDGE * resource.edges.len(), body, nested];
+        parts.into_iter().fold(size, usize::saturating_add)
     })
 }
 

@@ -76,14 +76,10 @@ fn conform_members(evaluator: &Evaluator, given: &Rc<Object>, declared: &[(Expr,
     let mut members = Vec::new();
     for (key, constraint) in declared {
         let name = key.as_plain_text().unwrap_or_default();
+        let unknown = || evaluator.member(&Value::Object(given.clone()), &name.as_str().into(), &key.span).ok();
         let (key, member) = match given.entry(&name) {
             Some((key, member)) => (key.clone(), Some(member.clone())),
-            None => (
-                name.as_str().into(),
-                given.rest().and_then(|_| {
-                    evaluator.member(&Value::Object(given.clone()), &name.as_str().into(), &key.span).ok()
-                }),
-            ),
+            None => (name.as_str().into(), given.rest().and_then(|_| unknown())),
         };
         let (member, constraint) = match (parts(constraint), member) {
             (("optional", [inner, default @ ..]), None | Some(Value::Null)) => {
@@ -94,10 +90,8 @@ fn conform_members(evaluator: &Evaluator, given: &Rc<Object>, declared: &[(Expr,
             (_, member) => (member.ok_or_else(|| format!("has no {}", quoted(&name)))?, constraint),
         };
         evaluator.spend(64, &constraint.span).map_err(|error| error.message)?;
-        members.push((
-            key,
-            conform(evaluator, &member, constraint).map_err(|complaint| format!("at {} {complaint}", quoted(&name)))?,
-        ));
+        let at_name = |complaint| format!("at {} {complaint}", quoted(&name));
+        members.push((key, conform(evaluator, &member, constraint).map_err(at_name)?));
     }
     Ok(convert::object(members).into())
 }

@@ -57,7 +57,7 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments) -> Option<Request> 
         destination,
         template,
         parameters: member("parameters")
-            .map(|given| parameters::inner_object(given, evaluator, None, &mut diagnostics))
+            .map(|given| parameters::inner_object(given, evaluator.dialect, None, &mut diagnostics))
             .or_else(linked_parameters),
         complete_mode: member("mode").filter(is_complete).map(|mode| mode.span),
         is_stack,

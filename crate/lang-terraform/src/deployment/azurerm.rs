@@ -31,8 +31,8 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
     if !arguments.block.is_broken {
         diagnostics.extend(check_arguments(arguments, sender, level));
     }
-    diagnostics
-        .extend(check_mode(arguments, sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE)));
+    let takes_any_case = sender == Sender::Legacy && release.is_none_or(|release| release < EXACT_MODE);
+    diagnostics.extend(check_mode(arguments, takes_any_case));
     let mut read = |name: &str| {
         let (string, place) = arguments.get(name).filter(|(string, _)| string.as_str() != Some(""))?;
         let Document { root, error, .. } = Document::read(evaluator, string, place);
@@ -43,7 +43,7 @@ pub fn request(evaluator: &Evaluator, arguments: &Arguments, sender: Sender, rel
     let typed = read(typed_parameters);
     let typed_at = arguments.get(typed_parameters).map(|(_, place)| place);
     let parameters = match (typed, arguments.get("parameters").filter(|_| sender == Sender::Legacy)) {
-        (Some(typed), _) => Some(parameters::inner_object(typed, evaluator, typed_at, &mut diagnostics)),
+        (Some(typed), _) => Some(parameters::inner_object(typed, evaluator.dialect, typed_at, &mut diagnostics)),
         (None, map) => map.map(|(map, place)| parameters::from_string_map(evaluator, map, place, &mut diagnostics)),
     };
     let name = match level {
@@ -78,26 +78,23 @@ fn trace_to_argument(error: Diagnostic, string: &Value, place: &Span) -> Diagnos
 }
 
 fn check_release(arguments: &Arguments, sender: Sender, release: Version) -> Option<Diagnostic> {
+    let (is_legacy, has_resource) = (sender == Sender::Legacy, sender.api_version(release).is_some());
+    let label =
+        if release >= LEGACY_REMOVED { "only older releases have this" } else { "only newer releases have this" };
     let lacks = |message: String, place: &Span| {
-        let label = match release >= LEGACY_REMOVED {
-            true => "only older releases have this",
-            false => "only newer releases have this",
-        };
         Diagnostic::error(codes::PROVIDER_LACKS_FEATURE, message).with_label(place, label)
     };
     let (name, place) = (quoted(arguments.resource_type()), &arguments.block.labels[0].span);
-    match sender.api_version(release) {
-        None if sender == Sender::Legacy => Some(lacks(format!("azurerm {} removed {name}", LEGACY_REMOVED.short()), place).with_note(
-            "`azurerm_resource_group_template_deployment` replaces it: `template_body` becomes `template_content`, and the parameters `parameters_content`.",
-        )),
-        None => Some(lacks(format!("{name} came with azurerm {}", sender.since().short()), place)),
-        Some(_) => {
-            let (argument, since) =
-                if sender == Sender::Legacy { ("parameters_body", PARAMETERS_BODY) } else { ("template_spec_version_id", TEMPLATE_SPECS) };
-            let written = arguments.block.body.attribute(argument).filter(|_| release < since)?;
-            Some(lacks(format!("`{argument}` came with azurerm {}", since.short()), &written.name.span))
-        }
+    if !has_resource && is_legacy {
+        let advice = "`azurerm_resource_group_template_deployment` replaces it: `template_body` becomes `template_content`, and the parameters `parameters_content`.";
+        return Some(lacks(format!("azurerm {} removed {name}", LEGACY_REMOVED.short()), place).with_note(advice));
+    } else if !has_resource {
+        return Some(lacks(format!("{name} came with azurerm {}", sender.since().short()), place));
     }
+    let (argument, since) =
+        if is_legacy { ("parameters_body", PARAMETERS_BODY) } else { ("template_spec_version_id", TEMPLATE_SPECS) };
+    let written = arguments.block.body.attribute(argument).filter(|_| release < since)?;
+    Some(lacks(format!("`{argument}` came with azurerm {}", since.short()), &written.name.span))
 }
 
 fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<Diagnostic> {
@@ -127,19 +124,15 @@ fn check_arguments(arguments: &Arguments, sender: Sender, level: Level) -> Vec<D
         let label = own.map_or("remove this".to_owned(), |own| format!("here it is `{own}`"));
         let fix =
             own.filter(|_| written.name.text.contains('_')).map(|own| Fix::change_to(own, &written.name.span, *own));
-        diagnostics.push(
-            error(format!("{kind} has no argument `{}`", written.name.text), &written.name.span, &label)
-                .with_fixes(fix),
-        );
+        let message = format!("{kind} has no argument `{}`", written.name.text);
+        diagnostics.push(error(message, &written.name.span, &label).with_fixes(fix));
     }
+    let has_neither = rivals.iter().all(|name| arguments.get(name).is_none());
     let is_set = |name: &&str| arguments.get(name).is_some_and(|(value, _)| value.kind().is_some());
     if let Some((second, _)) = arguments.find(rivals[1]).filter(|_| rivals.iter().all(is_set)) {
         let message = format!("`{}` and `{}` exclude each other", rivals[0], rivals[1]);
         diagnostics.push(error(message, &second.name.span, "remove one of them"));
-    } else if sender != Sender::Legacy
-        && diagnostics.is_empty()
-        && rivals.iter().all(|name| arguments.get(name).is_none())
-    {
+    } else if sender != Sender::Legacy && diagnostics.is_empty() && has_neither {
         let message = format!("{kind} needs `{}` or `{}`", rivals[0], rivals[1]);
         diagnostics.push(error(message, block.name_span(), "this block sets neither"));
     }

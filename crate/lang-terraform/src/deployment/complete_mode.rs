@@ -16,21 +16,17 @@ use crate::codes;
 /// Of what would be deleted, a warning names this many.
 const MOST_NAMED: usize = 5;
 
-/// Something that is in a resource group.
+/// Something that is directly in a resource group.
 #[derive(Clone)]
-struct Occupant {
+pub struct Resident {
+    group: Text,
     title: String,
     name: Text,
     span: Span,
 }
 
-/// Something that Terraform makes directly in a resource group.
-pub struct Resident {
-    group: Text,
-    occupant: Occupant,
-}
-
 impl Resident {
+    /// Of a resource that Terraform makes.
     pub fn of(arguments: &Arguments) -> Option<Resident> {
         // A child, such as a subnet, names its parent and has no location. It goes only if its parent does.
         let names_parent =
@@ -45,10 +41,7 @@ impl Resident {
             _ => return None,
         };
         let span = arguments.block.name_span().clone();
-        Some(Resident {
-            group,
-            occupant: Occupant { title: quoted(&arguments.address), name: arguments.text("name")?, span },
-        })
+        Some(Resident { group, title: quoted(&arguments.address), name: arguments.text("name")?, span })
     }
 }
 
@@ -66,19 +59,23 @@ fn may_declare(deployment: &Deployment, name: &Text) -> bool {
 }
 
 /// What is in each group that gets a Complete deployment. Of the templates' resources with one name, the first counts.
-fn occupants(deployments: &[Sent], residents: &[Resident]) -> FxHashMap<String, IndexMap<String, Occupant>> {
-    let mut groups: FxHashMap<String, IndexMap<String, Occupant>> = FxHashMap::default();
+fn occupants(deployments: &[Sent], residents: &[Resident]) -> FxHashMap<String, IndexMap<String, Resident>> {
+    let mut groups: FxHashMap<String, IndexMap<String, Resident>> = FxHashMap::default();
     let completed = deployments.iter().filter(|sent| sent.complete_mode.is_some());
     groups.extend(completed.filter_map(|sent| Some((sent.group.as_ref()?.key(), IndexMap::new()))));
-    for Resident { group, occupant } in residents {
-        if let Some(group) = groups.get_mut(&group.key()) {
-            group.entry(occupant.title.clone()).or_insert_with(|| occupant.clone());
+    for resident in residents {
+        if let Some(group) = groups.get_mut(&resident.group.key()) {
+            group.entry(resident.title.clone()).or_insert_with(|| resident.clone());
         }
     }
     for sent in deployments {
-        let Some(group) = sent.group.as_ref().and_then(|group| groups.get_mut(&group.key())) else { continue };
+        let Some((name, group)) = sent.group.as_ref().and_then(|name| Some((name, groups.get_mut(&name.key())?)))
+        else {
+            continue;
+        };
         for resource in top_level(&sent.deployment) {
-            group.entry(resource.name.key()).or_insert_with(|| Occupant {
+            group.entry(resource.name.key()).or_insert_with(|| Resident {
+                group: name.clone(),
                 title: format!("{} of {}", quoted(&resource.name), quoted(&sent.address)),
                 name: resource.name.clone(),
                 span: resource.name_span().clone(),
@@ -92,10 +89,10 @@ pub fn warn_of_complete_mode(deployments: &mut [Sent], residents: &[Resident], b
     let groups = occupants(deployments, residents);
     let warning = |sent: &Sent| {
         let (mode, group) = sent.complete_mode.as_ref().zip(sent.group.as_ref())?;
-        let is_lost = |occupant: &&Occupant| !may_declare(&sent.deployment, &occupant.name);
-        let is_affordable = |_: &&Occupant| budget.spend(4 * (1 + sent.deployment.resources.len()), mode).is_ok();
+        let is_lost = |occupant: &&Resident| !may_declare(&sent.deployment, &occupant.name);
+        let is_affordable = |_: &&Resident| budget.spend(4 * (1 + sent.deployment.resources.len()), mode).is_ok();
         let others = groups.get(&group.key())?.values().take_while(is_affordable);
-        let lost: Vec<&Occupant> = others.filter(is_lost).take(MOST_NAMED + 1).collect();
+        let lost: Vec<&Resident> = others.filter(is_lost).take(MOST_NAMED + 1).collect();
         if lost.is_empty() {
             return None;
         }
@@ -109,7 +106,7 @@ pub fn warn_of_complete_mode(deployments: &mut [Sent], residents: &[Resident], b
             .with_note("`terraform plan` does not show the deletion. The next plan finds the resource gone, and makes it again, empty.")
             .with_resource(&sent.address)
             .with_fixes([Fix::replace("Use Incremental mode", mode, "\"Incremental\"")]);
-        let label = |warning: Diagnostic, lost: &&Occupant| warning.with_label(&lost.span, "this is in that group");
+        let label = |warning: Diagnostic, lost: &&Resident| warning.with_label(&lost.span, "this is in that group");
         Some(lost.iter().take(4).fold(warning, label))
     };
     for sent in deployments {

@@ -7,7 +7,7 @@ mod outputs;
 mod parameters;
 
 use base::budget::Budget;
-use base::diagnostic::{Diagnostic, Fix, Severity};
+use base::diagnostic::{Diagnostic, Fix, Label, Severity};
 use base::source::Span;
 use base::tree::Node;
 use base::value::{Hole, Kind, Text, Value};
@@ -151,10 +151,9 @@ fn rehearse(
     };
     let location = destination.group().and_then(|group| context.locations.get(&group.key()).cloned());
     destination.location = location.or(destination.location);
+    let unknown_name = || Hole::new("name", Some(Kind::String), &arguments.address).into();
     let embedded = Embedded {
-        name: arguments
-            .text("name")
-            .unwrap_or_else(|| Hole::new("name", Some(Kind::String), &arguments.address).into()),
+        name: arguments.text("name").unwrap_or_else(unknown_name),
         api_version,
         destination,
         template,
@@ -164,9 +163,8 @@ fn rehearse(
     };
     let mut rehearsal = embedded::rehearse(embedded, context.arm, context.options, budget);
     rehearsal.linked.iter().for_each(|file| evaluator.files.mark_read(file));
-    rehearsal
-        .diagnostics
-        .extend(rehearsal.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments)));
+    let hidden = rehearsal.hidden.map(|part| unknown_template("a part of the template", Some(&part), arguments));
+    rehearsal.diagnostics.extend(hidden);
     (rehearsal.deployment, rehearsal.diagnostics)
 }
 
@@ -177,9 +175,8 @@ fn unknown_template(what: &str, unknown: Option<&Node>, arguments: &Arguments) -
         None => (arguments.block.name_span(), "it is kept in Azure, or behind a link".to_owned()),
     };
     let message = format!("{what} of {} is not known here", quoted(&arguments.address));
-    Diagnostic::note(codes::TERRAFORM_TEMPLATE_UNKNOWN, message)
-        .with_label(place, label)
-        .with_resource(&arguments.address)
+    let note = Diagnostic::note(codes::TERRAFORM_TEMPLATE_UNKNOWN, message);
+    note.with_label(place, label).with_resource(&arguments.address)
 }
 
 fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
@@ -200,18 +197,14 @@ fn check_name(arguments: &Arguments) -> Option<Diagnostic> {
 
 /// The template's analysis would have the settings choose a newer api-version. Here the provider or the `type` does.
 fn explain_api_version(diagnostic: &mut Diagnostic, context: &Context, arguments: &Arguments, sent: Option<&str>) {
-    let offered = diagnostic
-        .fixes
-        .extract_if(.., |fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some()))
-        .last();
+    let sets_version = |fix: &mut Fix| fix.options.as_ref().is_some_and(|options| options.api_version.is_some());
+    let offered = diagnostic.fixes.extract_if(.., sets_version).last();
     let Some((needed, sent)) = offered.and_then(|fix| fix.options?.api_version).zip(sent) else { return };
     diagnostic.notes.retain(|note| note != SETTINGS_CHOOSE);
     if let Some((_, place)) = arguments.get("type") {
         let fix = Fix::replace(format!("Deploy with `{needed}`"), place, place.text().replace(sent, &needed));
-        *diagnostic = diagnostic
-            .clone()
-            .with_label(place, "this names the deploy api-version")
-            .with_fixes(place.text().contains(sent).then_some(fix));
+        diagnostic.fixes.extend(place.text().contains(sent).then_some(fix));
+        diagnostic.labels.push(Label { span: place.clone(), message: "this names the deploy api-version".to_owned() });
         return;
     }
     let release = context.release.map_or(String::new(), |release| format!(" {}", release.short()));
@@ -233,7 +226,7 @@ pub fn forget_contents(deployment: &mut Deployment) {
 impl Sent {
     /// The attribute that holds the template's outputs.
     pub fn outputs(&self, evaluator: &Evaluator, resource_type: &str) -> Option<(&'static str, Value)> {
-        outputs::attribute(evaluator, schema_of(resource_type)?, &self.deployment, &self.address)
+        outputs::attribute(evaluator, schema_of(resource_type)?, self)
     }
 
     /// An instance that may not exist cannot be sure to fail.

@@ -2,20 +2,16 @@
 
 use std::rc::Rc;
 
-use base::value::{Hole, Kind, Object, SharedStr, Value};
-use template::model::Deployment;
+use base::value::{Hole, Kind, SharedStr, Value};
 
+use super::Sent;
 use crate::evaluate::Evaluator;
 use crate::provider::releases::Sender;
 use crate::{convert, json};
 
 /// The attribute that holds them. Azure respells some names, so a name that is not found is unknown and no error.
-pub fn attribute(
-    evaluator: &Evaluator,
-    sender: Sender,
-    deployment: &Deployment,
-    address: &str,
-) -> Option<(&'static str, Value)> {
+pub fn attribute(evaluator: &Evaluator, sender: Sender, sent: &Sent) -> Option<(&'static str, Value)> {
+    let Sent { deployment, address, .. } = sent;
     let Value::Object(outputs) = &deployment.outputs else { return None };
     if deployment.ok != Some(true) || deployment.outputs.measure().has_failure {
         return None;
@@ -32,17 +28,8 @@ pub fn attribute(
     }
     let text = format!("jsondecode({address}.output_content)");
     let entry = |(name, value): (&SharedStr, &Value)| {
-        (name.clone(), open(vec![("value".into(), sorted(value))], format!("{text}.{name}")))
+        (name.clone(), open(vec![("value".into(), convert::from_json(value))], format!("{text}.{name}")))
     };
     let entries = outputs.iter().map(entry).collect();
     Some(("output_content", json::encoded(evaluator, &open(entries, text), &deployment.span)))
-}
-
-fn sorted(value: &Value) -> Value {
-    let members = |object: &Object| object.iter().map(|(key, member)| (key.clone(), sorted(member))).collect();
-    match value {
-        Value::Array(items) => items.iter().map(sorted).collect(),
-        Value::Object(object) => convert::object(members(object)).with_rest(object.rest().cloned()).into(),
-        _ => value.clone(),
-    }
 }

@@ -17,24 +17,14 @@ pub fn unknown(evaluator: &Evaluator, place: &Span) -> Node {
 }
 
 /// `given`, or its `parameters` if it is a whole file. `argument` is the expression that gives it as text.
-pub fn inner_object(
-    given: Node,
-    evaluator: &Evaluator,
-    argument: Option<&Span>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Node {
-    let header = ["$schema", "contentVersion"]
-        .iter()
-        .find_map(|key| given.member(key).filter(|member| member.value.as_str().is_some()));
+pub fn inner_object(given: Node, dialect: Dialect, argument: Option<&Span>, diagnostics: &mut Vec<Diagnostic>) -> Node {
+    let text_member = |key: &str| given.member(key).filter(|member| member.value.as_str().is_some());
+    let header = text_member("$schema").or(text_member("contentVersion"));
     let Some((header, inner)) = header.zip(given.get("parameters")) else { return given };
-    let expression =
-        argument.filter(|argument| evaluator.dialect == Dialect::Hcl2 && !argument.text().starts_with("<<"));
+    let expression = argument.filter(|argument| dialect == Dialect::Hcl2 && !argument.text().starts_with("<<"));
     let fix = expression.map(|given| {
-        Fix::replace(
-            "Send only its `parameters`",
-            given,
-            format!("jsonencode(jsondecode({}).parameters)", given.text()),
-        )
+        let inner = format!("jsonencode(jsondecode({}).parameters)", given.text());
+        Fix::replace("Send only its `parameters`", given, inner)
     });
     let message = "a whole parameters file is sent where only its `parameters` object belongs";
     let mut error = Diagnostic::error(codes::PROVIDER_PARAMETERS_FILE, message);
@@ -58,40 +48,29 @@ pub fn from_string_map(evaluator: &Evaluator, map: &Value, place: &Span, diagnos
         let text = convert::to_string(&value).unwrap_or_else(|| {
             let message =
                 format!("`parameters` holds only strings, but {} is {}", quoted(&member.key), type_name(&value));
-            diagnostics.push(
-                Diagnostic::error(codes::TERRAFORM_BLOCK, message)
-                    .with_label(span, "use `parameters_body`, which keeps types"),
-            );
+            let error = Diagnostic::error(codes::TERRAFORM_BLOCK, message);
+            diagnostics.push(error.with_label(span, "use `parameters_body`, which keeps types"));
             evaluator.unknown(span, None).into()
         });
         let at = |content| Node { span: span.clone(), content };
-        let value =
-            Member { key: "value".into(), key_span: span.clone(), computed_key: None, value: at(Content::Leaf(text)) };
+        let value = Member::new("value".into(), span.clone(), at(Content::Leaf(text)));
         Member { value: at(Content::Object([value].into_iter().collect())), ..member.clone() }
     };
     let is_set = |member: &&Member| member.value.leaf().and_then(Value::kind) != Some(Kind::Null);
-    Node {
-        span: written.span.clone(),
-        content: Content::Object(written.members().iter().filter(is_set).map(entry).collect()),
-    }
+    let entries = written.members().iter().filter(is_set).map(entry).collect();
+    Node { span: written.span, content: Content::Object(entries) }
 }
 
 /// Says why a value that looks right is refused.
 pub fn explain_string_map(error: &mut Diagnostic, evaluator: &Evaluator, arguments: &Arguments) {
-    let Some((map, _)) =
-        arguments.find("parameters").filter(|_| error.code == template::codes::INVALID_PARAMETER_VALUE)
-    else {
-        return;
-    };
-    error
-        .notes
-        .push("The provider sends every value in `parameters` as a string. `parameters_body` keeps types.".to_owned());
+    let is_refusal = error.code == template::codes::INVALID_PARAMETER_VALUE;
+    let Some((map, _)) = arguments.find("parameters").filter(|_| is_refusal) else { return };
+    let cause = "The provider sends every value in `parameters` as a string. `parameters_body` keeps types.";
+    error.notes.push(cause.to_owned());
     if evaluator.dialect == Dialect::Old {
-        error.notes.push(
-            "Terraform 0.11 reads a bare `true` as `\"1\"` and `false` as `\"0\"`; in quotes they stay as they are."
-                .to_owned(),
-        );
-        return;
+        let rule =
+            r#"Terraform 0.11 reads a bare `true` as `"1"` and `false` as `"0"`; in quotes they stay as they are."#;
+        return error.notes.push(rule.to_owned());
     }
     let (text, end) = (&map.value.span, map.value.span.text().len());
     let edits = [

@@ -11,6 +11,8 @@ use super::{Binding, EvalResult, Evaluator, Origin, RECORD, Scope, failure, mism
 use crate::syntax::{Dialect, Expr, For, Form, Iteration};
 use crate::{convert, jsonencode};
 
+type Visit<'a> = &'a mut dyn FnMut(Scope) -> EvalResult<()>;
+
 impl Evaluator<'_> {
     pub(super) fn tuple(&self, written: &[Expr], span: &Span, scope: Scope) -> EvalResult {
         self.spend(RECORD, span)?;
@@ -52,20 +54,12 @@ impl Evaluator<'_> {
         let name = self.evaluate(key, scope)?;
         self.spend(RECORD + name.measure().weight, &key.span)?;
         let name = convert::to_string(&name).ok_or_else(|| mismatch("a key", "a string", &name, &key.span))?;
-        Ok(if let Value::String(name) = &name {
-            Some(self.state.origins.key(name, &key.span, &value.span))
-        } else {
-            None
-        })
+        let Value::String(name) = &name else { return Ok(None) };
+        Ok(Some(self.state.origins.key(name, &key.span, &value.span)))
     }
 
     /// Visits each member. False if they are unknown.
-    pub(super) fn iterate(
-        &self,
-        each: &Iteration,
-        scope: Scope,
-        visit: &mut dyn FnMut(Scope) -> EvalResult<()>,
-    ) -> EvalResult<bool> {
+    pub(super) fn iterate(&self, each: &Iteration, scope: Scope, visit: Visit) -> EvalResult<bool> {
         let collection = self.evaluate(&each.collection, scope)?;
         let mut visit = |key: Value, value: &Value| {
             self.spend(16, &each.collection.span)?;
@@ -75,7 +69,7 @@ impl Evaluator<'_> {
         };
         match &collection {
             Value::Array(items) => {
-                let is_set = self.state.origins.is_set(&collection);
+                let is_set = matches!(self.state.origins.of(&collection), Some(Origin::Set));
                 for (index, item) in items.iter().enumerate() {
                     visit(if is_set { item.clone() } else { index.into() }, item)?;
                 }

@@ -120,11 +120,8 @@ impl Evaluator<'_> {
         if !matches!(expr.form, Form::Literal(_) | Form::Template(_) | Form::Tuple(_) | Form::Object(_))
             && let Some(watch) = self.watch.filter(|watch| watch.wants(&expr.span, &self.state.budget))
         {
-            watch.record(
-                &expr.span,
-                value.clone(),
-                scope.bindings().map(|binding| (binding.name, binding.value.clone())),
-            );
+            let bindings = scope.bindings().map(|binding| (binding.name, binding.value.clone()));
+            watch.record(&expr.span, value.clone(), bindings);
         }
         Ok(value)
     }
@@ -143,7 +140,10 @@ impl Evaluator<'_> {
             Form::Object(members) => self.object(members, &expr.span, scope),
             Form::For(each) => self.for_expression(each, &expr.span, scope),
             Form::Call(call) => (self.call_function)(self, call, &expr.span, scope),
-            Form::Not(operand) => self.not(operand, scope),
+            Form::Not(operand) => match self.condition(operand, scope)? {
+                Value::Bool(truth) => Ok(Value::Bool(!truth)),
+                unknown => Ok(Hole::derived(&format!("!{unknown}"), &[unknown], Some(Kind::Bool)).into()),
+            },
             Form::Negation(operand) => {
                 self.arithmetic("-", [(&0_i64.into(), &expr.span), (&self.evaluate(operand, scope)?, &operand.span)])
             }
@@ -169,7 +169,7 @@ impl Evaluator<'_> {
             && !["var", "local"].contains(&root)
             && member.text.parse::<usize>().is_err()
         {
-            return Err(traversal::missing_index(root, &span.to(&last.span), member, instances.len(), scope));
+            return Err(traversal::missing_index(root, &span.to(&last.span), member, instances.len(), scope).into());
         }
         self.traverse(value, &steps[taken..], span, scope)
     }
@@ -197,12 +197,8 @@ impl Evaluator<'_> {
 
     /// For the values that are made at `place`.
     pub fn securing<'a>(&'a self, place: &'a Span) -> Securing<'a> {
-        Securing {
-            texts: self.secure_texts,
-            budget: &self.state.budget,
-            place,
-            on_replacing: Some(&self.state.origins),
-        }
+        let State { budget, origins, .. } = &self.state;
+        Securing { texts: self.secure_texts, budget, place, on_replacing: Some(origins) }
     }
 
     pub fn advise(&self, advice: Diagnostic) {
@@ -231,9 +227,8 @@ impl Evaluator<'_> {
     }
 
     fn stopped(&self, _: Exhausted) -> Box<Diagnostic> {
-        Box::new(
-            self.state.budget.refusal().cloned().unwrap_or_else(|| Diagnostic::error(base::codes::INPUT_LIMIT, "")),
-        )
+        let refusal = self.state.budget.refusal().cloned();
+        Box::new(refusal.unwrap_or_else(|| Diagnostic::error(base::codes::INPUT_LIMIT, "")))
     }
 
     /// An unknown that reads as the text at `span`, and equals no other.

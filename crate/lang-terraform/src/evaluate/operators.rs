@@ -30,13 +30,6 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn not(&self, operand: &Expr, scope: Scope) -> EvalResult {
-        Ok(match self.condition(operand, scope)? {
-            Value::Bool(truth) => Value::Bool(!truth),
-            unknown => Hole::derived(&format!("!{unknown}"), &[unknown], Some(Kind::Bool)).into(),
-        })
-    }
-
     pub(super) fn operation(&self, first: &Expr, others: &[(&'static str, Expr)], scope: Scope) -> EvalResult {
         if let [(operator @ ("&&" | "||"), _), ..] = others {
             return self.logic(operator, first, others, scope);

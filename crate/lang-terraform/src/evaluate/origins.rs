@@ -110,10 +110,6 @@ impl Origins {
         key
     }
 
-    pub fn is_set(&self, value: &Value) -> bool {
-        matches!(self.of(value), Some(Origin::Set))
-    }
-
     /// Of a string. One whose origin is lost is placed at `fallback` as a whole.
     pub fn source_map(&self, value: &Value, fallback: &Span) -> Rc<SourceMap> {
         if let Some(Origin::Text(map)) = self.of(value) {
@@ -127,7 +123,7 @@ impl Origins {
     /// The value as a JSON tree, each part placed where it was written, or else where its container was.
     pub fn to_node(&self, value: &Value, fallback: &Span) -> Node {
         let (span, item_spans) = match self.of(value) {
-            Some(Origin::Text(map)) => (map.whole().clone(), None),
+            Some(Origin::Text(map)) => (map.whole.clone(), None),
             Some(Origin::Collection { span, items }) => (span, Some(items)),
             Some(Origin::Key { span, .. }) => (span, None),
             _ => (fallback.clone(), None),
@@ -142,8 +138,7 @@ impl Origins {
                     Content::Leaf(Hole::derived(&rest.text, std::slice::from_ref(value), Some(Kind::Object)).into())
                 }
                 None => {
-                    let mut members: Vec<Member> =
-                        object.iter().map(|(key, value)| self.member(key, value, &span)).collect();
+                    let mut members = Vec::from_iter(object.iter().map(|(key, value)| self.member(key, value, &span)));
                     // Edits take the last member for the last one written.
                     members.order_by_key(|member| member.key_span.range().start);
                     Content::Object(members.into_iter().collect())
@@ -169,9 +164,6 @@ impl Origins {
             self.record(value, Origin::Collection { span: node.span.clone(), items })
         };
         match &node.content {
-            Content::Leaf(_) | Content::Computed(_) | Content::Expression(_) => {
-                self.text(node.to_value(), SourceMap::empty(&node.span))
-            }
             Content::Array(items) => collection(items.iter().map(|item| self.to_value(item)).collect(), items),
             Content::Object(members) => {
                 let pair = |member: &Member| {
@@ -179,6 +171,7 @@ impl Origins {
                 };
                 collection(convert::object(members.iter().map(pair).collect()).into(), &[])
             }
+            _ => self.text(node.to_value(), SourceMap::empty(&node.span)),
         }
     }
 }

@@ -44,11 +44,8 @@ impl Evaluator<'_> {
         let Some(text) = template.as_str() else {
             let has_sequence = |text: Text| text.known_parts().any(|part| part.contains("${") || part.contains("%{"));
             let is_plain = matches!(template, Value::Partial(_)) && !template.as_text().is_some_and(has_sequence);
-            return Ok(if is_plain {
-                template.clone()
-            } else {
-                Hole::call("render", &[template.clone(), variables.clone()], Some(Kind::String)).into()
-            });
+            let unknown = || Hole::call("render", &[template.clone(), variables.clone()], Some(Kind::String)).into();
+            return Ok(if is_plain { template.clone() } else { unknown() });
         };
         let map = self.state.origins.source_map(template, place);
         let parsed = match self.state.templates.of(template) {
@@ -65,7 +62,7 @@ impl Evaluator<'_> {
         let names = if let Value::Object(variables) = variables { variables } else { &unknown };
         let Form::Template(parts) = &parsed.form else { return Ok(template.clone()) };
         let scope = Scope { names: Some(names), bindings: None };
-        let rendered = self.deeper(place, &mut || self.template(parts, map.whole(), scope))?;
+        let rendered = self.deeper(place, &mut || self.template(parts, &map.whole, scope))?;
         Ok(self.securing(place).result(rendered, std::slice::from_ref(template), false))
     }
 

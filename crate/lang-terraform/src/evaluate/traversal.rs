@@ -3,7 +3,7 @@
 use base::diagnostic::{Diagnostic, Fix};
 use base::lost_characters::may_be_same;
 use base::source::Span;
-use base::value::{Hole, Kind, Text, Value};
+use base::value::{Hole, Kind, Object, Text, Value};
 use base::wording::{closest, counted, listed, quoted};
 
 use super::{EvalResult, Evaluator, Scope, failure, mismatch};
@@ -11,13 +11,7 @@ use crate::convert::{self, is_unknown};
 use crate::syntax::{Dialect, Name, Step};
 
 /// `member` is read straight from the block at `address`, whose `count` is `instances`.
-pub(super) fn missing_index(
-    root: &str,
-    address: &Span,
-    member: &Name,
-    instances: usize,
-    scope: Scope,
-) -> Box<Diagnostic> {
+pub(super) fn missing_index(root: &str, address: &Span, member: &Name, instances: usize, scope: Scope) -> Diagnostic {
     let noun = match root {
         "module" => "module",
         "data" => "data source",
@@ -36,7 +30,20 @@ pub(super) fn missing_index(
         Fix::replace(format!("{title}, with {}", quoted(index)), address, format!("{written}{index}"))
     });
     let label = format!("this is a list of {}", counted(instances, "instance"));
-    Box::new(failure(message, address, label).with_fixes(fixes))
+    failure(message, address, label).with_fixes(fixes)
+}
+
+/// `name` is the text of `key`, which is written at `place`.
+fn missing_member(object: &Object, key: &Value, name: &str, place: &Span) -> Diagnostic {
+    let keys = || object.iter().map(|(key, _)| key);
+    let label = match keys().len() {
+        0 => "the map is empty".to_owned(),
+        _ => format!("the map has {}", listed(keys().map(|key| quoted(Text::from(key))))),
+    };
+    let meant = closest(name, keys().map(|key| &**key)).filter(|_| place.text().trim_matches('"') == name);
+    let message = format!("there is no member {}", quoted(convert::to_text(key).unwrap_or_default()));
+    failure(message, place, label)
+        .with_fixes(meant.map(|meant| Fix::change_to(meant, place, place.text().replace(name, meant))))
 }
 
 impl Evaluator<'_> {
@@ -83,12 +90,10 @@ impl Evaluator<'_> {
             Value::Array(_) | Value::Object(_) if is_unknown(key) => unknown(container),
             Value::Array(items) => match convert::to_number(key).as_ref().and_then(Value::as_int) {
                 Some(index) => {
-                    usize::try_from(index).ok().and_then(|index| items.get(index)).cloned().ok_or_else(|| {
-                        failure(
-                            format!("there is no item {}", Value::from(index).as_secure_as(key)),
-                            place,
-                            format!("the list has {}", counted(items.len(), "item")),
-                        )
+                    let item = usize::try_from(index).ok().and_then(|index| items.get(index));
+                    item.cloned().ok_or_else(|| {
+                        let message = format!("there is no item {}", Value::from(index).as_secure_as(key));
+                        failure(message, place, format!("the list has {}", counted(items.len(), "item")))
                     })
                 }
                 // 0.11 reads a block with a `count` of 1 as that one instance.
@@ -109,23 +114,7 @@ impl Evaluator<'_> {
                     (None, None) if object.iter().any(|(own, _)| may_be_same(own, name)) => unknown(container),
                     (None, None) => {
                         self.spend(64 * object.iter().len(), place)?;
-                        let keys = || object.iter().map(|(key, _)| &**key);
-                        let label = match object.iter().len() {
-                            0 => "the map is empty".to_owned(),
-                            _ => {
-                                format!("the map has {}", listed(object.iter().map(|(key, _)| quoted(Text::from(key)))))
-                            }
-                        };
-                        let meant = closest(name, keys()).filter(|_| place.text().trim_matches('"') == name);
-                        let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(name, meant)));
-                        Err(Box::new(
-                            failure(
-                                format!("there is no member {}", quoted(convert::to_text(key).unwrap_or_default())),
-                                place,
-                                label,
-                            )
-                            .with_fixes(fix),
-                        ))
+                        Err(missing_member(object, key, name, place).into())
                     }
                 }
             }

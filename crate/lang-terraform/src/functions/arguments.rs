@@ -88,12 +88,13 @@ impl Arguments<'_> {
         self.number_in(&self.values[index], index)
     }
 
+    pub fn int_in(&self, value: &Value, index: usize) -> CallResult<i64> {
+        let whole = convert::to_number(value).as_ref().and_then(Value::as_int);
+        whole.ok_or_else(|| self.wrong(value, index, "a whole number"))
+    }
+
     pub fn int(&self, index: usize) -> CallResult<i64> {
-        let value = &self.values[index];
-        convert::to_number(value)
-            .as_ref()
-            .and_then(Value::as_int)
-            .ok_or_else(|| self.wrong(value, index, "a whole number"))
+        self.int_in(&self.values[index], index)
     }
 
     pub fn size(&self, index: usize) -> CallResult<usize> {

@@ -4,7 +4,7 @@ use base::source::Span;
 use base::value::Value;
 
 use super::{ANY, Arguments, BOOL, CallResult, Function, LIST, MAP, NUMBER, STRING, function};
-use crate::evaluate::{self, Evaluator, Scope, failure};
+use crate::evaluate::{EvalResult, Evaluator, Scope, failure};
 use crate::syntax::Call;
 use crate::{convert, types};
 
@@ -12,9 +12,9 @@ pub const FUNCTIONS: &[Function] = &[
     function("tostring", (1, 1), STRING, |arguments| primitive(arguments, convert::to_string, "a string")),
     function("tonumber", (1, 1), NUMBER, |arguments| primitive(arguments, convert::to_number, "a number")),
     function("tobool", (1, 1), BOOL, |arguments| primitive(arguments, convert::to_bool, "true or false")),
-    function("tolist", (1, 1), LIST, |arguments| unless_null(arguments, to_list)).keeping_members(),
-    function("toset", (1, 1), LIST, |arguments| unless_null(arguments, to_set)).keeping_members(),
-    function("tomap", (1, 1), MAP, |arguments| unless_null(arguments, to_map)).keeping_members(),
+    function("tolist", (1, 1), LIST, to_list).keeping_members().passing_null(),
+    function("toset", (1, 1), LIST, to_set).keeping_members().passing_null(),
+    function("tomap", (1, 1), MAP, to_map).keeping_members().passing_null(),
     function("sensitive", (1, 1), ANY, |arguments| {
         Ok(arguments.evaluator.securing(arguments.span).whole(&arguments.values[0]))
     }),
@@ -24,7 +24,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// `convert`, whose second argument is a type and so cannot be evaluated.
-pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::EvalResult {
+pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> EvalResult {
     let [given, constraint] = call.arguments.as_slice() else {
         let label = format!("it is given {}", call.arguments.len());
         return Err(failure("`convert` takes a value and a type", &call.name.span, label));
@@ -40,10 +40,6 @@ pub fn to_type(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) ->
 
 pub fn unchanged(arguments: &Arguments) -> CallResult {
     Ok(arguments.values[0].clone())
-}
-
-pub fn unless_null(arguments: &Arguments, convert: fn(&Arguments) -> CallResult) -> CallResult {
-    if matches!(arguments.values[0], Value::Null) { Ok(Value::Null) } else { convert(arguments) }
 }
 
 fn primitive(arguments: &Arguments, convert: fn(&Value) -> Option<Value>, expected: &str) -> CallResult {
@@ -64,7 +60,7 @@ pub fn to_set(arguments: &Arguments) -> CallResult {
 }
 
 pub fn to_map(arguments: &Arguments) -> CallResult {
-    let mut members = convert::pairs(arguments.map(0)?);
+    let mut members = arguments.map(0)?.members().to_vec();
     convert::unify(members.iter_mut().map(|(_, value)| value));
     Ok(convert::object(members).into())
 }

@@ -37,9 +37,8 @@ fn json_decode(arguments: &Arguments) -> CallResult {
         document if json::is_unknown(&document.root) => Err(Stop::Unknown),
         document => {
             // Its places are recorded anew, even if it is not parsed anew.
-            arguments
-                .evaluator
-                .spend(if document.is_reused { 8 * string.measure().weight } else { 0 }, arguments.span)?;
+            let work = if document.is_reused { 8 * string.measure().weight } else { 0 };
+            arguments.evaluator.spend(work, arguments.span)?;
             Ok(origins.to_value(&document.root))
         }
     }

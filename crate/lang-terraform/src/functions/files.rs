@@ -8,6 +8,7 @@ use base::wording::quoted;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::conversions::unchanged;
 use super::{ANY, Arguments, BOOL, CallResult, Function, LIST, STRING, Stop, function};
 use crate::codes;
 use crate::evaluate::Evaluator;
@@ -22,7 +23,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("basename", (1, 1), STRING, base),
     function("dirname", (1, 1), STRING, directory),
     function("abspath", (1, 1), STRING, absolute),
-    function("pathexpand", (1, 1), STRING, |arguments| Ok(arguments.values[0].clone())),
+    function("pathexpand", (1, 1), STRING, unchanged),
 ];
 
 /// The text of the file at `path`, which is asked for at `place`.
@@ -130,14 +131,8 @@ fn base(arguments: &Arguments) -> CallResult {
 fn directory(arguments: &Arguments) -> CallResult {
     let path = arguments.str(0)?;
     let folder = join("", &path[..path.rfind('/').unwrap_or(0)]);
-    Ok(if path.starts_with('/') {
-        format!("/{folder}")
-    } else if folder.is_empty() {
-        ".".to_owned()
-    } else {
-        folder
-    }
-    .into())
+    let root = if path.starts_with('/') { "/" } else { "" };
+    Ok(if root.is_empty() && folder.is_empty() { ".".into() } else { format!("{root}{folder}").into() })
 }
 
 fn absolute(arguments: &Arguments) -> CallResult {

@@ -39,10 +39,7 @@ impl<'a> Verb<'a> {
 
     fn apply(&self, value: &Value, index: usize, arguments: &Arguments) -> CallResult<Text> {
         let precision = self.precision.unwrap_or(6).min(100);
-        let whole = || {
-            let whole = convert::to_number(value).as_ref().and_then(Value::as_int);
-            whole.ok_or_else(|| arguments.wrong(value, index, "a whole number"))
-        };
+        let whole = || arguments.int_in(value, index);
         let text: Text = match self.letter {
             'v' if self.flags.contains('#') || !convert::is_primitive(value) => jsonencode::encode(value),
             'q' => jsonencode::encode(&arguments.text_in(value, index)?.into()),

@@ -10,7 +10,7 @@ use crate::{convert, jsonencode};
 pub const FUNCTIONS: &[Function] = &[
     function("length", (1, 1), NUMBER, length).picking().keeping_members(),
     function("list", (0, MANY), LIST, |arguments| Ok(arguments.values.to_vec().into())).keeping_members(),
-    function("concat", (1, MANY), LIST, concat).keeping_members(),
+    function("concat", (1, MANY), LIST, |arguments| Ok(joined(arguments)?.into())).keeping_members(),
     function("element", (2, 2), ANY, element).picking().keeping_members(),
     function("contains", (2, 2), BOOL, |arguments| Ok(position(arguments, false)?.is_some().into())),
     function("index", (2, 2), NUMBER, index),
@@ -40,21 +40,16 @@ fn identity(value: &Value) -> String {
 }
 
 fn length(arguments: &Arguments) -> CallResult {
-    Ok(match &arguments.values[0] {
-        Value::String(text) => text.chars().count(),
-        Value::Object(_) => arguments.map(0)?.iter().len(),
-        Value::Array(items) => items.len(),
-        other => return Err(arguments.wrong(other, 0, "a string, a list or a map")),
+    match &arguments.values[0] {
+        Value::String(text) => Ok(text.chars().count().into()),
+        Value::Object(_) => Ok(arguments.map(0)?.iter().len().into()),
+        Value::Array(items) => Ok(items.len().into()),
+        other => Err(arguments.wrong(other, 0, "a string, a list or a map")),
     }
-    .into())
 }
 
 fn joined(arguments: &Arguments) -> CallResult<Vec<Value>> {
     Ok(arguments.indexes().map(|index| arguments.list(index)).collect::<CallResult<Vec<_>>>()?.concat())
-}
-
-fn concat(arguments: &Arguments) -> CallResult {
-    joined(arguments).map(Value::from)
 }
 
 fn element(arguments: &Arguments) -> CallResult {
@@ -195,10 +190,8 @@ fn product(arguments: &Arguments) -> CallResult {
     for index in arguments.indexes() {
         let items = arguments.list(index)?;
         arguments.reserve(rows.len().saturating_mul(items.len()).saturating_mul(16 * (index + 2)))?;
-        rows = rows
-            .iter()
-            .flat_map(|row| items.iter().map(move |item| [row, std::slice::from_ref(item)].concat()))
-            .collect();
+        let extended = |row| items.iter().map(move |item| [row, std::slice::from_ref(item)].concat());
+        rows = rows.iter().map(Vec::as_slice).flat_map(extended).collect();
     }
     Ok(rows.into_iter().map(Value::from).collect())
 }

@@ -46,7 +46,7 @@ fn merge(arguments: &Arguments) -> CallResult {
             Value::Unknown(_) => doubtful = Some(members.len()),
             Value::Object(object) => {
                 doubtful = object.rest().map(|_| members.len()).or(doubtful);
-                members.extend(convert::pairs(object));
+                members.extend_from_slice(object.members());
             }
             other => return Err(arguments.wrong(other, index, "a map")),
         }

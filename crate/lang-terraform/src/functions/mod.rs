@@ -20,7 +20,7 @@ use base::wording::{closest, counted, quoted};
 
 use self::arguments::{Arguments, CallResult, Stop};
 use crate::codes;
-use crate::evaluate::{self, Evaluator, Scope, failure, mismatch};
+use crate::evaluate::{EvalResult, Evaluator, Scope, failure, mismatch};
 use crate::syntax::{Call, Dialect};
 pub use files::{read_file, working_folder};
 
@@ -34,6 +34,8 @@ struct Function {
     /// It takes parts of a list or a map, or its size, and so is not charged for all of it. Each instance of a block
     /// may then look itself up in the collection that it comes from. `file` picks a text that all its readers share.
     only_picks: bool,
+    /// A null for its first argument is its result.
+    passes_null: bool,
     secrets: Secrets,
 }
 
@@ -69,12 +71,16 @@ const fn function(
     gives: Option<Kind>,
     body: fn(&Arguments) -> CallResult,
 ) -> Function {
-    Function { name, arity, gives, body, only_picks: false, secrets: Secrets::Spread }
+    Function { name, arity, gives, body, only_picks: false, passes_null: false, secrets: Secrets::Spread }
 }
 
 impl Function {
     const fn picking(self) -> Function {
         Function { only_picks: true, ..self }
+    }
+
+    const fn passing_null(self) -> Function {
+        Function { passes_null: true, ..self }
     }
 
     const fn keeping_members(self) -> Function {
@@ -89,7 +95,7 @@ impl Function {
         Function { secrets: Secrets::AreMarked, ..self }
     }
 
-    fn check_arity(&self, given: usize, place: &Span) -> evaluate::EvalResult<()> {
+    fn check_arity(&self, given: usize, place: &Span) -> EvalResult<()> {
         let (fewest, most) = self.arity;
         let expected = match most {
             _ if given >= fewest.into() && (most == MANY || given <= most.into()) => return Ok(()),
@@ -136,7 +142,7 @@ fn all() -> impl Iterator<Item = &'static Function> {
     FAMILIES.into_iter().flatten()
 }
 
-pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> evaluate::EvalResult {
+pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> EvalResult {
     let name = call.name.text.trim_start_matches("core::");
     if matches!(name, "try" | "can") {
         return attempt(evaluator, call, name == "can", span, scope);
@@ -161,6 +167,9 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
         }
     }
     function.check_arity(values.len(), &call.name.span)?;
+    if function.passes_null && matches!(values[0], Value::Null) {
+        return Ok(Value::Null);
+    }
     // A hole is made from all that its arguments hold.
     let unknown = |kind: Option<Kind>| {
         evaluator.spend(if only_picks { total_weight(&values) } else { 0 }, span)?;
@@ -182,7 +191,7 @@ pub fn call(evaluator: &Evaluator, call: &Call, span: &Span, scope: Scope) -> ev
 }
 
 /// `try` and `can`.
-fn attempt(evaluator: &Evaluator, call: &Call, asks_whether: bool, span: &Span, scope: Scope) -> evaluate::EvalResult {
+fn attempt(evaluator: &Evaluator, call: &Call, asks_whether: bool, span: &Span, scope: Scope) -> EvalResult {
     let mut result = Err(failure("an argument is missing", &call.name.span, "this needs one"));
     for argument in &call.arguments {
         result = evaluator.tentatively(argument, scope);

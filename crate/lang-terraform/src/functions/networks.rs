@@ -37,11 +37,9 @@ fn address(arguments: &Arguments, network: Ipv4Net, offset: i64, index: usize) -
 
 fn extended_prefix(arguments: &Arguments, network: Ipv4Net, index: usize) -> CallResult<u8> {
     let prefix = arguments.size(index)?.saturating_add(network.prefix_len().into());
-    if prefix > 32 {
-        Err(arguments.invalid(index, "would make a prefix of more than 32 bits"))
-    } else {
-        Ok(prefix as u8)
-    }
+    (prefix <= 32)
+        .then_some(prefix as u8)
+        .ok_or_else(|| arguments.invalid(index, "would make a prefix of more than 32 bits"))
 }
 
 fn host(arguments: &Arguments) -> CallResult {

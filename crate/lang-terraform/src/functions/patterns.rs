@@ -41,27 +41,15 @@ fn first_match(arguments: &Arguments) -> CallResult {
 }
 
 /// Each search may read on to the end of the text, so each is charged for that.
-fn each_match(
-    arguments: &Arguments,
-    pattern: &Regex,
-    text: &str,
-    visit: &mut dyn FnMut(&Captures) -> CallResult<()>,
-) -> CallResult<()> {
-    pattern.captures_iter(text).try_for_each(|captures| {
-        arguments.evaluator.spend(64 * captures.len() + text.len(), arguments.span)?;
-        visit(&captures)
-    })
+fn charged<'t>(arguments: &Arguments, captures: Captures<'t>, text: &str) -> CallResult<Captures<'t>> {
+    arguments.evaluator.spend(64 * captures.len() + text.len(), arguments.span)?;
+    Ok(captures)
 }
 
 fn all_matches(arguments: &Arguments) -> CallResult {
     let text = arguments.str(1)?;
     let pattern = compile(arguments, &arguments.str(0)?, &text)?;
-    let mut found = Vec::new();
-    each_match(arguments, &pattern, &text, &mut |captures| {
-        found.push(groups(&pattern, captures));
-        Ok(())
-    })?;
-    Ok(found.into())
+    pattern.captures_iter(&text).map(|captures| Ok(groups(&pattern, &charged(arguments, captures, &text)?))).collect()
 }
 
 fn replace(arguments: &Arguments) -> CallResult {
@@ -71,18 +59,15 @@ fn replace(arguments: &Arguments) -> CallResult {
     };
     let (text, replacement) = (arguments.str(0)?, arguments.str(2)?);
     let (mut replaced, mut copied) = (String::new(), 0);
-    each_match(arguments, &compile(arguments, pattern, &text)?, &text, &mut |captures| {
+    for captures in compile(arguments, pattern, &text)?.captures_iter(&text) {
+        let captures = charged(arguments, captures, &text)?;
         let whole = captures.get(0).map_or(0..0, |whole| whole.range());
-        arguments.reserve(replacement.len().saturating_mul(if replacement.contains('$') {
-            whole.len() + 1
-        } else {
-            1
-        }))?;
+        let growth = if replacement.contains('$') { whole.len() + 1 } else { 1 };
+        arguments.reserve(replacement.len().saturating_mul(growth))?;
         replaced.push_str(&text[copied..whole.start]);
         captures.expand(&replacement, &mut replaced);
         copied = whole.end;
-        Ok(())
-    })?;
+    }
     Ok((replaced + &text[copied..]).into())
 }
 
@@ -100,11 +85,8 @@ fn replace_text(arguments: &Arguments, needle: &str) -> CallResult {
                 for (index, part) in known.split(needle).enumerate() {
                     if index > 0 {
                         replaced.push(&replacement);
-                        map.push_computed(
-                            StandIns::length_of(&replacement),
-                            &places.locate(at..at + needle.len()),
-                            replacement.is_secure(),
-                        );
+                        let place = places.locate(at..at + needle.len());
+                        map.push_computed(StandIns::length_of(&replacement), &place, replacement.is_secure());
                         at += needle.len();
                     }
                     replaced.push_str(part);

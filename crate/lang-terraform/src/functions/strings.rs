@@ -1,7 +1,5 @@
 //! Functions on strings. Where it is safe they keep the known parts of a string with holes.
 
-use std::ops::Range;
-
 use base::sorting::Sorting;
 use base::value::{Piece, StandIns, Text, Value};
 
@@ -63,19 +61,11 @@ fn cut(arguments: &Arguments, keep: &dyn Fn(&str) -> &str) -> CallResult {
         return Err(Stop::Unknown);
     }
     let start = kept.as_ptr() as usize - spelled.as_ptr() as usize;
-    Ok(with_places(arguments, stand_ins.read(kept).into(), start..start + kept.len()))
-}
-
-fn with_places(arguments: &Arguments, value: Value, part: Range<usize>) -> Value {
-    let origins = &arguments.evaluator.state.origins;
-    match origins.of(&arguments.values[0]) {
-        Some(Origin::Text(whole)) => {
-            let mut map = SourceMap::empty(arguments.span);
-            map.push_part(&whole, part);
-            origins.text(value, map)
-        }
-        _ => value,
-    }
+    let (value, origins) = (stand_ins.read(kept).into(), &arguments.evaluator.state.origins);
+    let Some(Origin::Text(whole)) = origins.of(&arguments.values[0]) else { return Ok(value) };
+    let mut map = SourceMap::empty(arguments.span);
+    map.push_part(&whole, start..start + kept.len());
+    Ok(origins.text(value, map))
 }
 
 fn trim(arguments: &Arguments) -> CallResult {

@@ -48,16 +48,14 @@ impl Document {
             Document::new(Node { span: place.clone(), content: Content::Leaf(hole.into()) }, None)
         };
         let is_affordable = evaluator.spend(8 * string.measure().weight, place).is_ok();
-        let Some(text) =
-            convert::to_text(string).filter(|text| is_affordable && (text.is_empty() || text.has_known_part()))
-        else {
-            return unknown();
-        };
+        let is_readable = |text: &Text| is_affordable && (text.is_empty() || text.has_known_part());
+        let Some(text) = convert::to_text(string).filter(is_readable) else { return unknown() };
         if let Some((value, argument)) = super::decoded(evaluator, string) {
             return Document::new(origins.to_node(&value, &argument), None);
         }
         let reader = Reader::new(evaluator, string, &text, place);
-        let json::Parsed { root, error } = json::parse(&reader.spelled.slice(reader.mark_length()..usize::MAX));
+        let marks = reader.spelled.text().len() - reader.spelled.text().trim_start_matches('\u{feff}').len();
+        let json::Parsed { root, error } = json::parse(&reader.spelled.slice(marks..usize::MAX));
         let strict_error = serde_json::from_str::<IgnoredAny>(reader.spelled.text()).err();
         match (error, strict_error) {
             // A hole between the values may hold any number of them, and their commas.
@@ -115,34 +113,18 @@ impl<'a> Reader<'a> {
         Reader { evaluator, is_all_secure, spelled: Source::open("", spelled), map, stand_ins, bare_holes }
     }
 
-    fn mark_length(&self) -> usize {
-        self.spelled.text().len() - self.spelled.text().trim_start_matches('\u{feff}').len()
-    }
-
     fn node(&self, node: &Node) -> Node {
         let content = match &node.content {
             Content::Leaf(Value::String(text)) if !self.stand_ins.is_empty() => {
                 Content::Leaf(self.stand_ins.read(text).into())
             }
             Content::Leaf(Value::Float(amount, _)) => Content::Leaf(convert::number(*amount)),
-            Content::Leaf(leaf) => Content::Leaf(
-                self.bare_holes.get(&node.span.range().start).map_or_else(|| leaf.clone(), |hole| hole.clone().into()),
-            ),
-            Content::Computed(_) | Content::Expression(_) => node.content.clone(),
             Content::Array(items) => Content::Array(items.iter().map(|item| self.node(item)).collect()),
-            Content::Object(members) => {
-                let member = |member: &Member| Member {
-                    key: if self.stand_ins.is_empty() {
-                        member.key.clone()
-                    } else {
-                        self.stand_ins.read(&member.key).to_string().into()
-                    },
-                    key_span: self.map.locate(member.key_span.range()),
-                    computed_key: None,
-                    value: self.node(&member.value),
-                };
-                Content::Object(members.iter().map(member).collect())
-            }
+            Content::Object(members) => Content::Object(members.iter().map(|member| self.member(member)).collect()),
+            other => match self.bare_holes.get(&node.span.range().start) {
+                Some(hole) => Content::Leaf(hole.clone().into()),
+                None => other.clone(),
+            },
         };
         let span = self.map.locate(node.span.range());
         match &content {
@@ -151,6 +133,11 @@ impl<'a> Reader<'a> {
             }
             _ => Node { span, content },
         }
+    }
+
+    fn member(&self, Member { key, key_span, value, .. }: &Member) -> Member {
+        let key = if self.stand_ins.is_empty() { key.clone() } else { self.stand_ins.read(key).to_string().into() };
+        Member::new(key, self.map.locate(key_span.range()), self.node(value))
     }
 
     fn relocate(&self, mut error: Diagnostic) -> Diagnostic {

@@ -1,21 +1,15 @@
 //! What each node depends on.
 
-use base::budget::{Budget, Exhausted};
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 
 use super::references::{Reference, References, Usage};
-use super::{DEPENDENCY, Plan};
+use super::{Charged, DEPENDENCY, Plan};
 use crate::model::Dependency;
 use crate::module::Declaration;
 
 impl Plan<'_> {
-    pub(super) fn find_dependencies(
-        &self,
-        index: usize,
-        budget: &Budget,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Dependency>, Exhausted> {
+    pub(super) fn dependencies_of(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> Charged<Vec<Dependency>> {
         let node = &self.nodes[index];
         let (mut references, mut scope) = (References::default(), node.scope);
         let call = self.scopes[scope].call;
@@ -48,13 +42,12 @@ impl Plan<'_> {
         let mut dependencies = Vec::from_iter(call.map(|(caller, block)| dependency(caller, block.name_span(), false)));
         for reference in &references.found {
             let targets = self.targets(reference, scope);
-            budget.spend(DEPENDENCY * (1 + targets.len()), &reference.span)?;
-            diagnostics.extend(self.check_reference(reference, scope, budget)?);
+            self.budget.spend(DEPENDENCY * (1 + targets.len()), &reference.span)?;
+            diagnostics.extend(self.check_reference(reference, scope)?);
             let counts = |&target: &usize| target != index || reference.usage != Usage::AfterCreation;
             let is_explicit = reference.usage == Usage::InDependsOn;
-            dependencies.extend(
-                targets.into_iter().filter(counts).map(|target| dependency(target, &reference.span, is_explicit)),
-            );
+            let counted = targets.into_iter().filter(counts);
+            dependencies.extend(counted.map(|target| dependency(target, &reference.span, is_explicit)));
         }
         Ok(dependencies)
     }
@@ -85,12 +78,11 @@ impl Plan<'_> {
                 targets.extend(self.nodes[target].callee.into_iter().flat_map(|inner| self.scopes[inner].nodes()));
                 next += 1;
             }
-        } else if let Some(output) = reference.member.as_ref().and_then(|name| callee.find(&format!("output.{name}"))) {
+        } else if let Some(output) = reference.member().and_then(|name| callee.find(&format!("output.{name}"))) {
             targets.push(output);
         } else {
-            targets.extend(
-                callee.nodes().filter(|&inner| matches!(self.nodes[inner].declaration, Declaration::Output(_))),
-            );
+            let is_output = |&inner: &usize| matches!(self.nodes[inner].declaration, Declaration::Output(_));
+            targets.extend(callee.nodes().filter(is_output));
         }
         targets
     }

@@ -1,12 +1,12 @@
 //! Errors that show in the graph alone, before anything is evaluated.
 
-use base::budget::{Budget, Exhausted};
+use base::budget::Budget;
 use base::diagnostic::{Diagnostic, Fix, Severity};
 use base::graph::Graph;
 use base::wording::{closest, counted, listed, quoted};
 
 use super::references::{Reference, may_be_declared};
-use super::{Extent, NODE, Plan};
+use super::{Charged, Extent, NODE, Plan};
 use crate::codes;
 use crate::module::Module;
 use crate::syntax::{Block, Name};
@@ -53,25 +53,20 @@ pub fn more_cycles(plan: &Plan, cycles: &[Vec<usize>]) -> Option<Diagnostic> {
 }
 
 /// The rest of a fragment's module may be in files that were not added, so for a fragment this is no error.
-pub fn undeclared(
-    reference: &Reference,
-    module: &Module,
-    extent: Extent,
-    budget: &Budget,
-) -> Result<Option<Diagnostic>, Exhausted> {
+pub fn undeclared(plan: &Plan, reference: &Reference, module: &Module) -> Charged<Option<Diagnostic>> {
     let Reference { address, span, .. } = reference;
     let is_told = !module.is_broken && address.split_once('.').is_some_and(|(root, _)| may_be_declared(root));
     let Some(dot) = address.rfind('.').filter(|_| is_told) else { return Ok(None) };
     let (kind, name) = address.split_at(dot + 1);
     let of_kind = module.names_after(kind);
-    budget.spend(64 * of_kind.len().min(MOST_SEARCHED), span)?;
+    plan.budget.spend(64 * of_kind.len().min(MOST_SEARCHED), span)?;
     let meant = closest(name, of_kind.iter().take(MOST_SEARCHED).map(String::as_str));
-    let severity = match (extent, meant, module.files.len()) {
+    let severity = match (plan.extent, meant, module.files.len()) {
         (Extent::Fragment, None, 1) if of_kind.len() <= MOST_SEARCHED => Severity::Note,
         (Extent::Fragment, ..) => Severity::Warning,
         _ => Severity::Error,
     };
-    let label = match extent {
+    let label = match plan.extent {
         Extent::Fragment => "add the file that declares it; until then it is unknown",
         _ => "no file of this module declares it",
     };
@@ -82,7 +77,7 @@ pub fn undeclared(
 }
 
 /// `call` names `module`, of which `output` is read.
-pub fn no_such_output(output: &Name, call: &Block, module: &Module, budget: &Budget) -> Result<Diagnostic, Exhausted> {
+pub fn no_such_output(output: &Name, call: &Block, module: &Module, budget: &Budget) -> Charged<Diagnostic> {
     let Name { text: name, span } = output;
     budget.spend(64 * module.declarations.len(), span)?;
     let label = match listed(module.outputs().map(quoted)) {
@@ -110,13 +105,7 @@ pub fn endless_module(call: &Block) -> Diagnostic {
 }
 
 /// A call must give each variable that has no default, and nothing else.
-pub fn check_call(
-    call: &Block,
-    module: &Module,
-    extent: Extent,
-    budget: &Budget,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<(), Exhausted> {
+pub fn check_call(plan: &Plan, call: &Block, module: &Module, diagnostics: &mut Vec<Diagnostic>) -> Charged {
     if module.is_broken || call.is_broken {
         return Ok(());
     }
@@ -124,26 +113,22 @@ pub fn check_call(
     let is_extra =
         |name: &str| !CALL_ARGUMENTS.contains(&name) && !module.declarations.contains_key(&format!("var.{name}"));
     // Where a fragment declares no variable at all, their file was not added.
-    let shows_all = extent != Extent::Fragment || module.variables().next().is_some();
+    let shows_all = plan.extent != Extent::Fragment || module.variables().next().is_some();
     for argument in call.body.attributes.iter().filter(|argument| shows_all && is_extra(&argument.name.text)) {
         let (given, place) = (&*argument.name.text, &argument.name.span);
-        budget.spend(NODE + 64 * module.declarations.len().min(MOST_SEARCHED), place)?;
+        plan.budget.spend(NODE + 64 * module.declarations.len().min(MOST_SEARCHED), place)?;
         let meant = closest(given, module.variables().map(|variable| variable.label(0)));
         let fix = meant.map(|meant| Fix::change_to(meant, place, place.text().replace(given, meant)));
         let message = format!("the module {name} has no variable {}", quoted(given));
-        let error = Diagnostic::error(codes::TERRAFORM_VARIABLE, message);
-        diagnostics.push(
-            error.with_suggestion(place, meant, "Terraform refuses an argument that is not declared").with_fixes(fix),
-        );
+        let error = Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_fixes(fix);
+        diagnostics.push(error.with_suggestion(place, meant, "Terraform refuses an argument that is not declared"));
     }
     let is_missing =
         |variable: &&Block| variable.body.get("default").is_none() && call.body.get(variable.label(0)).is_none();
     let missing: Vec<&Block> = module.variables().filter(is_missing).collect();
     if let Some(first) = missing.first() {
-        let message = format!(
-            "the module {name} is given no value for {}",
-            listed(missing.iter().map(|variable| quoted(variable.label(0))))
-        );
+        let names = listed(missing.iter().map(|variable| quoted(variable.label(0))));
+        let message = format!("the module {name} is given no value for {names}");
         let error =
             Diagnostic::error(codes::TERRAFORM_VARIABLE, message).with_label(call.name_span(), "add the argument here");
         diagnostics.push(error.with_label(first.name_span(), "this has no `default`"));

@@ -17,13 +17,16 @@ use crate::model;
 use crate::module::{Declaration, Module};
 use crate::syntax::Block;
 pub use errors::CALL_ARGUMENTS;
-pub use references::{References, address_of, may_be_declared};
+pub use references::{Reference, References, address_of, may_be_declared};
 pub use shown::ShownDependencies;
 
 /// What a node is charged.
 const NODE: usize = 1024;
 /// What a dependency is charged.
 const DEPENDENCY: usize = 64;
+
+/// What work gives unless the budget runs out.
+pub type Charged<T = ()> = Result<T, Exhausted>;
 
 /// How much of the configuration is known to be among the files.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +40,10 @@ pub enum Extent {
 
 pub struct Plan<'a> {
     extent: Extent,
+    /// For the work on the graph.
+    budget: &'a Budget,
+    /// Before each address.
+    pub prefix: &'a str,
     /// The root module comes first.
     pub scopes: Vec<Scope<'a>>,
     pub nodes: Vec<Node<'a>>,
@@ -88,17 +95,17 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `prefix` goes before each address. `modules` are keyed by folder.
+    /// `modules` are keyed by folder.
     pub fn new(
         root: &'a Module,
-        prefix: &str,
+        prefix: &'a str,
         modules: &'a IndexMap<String, Module>,
         extent: Extent,
-        budget: &Budget,
+        budget: &'a Budget,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Plan<'a>, Exhausted> {
-        let mut plan = Plan { extent, scopes: Vec::new(), nodes: Vec::new(), sequence: Vec::new() };
-        plan.add_scope(root, None, prefix, budget)?;
+    ) -> Charged<Plan<'a>> {
+        let mut plan = Plan { extent, budget, prefix, scopes: Vec::new(), nodes: Vec::new(), sequence: Vec::new() };
+        plan.add_scope(root, None, prefix)?;
         let mut next = 0;
         while let Some(node) = plan.nodes.get(next) {
             if let Declaration::Call(block) = node.declaration
@@ -118,18 +125,18 @@ impl<'a> Plan<'a> {
                         // Each variable looks through the arguments for its own.
                         let work = block.body.attributes.len().saturating_mul(module.declarations.len());
                         budget.spend(work, block.name_span())?;
-                        errors::check_call(block, module, extent, budget, diagnostics)?;
-                        plan.add_scope(module, Some((next, block)), &prefix, budget)?;
+                        errors::check_call(&plan, block, module, diagnostics)?;
+                        plan.add_scope(module, Some((next, block)), &prefix)?;
                     }
                 }
             }
             next += 1;
         }
         for index in 0..plan.nodes.len() {
-            plan.nodes[index].dependencies = plan.find_dependencies(index, budget, diagnostics)?;
+            plan.nodes[index].dependencies = plan.dependencies_of(index, diagnostics)?;
         }
         for scope in 0..plan.scopes.len() {
-            plan.check_side_blocks(scope, budget, diagnostics)?;
+            plan.check_side_blocks(scope, diagnostics)?;
         }
         plan.doubt_rings_through_opaque_modules();
         let graph = plan.graph();
@@ -151,17 +158,11 @@ impl<'a> Plan<'a> {
         graph_of(self.nodes.iter().map(|node| node.dependencies.as_slice()).collect())
     }
 
-    fn add_scope(
-        &mut self,
-        module: &'a Module,
-        call: Option<(usize, &'a Block)>,
-        prefix: &str,
-        budget: &Budget,
-    ) -> Result<(), Exhausted> {
+    fn add_scope(&mut self, module: &'a Module, call: Option<(usize, &'a Block)>, prefix: &str) -> Charged {
         let scope = self.scopes.len();
         self.scopes.push(Scope { module, call, first_node: self.nodes.len() });
         for (address, declaration) in &module.declarations {
-            budget.spend(NODE + prefix.len(), declaration.name_span())?;
+            self.budget.spend(NODE + prefix.len(), declaration.name_span())?;
             let address = format!("{prefix}{address}");
             self.nodes.push(Node { scope, address, declaration, callee: None, dependencies: Vec::new() });
         }

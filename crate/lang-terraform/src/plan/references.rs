@@ -1,27 +1,25 @@
 //! What a block or an expression refers to. Untaken branches count, as they do for Terraform.
 
 use base::source::Span;
-use base::value::SharedStr;
 
-use crate::syntax::{Body, Expr, Form, Iteration, Name, Part, Step};
+use crate::syntax::{Body, Expr, Form, Iteration, Part, Step};
 
-pub struct Reference {
+pub struct Reference<'a> {
     /// A key of `Module::declarations`.
     pub address: String,
-    /// The first name after that: an attribute, or a module's output.
-    pub member: Option<SharedStr>,
-    /// The first two steps after the address.
-    pub picks: Vec<Pick>,
+    /// Those that follow the address.
+    pub steps: &'a [Step],
     pub span: Span,
     pub usage: Usage,
     /// It stands where a failure may do no harm: in `try` or `can`, in a branch, or in the body of a loop.
     pub is_guarded: bool,
 }
 
-pub enum Pick {
-    Name(Name),
-    Index,
-    Splat,
+impl Reference<'_> {
+    /// The first name after the address: an attribute, or a module's output.
+    pub fn member(&self) -> Option<&str> {
+        self.steps.iter().find_map(Step::name)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,7 +33,7 @@ pub enum Usage {
 
 /// The address that a reference starts with, and how many of its steps belong to that.
 pub fn address_of(root: &str, steps: &[Step]) -> Option<(String, usize)> {
-    let name = |index: usize| if let Step::Member(name) = steps.get(index)? { Some(&*name.text) } else { None };
+    let name = |index: usize| steps.get(index)?.name();
     match root {
         "count" | "each" | "self" | "path" | "terraform" | "tofu" | "symbols" | "output" => None,
         "data" | "ephemeral" => Some((format!("{root}.{}.{}", name(0)?, name(1)?), 2)),
@@ -51,7 +49,7 @@ pub fn may_be_declared(root: &str) -> bool {
 
 #[derive(Default)]
 pub struct References<'a> {
-    pub found: Vec<Reference>,
+    pub found: Vec<Reference<'a>>,
     /// The names that loops give.
     bound: Vec<&'a str>,
     usage: Usage,
@@ -98,17 +96,8 @@ impl<'a> References<'a> {
         self.add(address, &[], span.clone());
     }
 
-    /// `steps` follow the address.
-    fn add(&mut self, address: String, steps: &[Step], span: Span) {
-        let member =
-            steps.iter().find_map(|step| if let Step::Member(name) = step { Some(name.text.clone()) } else { None });
-        let pick = |step: &Step| match step {
-            Step::Member(name) => Pick::Name(name.clone()),
-            Step::Index(_) => Pick::Index,
-            Step::Splat | Step::MemberSplat => Pick::Splat,
-        };
-        let picks = steps.iter().take(2).map(pick).collect();
-        self.found.push(Reference { address, member, picks, span, usage: self.usage, is_guarded: self.is_guarded });
+    fn add(&mut self, address: String, steps: &'a [Step], span: Span) {
+        self.found.push(Reference { address, steps, span, usage: self.usage, is_guarded: self.is_guarded });
     }
 
     fn guarded(&mut self, visit: &mut dyn FnMut(&mut Self)) {
@@ -177,9 +166,9 @@ impl<'a> References<'a> {
                 Part::Interpolation(_, expr) => self.in_expr(expr),
                 Part::If(condition, then, otherwise) => {
                     self.in_expr(condition);
-                    self.guarded(&mut |references| {
-                        [then, otherwise].into_iter().for_each(|branch| references.in_parts(branch))
-                    });
+                    for branch in [then, otherwise] {
+                        self.guarded(&mut |references| references.in_parts(branch));
+                    }
                 }
                 Part::For(each, body) => self.in_loop(each, &mut |references| references.in_parts(body)),
             }

@@ -1,9 +1,8 @@
 //! What the dependencies come to between the blocks that are shown.
 
-use base::budget::{Budget, Exhausted};
 use rustc_hash::FxHashSet;
 
-use super::{DEPENDENCY, Plan};
+use super::{Charged, DEPENDENCY, Plan};
 use crate::model::Dependency;
 
 pub struct ShownDependencies<'a> {
@@ -34,8 +33,8 @@ impl<'a> ShownDependencies<'a> {
     }
 
     /// The shown nodes that this one depends on, directly or through locals, variables and outputs.
-    pub fn of(&self, node: usize, budget: &Budget) -> Result<Vec<Dependency>, Exhausted> {
-        let nodes = &self.plan.nodes;
+    pub fn of(&self, node: usize) -> Charged<Vec<Dependency>> {
+        let Plan { nodes, budget, .. } = self.plan;
         let (mut shown, mut seen) = (Vec::new(), FxHashSet::default());
         let is_shown = |dependency: &&Dependency| nodes[dependency.target].shown_block().is_some();
         let own = &nodes[node].dependencies;

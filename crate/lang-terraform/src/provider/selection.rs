@@ -69,8 +69,7 @@ impl Selection {
         let dialect = required_dialect.as_ref().map_or(likely_dialect, |(dialect, _)| *dialect);
         let mut written = modules.iter().flat_map(|module| pins_in(module)).peekable();
         let is_unpinned = written.peek().is_none();
-        let pins: Vec<Pin> =
-            written.filter_map(|expr| read_pin(expr, dialect).map_err(|error| diagnostics.push(*error)).ok()).collect();
+        let pins: Vec<Pin> = written.filter_map(|expr| read_pin(expr, dialect, diagnostics)).collect();
         let locked = lock_file.and_then(|file| locked_version(file, diagnostics));
         let mut named: Vec<Version> = pins.iter().flat_map(|pin| pin.constraint.named()).collect();
         named.retain(|&version| releases::may_exist(version));
@@ -80,10 +79,8 @@ impl Selection {
             let message = format!(
                 "the pins name more than {MOST_NAMED} releases of azurerm, and the older ones were not checked"
             );
-            diagnostics.push(
-                Diagnostic::warning(base::codes::INPUT_LIMIT, message)
-                    .with_label(&pins[0].span, "this is the first pin"),
-            );
+            let warning = Diagnostic::warning(base::codes::INPUT_LIMIT, message);
+            diagnostics.push(warning.with_label(&pins[0].span, "this is the first pin"));
         }
         let named = named.into_iter().rev().take(MOST_NAMED);
         let mut admitted: Vec<Version> = releases::known().chain(named).collect();
@@ -139,14 +136,15 @@ fn pins_in(module: &Module) -> Vec<&Expr> {
     pins
 }
 
-fn read_pin(expr: &Expr, dialect: Dialect) -> Result<Pin, Box<Diagnostic>> {
+fn read_pin(expr: &Expr, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) -> Option<Pin> {
     let text = expr.as_plain_text().unwrap_or_else(|| expr.span.text().to_owned());
     let Some(constraint) = Constraint::parse(&text, dialect) else {
         let message = format!("{} is not a version constraint", quoted(text));
         let error = Diagnostic::error(codes::PROVIDER_VERSION_CONFLICT, message).with_fixes(spaces::fix(&expr.span));
-        return Err(Box::new(error.with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`")));
+        diagnostics.push(error.with_label(&expr.span, "write one such as `~> 3.0` or `>= 1.21, < 2.0`"));
+        return None;
     };
-    Ok(Pin { text, span: expr.span.clone(), constraint })
+    Some(Pin { text, span: expr.span.clone(), constraint })
 }
 
 fn locked_version(file: &ParsedFile, diagnostics: &mut Vec<Diagnostic>) -> Option<(Version, Span)> {

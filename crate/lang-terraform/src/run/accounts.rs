@@ -18,7 +18,7 @@ impl Run<'_> {
     /// Before the arguments of one instance of `block` are evaluated. It gives the budget as it stands.
     pub(super) fn open_account(&self, block: &Block) -> Budget {
         let state = &self.evaluator.state;
-        if let Some(excess) = self.purpose.shared_budget().excess(self.evaluator.secure_texts) {
+        if let Some(excess) = self.shared_budget.excess(self.evaluator.secure_texts) {
             let message =
                 format!("together the deployments take {excess}, so this one and all that follows are not checked");
             state.budget.refuse(message, block.name_span());
@@ -26,7 +26,7 @@ impl Run<'_> {
         if let Some(watch) = self.evaluator.watch {
             // It holds on to what would else be freed, so it must see the work of all deployments to know when to stop.
             let so_far = Budget::default();
-            so_far.rewind_to(self.purpose.shared_budget().work());
+            so_far.rewind_to(self.shared_budget.work());
             watch.wants(block.name_span(), &so_far);
         }
         state.origins.begin_passing();
@@ -38,7 +38,7 @@ impl Run<'_> {
         let state = &self.evaluator.state;
         state.origins.end_passing(sent.is_none());
         let Some(sent) = sent.filter(|_| state.budget.refusal().is_none()) else { return };
-        self.purpose.shared_budget().spend(sent.work + (state.budget.spent() - opening.spent()));
+        self.shared_budget.spend(sent.work + (state.budget.spent() - opening.spent()));
         state.budget.take_over(opening);
         // What is told of the arguments stays until the run ends.
         let _ = state.budget.spend(DIAGNOSTIC.saturating_mul(state.advice.borrow().len()), &sent.deployment.span);
@@ -46,7 +46,7 @@ impl Run<'_> {
 
     /// Ends a loop that cannot be finished at once, rather than when the shared budget is gone.
     pub(super) fn give_up_if_hopeless(&self, block: &Block, work_before: usize, done: usize, count: usize) {
-        if is_hopeless(self.purpose.shared_budget().work() - work_before, done, count) {
+        if is_hopeless(self.shared_budget.work() - work_before, done, count) {
             let message =
                 format!("these {count} deployments are more than Rehearse can check, so it stopped after {done}");
             self.evaluator.state.budget.refuse(message, block.name_span());
@@ -54,19 +54,18 @@ impl Run<'_> {
     }
 
     pub(super) fn keep(&self, sent: &mut Sent) {
-        let told = DIAGNOSTIC.saturating_mul(sent.diagnostics.len());
+        let (shared_budget, told) = (self.shared_budget, DIAGNOSTIC.saturating_mul(sent.diagnostics.len()));
         match self.purpose {
-            Purpose::Shown(shared_budget) => {
+            Purpose::Shown => {
                 if !shared_budget.has_room_for_values() && !has_fabric(&sent.deployment) {
                     forget_values(&mut sent.deployment);
                     sent.template_size = 0;
                     sent.diagnostics.push(values_left_out(self.setting));
                 }
-                [deployment_size(&sent.deployment), sent.template_size, told]
-                    .into_iter()
-                    .for_each(|size| shared_budget.keep(size));
+                shared_budget.keep(deployment_size(&sent.deployment));
+                shared_budget.keep(sent.template_size.saturating_add(told));
             }
-            Purpose::Trial(_) => {
+            Purpose::Trial => {
                 forget_contents(&mut sent.deployment);
                 sent.diagnostics.retain(|error| error.is_error());
                 let _ =

@@ -30,9 +30,9 @@ use crate::model::Variable;
 use crate::module::Declaration;
 use crate::paths::Files;
 use crate::plan::Plan;
-use crate::provider::Version;
+use crate::provider::{Selection, Version};
 use crate::shared_budget::{self, SharedBudget};
-use crate::syntax::{Block, Dialect, Form};
+use crate::syntax::{Block, Form};
 use crate::values::Values;
 
 /// What a node is charged in each instance of its module.
@@ -41,27 +41,18 @@ const VISIT: usize = 256;
 /// What all runs of one configuration share.
 pub struct Setting<'a> {
     pub plan: &'a Plan<'a>,
-    /// Before each address in the root module.
-    pub prefix: &'a str,
     pub values: &'a Values,
+    pub selection: &'a Selection,
     pub files: &'a Files,
     pub arm: &'a template::Inputs,
     pub options: &'a Options,
 }
 
-/// Each with the shared budget that the run is charged to.
-#[derive(Clone, Copy)]
-pub enum Purpose<'a> {
-    Shown(&'a SharedBudget),
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Shown,
     /// Of another release. Only its verdicts are kept, and the editor is not told of its values.
-    Trial(&'a SharedBudget),
-}
-
-impl<'a> Purpose<'a> {
-    fn shared_budget(self) -> &'a SharedBudget {
-        let (Purpose::Shown(shared_budget) | Purpose::Trial(shared_budget)) = self;
-        shared_budget
-    }
+    Trial,
 }
 
 #[derive(Default)]
@@ -84,7 +75,8 @@ pub struct Findings {
 struct Run<'a> {
     setting: &'a Setting<'a>,
     release: Option<Version>,
-    purpose: Purpose<'a>,
+    purpose: Purpose,
+    shared_budget: &'a SharedBudget,
     evaluator: Evaluator<'a>,
     /// Of the resource groups that Terraform makes, by the key of their name.
     locations: RefCell<FxHashMap<String, String>>,
@@ -110,25 +102,20 @@ struct Instance {
     member: Member,
 }
 
-pub fn run(setting: &Setting, release: Option<Version>, dialect: Dialect, purpose: Purpose) -> Findings {
-    let before = purpose.shared_budget().work();
-    let findings = evaluate(setting, release, dialect, purpose);
-    Findings { work: purpose.shared_budget().work() - before, ..findings }
-}
-
-fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpose: Purpose) -> Findings {
-    let plan = setting.plan;
-    let root = Instance { scope: 0, prefix: setting.prefix.to_owned(), caller: None, member: Member::default() };
+pub fn run(setting: &Setting, release: Option<Version>, purpose: Purpose, shared_budget: &SharedBudget) -> Findings {
+    let (plan, work_before) = (setting.plan, shared_budget.work());
+    let root = Instance { scope: 0, prefix: plan.prefix.to_owned(), caller: None, member: Member::default() };
     let mut run = Run {
         setting,
         release,
         purpose,
+        shared_budget,
         evaluator: Evaluator {
-            dialect,
+            dialect: setting.selection.dialect(release),
             files: setting.files,
             folder: &plan.scopes[0].module.folder,
             is_strict: setting.options.strict.unwrap_or(false),
-            watch: setting.arm.watch.as_deref().filter(|_| matches!(purpose, Purpose::Shown(_))),
+            watch: setting.arm.watch.as_deref().filter(|_| purpose == Purpose::Shown),
             secure_texts: &setting.arm.secure_texts,
             call_function: functions::call,
             state: State::default(),
@@ -148,14 +135,14 @@ fn evaluate(setting: &Setting, release: Option<Version>, dialect: Dialect, purpo
         for instance in run.of_scope[plan.nodes[node].scope].clone() {
             let work = VISIT + size + run.instances[instance].prefix.len();
             if run.evaluator.spend(work, declaration.name_span()).is_err() {
-                return run.finish();
+                return run.finish(work_before);
             }
             run.visit(node, instance);
             run.found.get_mut().reads.extend(run.evaluator.state.reads.take().into_iter().map(|path| (node, path)));
         }
     }
     run.validate_variables();
-    run.finish()
+    run.finish(work_before)
 }
 
 impl Run<'_> {
@@ -222,7 +209,7 @@ impl Run<'_> {
 
     fn resources(&self, block: &Block, node: usize, address: &str, instance: usize) -> EvalResult {
         let (repetition, members) = self.count_members(block, node, instance);
-        let (mut values, work_before) = (Vec::new(), self.purpose.shared_budget().work());
+        let (mut values, work_before) = (Vec::new(), self.shared_budget.work());
         for member in &members {
             self.give_up_if_hopeless(block, work_before, values.len(), members.len());
             self.evaluator.spend(address.len(), block.name_span())?;
@@ -253,7 +240,7 @@ impl Run<'_> {
         self.found.borrow_mut().diagnostics.extend(placed);
     }
 
-    fn finish(self) -> Findings {
+    fn finish(self, work_before: usize) -> Findings {
         let mut found = self.found.take();
         let budget = &self.evaluator.state.budget;
         found.deployments.order_by_key(|sent| sent.node);
@@ -264,9 +251,10 @@ impl Run<'_> {
             found.diagnostics.retain(|diagnostic| diagnostic.code != refusal.code);
             found.diagnostics.push(refusal.clone());
         }
-        self.purpose.shared_budget().spend(shared_budget::work_of(budget));
-        let is_cut_short = budget.refusal().is_some();
-        Findings { diagnostics: told_once(found.diagnostics, &mut found.deployments), is_cut_short, ..found }
+        self.shared_budget.spend(shared_budget::work_of(budget));
+        found.work = self.shared_budget.work() - work_before;
+        found.is_cut_short = budget.refusal().is_some();
+        Findings { diagnostics: told_once(found.diagnostics, &mut found.deployments), ..found }
     }
 }
 

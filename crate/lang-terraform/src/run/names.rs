@@ -5,7 +5,7 @@ use base::value::{Hole, Kind, Value};
 use super::Run;
 use super::repetition::Member;
 use crate::convert;
-use crate::evaluate::{Binding, EvalResult, Names, Scope};
+use crate::evaluate::{Binding, Names, Scope};
 use crate::functions::working_folder;
 use crate::plan::{address_of, may_be_declared};
 use crate::syntax::Step;
@@ -17,12 +17,7 @@ struct Inside<'a> {
 
 impl Run<'_> {
     /// Evaluates something that is written in a module's `instance`, for one `member` of its block.
-    pub(super) fn within<T>(
-        &self,
-        instance: usize,
-        member: &Member,
-        evaluate: &dyn Fn(Scope) -> EvalResult<T>,
-    ) -> EvalResult<T> {
+    pub(super) fn within<T>(&self, instance: usize, member: &Member, evaluate: &dyn Fn(Scope) -> T) -> T {
         let binding = member.binding.as_ref().map(|(name, value)| Binding { name, value, outer: None });
         evaluate(Scope { names: Some(&Inside { run: self, instance }), bindings: binding.as_ref() })
     }
@@ -87,10 +82,8 @@ impl Names for Inside<'_> {
                 known.or_else(|| run.outputs(self.instance, node, &full_address()))
             }
             None if !may_be_declared(root) => return None,
-            None => address
-                .strip_prefix("var.")
-                .filter(|_| own.caller.is_none())
-                .and_then(|name| run.undeclared_variable(name)),
+            None if own.caller.is_some() => None,
+            None => address.strip_prefix("var.").and_then(|name| run.undeclared_variable(name)),
         };
         Some((value.unwrap_or_else(|| Hole::new(&full_address(), None, ()).into()), taken))
     }

@@ -21,13 +21,12 @@ impl Run<'_> {
         if self.evaluator.dialect == Dialect::Old {
             return;
         }
-        let _ = self.within(instance, member, &|scope| {
+        self.within(instance, member, &|scope| {
             if &*block.kind.text == "module" {
                 let inputs = block.body.attributes.iter().filter(|input| !CALL_ARGUMENTS.contains(&&*input.name.text));
                 inputs.for_each(|input| drop(self.value_if_sound(&input.value, scope)));
             }
             self.check_blocks(&block.body, scope);
-            Ok(())
         });
     }
 

@@ -8,7 +8,7 @@ use template::Doubt;
 
 use super::Run;
 use crate::evaluate::{EvalResult, Scope, failure, mismatch};
-use crate::plan::References;
+use crate::plan::{Reference, References};
 use crate::syntax::{Block, Dialect, Expr, Form};
 use crate::{codes, convert};
 
@@ -150,11 +150,10 @@ impl Run<'_> {
         let mut references = References::default();
         references.in_expr(expr);
         let is_managed = |address: &str| address.split('.').next().is_some_and(|root| root.contains('_'));
-        let is_late =
-            |member: &Option<SharedStr>| member.as_deref().is_some_and(|member| MADE_AT_APPLY.contains(&member));
+        let is_late = |reference: &&Reference| reference.member().is_some_and(|member| MADE_AT_APPLY.contains(&member));
         // If it reads a variable or a data source too, that may be what is unknown here.
         let is_blamed = references.found.iter().all(|reference| is_managed(&reference.address));
-        if let Some(late) = references.found.iter().find(|reference| is_blamed && is_late(&reference.member)) {
+        if let Some(late) = references.found.iter().find(is_late).filter(|_| is_blamed) {
             let message = format!("`{argument}` hangs on a value that is known only after apply");
             let warning = Diagnostic::warning(codes::TERRAFORM_UNKNOWN_COUNT, message)
                 .with_label(&late.span, format!("`plan` fails until {} exists", quoted(&late.address)));

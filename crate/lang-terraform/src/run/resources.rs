@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use base::source::Span;
-use base::value::{Hole, Kind, Object, SharedStr, Text, Value};
+use base::value::{Hole, Kind, Text, Value};
 use template::scope::Scope;
 
 use super::repetition::Member;
@@ -13,7 +13,7 @@ use crate::convert;
 use crate::deployment::{self, Context, Resident, Sent};
 use crate::evaluate::{EvalResult, Evaluator};
 use crate::functions::read_file;
-use crate::syntax::Block;
+use crate::syntax::{Attribute, Block};
 
 const META_ARGUMENTS: [&str; 6] = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection"];
 
@@ -51,9 +51,8 @@ impl Run<'_> {
     ) -> Value {
         let opening = deployment::may_send(block).then(|| self.open_account(block));
         let mut arguments = Arguments { block, address, values: Vec::new(), error: None };
-        for attribute in
-            block.body.attributes.iter().filter(|attribute| !META_ARGUMENTS.contains(&&*attribute.name.text))
-        {
+        let is_own = |attribute: &&Attribute| !META_ARGUMENTS.contains(&&*attribute.name.text);
+        for attribute in block.body.attributes.iter().filter(is_own) {
             let value = self.within(instance, member, &|scope| {
                 let value = self.evaluator.argument(&attribute.value, scope)?;
                 self.evaluator.spend(cost_of_keeping(&value), &attribute.value.span).map(|()| value)
@@ -98,20 +97,15 @@ impl Run<'_> {
     fn computed(&self, arguments: &Arguments) -> EvalResult<Option<(&'static str, Value)>> {
         let evaluator = &self.evaluator;
         Ok(match arguments.resource_type() {
-            "template_file" => match arguments.get("template") {
-                Some((template, place)) => {
-                    let variables = string_map(evaluator, arguments.get("vars"))?;
-                    Some(("rendered", evaluator.render_text(template, &variables, place)?))
-                }
-                None => None,
-            },
+            "template_file" => {
+                let Some((template, place)) = arguments.get("template") else { return Ok(None) };
+                let variables = string_map(evaluator, arguments.get("vars"))?.unwrap_or_else(|| Value::object([]));
+                Some(("rendered", evaluator.render_text(template, &variables, place)?))
+            }
             "local_file" | "local_sensitive_file" if !arguments.is_managed() => arguments
                 .get("filename")
                 .and_then(|(path, place)| Some(("content", read_file(evaluator, &path.as_text()?, place)?))),
-            "null_data_source" => match arguments.get("inputs") {
-                Some(inputs) => Some(("outputs", string_map(evaluator, Some(inputs))?)),
-                None => None,
-            },
+            "null_data_source" => string_map(evaluator, arguments.get("inputs"))?.map(|inputs| ("outputs", inputs)),
             "terraform_data" => arguments.get("input").map(|(input, _)| ("output", input.clone())),
             "azurerm_resource_group" | "azurestack_resource_group" => arguments.text("name").map(|name| {
                 if let Some(location) = arguments.text("location").as_ref().and_then(Text::as_str) {
@@ -126,16 +120,10 @@ impl Run<'_> {
 }
 
 /// As a provider keeps a map of strings, such as the variables of a `template_file`.
-fn string_map(evaluator: &Evaluator, variables: Option<(&Value, &Span)>) -> EvalResult {
-    Ok(match variables {
-        Some((Value::Object(object), place)) => {
-            evaluator.spend(64 * object.iter().len(), place)?;
-            let as_text = |(key, value): (&SharedStr, &Value)| {
-                (key.clone(), convert::to_string(value).unwrap_or_else(|| "".into()))
-            };
-            Object::new(object.iter().map(as_text).collect()).with_rest(object.rest().cloned()).into()
-        }
-        Some((unknown, _)) => unknown.clone(),
-        None => Value::object([]),
-    })
+fn string_map(evaluator: &Evaluator, given: Option<(&Value, &Span)>) -> EvalResult<Option<Value>> {
+    let Some((map @ Value::Object(object), place)) = given else {
+        return Ok(given.map(|(unknown, _)| unknown.clone()));
+    };
+    evaluator.spend(64 * object.iter().len(), place)?;
+    Ok(Some(map.map_members(&mut |_, value| convert::to_string(value).unwrap_or_else(|| "".into()))))
 }

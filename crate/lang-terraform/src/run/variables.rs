@@ -12,18 +12,6 @@ use crate::lowering::with_token_holes_in;
 use crate::syntax::{Block, Dialect, Expr};
 use crate::{codes, convert, model, types};
 
-/// A value from the options, in Terraform's terms.
-fn typed_in(value: &Value) -> Value {
-    match value {
-        Value::Float(amount, _) => convert::number(*amount),
-        Value::Array(items) => items.iter().map(typed_in).collect(),
-        Value::Object(object) => {
-            convert::object(object.iter().map(|(key, member)| (key.clone(), typed_in(member))).collect()).into()
-        }
-        _ => value.clone(),
-    }
-}
-
 fn is_set_to(block: &Block, argument: &str, truth: &str) -> bool {
     block.body.get(argument).is_some_and(|flag| flag.span.text().trim_matches('"') == truth)
 }
@@ -87,6 +75,10 @@ impl Run<'_> {
         value
     }
 
+    fn option_for(&self, name: &str) -> Option<&Value> {
+        self.setting.options.parameters.as_ref()?.get(name)
+    }
+
     fn constant(&self, expr: &Expr) -> EvalResult<(Value, Span)> {
         Ok((self.evaluator.argument(expr, Scope::default())?, expr.span.clone()))
     }
@@ -102,15 +94,14 @@ impl Run<'_> {
         if let Some((caller, (_, call))) = own.caller.zip(self.setting.plan.scopes[own.scope].call) {
             self.evaluator.spend(call.body.attributes.len(), call.name_span())?;
             let Some(argument) = call.body.get(name) else {
-                return Ok(call
-                    .is_broken
-                    .then(|| (self.evaluator.unknown(variable.name_span(), None).into(), call.span.clone())));
+                let hidden = || (self.evaluator.unknown(variable.name_span(), None).into(), call.span.clone());
+                return Ok(call.is_broken.then(hidden));
             };
             let value = self.within(caller, &own.member, &|scope| self.evaluator.argument(argument, scope))?;
             return Ok(Some((value, argument.span.clone())));
         }
-        match self.setting.options.parameters.as_ref().and_then(|typed| typed.get(name)) {
-            Some(typed) => Ok(Some((typed_in(typed), variable.name_span().clone()))),
+        match self.option_for(name) {
+            Some(typed) => Ok(Some((convert::from_json(typed), variable.name_span().clone()))),
             None => self.setting.values.by_name.get(name).map(|value| self.written(value, variable)).transpose(),
         }
     }
@@ -135,7 +126,7 @@ impl Run<'_> {
     pub(super) fn validate_variables(&self) {
         for (node, instance, place) in self.validated.take() {
             let Some(block) = self.setting.plan.nodes[node].declaration.block() else { continue };
-            let _ = self.within(instance, &Member::default(), &|scope| {
+            self.within(instance, &Member::default(), &|scope| {
                 for validation in block.body.blocks_of("validation") {
                     let Some(condition) = validation.body.get("condition") else { continue };
                     if let Ok(Value::Bool(false)) = self.evaluator.tentatively(condition, scope) {
@@ -143,7 +134,6 @@ impl Run<'_> {
                         self.evaluator.advise(refusal(block, &complaint, &place, condition));
                     }
                 }
-                Ok(())
             });
             self.keep_advice(&self.instances[instance].member.doubt, None);
         }
@@ -151,7 +141,7 @@ impl Run<'_> {
 
     /// Of a `var.name` that no file here declares.
     pub(super) fn undeclared_variable(&self, name: &str) -> Option<Value> {
-        let typed = self.setting.options.parameters.as_ref().and_then(|typed| typed.get(name)).map(typed_in);
+        let typed = self.option_for(name).map(convert::from_json);
         let value = typed.or_else(|| Some(self.constant(self.setting.values.by_name.get(name)?).ok()?.0))?;
         let securing = self.evaluator.securing(&self.setting.plan.scopes[0].module.files[0]);
         // A syntax error may hide a declaration that makes it sensitive.
@@ -160,10 +150,8 @@ impl Run<'_> {
     }
 
     pub(super) fn unset_variables(&self, variables: &[model::Variable]) -> Option<Diagnostic> {
-        let is_typed =
-            |name: &str| self.setting.options.parameters.as_ref().is_some_and(|typed| typed.contains_key(name));
         let is_unset = |variable: &&model::Variable| {
-            variable.default.is_none() && variable.given_at.is_none() && !is_typed(&variable.name)
+            variable.default.is_none() && variable.given_at.is_none() && self.option_for(&variable.name).is_none()
         };
         let unset: Vec<_> = variables.iter().filter(is_unset).collect();
         let names = listed(unset.iter().map(|variable| quoted(&variable.name)));

@@ -15,42 +15,35 @@ use crate::syntax::Dialect;
 const UPGRADE_MOVES_LOCK: &str =
     "`terraform init -upgrade` moves the lock to the newest release that the constraints admit.";
 
-/// `first_sender` is the type of the first resource that deploys a template.
-pub fn advise(
-    selection: &Selection,
-    survey: &Survey,
-    root: &Module,
-    first_sender: &Span,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
-    let advisor = Advisor { selection, survey };
-    if let Some(release) = selection.version {
-        diagnostics.iter_mut().for_each(|error| advisor.blame(release, error));
-        diagnostics.extend(advisor.other_dialect(release));
-    }
-    let mut on_pin = match selection.is_unpinned && selection.locked.is_none() {
-        true => Some(advisor.not_pinned(root, first_sender)),
-        false => advisor.loose_pin().or_else(|| advisor.fails_untried()),
-    };
-    // Once the pin is fixed, the files decide again.
-    let is_tried = selection.chosen_by == Chooser::Options;
-    for fix in on_pin.iter_mut().flat_map(|advice| &mut advice.fixes).filter(|_| is_tried) {
-        fix.options = Some(Options { provider_version: Some(String::new()), ..Options::default() });
-    }
-    // A release that fails matters more than a template's hazards.
-    diagnostics.splice(0..0, on_pin);
+fn choosing(release: String) -> Options {
+    Options { provider_version: Some(release), ..Options::default() }
 }
 
-fn choose(title: String, release: Version) -> Fix {
-    Fix::set_options(title, Options { provider_version: Some(release.to_string()), ..Options::default() })
-}
-
-struct Advisor<'a> {
-    selection: &'a Selection,
-    survey: &'a Survey,
+pub struct Advisor<'a> {
+    pub selection: &'a Selection,
+    pub survey: &'a Survey,
 }
 
 impl Advisor<'_> {
+    /// `first_sender` is the type of the first resource that deploys a template.
+    pub fn advise(&self, root: &Module, first_sender: &Span, diagnostics: &mut Vec<Diagnostic>) {
+        if let Some(release) = self.selection.version {
+            diagnostics.iter_mut().for_each(|error| self.blame(release, error));
+            diagnostics.extend(self.other_dialect(release));
+        }
+        let mut on_pin = match self.selection.is_unpinned && self.selection.locked.is_none() {
+            true => Some(self.not_pinned(root, first_sender)),
+            false => self.loose_pin().or_else(|| self.fails_untried()),
+        };
+        // Once the pin is fixed, the files decide again.
+        let is_tried = self.selection.chosen_by == Chooser::Options;
+        for fix in on_pin.iter_mut().flat_map(|advice| &mut advice.fixes).filter(|_| is_tried) {
+            fix.options = Some(choosing(String::new()));
+        }
+        // A release that fails matters more than a template's hazards.
+        diagnostics.splice(0..0, on_pin);
+    }
+
     /// The fine era nearest to `era`, a newer one first.
     fn nearest_fine(&self, era: usize, must_be_admitted: bool) -> Option<usize> {
         let mut around = (era..self.survey.eras.len()).chain((0..era).rev());
@@ -62,7 +55,7 @@ impl Advisor<'_> {
         let (selection, era) = (self.selection, Survey::era_of(release));
         let Some(better) = self.nearest_fine(era, false).filter(|_| self.survey.is_due_to(era, error)) else { return };
         let target = self.nearest_release(better, era);
-        let try_it = choose(format!("Try azurerm {target}"), target);
+        let try_it = Fix::set_options(format!("Try azurerm {target}"), choosing(target.to_string()));
         let (cause, fix) = match (selection.chosen_by, &selection.locked, selection.pins.first()) {
             (Chooser::LockFile, Some((_, place)), _) => {
                 error.notes.push(UPGRADE_MOVES_LOCK.to_owned());
@@ -86,10 +79,9 @@ impl Advisor<'_> {
             Dialect::Old => ("0.12 or newer", "this is for Terraform 0.11"),
             Dialect::Hcl2 => ("0.11 or older", "this is for Terraform 0.12 or newer"),
         };
-        let message = format!(
-            "azurerm {} needs Terraform {needed}, which this configuration is not written for",
-            release.short()
-        );
+        let release = release.short();
+        let message =
+            format!("azurerm {release} needs Terraform {needed}, which this configuration is not written for");
         Some(Diagnostic::warning(codes::PROVIDER_VERSION_CONFLICT, message).with_label(place, label))
     }
 

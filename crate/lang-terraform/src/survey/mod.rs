@@ -5,18 +5,19 @@ mod pin_edits;
 
 use std::rc::Rc;
 
-use base::diagnostic::{Code, Diagnostic};
+use base::diagnostic::{Diagnostic, Key};
 use base::source::Span;
 use base::wording::listed;
 use base::{codes, limits};
 use indexmap::{IndexMap, IndexSet};
 
+use crate::deployment::Sent;
 use crate::model::Releases;
+use crate::provider::Version;
 use crate::provider::releases::{ERAS, NEWEST, Sender};
-use crate::provider::{Selection, Version};
-use crate::run::Findings;
+use crate::run::{Findings, Purpose, Setting, run};
 use crate::shared_budget::SharedBudget;
-pub use advice::advise;
+pub use advice::Advisor;
 
 /// Releases that the files cannot come to use are tried only until the runs have done this much work together.
 const MOST_WORK: usize = limits::WORK / 2;
@@ -32,8 +33,7 @@ pub struct Survey {
 
 /// What is kept of one run.
 struct Trial {
-    /// By code and place.
-    errors: IndexMap<(Code, Option<Span>), Rc<Diagnostic>>,
+    errors: IndexMap<Key, Rc<Diagnostic>>,
     /// For each deployment by its address: whether the release sent it, and the error that stopped it.
     deployments: Vec<(String, bool, Option<Diagnostic>)>,
     passes: bool,
@@ -41,24 +41,20 @@ struct Trial {
 
 impl Trial {
     fn has(&self, error: &Diagnostic) -> bool {
-        self.errors.contains_key(&(error.code, error.place().cloned()))
+        self.errors.contains_key(&error.key())
     }
 
     fn of(findings: &Findings) -> Rc<Trial> {
         let rejections = findings.deployments.iter().filter_map(|sent| sent.deployment.error.as_ref());
         let mut errors = IndexMap::new();
         for error in rejections.chain(findings.diagnostics.iter().filter(|error| error.is_error())) {
-            errors.entry((error.code, error.place().cloned())).or_insert_with(|| Rc::new(error.clone()));
+            errors.entry(error.key()).or_insert_with(|| Rc::new(error.clone()));
         }
-        let verdicts = findings
-            .deployments
-            .iter()
-            .map(|sent| (sent.address.clone(), sent.deployment.api_version.is_some(), sent.deployment.error.clone()));
-        Rc::new(Trial {
-            errors,
-            deployments: verdicts.collect(),
-            passes: findings.deployments.iter().all(|sent| sent.deployment.ok == Some(true)),
-        })
+        let verdict = |Sent { address, deployment, .. }: &Sent| {
+            (address.clone(), deployment.api_version.is_some(), deployment.error.clone())
+        };
+        let passes = findings.deployments.iter().all(|sent| sent.deployment.ok == Some(true));
+        Rc::new(Trial { errors, deployments: findings.deployments.iter().map(verdict).collect(), passes })
     }
 }
 
@@ -69,13 +65,8 @@ fn is_shared(trials: &[Option<Rc<Trial>>], error: &Diagnostic) -> bool {
 
 impl Survey {
     /// `own` is the run with the selected release. Releases that treat the `senders` alike share one run.
-    pub fn new(
-        selection: &Selection,
-        senders: &[Sender],
-        own: &Findings,
-        shared_budget: &SharedBudget,
-        run: &dyn Fn(Version) -> Findings,
-    ) -> Survey {
+    pub fn new(setting: &Setting, senders: &[Sender], own: &Findings, shared_budget: &SharedBudget) -> Survey {
+        let selection = setting.selection;
         let behaviour = |release: Version| {
             let of_senders: Vec<_> = senders.iter().map(|sender| sender.behaviour(release)).collect();
             (selection.dialect(Some(release)), of_senders)
@@ -88,7 +79,8 @@ impl Survey {
                 return Some(trial.clone());
             }
             let is_wanted = !own.is_cut_short && (is_needed || work <= MOST_WORK && shared_budget.is_mostly_left());
-            let findings = (is_wanted && !shared_budget.is_spent()).then(|| run(release))?;
+            let findings = (is_wanted && !shared_budget.is_spent())
+                .then(|| run(setting, Some(release), Purpose::Trial, shared_budget))?;
             work = work.saturating_add(findings.work);
             if findings.is_cut_short {
                 return None;

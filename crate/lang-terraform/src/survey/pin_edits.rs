@@ -13,17 +13,16 @@ use crate::syntax::{Dialect, Form};
 /// Adds to the first pin what shuts out the failing releases around the era `kept`.
 pub fn narrow(selection: &Selection, survey: &Survey, kept: usize) -> Option<Fix> {
     let pin = selection.pins.first()?;
-    let fails = |&index: &usize| {
-        survey.eras[index].is_admitted && survey.eras[index].is_usable && survey.eras[index].is_own_error
-    };
-    let is_range = |index: &usize| survey.eras[*index].first != survey.eras[*index].last;
+    let eras = &survey.eras;
+    let fails = |&index: &usize| eras[index].is_admitted && eras[index].is_usable && eras[index].is_own_error;
+    let is_range = |index: &usize| eras[*index].first != eras[*index].last;
     let below = (0..kept).rev().filter(fails).find(is_range);
-    let above = (kept + 1..survey.eras.len()).filter(fails).find(is_range);
-    let between = below.map_or(0, |index| index + 1)..above.unwrap_or(survey.eras.len());
+    let above = (kept + 1..eras.len()).filter(fails).find(is_range);
+    let between = below.map_or(0, |index| index + 1)..above.unwrap_or(eras.len());
     let mut conditions = vec![pin.text.clone()];
-    conditions.extend(below.map(|index| format!(">= {}", survey.eras[index + 1].first)));
-    conditions.extend(between.filter(fails).map(|index| format!("!= {}", survey.eras[index].first)));
-    conditions.extend(above.map(|index| format!("< {}", survey.eras[index].first)));
+    conditions.extend(below.map(|index| format!(">= {}", eras[index + 1].first)));
+    conditions.extend(between.filter(fails).map(|index| format!("!= {}", eras[index].first)));
+    conditions.extend(above.map(|index| format!("< {}", eras[index].first)));
     let text = conditions.join(", ");
     Some(Fix::replace(format!("Change the pin to {}", quoted(&text)), &pin.span, format!("\"{text}\"")))
 }
@@ -41,21 +40,19 @@ pub fn add(root: &Module, release: Version, dialect: Dialect) -> Option<Fix> {
     let constraint =
         if LAST_OF_EACH_MAJOR.contains(&release) { format!("~> {}", release.short()) } else { format!("~> {release}") };
     let version = format!("version = \"{constraint}\"");
-    let entry = format!("azurerm = {{\n  source  = \"hashicorp/azurerm\"\n  {version}\n}}");
+    let block = |header: &str, lines: &str| format!("{header} {{\n  {}\n}}", lines.replace('\n', "\n  "));
+    let entry = block("azurerm =", &format!("source  = \"hashicorp/azurerm\"\n{version}"));
     let provider = root.settings.iter().find(|block| block.label(0) == "azurerm");
     let required = root.settings.iter().find_map(|block| block.body.blocks_of("required_providers").next());
     let edit = match (dialect, provider, required) {
         (Dialect::Old, Some(provider), _) => insert_into(&provider.span, &version)?,
-        (Dialect::Old, None, _) => prepend(root, &format!("provider \"azurerm\" {{\n  {version}\n}}"))?,
+        (Dialect::Old, None, _) => prepend(root, &block("provider \"azurerm\"", &version))?,
         (Dialect::Hcl2, _, Some(required)) => match required.body.get("azurerm") {
             Some(present) if matches!(present.form, Form::Object(_)) => insert_into(&present.span, &version)?,
             Some(_) => return None,
             None => insert_into(&required.span, &entry)?,
         },
-        (Dialect::Hcl2, _, None) => prepend(
-            root,
-            &format!("terraform {{\n  required_providers {{\n    {}\n  }}\n}}", entry.replace('\n', "\n    ")),
-        )?,
+        (Dialect::Hcl2, _, None) => prepend(root, &block("terraform", &block("required_providers", &entry)))?,
     };
     Some(Fix::new(format!("Pin azurerm to `{constraint}`"), vec![edit]))
 }

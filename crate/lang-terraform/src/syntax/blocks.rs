@@ -25,9 +25,8 @@ impl Parser<'_> {
         if !rest.is_empty() {
             let message = format!("after {MOST_ERRORS} syntax errors the rest of this file is not checked");
             let warning = Diagnostic::warning(base::codes::INPUT_LIMIT, message);
-            errors.push(
-                warning.with_label(&self.span(self.at..self.at + rest.len()).slice(0..1), "Rehearse stopped here"),
-            );
+            let place = self.span(self.at..self.at + rest.len()).slice(0..1);
+            errors.push(warning.with_label(&place, "Rehearse stopped here"));
         }
         for assigned in body.attributes.extract_if(.., |attribute| role == Role::Configuration && is_block(attribute)) {
             self.note_only_old(&assigned.name.span, "a block written with `=`");
@@ -65,11 +64,8 @@ impl Parser<'_> {
         // What ran on into the next block lacks its end, whatever went wrong there.
         if stopped > self.at && !error.place().is_some_and(|place| block.span.contains(place)) {
             let header = block.kind.span.to(block.name_span());
-            return *syntax_error(
-                "a block is never closed",
-                &header,
-                "a closing bracket is missing before the next block",
-            );
+            let label = "a closing bracket is missing before the next block";
+            return *syntax_error("a block is never closed", &header, label);
         }
         error
     }
@@ -131,7 +127,7 @@ impl Parser<'_> {
     }
 
     fn end_item(&mut self) -> ParseResult<()> {
-        if self.eat_old_comma() || self.peek().chars().next().is_none_or(|next| matches!(next, '\n' | '}')) {
+        if self.eat_old_comma() || self.is_at_end_of_item() {
             return Ok(());
         }
         if !self.is_at_plain_key() {
@@ -140,6 +136,10 @@ impl Parser<'_> {
         self.skip_blanks();
         self.note_only_old(&self.span(self.at..self.at + 1), "two arguments on one line");
         Ok(())
+    }
+
+    pub fn is_at_end_of_item(&self) -> bool {
+        self.peek().chars().next().is_none_or(|next| matches!(next, '\n' | '}'))
     }
 
     /// Whether a bare name and `=` come next.
@@ -160,11 +160,8 @@ impl Parser<'_> {
         }
         let first = self.word(expected)?;
         let start = self.at - first.text.len();
-        Ok(if self.take_while(&|next| is_word_character(next) || next == '.').is_empty() {
-            first
-        } else {
-            self.name_from(start)
-        })
+        let is_dotted = !self.take_while(&|next| is_word_character(next) || next == '.').is_empty();
+        Ok(if is_dotted { self.name_from(start) } else { first })
     }
 
     /// 0.11 may write a map as a block. Only a schema tells the two apart, so this knows the maps that matter.

@@ -43,7 +43,7 @@ impl Parser<'_> {
         Ok(expr)
     }
 
-    fn finish(&self, start: usize, form: Form) -> Expr {
+    pub fn finish(&self, start: usize, form: Form) -> Expr {
         Expr { span: self.span_from(start), form }
     }
 
@@ -80,11 +80,10 @@ impl Parser<'_> {
         } else {
             let base = self.primary()?;
             let steps = self.steps()?;
-            return Ok(if steps.is_empty() {
-                base
-            } else {
-                self.finish(start, Form::Traversal(Box::new(base), steps))
-            });
+            if steps.is_empty() {
+                return Ok(base);
+            }
+            return Ok(self.finish(start, Form::Traversal(Box::new(base), steps)));
         };
         let operand = self.nested(self.ends_at_line_break, Self::unary)?;
         Ok(self.finish(start, form(Box::new(operand))))
@@ -141,10 +140,9 @@ impl Parser<'_> {
         let is_digit = |next: char| next.is_ascii_digit();
         self.take_while(&is_digit);
         for marks in [&["."][..], &["e", "E", "e-", "E-", "e+", "E+"]] {
-            let rest = self.rest();
-            if let Some(mark) =
-                marks.iter().find(|mark| rest.strip_prefix(**mark).is_some_and(|rest| rest.starts_with(is_digit)))
-            {
+            let is_next =
+                |mark: &&&str| self.rest().strip_prefix(**mark).is_some_and(|rest| rest.starts_with(is_digit));
+            if let Some(mark) = marks.iter().find(is_next) {
                 self.at += mark.len();
                 self.take_while(&is_digit);
             }
@@ -207,11 +205,7 @@ impl Parser<'_> {
                 return Err(self.unexpected("`=`"));
             }
             members.push((key, self.expression()?));
-            if !self.eat(",")
-                && !self.peek().starts_with(['\n', '}'])
-                && !self.peek().is_empty()
-                && !self.is_at_plain_key()
-            {
+            if !self.eat(",") && !self.is_at_end_of_item() && !self.is_at_plain_key() {
                 return Err(self.unexpected("`,` or a new line"));
             }
         }
@@ -224,11 +218,8 @@ impl Parser<'_> {
         let is_bare =
             after.len() < self.rest().len() && after.trim_start().starts_with([':', '{']) && !after.starts_with("::");
         let is_word = self.rest().starts_with(|first: char| first.is_alphabetic() || first == '_');
-        if is_word && (is_bare || self.is_at_plain_key()) {
-            Ok(self.name("a key")?.to_expr())
-        } else {
-            self.expression()
-        }
+        let is_name = is_word && (is_bare || self.is_at_plain_key());
+        if is_name { Ok(self.name("a key")?.to_expr()) } else { self.expression() }
     }
 
     /// What follows `for`.

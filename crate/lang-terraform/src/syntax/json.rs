@@ -96,13 +96,9 @@ impl Reader {
                 self.errors.push(*syntax_error("a block is written as an object", &node.opening(), "this is not one"));
             } else if labels.len() == count {
                 let (span, body) = (member.key_span.to(&node.span), self.body(node, &kind.key, depth + 1));
-                blocks.push(Rc::new(Block {
-                    kind: name_of(kind),
-                    labels: labels.to_vec(),
-                    span,
-                    body,
-                    is_broken: self.is_broken,
-                }));
+                let block =
+                    Block { kind: name_of(kind), labels: labels.to_vec(), span, body, is_broken: self.is_broken };
+                blocks.push(Rc::new(block));
             } else {
                 for label in node.members().iter().filter(|label| &*label.key != "//") {
                     self.blocks(kind, label, &[labels, &[name_of(label)]].concat(), count, depth, blocks);
@@ -125,11 +121,8 @@ impl Reader {
             }
             Content::Object(members) => {
                 let pair = |member: &Member| {
-                    let key = Node {
-                        span: member.key_span.clone(),
-                        content: Content::Leaf(Value::String(member.key.clone())),
-                    };
-                    (self.expr(&key, has_templates, depth), self.expr(&member.value, has_templates, depth + 1))
+                    let key = self.expr(&member.key_node(), has_templates, depth);
+                    (key, self.expr(&member.value, has_templates, depth + 1))
                 };
                 Form::Object(members.iter().map(pair).collect())
             }
@@ -153,13 +146,12 @@ fn source_map(string: &Node) -> SourceMap {
     let mut map = SourceMap::empty(&string.span);
     let mut rest = string.span.slice(1..string.span.text().len().saturating_sub(1));
     while !rest.text().is_empty() {
-        let (decoded, length) = match json::unescape(rest.text()).filter(|_| rest.text().starts_with('\\')) {
-            Some((character, length)) => (Some(character), length),
-            None => (None, rest.text().find('\\').filter(|&at| at > 0).unwrap_or(rest.text().len())),
-        };
+        let escape = json::unescape(rest.text()).filter(|_| rest.text().starts_with('\\'));
+        let plain = || rest.text().find('\\').filter(|&at| at > 0).unwrap_or(rest.text().len());
+        let length = escape.map_or_else(plain, |(_, length)| length);
         let written = rest.slice(0..length);
-        match decoded {
-            Some(character) => map.push_computed(character.len_utf8(), &written, false),
+        match escape {
+            Some((character, _)) => map.push_computed(character.len_utf8(), &written, false),
             None => map.push_text(written.text(), &written),
         }
         rest = rest.slice(length..usize::MAX);

@@ -7,7 +7,7 @@ use base::source::Span;
 #[derive(Clone)]
 pub struct SourceMap {
     /// All that made the text; the place of last resort.
-    whole: Span,
+    pub whole: Span,
     runs: Vec<Run>,
 }
 
@@ -34,10 +34,6 @@ impl SourceMap {
         map
     }
 
-    pub fn whole(&self) -> &Span {
-        &self.whole
-    }
-
     pub fn run_count(&self) -> usize {
         self.runs.len()
     }
@@ -59,12 +55,8 @@ impl SourceMap {
 
     fn push(&mut self, length: usize, span: Span, is_verbatim: bool, is_secure: bool) {
         if length > 0 {
-            self.runs.push(Run {
-                end: self.runs.last().map_or(0, |last| last.end) + length,
-                span,
-                is_verbatim,
-                is_secure,
-            });
+            let end = self.runs.last().map_or(0, |last| last.end) + length;
+            self.runs.push(Run { end, span, is_verbatim, is_secure });
         }
     }
 

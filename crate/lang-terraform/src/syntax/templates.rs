@@ -81,11 +81,8 @@ impl<'a> Parser<'a> {
                     return Ok(tokens);
                 }
                 Ending::Quote if rest.is_empty() || rest.starts_with('\n') => {
-                    return Err(syntax_error(
-                        "a string is never closed",
-                        &self.span(opener),
-                        "this quote has no partner on its line",
-                    ));
+                    let label = "this quote has no partner on its line";
+                    return Err(syntax_error("a string is never closed", &self.span(opener), label));
                 }
                 Ending::Marker(marker) if self.text[..start].ends_with('\n') && first_line().trim() == marker => {
                     self.at += first_line().trim_end().len();
@@ -211,14 +208,9 @@ impl<'a> Parser<'a> {
     }
 
     fn template(&self, start: usize, tokens: Vec<Token>) -> ParseResult<Expr> {
-        match self.parts(&mut tokens.into_iter())? {
-            (parts, None) => Ok(Expr { span: self.span_from(start), form: Form::Template(parts) }),
-            (_, Some(closer)) => Err(syntax_error(
-                format!("`{}` closes nothing", closer.text),
-                &closer.span,
-                "no directive is open here",
-            )),
-        }
+        let (parts, closer) = self.parts(&mut tokens.into_iter())?;
+        let Some(Name { text, span }) = closer else { return Ok(self.finish(start, Form::Template(parts))) };
+        Err(syntax_error(format!("`{text}` closes nothing"), &span, "no directive is open here"))
     }
 
     /// Up to the next closer at this level, which is given too.
@@ -234,9 +226,9 @@ impl<'a> Parser<'a> {
         while let Some(token) = tokens.next() {
             match token {
                 Token::Text(range) => {
-                    parts.extend(self.map.split(range).map(|range| {
-                        Part::Text(Name { text: self.text[range.clone()].into(), span: self.span(range) })
-                    }))
+                    let name =
+                        |range: Range<usize>| Name { text: self.text[range.clone()].into(), span: self.span(range) };
+                    parts.extend(self.map.split(range).map(name).map(Part::Text));
                 }
                 Token::Part(part) => parts.push(part),
                 Token::Closer(closer) => return Ok((parts, Some(closer))),
@@ -261,9 +253,8 @@ impl<'a> Parser<'a> {
 /// Any other `%{` is text, as it is in 0.11.
 fn is_directive(text: &str) -> bool {
     let inside = text.strip_prefix("%{").map(|inside| inside.trim_start_matches('~').trim_start());
-    inside
-        .and_then(|inside| inside.split(|next| !is_word_character(next)).next())
-        .is_some_and(|word| DIRECTIVES.contains(&word))
+    let word = inside.and_then(|inside| inside.split(|next| !is_word_character(next)).next());
+    word.is_some_and(|word| DIRECTIVES.contains(&word))
 }
 
 /// How much of `text`, whose first character has no special meaning, is plain up to the end of the line.

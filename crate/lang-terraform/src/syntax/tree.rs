@@ -170,9 +170,13 @@ impl Expr {
 }
 
 impl Step {
+    pub fn name(&self) -> Option<&str> {
+        if let Step::Member(name) = self { Some(&name.text) } else { None }
+    }
+
     /// What taking it costs, less its index.
     pub fn weight(&self) -> usize {
-        8 + if let Step::Member(name) = self { name.text.len() } else { 0 }
+        8 + self.name().map_or(0, str::len)
     }
 }
 
