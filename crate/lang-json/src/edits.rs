@@ -92,9 +92,13 @@ fn append(container: &Span, last: Option<(&Span, &Span)>, entries: &[String]) ->
     let Some((start, end)) = last else {
         return Some(vec![insert(container.range().start + 1, in_line)]);
     };
+    // A value that Terraform has filled in stands where it was given, which may be in another file.
+    if !container.contains(start) || !container.contains(end) || container == end {
+        return None;
+    }
     let before = file.text()[..start.range().start].trim_end_matches([' ', '\t']);
-    let Some(lines) = before.strip_suffix('\n').filter(|_| container.contains(end) && container != end) else {
-        return (container != end).then(|| vec![insert(end.range().end, format!(", {in_line}"))]);
+    let Some(lines) = before.strip_suffix('\n') else {
+        return Some(vec![insert(end.range().end, format!(", {in_line}"))]);
     };
     let indent = &file.text()[lines.trim_end_matches('\r').len()..start.range().start];
     let line = entries.iter().map(|entry| format!("{indent}{entry}")).collect::<Vec<_>>().join(",");

@@ -27,10 +27,10 @@ impl Language for Json {
         is_conflict || text.starts_with(['{', '[', '"', '\'', ',', '/', '“', '”'])
     }
 
-    fn lower(&self, content: &Span) -> Lowered {
+    fn lower(&self, content: &Span) -> Option<Lowered> {
         // A piece that was cut out of a list may start with its comma.
         let comma = json::first_token(content).filter(|&at| content.text()[at..].starts_with(','));
-        lowering::lower(documents::read(&content.slice(comma.map_or(0, |at| at + 1)..usize::MAX)), content)
+        Some(lowering::lower(documents::read(&content.slice(comma.map_or(0, |at| at + 1)..usize::MAX)), content))
     }
 
     fn edit(&self, change: &Change) -> Option<Vec<Edit>> {

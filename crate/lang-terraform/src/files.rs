@@ -6,7 +6,7 @@ use base::outline::Outline;
 use base::path::base_name;
 use base::source::Span;
 use lang_json::Json;
-use template::language::{Document, Language, Lowered};
+use template::language::Language;
 
 use crate::syntax::is_word_character;
 pub use crate::syntax::{ParsedFile, Role, starts_block};
@@ -49,23 +49,9 @@ impl Language for Terraform {
         role_of(content).is_some()
     }
 
-    fn lower(&self, _: &Span) -> Lowered {
-        Lowered { document: Document::Program, tokens: Vec::new() }
-    }
-
     /// Its templates are JSON in heredocs, or objects in `jsonencode`, which takes JSON's syntax too.
     fn edit(&self, change: &Change) -> Option<Vec<Edit>> {
-        let extended = match change {
-            Change::SetMembers { object, members } if members.iter().any(|(key, _)| object.member(key).is_none()) => {
-                object
-            }
-            Change::Append { array, .. } => array,
-            Change::AddDependency { resource, .. } => resource.get("dependsOn").unwrap_or(resource),
-            _ => return Json.edit(change),
-        };
-        // A new entry goes after the last. If that comes from a local or a variable, its place is there and not here.
-        let ends_inside = extended.children().next_back().is_none_or(|last| extended.span.contains(&last.span));
-        ends_inside.then(|| Json.edit(change))?
+        Json.edit(change)
     }
 
     fn outline(&self, file: &Span) -> Outline {

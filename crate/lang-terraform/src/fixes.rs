@@ -2,24 +2,23 @@
 
 use base::diagnostic::{Code, Edit, Fix};
 use base::source::Span;
-use template::model::Deployment;
 
 use crate::codes;
 use crate::files::role_of;
 use crate::model::Configuration;
 
-pub struct FixTranslator<'a> {
+pub struct FixSites<'a> {
     /// Terraform's own, and its template files.
     files: Vec<&'a Span>,
     pins: Vec<&'a Span>,
 }
 
-impl<'a> FixTranslator<'a> {
-    pub fn new(files: &'a [Span], configurations: &'a [Configuration], _: &[Deployment]) -> Self {
+impl<'a> FixSites<'a> {
+    pub fn new(files: &'a [Span], configurations: &'a [Configuration]) -> Self {
         let is_code =
             |file: &&Span| role_of(file).is_some() || file.text().contains("${") || file.text().contains("%{");
         let providers = configurations.iter().filter_map(|configuration| configuration.provider.as_ref());
-        FixTranslator {
+        FixSites {
             files: files.iter().filter(|file| !configurations.is_empty() && is_code(file)).collect(),
             pins: providers.flat_map(|provider| &provider.constraints).map(|(_, span)| span).collect(),
         }
@@ -34,11 +33,11 @@ impl<'a> FixTranslator<'a> {
     pub fn concerns(&self, fix: &Fix) -> bool {
         fix.edits.iter().any(|edit| self.files.iter().any(|file| file.contains(&edit.span)))
     }
+}
 
-    /// False if the fix would put a value where an expression stands.
-    pub fn translate(&self, code: Code, fix: &mut Fix) -> bool {
-        codes::is_own(code) || fix.edits.iter().all(keeps_interpolations)
-    }
+/// False if the fix would put a value where an expression stands.
+pub fn keeps_expressions(code: Code, fix: &Fix) -> bool {
+    codes::is_own(code) || fix.edits.iter().all(keeps_interpolations)
 }
 
 /// What an edit copies has them already, as it is taken from the file's own text.

@@ -12,8 +12,10 @@ pub trait Language {
     /// Whether a file is in this language, by its name or its content.
     fn recognises(&self, content: &Span) -> bool;
 
-    /// Something comes back whatever was typed.
-    fn lower(&self, content: &Span) -> Lowered;
+    /// Something comes back whatever was typed, unless the language is one whose templates come of running it.
+    fn lower(&self, _content: &Span) -> Option<Lowered> {
+        None
+    }
 
     /// The edits that make a change in one of its files, and keep the formatting. None if it cannot be made safely.
     fn edit(&self, change: &Change) -> Option<Vec<Edit>>;
@@ -34,7 +36,5 @@ pub enum Document {
     Parameters(Node),
     /// Well-formed, and neither of those.
     Data(Node),
-    /// A part of a program, whose templates come of running it.
-    Program,
     Unreadable(Diagnostic),
 }

@@ -8,7 +8,7 @@ use base::sorting::Sorting;
 use base::source::Span;
 use base::{codes, limits};
 use lang_json::{Json, advise_brackets};
-use lang_terraform::fixes::FixTranslator;
+use lang_terraform::fixes::{FixSites, keeps_expressions};
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
@@ -64,7 +64,7 @@ pub fn keep_sound(
         return;
     }
     let spans: Vec<Span> = files.iter().map(|file| file.span.clone()).collect();
-    let translator = FixTranslator::new(&spans, terraform, deployments);
+    let sites = FixSites::new(&spans, terraform);
     let size: usize = spans.iter().map(|file| file.text().len()).sum();
     let resources = all_resources(deployments).len();
     let one_run = size + RESOURCE * resources + DIAGNOSTIC * diagnostics.len() + *terraform_work / 32;
@@ -72,7 +72,7 @@ pub fn keep_sound(
     let mut trials = Trials { files, analyze, before: Tally::of(diagnostics), cost, done: 0, is_for_command };
     for diagnostic in diagnostics.iter_mut() {
         let fixes = std::mem::take(&mut diagnostic.fixes).into_iter();
-        let mut judged = Vec::from_iter(fixes.map(|mut fix| (trials.judge(&translator, diagnostic, &mut fix), fix)));
+        let mut judged = Vec::from_iter(fixes.map(|fix| (trials.judge(&sites, diagnostic, &fix), fix)));
         judged.order_by_key(|&(soundness, _)| soundness);
         let untried = judged.iter().filter(|&&(soundness, _)| soundness == Soundness::Untried).count();
         *untried_fixes += untried;
@@ -89,17 +89,17 @@ pub fn keep_sound(
 }
 
 impl Trials<'_> {
-    fn judge(&mut self, translator: &FixTranslator, diagnostic: &Diagnostic, fix: &mut Fix) -> Soundness {
+    fn judge(&mut self, sites: &FixSites, diagnostic: &Diagnostic, fix: &Fix) -> Soundness {
         let (code, is_warning) = (diagnostic.code, diagnostic.severity == Severity::Warning);
-        if fix.edits.is_empty() || translator.is_beyond_doubt(code, fix) {
+        if fix.edits.is_empty() || sites.is_beyond_doubt(code, fix) {
             return Soundness::Sound;
         }
-        let concerns_terraform = translator.concerns(fix);
+        let concerns_terraform = sites.concerns(fix);
         if !self.can_afford(if concerns_terraform { limits::TERRAFORM_FIX_TRIALS } else { limits::FIX_TRIALS }) {
             return Soundness::Untried;
         }
         if concerns_terraform {
-            let is_fixed = translator.translate(code, fix)
+            let is_fixed = keeps_expressions(code, fix)
                 && self.after(fix).is_some_and(|after| after.has_fixed(code, &self.before));
             return if is_fixed { Soundness::Sound } else { Soundness::Unsound };
         }

@@ -131,7 +131,7 @@ fn recognise(file: &Span) -> (Kind, Vec<Span>) {
         Kind::Empty
     } else if let Some(error) = PastedError::read(&content) {
         Kind::AzureError(Rc::new(error))
-    } else if let Some(Lowered { document, tokens }) = language.map(|language| language.lower(&content)) {
+    } else if let Some(Lowered { document, tokens }) = language.and_then(|language| language.lower(&content)) {
         return (kind_of_document(document, &content), tokens);
     } else if code.starts_with('<') && may_be_read {
         Kind::Xml(content)
@@ -146,7 +146,6 @@ fn kind_of_document(document: Document, content: &Span) -> Kind {
         Document::Template(template) => Kind::Template(template),
         Document::Parameters(values) => Kind::Parameters(values),
         Document::Unreadable(error) => Kind::Unreadable(error),
-        Document::Program => foreign(content),
         Document::Data(root) if fabric::is_config(&root) => Kind::ClusterConfig(root),
         Document::Data(root) => {
             let name = quoted(content.file_name());

@@ -91,3 +91,17 @@ fn a_label_is_exact_before_and_after_an_interpolation() {
         }
     }
 }
+
+#[test]
+fn nothing_is_added_after_a_value_that_is_filled_into_a_template_file() {
+    let other = r#"{ "type": "A.B/top", "apiVersion": "1", "name": "other" }"#;
+    let server = r#"{ "type": "Microsoft.Sql/servers", "apiVersion": "1", "name": "sql" }"#;
+    let child =
+        r#"{ "type": "Microsoft.Sql/servers/databases", "apiVersion": "1", "name": "sql/a", "dependsOn": [${entry}] }"#;
+    let file = format!(
+        r#"{{ "$schema": "{SCHEMA}", "contentVersion": "1.0.0.0", "resources": [{other}, {server}, {child}] }}"#
+    );
+    let content = r#"template_content = templatefile("t.json", { entry = "\"other\"" })"#;
+    let run = run_module(&("\n".repeat(2 * file.len()) + &sending("d", content)), &[("t.json", &file)]);
+    assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["missing-parent-dependency"], &json!([])));
+}
