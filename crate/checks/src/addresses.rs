@@ -36,7 +36,7 @@ struct StaticAddress<'t, 'a> {
 
 fn check(Facts { tree, networks, .. }: &Facts, findings: &mut Findings) {
     let mut all = Vec::new();
-    for item in tree.declared().filter(|item| item.is_in_namespace("Microsoft.Network")) {
+    for item in tree.declared().filter(|item| !networks.is_empty() && item.is_in_namespace("Microsoft.Network")) {
         if let Some(properties) = item.properties() {
             properties.each_object(false, &mut |object, _| all.extend(StaticAddress::read(item, object)));
         }

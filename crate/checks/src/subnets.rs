@@ -84,6 +84,10 @@ impl<'t, 'a> Networks<'t, 'a> {
         Networks(networks)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Every prefix that the subnet is given; None unless it is declared and all are known.
     pub fn ranges_of(&self, subnet: &ResourceId) -> Option<Vec<&Range<'t, 'a>>> {
         let network = self.0.get(&subnet.ancestors(false).next()?.key())?;

@@ -82,6 +82,7 @@ impl Securing<'_> {
     /// With those strings secure that are named or shaped like a secret, although nothing declares them one.
     pub fn look_alikes(&self, name: &str, value: &Value) -> Value {
         match value {
+            Value::String(_) if self.texts.covers(value) => value.clone(),
             _ if !has_look_alike(name, value) => value.clone(),
             Value::String(_) => self.whole(value),
             _ => {
