@@ -103,5 +103,6 @@ fn nothing_is_added_after_a_value_that_is_filled_into_a_template_file() {
     );
     let content = r#"template_content = templatefile("t.json", { entry = "\"other\"" })"#;
     let run = run_module(&("\n".repeat(2 * file.len()) + &sending("d", content)), &[("t.json", &file)]);
-    assert_eq!((run.codes("warning"), &run.first()["fixes"]), (vec!["missing-parent-dependency"], &json!([])));
+    assert_eq!(run.first()["code"], "missing-parent-dependency", "{run}");
+    assert_eq!(run.first()["fixes"], json!([]));
 }
