@@ -1,6 +1,6 @@
 //! One template on its way through Azure: what every stage of that shares, and how each reports an error.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use arcstr::ArcStr;
 use base::budget::Exhausted;
@@ -22,6 +22,8 @@ pub struct Job<'a> {
     pub template: &'a Template,
     pub request: &'a Request,
     pub diagnostics: &'a Diagnostics,
+    /// Made once, as nearly every resource asks for its location.
+    pub resource_group: OnceCell<Value>,
     /// Rises whenever a value is read that rests on the assumed resource group or subscription.
     assumptions_read: Cell<usize>,
 }
@@ -52,7 +54,7 @@ impl<'a> Job<'a> {
         request: &'a Request,
         diagnostics: &'a Diagnostics,
     ) -> Self {
-        Job { session, template, request, diagnostics, assumptions_read: Cell::new(0) }
+        Job { session, template, request, diagnostics, resource_group: OnceCell::new(), assumptions_read: Cell::new(0) }
     }
 
     /// `value`, which is written at `place`, with those parts secure that the parameter's type or name says are.

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use base::source::Source;
 use base::syntax::json;
-use base::value::{Hole, Kind, Object, Value};
+use base::value::{Hole, Kind, Object, Text, Value};
 
 use super::Body::Shallow;
 use super::{Arguments, CallResult, Function, OBJECT, Refusal, function};
+use crate::context::Context;
 use crate::request::Supplied;
 use crate::scope::Scope;
 
@@ -36,19 +37,23 @@ fn resource_group(arguments: &Arguments) -> CallResult {
     let Scope::Group { name, .. } = scope else {
         return Err(arguments.site.not_allowed(&format!("does not exist in a deployment to a {}", scope.level()), "move this into a nested deployment with a `resourceGroup` and inner scope, or pass the value as a parameter"));
     };
+    Ok(arguments.site.job.resource_group.get_or_init(|| group_named(name, scope, context)).clone())
+}
+
+fn group_named(name: &Text, scope: &Scope, context: &Context) -> Value {
     // A whole request goes to the assumed group, which has no tags. A real group may have any.
     let tags = match context.is_strict {
         true => Value::object([]),
         false => Hole::new("resourceGroup().tags", Some(Kind::Object), name.key()).into(),
     };
-    Ok(Value::object([
+    Value::object([
         ("id", scope.id().into()),
         ("name", name.clone().into()),
         ("type", GROUP_TYPE.into()),
         ("location", context.location.as_str().into()),
         ("tags", tags),
         ("properties", Value::object([("provisioningState", "Succeeded".into())])),
-    ]))
+    ])
 }
 
 /// Only a group that another resource manages has `managedBy`, so it is not listed, and is unknown where it is read.
