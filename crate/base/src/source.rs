@@ -61,6 +61,11 @@ impl Span {
         &self.source.name
     }
 
+    /// Orders files by name, and tells apart two that a caller has given one name.
+    pub fn file_key(&self) -> (&str, usize) {
+        (self.file_name(), Rc::as_ptr(&self.source).addr())
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.range()]
     }

@@ -153,11 +153,11 @@ impl Masking {
     }
 
     fn places_touching(&self, span: &Span) -> impl Iterator<Item = &Span> {
-        let (places, key) = (self.places(), (span.file_name(), span.range().start));
-        let first = places.partition_point(|place| (place.file_name(), place.range().end) <= key);
+        let (places, key) = (self.places(), (span.file_key(), span.range().start));
+        let first = places.partition_point(|place| (place.file_key(), place.range().end) <= key);
         places[first..]
             .iter()
-            .take_while(|place| place.file_name() == span.file_name() && place.range().start < span.range().end)
+            .take_while(|place| place.file_key() == span.file_key() && place.range().start < span.range().end)
     }
 
     /// In order and not overlapping.

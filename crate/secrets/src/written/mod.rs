@@ -104,7 +104,7 @@ impl Written {
             Vec::from_iter(without_overlaps(parts.collect()).into_iter().map(|(part, ())| outline.file.slice(part)))
         };
         let mut places: Vec<Vec<Span>> = self.files.iter().map(of_file).filter(|places| !places.is_empty()).collect();
-        places.order_by(|left, right| left[0].file_name().cmp(right[0].file_name()));
+        places.order_by(|left, right| left[0].file_key().cmp(&right[0].file_key()));
         places.concat()
     }
 }

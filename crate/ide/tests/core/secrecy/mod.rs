@@ -241,3 +241,17 @@ fn a_name_stays_readable_although_a_secure_value_is_built_around_it() {
     let run = with_word(json!({ "variables": variables, "resources": [depending(name, &[name])] }));
     assert_eq!(self_dependent(&run), "sql1");
 }
+
+#[test]
+fn each_of_two_files_with_one_name_has_its_own_secrets() {
+    // It starts before the other file's end, and goes on past it.
+    let secret = "Zq7-nmae-".to_owned() + &"91x".repeat(400);
+    let parameters = json!({ "password": { "type": "securestring", "defaultValue": secret } });
+    let long = template(json!({ "parameters": parameters })).to_string();
+    let short = template(json!({ "variables": { "typo": "[variables('nmae')]" } })).to_string() + &" ".repeat(200);
+    for [first, second] in [[&long, &short], [&short, &long]] {
+        let run = run_files(&[("main.json", first), ("main.json", second)], json!({}));
+        let errors = Vec::from_iter(run.diagnostics().iter().filter(|found| found["severity"] == "error"));
+        assert_eq!(Vec::from_iter(errors.iter().map(|error| text(&error["message"]).contains("`nmae`"))), [true]);
+    }
+}
