@@ -1,6 +1,8 @@
 // The built package, imported by its name. The limits are tried here because they must hold on JavaScript's own stack.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import * as api from "rehearse-playground";
 
 const template = (sections) => ({
@@ -80,3 +82,13 @@ for (const [name, run] of Object.entries(runaways))
     assert.deepEqual(errors(run()), ["input-limit"]);
     assert.deepEqual(api.evaluate("[add(1, 2)]"), { value: 3 });
   });
+
+// The optimising compiler makes larger frames, and when it takes over is a matter of chance.
+test("the depth limit fits the stack once the wasm is optimised", () => {
+  const flags = ["--no-liftoff", "--test-reporter=tap", "--test-name-pattern=^long chains"];
+  const { stdout } = spawnSync(process.execPath, [...flags, fileURLToPath(import.meta.url)], {
+    env: { ...process.env, NODE_TEST_CONTEXT: undefined },
+    encoding: "utf8",
+  });
+  assert.match(stdout, /^# pass 4\n# fail 0$/m);
+});

@@ -156,6 +156,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(never)]
     fn access(&self, whole: &Expr, base: &Expr, accesses: &[Access], frame: Frame) -> Evaluated {
         let before_base = self.job.assumptions_read();
         let mut value = self.expr(base, frame)?;

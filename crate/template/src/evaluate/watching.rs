@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::job::{Evaluated, Failure, Job};
 use crate::session::Session;
 
-#[cold]
+#[inline(never)]
 pub fn show_to_watch(job: &Job, span: &Span, evaluated: &Evaluated, frame: Frame) {
     let Session { watch, assumptions, budget, .. } = job.session;
     let Some(watch) = watch.as_ref().filter(|_| assumptions.hidden.get() == Hidden::Nothing) else { return };

@@ -102,6 +102,7 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
     FAMILIES.iter().flat_map(|family| family.iter())
 }
 
+#[inline(never)]
 pub fn find(call: &Call) -> Option<&'static Function> {
     named(&call.name).or_else(|| named("list").filter(|_| call.is_list_action()))
 }

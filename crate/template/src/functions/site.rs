@@ -24,6 +24,8 @@ pub trait Evaluate {
     fn symbol(&self, section: Section, name: &str, site: &Site) -> CallResult;
 }
 
+type Values = SmallVec<[Value; 3]>;
+
 pub struct Site<'a> {
     pub job: &'a Job<'a>,
     pub evaluator: &'a dyn Evaluate,
@@ -38,7 +40,14 @@ pub fn shown(expr: &Expr, frame: Frame) -> String {
     if frame.node.leaf().is_some_and(Value::has_secret) { "…".to_owned() } else { expr.to_string() }
 }
 
+/// Out of line, so that the code that grows the list takes no room in the caller's frame.
+#[inline(never)]
+fn push(values: &mut Values, value: Value) {
+    values.push(value);
+}
+
 impl<'a> Site<'a> {
+    /// A frame of this is on the stack for each level of an expression, so all else is kept out of line.
     pub fn run(&self) -> Evaluated {
         self.check_arity()?;
         let (body, is_deep) = match self.function.body {
@@ -47,21 +56,26 @@ impl<'a> Site<'a> {
             Body::Shallow(body) => (body, false),
         };
         let assumptions = self.job.assumptions_read();
-        let mut values = self.arguments()?;
+        self.apply(body, self.arguments()?, is_deep, assumptions)
+    }
+
+    #[inline(never)]
+    fn apply(
+        &self,
+        body: fn(&Arguments) -> CallResult,
+        mut values: Values,
+        is_deep: bool,
+        assumptions: usize,
+    ) -> Evaluated {
         // A hash has the same form whatever it is made of.
         if matches!(self.function.name, "uniqueString" | "guid") {
             values.iter_mut().for_each(|value| self.job.session.assumptions.reveal(value));
         }
-        let outcome = match values.iter().find(|value| is_deep && value.measure().has_failure) {
-            Some(_) => return Err(Failure::AlreadyReported("it reads a value that has failed".into())),
-            None => body(&Arguments { site: self, values: &values }),
-        };
-        self.conclude(outcome, &values, is_deep, assumptions)
-    }
-
-    /// Apart from `run`, so that its locals are not on the stack while arguments are evaluated.
-    #[inline(never)]
-    fn conclude(&self, outcome: CallResult, values: &[Value], is_deep: bool, assumptions: usize) -> Evaluated {
+        let values = &values[..];
+        if is_deep && values.iter().any(|value| value.measure().has_failure) {
+            return Err(Failure::AlreadyReported("it reads a value that has failed".into()));
+        }
+        let outcome = body(&Arguments { site: self, values });
         let is_hole = matches!(outcome, Err(Refusal::Unknown));
         // An unknown result is made from all that the arguments hold.
         let is_wide = matches!(self.function.body, Body::Wide(_))
@@ -89,6 +103,7 @@ impl<'a> Site<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn check_arity(&self) -> Result<(), Failure> {
         let (least, most, given) =
             (self.function.least_arguments, self.function.most_arguments, self.call.arguments.len());
@@ -101,15 +116,15 @@ impl<'a> Site<'a> {
         Err(self.fail(self.complaint(&format!("takes {wanted}, but gets {given}")), None))
     }
 
-    pub fn arguments(&self) -> Result<SmallVec<[Value; 3]>, Failure> {
+    pub fn arguments(&self) -> Result<Values, Failure> {
         // Azure must know what is read before anything is deployed.
         let frame = match self.call.is_resource_read() {
             true => Frame { place: Place::Validating, lambda_variables: None, ..self.frame },
             false => self.frame,
         };
-        let mut values = SmallVec::with_capacity(self.call.arguments.len());
+        let mut values = Values::new();
         for argument in &self.call.arguments {
-            values.push(self.evaluator.value_of(argument, frame)?);
+            push(&mut values, self.evaluator.value_of(argument, frame)?);
         }
         Ok(values)
     }
